@@ -1,0 +1,86 @@
+"""What a hand is worth, when it may draw, and who wins the showdown."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Literal
+
+from oichokabu.game.cards import Cards, total
+from oichokabu.game.rules import Rules, SpecialHand
+
+Side = Literal["player", "dealer"]
+
+# Money is counted in whole hundredths of a point, so that sums are exact.
+HUNDREDTHS = 100
+
+
+@dataclass(frozen=True)
+class HandValue:
+    """All that the showdown needs to know of a hand."""
+
+    total: int
+    special: str | None = None
+
+
+def hand_value(rules: Rules, side: Side, cards: Cards) -> HandValue:
+    """A hand that fits several special hands is the strongest, then the best paying."""
+    fitting = [name for name, special in rules.special.items() if _fits(special, side, cards)]
+    best = max(
+        fitting,
+        key=lambda name: (rules.special[name].strength, rules.special[name].pays),
+        default=None,
+    )
+    return HandValue(total(cards), best)
+
+
+def forced_draw(rules: Rules, side: Side, cards: Cards) -> bool | None:
+    """True if these two cards must draw, False if they must stand, None if the choice is free."""
+    limits = rules.player if side == "player" else rules.dealer
+    exempt = cards in limits.may_draw_on or cards[::-1] in limits.may_draw_on
+    if total(cards) >= limits.must_stand_from and not exempt:
+        return False
+    if total(cards) < limits.must_draw_below and hand_value(rules, side, cards).special is None:
+        return True
+    return None
+
+
+def voided_by(rules: Rules, hand: HandValue) -> tuple[str, ...]:
+    return () if hand.special is None else rules.special[hand.special].voids
+
+
+def after_voids(hand: HandValue, voided: Collection[str]) -> HandValue:
+    return HandValue(hand.total) if hand.special in voided else hand
+
+
+def payoff(rules: Rules, player: HandValue, dealer: HandValue) -> int:
+    """The player's net gain on a stake of one point, in hundredths."""
+    winner = _winner(rules, player, dealer)
+    if winner == "player":
+        pays = rules.player.pays if player.special is None else rules.special[player.special].pays
+        return round(pays * HUNDREDTHS)
+    if winner == "dealer":
+        pays = 1 if dealer.special is None else rules.special[dealer.special].pays
+        return -round(pays * HUNDREDTHS)
+    return 0
+
+
+def _fits(special: SpecialHand, side: Side, cards: Cards) -> bool:
+    if not special.enabled or special.holder not in (side, "both"):
+        return False
+    if special.ordered:
+        return cards in special.cards
+    return sorted(cards) in map(sorted, special.cards)
+
+
+def _rank(rules: Rules, hand: HandValue) -> tuple[int, int]:
+    return 0 if hand.special is None else rules.special[hand.special].strength, hand.total
+
+
+def _winner(rules: Rules, player: HandValue, dealer: HandValue) -> str | None:
+    player_rank, dealer_rank = _rank(rules, player), _rank(rules, dealer)
+    if player_rank != dealer_rank:
+        return "player" if player_rank > dealer_rank else "dealer"
+    if rules.ties in ("player", "dealer"):
+        return rules.ties
+    if rules.ties != "push" and player == dealer == HandValue(total=0):
+        return rules.ties.removesuffix("-on-buta")
+    return None

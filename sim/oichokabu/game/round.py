@@ -1,0 +1,153 @@
+"""One round at a whole table, written to be read. The compiled round is tested against it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from oichokabu.game.cards import Cards, total
+from oichokabu.game.hands import HandValue, after_voids, forced_draw, hand_value, payoff, voided_by
+from oichokabu.game.rules import Rules
+from oichokabu.game.table import Bet, Player, burn_count, deciding_seats, within_limit
+from oichokabu.game.views import BetView, DealerView, PlayerView, other_field
+
+# A mixed choice draws when a coin, uniform below CERTAIN, is less than the chance on that scale.
+# Whole numbers let both rounds make the same choice on the same coin.
+COIN_BITS = 30
+CERTAIN = 1 << COIN_BITS
+
+
+@dataclass(frozen=True)
+class Coins:
+    """The round's random numbers: one for each (seat, column) that decides, and the dealer's."""
+
+    player: Callable[[int, int], int]
+    dealer: int
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A seat's word on a column's third card (決め札), and the hand that came of it."""
+
+    seat: int
+    column: int
+    forced: bool
+    cards: Cards
+
+
+@dataclass(frozen=True)
+class Showdown:
+    """One bet against the dealer. Values are as they counted, after voids; `net` is hundredths."""
+
+    bet: Bet
+    cards: Cards
+    value: HandValue
+    dealer_cards: Cards
+    dealer_value: HandValue
+    net: int
+
+
+@dataclass(frozen=True)
+class Round:
+    """All that happened, in order. `wanted` is the bets before the limit cut them."""
+
+    burnt: Cards
+    field: Cards
+    wanted: tuple[Bet, ...]
+    second_cards: Cards
+    decisions: tuple[Decision, ...]
+    dealer_cards: Cards
+    showdowns: tuple[Showdown, ...]
+    dealer_net: int
+
+
+def play_round(
+    rules: Rules,
+    players: Sequence[Player],
+    dealer: Callable[[DealerView], float],
+    deck: Sequence[int],
+    coins: Coins,
+) -> Round:
+    """Play one round from a deck given top first."""
+    undealt = list(deck)
+    columns = range(1, rules.table.columns + 1)
+
+    burnt = tuple(undealt.pop(0) for _ in range(burn_count(rules, len(players))))
+    field = tuple(undealt.pop(0) for _ in columns)
+    dealer_first = undealt.pop(rules.deck.draw_index)
+    open_card = dealer_first if rules.dealer.first_card == "open" else None
+
+    wanted = tuple(
+        Bet(seat, column, player.stake)
+        for seat, player in enumerate(players)
+        for column in sorted(player.bet(BetView(field, open_card)))
+    )
+    bets = within_limit(rules, wanted)
+
+    second_cards = tuple(undealt.pop(0) for _ in columns)
+    decisions = []
+    for column, *pair in zip(columns, field, second_cards, strict=True):
+        view = PlayerView(pair[0], pair[1], total(pair), open_card, other_field(field, column))
+        for seat in deciding_seats(rules, bets, column):
+            draws = forced = forced_draw(rules, "player", tuple(pair))
+            if forced is None:
+                draws = coins.player(seat, column) < _scaled(players[seat].draw(view))
+            cards = (*pair, undealt.pop(0)) if draws else tuple(pair)
+            decisions.append(Decision(seat, column, forced is not None, cards))
+    hands = {bet: _hand_of(bet, decisions) for bet in bets}
+
+    second_from = rules.deck.draw_index if rules.dealer.second_card == "position" else 0
+    dealer_pair = (dealer_first, undealt.pop(second_from))
+    forced = forced_draw(rules, "dealer", dealer_pair)
+    if forced is None:
+        drawn_against = _dealer_choice(rules, dealer, dealer_pair, field, hands, coins.dealer)
+    else:
+        drawn_against = bets if forced else []
+    dealer_cards = (*dealer_pair, undealt.pop(0)) if forced or drawn_against else dealer_pair
+
+    showdowns = tuple(
+        _showdown(rules, bet, hands, dealer_cards if bet in drawn_against else dealer_pair)
+        for bet in bets
+    )
+    dealer_net = -sum(showdown.net for showdown in showdowns)
+    return Round(
+        burnt, field, wanted, second_cards, tuple(decisions), dealer_cards, showdowns, dealer_net
+    )
+
+
+def _scaled(chance: float) -> int:
+    return round(chance * CERTAIN)
+
+
+def _hand_of(bet: Bet, decisions: Sequence[Decision]) -> Cards:
+    """A bettor holds the hand that he decided on, or else that of the column's first bettor."""
+    hands = {each.seat: each.cards for each in decisions if each.column == bet.column}
+    return hands.get(bet.seat, hands[min(hands)])
+
+
+def _dealer_choice(
+    rules: Rules,
+    dealer: Callable[[DealerView], float],
+    pair: tuple[int, int],
+    field: Cards,
+    hands: dict[Bet, Cards],
+    coin: int,
+) -> list[Bet]:
+    """The bets that the dealer takes a third card against, when the choice is his."""
+    chances = {}
+    for bet, cards in hands.items():
+        third = cards[2] if len(cards) == 3 else None
+        view = DealerView(*pair, total(pair), cards[0], third, other_field(field, bet.column))
+        chances[bet] = _scaled(dealer(view))
+    if rules.dealer.showdown == "per-hand":
+        return [bet for bet, chance in chances.items() if coin < chance]
+    # The coin against the stake-weighted mean of the chances, without dividing.
+    margin = sum(bet.stake * (chance - coin) for bet, chance in chances.items())
+    return list(hands) if margin > 0 else []
+
+
+def _showdown(rules: Rules, bet: Bet, hands: dict[Bet, Cards], dealer_cards: Cards) -> Showdown:
+    values = {each: hand_value(rules, "player", cards) for each, cards in hands.items()}
+    dealer_value = hand_value(rules, "dealer", dealer_cards)
+    voided = {name for held in (*values.values(), dealer_value) for name in voided_by(rules, held)}
+    value, dealer_value = after_voids(values[bet], voided), after_voids(dealer_value, voided)
+    net = bet.stake * payoff(rules, value, dealer_value)
+    return Showdown(bet, hands[bet], value, dealer_cards, dealer_value, net)

@@ -1,0 +1,136 @@
+"""Rule sets from presets, files and `--set`, and back to TOML."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.files import parse_toml, read_toml
+from oichokabu.inputs.schema import MAX_NAME_LENGTH, validated
+from oichokabu.inputs.typed import half_width, keyword, one_of
+
+PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza")
+DEFAULT_PRESET = "kabufuda"
+
+RulesSource = str | os.PathLike[str] | Rules
+Changes = Mapping[str, object] | Iterable[str] | str
+
+_FREE_TEXT_KEYS = ("name", "description")
+
+
+@cache
+def preset(name: str) -> Rules:
+    data = read_toml(Path(__file__).with_name("presets") / f"{name}.toml")
+    return _on_base(data) if "base" in data else validated(Rules, data)
+
+
+def load_rules(source: RulesSource) -> Rules:
+    if isinstance(source, Rules):
+        return source
+    if isinstance(source, str) and keyword(source) in PRESETS:
+        # A copy, because the mapping of special hands cannot be frozen.
+        return preset(keyword(source)).model_copy(deep=True)
+    path = Path(source).expanduser()
+    if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (never raises)
+        raise InputError(
+            f"rules: {shown(str(source))} is neither a preset nor a file. "
+            f"{suggestion(str(source), [*PRESETS, 'FILE.toml'])}"
+        )
+    with located(path):
+        return _on_base({"name": path.stem[:MAX_NAME_LENGTH], "description": ""} | read_toml(path))
+
+
+def changed(rules: Rules, changes: Changes) -> Rules:
+    """Apply `KEY=VALUE` texts, or a mapping from dotted keys to values."""
+    if isinstance(changes, str):
+        changes = [changes]
+    pairs = changes.items() if isinstance(changes, Mapping) else map(_parse_change, changes)
+    data = rules.model_dump()
+    for key, value in pairs:
+        if key == "base":
+            raise InputError("base: only a rule file has a base. Name the preset with --rules.")
+        for part in reversed(key.split(".")):
+            value = {part: value}
+        data = _merged(data, value)
+    return validated(Rules, data)
+
+
+def to_toml(rules: Rules) -> str:
+    """The whole rule set, as a rule file that reads back to the same rules."""
+    data = rules.model_dump(mode="json")
+    specials = data.pop("special")
+    tables = {key: data.pop(key) for key in list(data) if isinstance(data[key], dict)}
+    # Any other base would bring along special hands of its own.
+    parts = [tomli_w.dumps({"base": "plain"} | data)]
+    parts += [f"[{name}]\n{_lines(table)}" for name, table in tables.items()]
+    parts += [f"[special.{_key(name)}]\n{_lines(hand)}" for name, hand in specials.items()]
+    return "\n".join(parts)
+
+
+def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
+    """The preset that these rules differ least from, and the differences as `--set` texts."""
+    differences = {name: _differences(preset(name), rules) for name in PRESETS}
+    nearest = min(PRESETS, key=lambda name: (name != rules.name, len(differences[name])))
+    return nearest, differences[nearest]
+
+
+def _on_base(data: dict[str, Any]) -> Rules:
+    with located("base"):
+        base = preset(one_of(data.pop("base", DEFAULT_PRESET), PRESETS))
+    return validated(Rules, _merged(base.model_dump(), data))
+
+
+def _merged(base: Any, changes: Any) -> Any:
+    if not (isinstance(base, Mapping) and isinstance(changes, Mapping)):
+        return changes
+    return {**base, **{key: _merged(base.get(key), value) for key, value in changes.items()}}
+
+
+def _parse_change(change: str) -> tuple[str, object]:
+    parts = re.split("[=＝]", change, maxsplit=1)
+    if len(parts) < 2:
+        raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in ties=dealer.")
+    # A special hand's name is the user's own text, so only the rest of the key is narrowed.
+    head, *rest = re.split("[.．]", parts[0].strip())
+    key = ".".join([half_width(head), *rest[:-1], *map(half_width, rest[-1:])])
+    text = parts[1].strip()
+    try:
+        value = parse_toml(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        value = text
+    return key, text if key in _FREE_TEXT_KEYS and not isinstance(value, str) else value
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
+
+
+def _lines(table: Mapping[str, object]) -> str:
+    # These values are spelled alike in JSON and TOML, and JSON keeps a list of hands on one line.
+    return "".join(f"{key} = {json.dumps(each, ensure_ascii=False)}\n" for key, each in table.items())
+
+
+def _flattened(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in data.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif prefix or key not in _FREE_TEXT_KEYS:
+            yield f"{prefix}{key}", value
+
+
+def _differences(base: Rules, rules: Rules) -> list[str]:
+    before = dict(_flattened(base.model_dump(mode="json")))
+    after = dict(_flattened(rules.model_dump(mode="json")))
+    after |= {f"special.{name}.enabled": False for name in base.special if name not in rules.special}
+    return [
+        f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+        for key, value in after.items()
+        if before.get(key) != value
+    ]

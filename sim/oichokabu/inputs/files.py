@@ -1,0 +1,49 @@
+"""Users' files as text, and TOML as people type it."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from oichokabu.inputs.errors import InputError, shown
+from oichokabu.inputs.typed import half_width
+
+MAX_TOML_MEGABYTES = 1
+
+_QUOTED_OR_COMMENT = r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
+_WIDE_SYNTAX = re.compile(rf"({_QUOTED_OR_COMMENT})|[^\x00-\x7f]", re.DOTALL)
+
+
+def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8") -> str:
+    """Read a file of limited size. `remedy` says what to do if it is in another encoding."""
+    try:
+        if path.stat().st_size > megabytes * 2**20:
+            raise InputError(f"the file is larger than the limit of {megabytes} MB.")
+        text = path.read_text(encoding)
+    except OSError as error:
+        raise InputError(f"cannot read the file ({error.strerror}). Check its path.") from None
+    except LookupError:
+        raise InputError(f"the encoding {shown(encoding)} is not known. {remedy}") from None
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise InputError(f"the file is not {encoding.upper()} text. {remedy}")
+    return text.removeprefix("\ufeff")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Parse TOML, taking full-width digits and signs as plain ones outside quoted text."""
+    return tomllib.loads(_WIDE_SYNTAX.sub(lambda found: found[1] or half_width(found[0]), text))
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, megabytes=MAX_TOML_MEGABYTES, remedy="Save it as UTF-8.")
+    try:
+        return parse_toml(text)
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
+        raise InputError(
+            f"not valid TOML: {error}, in {shown(line.strip())}. Write each key once, as "
+            'key = 12, key = 0.95, key = true or key = "text" in straight quotes.'
+        ) from None

@@ -1,0 +1,103 @@
+"""Frozen pydantic models whose complaints name the key and say what to write."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from oichokabu.inputs.errors import InputError, listed, shown, suggestion
+from oichokabu.inputs.typed import number, one_of, whole_number
+
+MAX_NAME_LENGTH = 100
+
+
+class Section(BaseModel):
+    """A table of a TOML file."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: object) -> object:
+        if not isinstance(data, Mapping):
+            keys = listed(cls.model_fields, "and")
+            raise InputError(f"{shown(data)} is not a table. Write a table with the keys {keys}.")
+        for key in data:
+            if key not in cls.model_fields:
+                raise _UnknownKeyError(str(key), suggestion(str(key), cls.model_fields))
+        return data
+
+
+class _UnknownKeyError(InputError):
+    def __init__(self, key: str, advice: str) -> None:
+        super().__init__(f"unknown key. {advice}")
+        self.key = key if key.isprintable() else shown(key)
+
+
+_Model = TypeVar("_Model", bound=Section)
+
+
+def validated(model: type[_Model], data: object) -> _Model:
+    """Build a model, or raise its first fault as one message."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    cause = fault.get("ctx", {}).get("error")
+    path = [str(part) for part in fault["loc"] if part != "[key]"]
+    if isinstance(cause, _UnknownKeyError):
+        path.append(cause.key)
+    message = str(cause or f"{fault['msg']}, not {shown(fault['input'])}.")
+    key = ".".join(part if part.isprintable() else shown(part) for part in path)
+    raise InputError(f"{key}: {message}" if key else message)
+
+
+def whole(lowest: int, highest: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: whole_number(value, lowest, highest))
+
+
+def amount(lowest: int, highest: int) -> BeforeValidator:
+    """A number with at most two decimals. Whole ones stay `int`, so that they print as typed."""
+
+    def check(value: object) -> float:
+        found = number(value)
+        if found is None or not lowest <= found <= highest or found * 100 % 1:
+            raise InputError(
+                f"{shown(value)} will not do. Write a number from {lowest} to {highest:,} "
+                "with at most two decimals."
+            )
+        return float(found) if found % 1 else int(found)
+
+    return BeforeValidator(check)
+
+
+def word(*choices: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: one_of(value, choices))
+
+
+def _flag(value: object) -> bool:
+    return one_of(value, ("true", "false")) == "true"
+
+
+def _free_text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise InputError(f'{shown(value)} is not text. Put it in quotes: "...".')
+    # Escape sequences would take over a terminal, and no figure or spreadsheet can show them.
+    if any(unicodedata.category(each) in ("Cc", "Cs") and each not in "\n\t" for each in value):
+        raise InputError(f"{shown(value)} holds a control character. Take it out.")
+    return value
+
+
+def _name(value: Any) -> str:
+    text = _free_text(value)
+    if not text.strip() or len(text) > MAX_NAME_LENGTH or "\n" in text or "\t" in text:
+        raise InputError(
+            f"{shown(value)} will not do. Write 1 to {MAX_NAME_LENGTH} characters on one line."
+        )
+    return text
+
+
+FLAG = BeforeValidator(_flag)
+FREE_TEXT = BeforeValidator(_free_text)
+NAME = BeforeValidator(_name)

@@ -1,0 +1,1 @@
+"""The Monte Carlo engine: random decks, the compiled round, and tallies."""

@@ -1,0 +1,73 @@
+"""Rows of lanes, and the small loops that the kernel is built from.
+
+A lane is one deck, and a row holds one fact about every lane. Loops over rules and seats stay
+outside; a loop over lanes is tiny and branch-free, so that LLVM turns it into vector code.
+numba widens all arithmetic to 64 bits, so each step is cast back to its row's own type.
+"""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy import uint8
+from numpy.typing import NDArray
+
+from oichokabu.montecarlo.jit import kernel
+
+LANES = 1024
+
+U8 = NDArray[np.uint8]
+U16 = NDArray[np.uint16]
+U32 = NDArray[np.uint32]
+U64 = NDArray[np.uint64]
+I32 = NDArray[np.int32]
+I64 = NDArray[np.int64]
+F64 = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+_CACHE_LINE = 64
+
+
+def aligned(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
+    """Zeros that start on a cache line, so that no vector load straddles two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+@kernel
+def fill(out: NDArray[Any], value: Any) -> None:
+    for lane in range(LANES):
+        out[lane] = value
+
+
+@kernel
+def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
+    """Lookups stay scalar, so their indices are worked out in vector loops of their own."""
+    for lane in range(LANES):
+        out[lane] = table[index[lane]]
+
+
+@kernel
+def add_scaled(index: U32, digit: NDArray[Any], stride: int) -> None:
+    """Add one axis to an index. A table that ignores the axis has stride 0."""
+    if stride:
+        for lane in range(LANES):
+            index[lane] += np.uint32(digit[lane]) * np.uint32(stride)
+
+
+@kernel
+def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: int) -> None:
+    """`cards[positions[which]]`, where `which` is from `first` to `last`; elsewhere any card.
+
+    Comparing against each of a few rows is many times faster than a lookup in each lane.
+    """
+    row = cards[positions[first]]
+    for lane in range(LANES):
+        out[lane] = row[lane]
+    for candidate in range(first + 1, last + 1):
+        row = cards[positions[candidate]]
+        for lane in range(LANES):
+            card, so_far = row[lane], out[lane]
+            out[lane] = card if which[lane] == uint8(candidate) else so_far

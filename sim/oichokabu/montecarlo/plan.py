@@ -1,0 +1,251 @@
+"""A seating as the arrays that the kernel reads.
+
+A slot is a place for one bet: a seat has one for each of its fixed columns, or one in all if it
+picks its column. Slots are in staking order. Inside the kernel columns count from 0.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
+from oichokabu.game.hands import voided_by
+from oichokabu.game.round import CERTAIN
+from oichokabu.game.rules import Rules
+from oichokabu.game.table import Bet, burn_count, deciding_seats
+from oichokabu.montecarlo.codes import Outcomes, Valuation
+from oichokabu.montecarlo.lanes import I32, I64, U8, U16, U32, Flags
+from oichokabu.policy.bets import NO_BET, FixedBet
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import Chances, other_fields
+
+NO_COLUMN = 255
+
+
+class Positions(NamedTuple):
+    """Where each card lies in the deck. The draw position is no more than this order."""
+
+    field: U8  # [column]
+    dealer_first: int
+    second: U8  # [column]
+    third: U8  # [third cards dealt so far]
+    dealer_second: U8  # [third cards dealt]
+    dealer_third: U8  # [third cards dealt]
+
+    def looked_at(self, last_column: int) -> set[int]:
+        """The positions that can matter, when no column past this one can have a bet."""
+        rows = self.field, self.second[: last_column + 1], self.third
+        return {self.dealer_first, *np.concatenate([*rows, self.dealer_second, self.dealer_third])}
+
+
+class Slots(NamedTuple):
+    """Who bets where. A slot's column is from `first_column` to `last_column`, or none."""
+
+    seat: I64
+    stake: I64
+    first_column: I64
+    last_column: I64
+    picks_row: I64  # the slot's row of `picks`, or -1 for a fixed column
+    picks: U8  # [row, bet view]: a column, or NO_COLUMN
+    sees_dealer: bool
+    limit: int  # 0 if no round can reach it
+    can_be_empty: bool  # whether a round can have no bet
+
+
+class PlayerTables(NamedTuple):
+    """Chances by seat, other field, dealer's first card and pair. One last seat never draws."""
+
+    chances: I32
+    seat_stride: int
+    other_field_stride: int
+    dealer_first_stride: int
+    per_bettor: bool
+    plays_vacant: Flags  # [column]: whether it can be vacant and yet be decided on
+
+
+class DealerTables(NamedTuple):
+    """Chances by other field, the bet's field card, its third card, and the dealer's pair."""
+
+    chances: I32
+    other_field_stride: int
+    field_card_stride: int
+    player_third_stride: int
+    sees_bets: bool  # whether any of those strides is not 0
+    forced: U8  # [pair]: whether he draws when nobody has bet
+    per_hand: bool
+
+
+class Voids(NamedTuple):
+    """By value: a bit for the special hand that it is, and the bits of those that it voids."""
+
+    own_bit: U32
+    voids: U32
+    plain: U8
+
+
+class ShowdownTables(NamedTuple):
+    player_value: U8  # [hand]
+    dealer_value: U8  # [hand]
+    player_hands: int
+    payoffs: I32  # [outcome]
+    has_voids: bool
+    player_voids: Voids
+    dealer_voids: Voids
+
+
+class Plan(NamedTuple):
+    positions: Positions
+    slots: Slots
+    player: PlayerTables
+    dealer: DealerTables
+    showdown: ShowdownTables
+    other_field: U16  # [column, field]: empty if no policy looks
+
+
+def slot_bets(seating: Seating) -> list[list[Bet]]:
+    """For each slot, the bets that it can hold. A bet that the limit always shuts out has none."""
+    slots: dict[tuple[int, int], list[Bet]] = {}
+    for bet in sorted({bet for book in seating.books for bet in book}):
+        fixed = isinstance(seating.players[bet.seat].bet, FixedBet)
+        slots.setdefault((bet.seat, bet.column if fixed else 0), []).append(bet)
+    # A table at which nobody ever bets keeps one empty slot, so that no array is without rows.
+    return list(slots.values()) or [[]]
+
+
+def make_plan(seating: Seating, outcomes: Outcomes) -> Plan:
+    player, dealer = _player_tables(seating), _dealer_tables(seating)
+    field_aware = player.other_field_stride or dealer.other_field_stride
+    return Plan(
+        _positions(seating),
+        _slots(seating),
+        player,
+        dealer,
+        _showdown_tables(outcomes),
+        _other_field_numbers(seating.rules) if field_aware else np.zeros((0, 0), np.uint16),
+    )
+
+
+def _positions(seating: Seating) -> Positions:
+    rules = seating.rules
+    undealt = list(range(burn_count(rules, len(seating.players)), DECK_SIZE))
+    field = [undealt.pop(0) for _ in range(rules.table.columns)]
+    dealer_first = undealt.pop(rules.deck.draw_index)
+    second = [undealt.pop(0) for _ in field]
+    dealer_second, dealer_third = [], []
+    for dealt in range(seating.most_third_cards + 1):
+        left = undealt[dealt:]
+        from_position = rules.dealer.second_card == "position"
+        dealer_second.append(left.pop(rules.deck.draw_index if from_position else 0))
+        # The deck can run out only for a dealer who never draws; then any card will do.
+        dealer_third.append(left[0] if left else dealer_first)
+    third = undealt[: max(seating.most_third_cards, 1)]
+    return Positions(
+        np.array(field, np.uint8),
+        dealer_first,
+        *(np.array(each, np.uint8) for each in (second, third, dealer_second, dealer_third)),
+    )
+
+
+def _slots(seating: Seating) -> Slots:
+    described, picks = [], []
+    for bets in slot_bets(seating):
+        seat = bets[0].seat if bets else 0
+        player = seating.players[seat]
+        columns = [bet.column - 1 for bet in bets] or [0]
+        row = -1
+        if not isinstance(player.bet, FixedBet):
+            row = len(picks)
+            picks.append(np.where(player.bet.picks == NO_BET, NO_COLUMN, player.bet.picks - 1))
+        described.append((seat, player.stake, min(columns), max(columns), row))
+    seat_of, stake, first_column, last_column, picks_row = np.array(described, np.int64).T.copy()
+    limit = seating.rules.table.limit
+    return Slots(
+        seat_of,
+        stake,
+        first_column,
+        last_column,
+        picks_row,
+        np.array(picks or [[]], np.uint8)[: len(picks)],
+        sees_dealer=seating.rules.dealer.first_card == "open",
+        limit=limit if stake.sum() > limit else 0,
+        can_be_empty=() in seating.books,
+    )
+
+
+def _scaled(chances: Chances) -> I32:
+    return np.rint(chances * CERTAIN).astype(np.int32).ravel()
+
+
+def _strides(shape: Sequence[int]) -> list[int]:
+    """Of the axes before the side's own two cards; 0 for one that the table ignores."""
+    return [int(np.prod(shape[axis + 1 :])) * (shape[axis] > 1) for axis in range(len(shape) - 2)]
+
+
+def _player_tables(seating: Seating) -> PlayerTables:
+    rules = seating.rules
+    stacked = np.stack(np.broadcast_arrays(*(each.draw.chances for each in seating.players), 0.0))
+    seat_stride, other_field_stride, dealer_first_stride = _strides(stacked.shape)
+    plays_vacant = [
+        any(
+            deciding_seats(rules, book, column) and all(bet.column != column for bet in book)
+            for book in seating.books
+        )
+        for column in range(1, rules.table.columns + 1)
+    ]
+    return PlayerTables(
+        _scaled(stacked),
+        seat_stride,
+        other_field_stride,
+        dealer_first_stride,
+        per_bettor=rules.table.third_card == "per-bettor",
+        plays_vacant=np.array(plays_vacant),
+    )
+
+
+def _dealer_tables(seating: Seating) -> DealerTables:
+    dealer = seating.dealer
+    other_field_stride, field_card_stride, player_third_stride = _strides(dealer.chances.shape)
+    return DealerTables(
+        _scaled(dealer.chances),
+        other_field_stride,
+        field_card_stride,
+        player_third_stride,
+        sees_bets=bool(other_field_stride or field_card_stride or player_third_stride),
+        forced=dealer.space.must_draw.astype(np.uint8).ravel(),
+        per_hand=seating.rules.dealer.showdown == "per-hand",
+    )
+
+
+def _showdown_tables(outcomes: Outcomes) -> ShowdownTables:
+    bits = {name: 1 << number for number, name in enumerate(outcomes.rules.special)}
+
+    def voids(side: Valuation) -> Voids:
+        voided = [set(voided_by(outcomes.rules, value)) for value in side.values]
+        return Voids(
+            np.array([bits.get(value.special or "", 0) for value in side.values], np.uint32),
+            np.array([sum(bits[name] for name in names) for names in voided], np.uint32),
+            np.array([value.total for value in side.values], np.uint8),
+        )
+
+    return ShowdownTables(
+        outcomes.player.of_hand,
+        outcomes.dealer.of_hand,
+        outcomes.player_hands,
+        outcomes.payoffs,
+        bool(outcomes.voidable),
+        voids(outcomes.player),
+        voids(outcomes.dealer),
+    )
+
+
+def _other_field_numbers(rules: Rules) -> U16:
+    number_of = {cards: number for number, cards in enumerate(other_fields(rules))}
+    count = rules.table.columns
+    others = [number_of[tuple(sorted(cards))] for cards in product(CARD_VALUES, repeat=count - 1)]
+    grid = np.array(others, np.uint16).reshape((len(CARD_VALUES),) * (count - 1))
+    by_column = np.broadcast_arrays(
+        *(np.expand_dims(grid, column) for column in range(count)), np.empty((10,) * count)
+    )
+    return np.stack(by_column[:count]).reshape(count, -1)

@@ -1,0 +1,278 @@
+"""The compiled round: `game.round.play_round`, for every lane at once.
+
+It reads cards, coins and stakes, and writes hands and outcomes. It knows no generator and no
+tally. No policy looks at another hand's third card, so all choices are made first, and the third
+cards are then handed out in order.
+"""
+
+from numpy import int32, int64, uint8, uint16, uint32
+
+from oichokabu.montecarlo.betting import number_field
+from oichokabu.montecarlo.codes import HAND_COUNT, PAIR_COUNT, RANKS
+from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.lanes import I32, LANES, U8, U16, U32, add_scaled, fill, look_up, take_card
+from oichokabu.montecarlo.plan import NO_COLUMN, Plan, ShowdownTables
+from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
+
+# In place of a third card's number.
+_STOOD = 255
+_UNDECIDED = 254
+
+
+@kernel
+def play(plan: Plan, rows: Rows) -> None:
+    if plan.other_field.size:
+        _see_other_fields(plan, rows)
+    _bettors_choose(plan, rows)
+    _vacant_columns_choose(plan, rows)
+    _deal_third_cards(plan, rows)
+    _dealer_plays(plan, rows)
+    _show_down(plan, rows)
+
+
+@kernel
+def _see_other_fields(plan: Plan, rows: Rows) -> None:
+    field, index = rows.scratch.field, rows.scratch.index
+    number_field(field, rows.given.cards, plan.positions.field)
+    columns, fields = plan.other_field.shape
+    for slot in range(len(plan.slots.seat)):
+        column = rows.given.column[slot]
+        for lane in range(LANES):
+            any_column = min(column[lane], uint8(columns - 1))
+            index[lane] = uint32(uint32(any_column) * uint32(fields)) + field[lane]
+        look_up(rows.scratch.other_field[slot], plan.other_field.reshape(-1), index)
+
+
+@kernel
+def _bettors_choose(plan: Plan, rows: Rows) -> None:
+    given, played, scratch = rows
+    slots, tables, positions = plan.slots, plan.player, plan.positions
+    for slot in range(len(slots.seat)):
+        column, first, last = given.column[slot], slots.first_column[slot], slots.last_column[slot]
+        field_card, pair = played.field_card[slot], played.pair[slot]
+        take_card(field_card, given.cards, positions.field, column, first, last)
+        take_card(pair, given.cards, positions.second, column, first, last)
+        _pair_up(pair, field_card)
+        _start_index(scratch.index, pair, slots.seat[slot] * tables.seat_stride)
+        add_scaled(scratch.index, scratch.other_field[slot], tables.other_field_stride)
+        add_scaled(scratch.index, given.cards[positions.dealer_first], tables.dealer_first_stride)
+        look_up(scratch.amount, tables.chances, scratch.index)
+        _choose(scratch.draws[slot], given.coins[FIRST_SLOT_COIN + slot], scratch.amount)
+
+
+@kernel
+def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
+    """Right to left, so that `decider` is the first bettor of the next column with a bet."""
+    given, scratch = rows.given, rows.scratch
+    slots, tables, positions = plan.slots, plan.player, plan.positions
+    if not tables.plays_vacant.any():
+        return
+    decider, pair, other_field = scratch.small[0], scratch.small[1], scratch.other_field[-1]
+    nobody = len(tables.chances) // tables.seat_stride - 1
+    fill(decider, nobody)
+    for column in range(len(positions.field) - 1, -1, -1):
+        draws = scratch.vacant_draws[column]
+        if tables.plays_vacant[column]:
+            take_card(pair, given.cards, positions.second, pair, column, column)
+            _pair_up(pair, given.cards[positions.field[column]])
+            _start_index(scratch.index, pair, 0)
+            add_scaled(scratch.index, decider, tables.seat_stride)
+            if tables.other_field_stride:
+                look_up(other_field, plan.other_field[column], scratch.field)
+                add_scaled(scratch.index, other_field, tables.other_field_stride)
+            add_scaled(scratch.index, given.cards[positions.dealer_first], tables.dealer_first_stride)
+            look_up(scratch.amount, tables.chances, scratch.index)
+            _choose(draws, given.coins[FIRST_VACANT_COIN + column], scratch.amount)
+        for slot in range(len(slots.seat) - 1, -1, -1):
+            if slots.first_column[slot] <= column <= slots.last_column[slot]:
+                _put_where(decider, slots.seat[slot], given.column[slot], column)
+                _put_where(draws, 0, given.column[slot], column)
+
+
+@kernel
+def _deal_third_cards(plan: Plan, rows: Rows) -> None:
+    """Number the third cards, column by column and in seat order, then fetch them."""
+    given, played, scratch = rows
+    slots, positions = plan.slots, plan.positions
+    dealt, column_card = scratch.dealt, scratch.small[0]
+    fill(dealt, 0)
+    hands_so_far = 0
+    for column in range(len(positions.field)):
+        if plan.player.plays_vacant[column]:
+            draws = scratch.vacant_draws[column]
+            for lane in range(LANES):
+                dealt[lane] += draws[lane]
+        hands_here = 0
+        for slot in range(len(slots.seat)):
+            if not slots.first_column[slot] <= column <= slots.last_column[slot]:
+                continue
+            if not hands_here or plan.player.per_bettor:
+                fill(column_card, _UNDECIDED)
+                hands_here += 1
+            third_at = scratch.third_at[slot]
+            _claim_card(third_at, column_card, dealt, scratch.draws[slot], given.column[slot], column)
+            if column == slots.last_column[slot]:
+                latest = min(hands_so_far + hands_here, len(positions.third)) - 1
+                take_card(played.third[slot], given.cards, positions.third, third_at, 0, latest)
+                _finish_hand(played.hand[slot], played.third[slot], third_at, played.pair[slot])
+        hands_so_far += max(hands_here, plan.player.plays_vacant[column])
+
+
+@kernel
+def _claim_card(third_at: U8, column_card: U8, dealt: U8, draws: U8, column: U8, here: int) -> None:
+    """A slot on this column takes the card already decided on, or else makes the decision."""
+    for lane in range(LANES):
+        present, card, count = column[lane] == uint8(here), column_card[lane], dealt[lane]
+        decides, draw, before = present & (card == uint8(_UNDECIDED)), draws[lane], third_at[lane]
+        own = count if draw else uint8(_STOOD)
+        card = own if decides else card
+        column_card[lane] = card
+        dealt[lane] = count + (draw if decides else uint8(0))
+        third_at[lane] = card if present else before
+
+
+@kernel
+def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
+    for lane in range(LANES):
+        drawn = uint8(third[lane] + uint8(1))
+        value = uint8(0) if third_at[lane] == uint8(_STOOD) else drawn
+        third[lane] = value
+        hand[lane] = uint16(uint16(value) * uint16(PAIR_COUNT)) + uint16(pair[lane])
+
+
+@kernel
+def _dealer_plays(plan: Plan, rows: Rows) -> None:
+    given, played, scratch = rows
+    positions, tables = plan.positions, plan.dealer
+    pair, third, draws = played.dealer_pair, played.dealer_third, scratch.small[0]
+    coin, most = given.coins[DEALER_COIN], len(positions.dealer_second) - 1
+    take_card(pair, given.cards, positions.dealer_second, scratch.dealt, 0, most)
+    _pair_up(pair, given.cards[positions.dealer_first])
+
+    slots = len(plan.slots.seat)
+    # With one bet, or a policy that ignores the bets, every bet gives the same chance.
+    views = slots if tables.sees_bets else 1
+    if views > 1:
+        fill(draws, 0)
+        fill(scratch.margin, 0)
+    for slot in range(views):
+        _start_index(scratch.index, pair, 0)
+        add_scaled(scratch.index, scratch.other_field[slot], tables.other_field_stride)
+        add_scaled(scratch.index, played.field_card[slot], tables.field_card_stride)
+        add_scaled(scratch.index, played.third[slot], tables.player_third_stride)
+        chance, stake, margin = scratch.amount, given.stake[slot], scratch.margin
+        look_up(chance, tables.chances, scratch.index)
+        if views == 1:
+            _choose(draws, coin, chance)
+        elif tables.per_hand:
+            met = played.met_third[slot]
+            _choose(met, coin, chance)
+            _put_where(met, 0, given.column[slot], NO_COLUMN)
+            _put_where(draws, 1, met, 1)
+        else:
+            for lane in range(LANES):
+                margin[lane] += int64(stake[lane]) * int64(int32(chance[lane] - coin[lane]))
+    if views > 1 and not tables.per_hand:
+        for lane in range(LANES):
+            draws[lane] = scratch.margin[lane] > 0
+    if plan.slots.can_be_empty:
+        _without_bets_draw_if_forced(draws, plan, rows)
+
+    take_card(third, given.cards, positions.dealer_third, scratch.dealt, 0, most)
+    for lane in range(LANES):
+        drawn = uint8(third[lane] + uint8(1))
+        third[lane] = drawn if draws[lane] else uint8(0)
+    if views == 1 or not tables.per_hand:
+        for slot in range(slots):
+            met = played.met_third[slot]
+            for lane in range(LANES):
+                met[lane] = draws[lane]
+
+
+@kernel
+def _without_bets_draw_if_forced(draws: U8, plan: Plan, rows: Rows) -> None:
+    lowest_column, forced = rows.scratch.small[1], rows.scratch.small[2]
+    fill(lowest_column, NO_COLUMN)
+    for slot in range(len(plan.slots.seat)):
+        column = rows.given.column[slot]
+        for lane in range(LANES):
+            lowest_column[lane] = min(lowest_column[lane], column[lane])
+    look_up(forced, plan.dealer.forced, rows.played.dealer_pair)
+    for lane in range(LANES):
+        chosen, must = draws[lane], forced[lane]
+        draws[lane] = must if lowest_column[lane] == uint8(NO_COLUMN) else chosen
+
+
+@kernel
+def _show_down(plan: Plan, rows: Rows) -> None:
+    given, played, scratch = rows
+    tables, slots = plan.showdown, len(plan.slots.seat)
+    dealer_hand, final, on_two = scratch.medium, scratch.small[0], scratch.small[1]
+    pair, third = played.dealer_pair, played.dealer_third
+    for lane in range(LANES):
+        dealer_hand[lane] = uint16(uint16(third[lane]) * uint16(PAIR_COUNT)) + uint16(pair[lane])
+    look_up(final, tables.dealer_value, dealer_hand)
+    settles_apart = plan.dealer.per_hand and slots > 1
+    if settles_apart:
+        look_up(on_two, tables.dealer_value, pair)
+
+    voided = scratch.index
+    if tables.has_voids:
+        fill(voided, 0)
+        for slot in range(slots):
+            hand, column = played.hand[slot], given.column[slot]
+            for lane in range(LANES):
+                voids = tables.player_voids.voids[tables.player_value[hand[lane]]]
+                voided[lane] |= voids if column[lane] != uint8(NO_COLUMN) else uint32(0)
+
+    for slot in range(slots):
+        hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
+        if settles_apart:
+            met_value, met_third = scratch.small[2], played.met_third[slot]
+            for lane in range(LANES):
+                after, before = final[lane], on_two[lane]
+                met_value[lane] = after if met_third[lane] else before
+        stride = uint32(uint16(tables.player_hands))
+        for lane in range(LANES):
+            outcome[lane] = uint32(uint32(met_value[lane]) * stride) + uint32(hand[lane])
+        if tables.has_voids:
+            _apply_voids(outcome, hand, met_value, voided, tables)
+
+
+@kernel
+def _apply_voids(outcome: U32, hand: U16, met_value: U8, by_bets: U32, tables: ShowdownTables) -> None:
+    player, dealer = tables.player_voids, tables.dealer_voids
+    for lane in range(LANES):
+        value = met_value[lane]
+        voided = by_bets[lane] | dealer.voids[value]
+        if voided:  # rare, so this loop may branch
+            if voided & dealer.own_bit[value]:
+                value = dealer.plain[value]
+            lost = (voided & player.own_bit[tables.player_value[hand[lane]]]) != 0
+            outcome[lane] = value * tables.player_hands + hand[lane] + lost * HAND_COUNT
+
+
+@kernel
+def _pair_up(second: U8, first: U8) -> None:
+    """Turn a row of second cards into one of pairs."""
+    for lane in range(LANES):
+        second[lane] += uint8(first[lane] * uint8(RANKS))
+
+
+@kernel
+def _start_index(index: U32, pair: U8, offset: int) -> None:
+    for lane in range(LANES):
+        index[lane] = uint32(pair[lane]) + uint32(offset)
+
+
+@kernel
+def _choose(draws: U8, coin: I32, chance: I32) -> None:
+    for lane in range(LANES):
+        draws[lane] = coin[lane] < chance[lane]
+
+
+@kernel
+def _put_where(out: U8, value: int, row: U8, match: int) -> None:
+    for lane in range(LANES):
+        before = out[lane]
+        out[lane] = uint8(value) if row[lane] == uint8(match) else before

@@ -1,0 +1,92 @@
+"""The rows in which deck sources, the round and its consumers meet. The last axis is the lane."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.rules import MAX_COLUMNS
+from oichokabu.montecarlo.lanes import I32, I64, LANES, U8, U16, U32, aligned
+
+# Rows of `Given.coins`. The slots' rows follow the vacant columns'.
+DEALER_COIN = 0
+FIRST_VACANT_COIN = 1
+FIRST_SLOT_COIN = FIRST_VACANT_COIN + MAX_COLUMNS
+
+
+class Given(NamedTuple):
+    """What a round is played from."""
+
+    cards: U8  # [position]: ranks
+    coins: I32  # [decision]: left at 0 where the choice is never mixed
+    column: U8  # [slot]: NO_COLUMN where there is no bet
+    stake: I32  # [slot]
+
+
+class Played(NamedTuple):
+    """What came of it. A slot with no bet holds some valid hand, which means nothing."""
+
+    field_card: U8  # [slot]: rank
+    pair: U8  # [slot]
+    third: U8  # [slot]: the card's value, or 0
+    hand: U16  # [slot]
+    dealer_pair: U8
+    dealer_third: U8  # the card's value, or 0
+    met_third: U8  # [slot]: 1 if the bet met the dealer's third card
+    outcome: U32  # [slot]
+
+
+class Scratch(NamedTuple):
+    """Working rows. Few and reused, so that they stay in the first-level cache."""
+
+    field: U32  # the field cards' ranks as decimal digits
+    other_field: U16  # [slot], and one more for a vacant column
+    draws: U8  # [slot]
+    vacant_draws: U8  # [column]
+    third_at: U8  # [slot]
+    dealt: U8  # third cards so far
+    index: U32
+    amount: I32
+    margin: I64
+    small: U8  # [3]
+    medium: U16
+
+
+class Rows(NamedTuple):
+    given: Given
+    played: Played
+    scratch: Scratch
+
+
+def new_rows(slots: int) -> Rows:
+    return Rows(
+        Given(
+            cards=aligned(np.uint8, DECK_SIZE, LANES),
+            coins=aligned(np.int32, FIRST_SLOT_COIN + slots, LANES),
+            column=aligned(np.uint8, slots, LANES),
+            stake=aligned(np.int32, slots, LANES),
+        ),
+        Played(
+            field_card=aligned(np.uint8, slots, LANES),
+            pair=aligned(np.uint8, slots, LANES),
+            third=aligned(np.uint8, slots, LANES),
+            hand=aligned(np.uint16, slots, LANES),
+            dealer_pair=aligned(np.uint8, LANES),
+            dealer_third=aligned(np.uint8, LANES),
+            met_third=aligned(np.uint8, slots, LANES),
+            outcome=aligned(np.uint32, slots, LANES),
+        ),
+        Scratch(
+            field=aligned(np.uint32, LANES),
+            other_field=aligned(np.uint16, slots + 1, LANES),
+            draws=aligned(np.uint8, slots, LANES),
+            vacant_draws=aligned(np.uint8, MAX_COLUMNS, LANES),
+            third_at=aligned(np.uint8, slots, LANES),
+            dealt=aligned(np.uint8, LANES),
+            index=aligned(np.uint32, LANES),
+            amount=aligned(np.int32, LANES),
+            margin=aligned(np.int64, LANES),
+            small=aligned(np.uint8, 3, LANES),
+            medium=aligned(np.uint16, LANES),
+        ),
+    )

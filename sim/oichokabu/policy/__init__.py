@@ -1,0 +1,1 @@
+"""Draw policies, bet rules and seats, turned into lookup tables."""

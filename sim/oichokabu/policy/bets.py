@@ -1,0 +1,146 @@
+"""Bet rules: fixed columns, or a column picked from what is on the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oichokabu.game.cards import CARD_VALUES, COPIES
+from oichokabu.game.rules import Rules
+from oichokabu.game.views import BetView
+from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.typed import items, keyword, whole_number
+from oichokabu.policy.functions import (
+    Function,
+    ask,
+    check_repeatable,
+    function_file,
+    function_label,
+    load_function,
+)
+
+BetPolicy = str | Callable[[BetView], int | None]
+
+NO_BET = 0
+
+_NEED_SOLVER = ("best", "best-or-pass")
+_FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", "FILE.py:NAME")
+
+
+class BetSpace:
+    """Every `BetView`, numbered by reading its cards, less 1 each, as decimal digits.
+
+    The dealer's first card leads where it is open; the field follows in column order.
+    """
+
+    def __init__(self, rules: Rules) -> None:
+        self.columns = rules.table.columns
+        self.shape = (len(CARD_VALUES),) * (self.columns + (rules.dealer.first_card == "open"))
+
+    @cached_property
+    def cards(self) -> NDArray[np.uint8]:
+        """The cards of each view, as [card, view]."""
+        return np.indices(self.shape, np.uint8).reshape(len(self.shape), -1) + np.uint8(1)
+
+    @cached_property
+    def possible(self) -> NDArray[np.intp]:
+        """The numbers of the views that one deck can deal."""
+        copies = np.array([(self.cards == card).sum(axis=0, dtype=np.uint8) for card in CARD_VALUES])
+        return np.flatnonzero(copies.max(axis=0) <= COPIES)
+
+    def view(self, number: int) -> BetView:
+        cards = self.cards[:, number].tolist()
+        return BetView(tuple(cards[-self.columns :]), cards[0] if len(cards) > self.columns else None)
+
+    def number(self, view: BetView) -> int:
+        cards = view.field if view.dealer_first is None else (view.dealer_first, *view.field)
+        return int(np.ravel_multi_index(tuple(card - 1 for card in cards), self.shape))
+
+
+@dataclass(frozen=True)
+class FixedBet:
+    """The same columns every round: a blind bet."""
+
+    label: str
+    columns: tuple[int, ...]
+
+    def __call__(self, view: BetView) -> tuple[int, ...]:
+        return self.columns
+
+
+@dataclass(frozen=True, eq=False)
+class PickedBet:
+    """One column, or `NO_BET`, for each view."""
+
+    label: str
+    space: BetSpace
+    picks: NDArray[np.uint8]
+
+    def __call__(self, view: BetView) -> tuple[int, ...]:
+        column = int(self.picks[self.space.number(view)])
+        return () if column == NO_BET else (column,)
+
+
+BetRule = FixedBet | PickedBet
+
+
+def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRule:
+    """Turn a bet rule into its table. Relative paths start from `folder`."""
+    if callable(policy):
+        with located(label := function_label(policy)):
+            return _from_function(label, policy, space)
+    text = str(policy)
+    kind, _, arguments = (part.strip() for part in keyword(text).partition(":"))
+    if keyword(text) == "all":
+        return FixedBet("all", tuple(range(1, space.columns + 1)))
+    if kind in ("column", "prefer"):
+        with located(shown(text)):
+            highest = space.columns if kind == "column" else max(CARD_VALUES)
+            numbers = [whole_number(item, 1, highest) for item in items(arguments)]
+            if len(set(numbers)) < len(numbers):
+                raise InputError("a number is there twice. List each once.")
+        label = f"{kind}:{','.join(map(str, numbers))}"
+        if kind == "column":
+            return FixedBet(label, tuple(sorted(numbers)))
+        return PickedBet(label, space, _preferred(numbers, space))
+    if kind in _NEED_SOLVER:
+        raise InputError(
+            f"{kind} needs an exact solver, which this version lacks. {suggestion('', _FORMS)}"
+        )
+    if source := function_file(text):
+        path, name = folder / source[0], source[1]
+        with located(path):
+            return _from_function(f"{path.name}:{name}", load_function(path, name), space)
+    raise InputError(f"unknown bet {shown(text)}. {suggestion(keyword(text), _FORMS)}")
+
+
+def _preferred(cards: list[int], space: BetSpace) -> NDArray[np.uint8]:
+    place_in_list = np.full(max(CARD_VALUES) + 1, len(cards), np.uint8)
+    place_in_list[cards] = range(len(cards))
+    # argmin takes the leftmost of equals, which is column 1 when no listed card is there.
+    leftmost_best = place_in_list[space.cards[-space.columns :]].argmin(axis=0)
+    return np.asarray(leftmost_best + 1, np.uint8)
+
+
+def _from_function(label: str, function: Function, space: BetSpace) -> PickedBet:
+    def pick(at: int) -> int:
+        view = space.view(space.possible[at])
+        answer = ask(function, view)
+        if answer is None:
+            return NO_BET
+        if isinstance(answer, Integral) and answer is not True and 1 <= int(answer) <= space.columns:
+            return int(answer)
+        raise InputError(
+            f"the function gave {shown(answer)} for {view}. "
+            f"Return a column from 1 to {space.columns}, or None for no bet."
+        )
+
+    answers = [pick(at) for at in range(len(space.possible))]
+    check_repeatable(pick, answers, "Pick the column from the view alone.")
+    picks = np.full(space.cards.shape[1], NO_BET, np.uint8)
+    picks[space.possible] = answers
+    return PickedBet(label, space, picks)

@@ -1,0 +1,144 @@
+"""A draw policy written as a CSV chart."""
+
+import warnings
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from oichokabu.game.views import DealerView, PlayerView
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import items, number, whole_number
+from oichokabu.policy.sheet import Sheet, read_sheet
+from oichokabu.policy.space import PAIR_TOTALS, Chances, Space
+
+_ALL_COLUMNS = list(PlayerView.__annotations__ | DealerView.__annotations__ | {"draw": float})
+
+
+def read_chart(path: Path, space: Space, encoding: str) -> Chances:
+    """The chart's chance of drawing in each view. Later rows win; empty cells match anything."""
+    sheet = read_sheet(path, encoding, _ALL_COLUMNS)
+    _check_layout(sheet, space)
+    shape = [len(values) if name in sheet.columns else 1 for name, values in space.axes.items()]
+    chances = np.full((*shape[:-2], *PAIR_TOTALS.shape), np.nan)
+    chances[..., space.special] = 0.0
+
+    unmatched = []
+    for line, cells in sheet.rows:
+        with located(f"line {line}"):
+            chance = _chance(cells.pop("draw", ""))
+            wanted = {name: _value(name, cell) for name, cell in cells.items()}
+            if not _write_row(chances, space, wanted, chance):
+                unmatched.append(line)
+    _check_no_gap(chances, space, sheet.columns, unmatched)
+    if unmatched:
+        warnings.warn(f"{path}: {_never_applies(unmatched)}", stacklevel=2)
+    return chances
+
+
+def _check_layout(sheet: Sheet, space: Space) -> None:
+    if "draw" not in sheet.columns:
+        raise InputError("there is no draw column. Add one, holding draw, stand or a chance.")
+    for name in sheet.columns:
+        if name not in (*space.view_fields, "draw"):
+            raise InputError(
+                f"column {name}: the {space.side} cannot see that card when he decides. "
+                f"His chart may have: {', '.join(space.view_fields)}."
+            )
+    for line, cells in sheet.above_header:
+        if _is_chart_row(cells):
+            raise InputError(f"line {line}: this row is above the header. Move the header up.")
+
+
+def _is_chart_row(cells: dict[str, str]) -> bool:
+    with suppress(InputError):
+        _chance(cells.get("draw", ""))
+        return bool([_value(name, cell) for name, cell in cells.items() if cell and name != "draw"])
+    return False
+
+
+@cache
+def _chance(cell: str) -> float:
+    if cell in ("draw", "stand"):
+        return float(cell == "draw")
+    found = number(cell.removesuffix("%").replace(",", "."))
+    if found is not None and cell.endswith("%"):
+        found /= 100
+    if found is None or not 0 <= found <= 1:
+        raise InputError(
+            f"draw: {shown(cell) if cell else 'an empty cell'} will not do. "
+            "Write draw, stand, a chance from 0 to 1 such as 0.5, or a percentage such as 50%."
+        )
+    return float(found)
+
+
+@cache
+def _value(name: str, cell: str) -> object:
+    if cell == "none" and name in ("player_third", "dealer_first"):
+        return None
+    with located(name):
+        if name == "other_field":
+            return tuple(sorted(whole_number(card, 1, 10) for card in items(cell)))
+        lowest, highest = (0, 9) if name == "total" else (1, 10)
+        try:
+            return whole_number(cell.replace(",", "."), lowest, highest)
+        except InputError as error:
+            stood = " Write none for a player who stood." if name == "player_third" else ""
+            raise InputError(f"{error}{stood} An empty cell matches anything.") from None
+
+
+def _write_row(chances: Chances, space: Space, wanted: dict[str, object], chance: float) -> bool:
+    """Write one row into the table. Gives False if the rules hide the card that it asks about."""
+    index: list[int | slice] = []
+    for name, index_of in space.index_of.items():
+        if name not in wanted:
+            index.append(slice(None))
+        elif wanted[name] in index_of:
+            index.append(index_of[wanted[name]])
+        elif name == "other_field":
+            count = space.rules.table.columns - 1
+            raise InputError(f"other_field: write the {count} other field cards, or nothing.")
+        elif space.side == "player":
+            return False
+        else:
+            raise InputError("dealer_first: the dealer sees his own card. Write 1 to 10.")
+
+    *context, first, second = index
+    if isinstance(first, int) and isinstance(second, int):
+        total = PAIR_TOTALS[first, second]
+        if wanted.get("total", total) != total:
+            raise InputError(f"total: these two cards make {total}. Write that, or nothing.")
+        chances[tuple(index)] = chance
+    else:
+        pairs = np.zeros_like(space.special)
+        pairs[first, second] = True
+        if "total" in wanted:
+            pairs &= wanted["total"] == PAIR_TOTALS
+        chances[tuple(context)][..., pairs & ~space.special] = chance
+    return True
+
+
+def _check_no_gap(chances: Chances, space: Space, columns: list[str], unmatched: list[int]) -> None:
+    gaps = np.isnan(chances) & ~space.must_draw & ~space.must_stand
+    if not gaps.any() or not (gaps := gaps & space.free).any():
+        return
+    view = space.view([int(at) for at in np.unravel_index(gaps.argmax(), gaps.shape)])
+    own_cards = list(space.axes)[-2:]
+    named = [name for name in space.view_fields if name in ("total", *own_cards, *columns)]
+    named.sort(key=lambda name: name != "total")
+    decision = ", ".join(f"{name} {_spelled(getattr(view, name))}" for name in named)
+    hint = f" Note that {_never_applies(unmatched)}" if unmatched else ""
+    raise InputError(
+        f"no row covers the {space.side}'s free decision on {decision}. Add a row for it, or a "
+        f"first row with only draw filled in, to serve wherever no other does.{hint}"
+    )
+
+
+def _spelled(value: object) -> str:
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+
+
+def _never_applies(lines: list[int]) -> str:
+    more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
+    return f"line {lines[0]}{more} can never apply: dealer_first is not as these rules show it."

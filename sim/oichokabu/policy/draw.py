@@ -1,0 +1,60 @@
+"""Draw policies by name, file or function."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import SupportsFloat
+
+import numpy as np
+
+from oichokabu.game.views import DealerView, PlayerView
+from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.typed import keyword, whole_number
+from oichokabu.policy.chart import read_chart
+from oichokabu.policy.draw_function import tabulate
+from oichokabu.policy.functions import function_file, function_label, load_function
+from oichokabu.policy.space import PAIR_TOTALS, DrawTable, Space
+
+PlayerPolicy = str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
+DealerPolicy = str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
+
+_GOKE = ("goke", "ゴケ勝負")
+_NEED_SOLVER = ("equilibrium", "field-aware", "best-response")
+_FORMS = ("stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
+
+
+def draw_table(
+    policy: PlayerPolicy | DealerPolicy, space: Space, encoding: str, folder: Path = Path()
+) -> DrawTable:
+    """Turn a policy into its table. Relative paths start from `folder`."""
+    if callable(policy):
+        with located(label := function_label(policy)):
+            return DrawTable.limited(label, space, tabulate(policy, space))
+    text = str(policy).strip()
+    word = keyword(text)
+    kind, _, threshold = word.partition(":")
+    if word in _GOKE:
+        return _stand_on(word, 5, space)
+    if kind.strip() == "stand-on":
+        with located(shown(text)):
+            total = whole_number(threshold, 0, 10)
+        return _stand_on(f"stand-on:{total}", total, space)
+    if word in _NEED_SOLVER:
+        raise InputError(
+            f"{word} needs an exact solver, which this version lacks. {suggestion('', _FORMS)}"
+        )
+    if source := function_file(text):
+        path, name = folder / source[0], source[1]
+        with located(path):
+            wishes = tabulate(load_function(path, name), space)
+        return DrawTable.limited(f"{path.name}:{name}", space, wishes)
+    path = folder / Path(text).expanduser()
+    if word.endswith((".csv", ".tsv", ".txt")) or os.path.isfile(path):  # noqa: PTH113 (never raises)
+        with located(path):
+            return DrawTable.limited(path.name, space, read_chart(path, space, encoding))
+    raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
+
+
+def _stand_on(label: str, total: int, space: Space) -> DrawTable:
+    draws = (total > PAIR_TOTALS) & ~space.special
+    return DrawTable.limited(label, space, draws.astype(np.float64))

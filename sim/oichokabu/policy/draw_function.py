@@ -1,0 +1,62 @@
+"""A Python draw policy, asked once about every view and kept as a table."""
+
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from oichokabu.inputs.errors import InputError, shown
+from oichokabu.policy.functions import Function, ask, check_repeatable
+from oichokabu.policy.space import Chances, Space, View
+
+
+def tabulate(function: Function, space: Space) -> Chances:
+    """The function's chance of drawing in each free decision; NaN elsewhere.
+
+    `other_field` multiplies the views by hundreds and few functions read it, so each decision is
+    first put with one possible `other_field`, and with the rest only if the function looked.
+    """
+    looked = False
+
+    def watch(view: View, name: str) -> Any:
+        nonlocal looked
+        looked |= name in ("other_field", "__dict__")
+        # Posing as the plain view keeps == true to one.
+        return space.view_type if name == "__class__" else object.__getattribute__(view, name)
+
+    watched = type(space.view_type.__name__, (space.view_type,), {"__getattribute__": watch})
+    decisions = np.argwhere(space.free.any(axis=0)).tolist()
+    some_field = space.free.argmax(axis=0)
+
+    def probe(at: int) -> float:
+        nonlocal looked
+        view = space.view((int(some_field[*decisions[at]]), *decisions[at]), watched)
+        looked = False
+        return _chance(function, view)
+
+    answers, field_aware = [], []
+    for at, decision in enumerate(decisions):
+        answers.append(probe(at))
+        if looked:
+            field_aware.append(decision)
+    check_repeatable(probe, answers, "To mix, return the chance of drawing, such as 0.5.")
+
+    chances = np.full(space.shape if field_aware else (1, *space.shape[1:]), np.nan)
+    for decision, answer in zip(decisions, answers, strict=True):
+        chances[:, *decision] = answer
+    for decision in field_aware:
+        possible = np.flatnonzero(space.free[:, *decision]).tolist()
+        views = [space.view((field, *decision)) for field in possible]
+        chances[possible, *decision] = [_chance(function, view) for view in views]
+    return chances
+
+
+def _chance(function: Function, view: View) -> float:
+    answer = ask(function, view)
+    if isinstance(answer, int | float | np.bool_ | Real | Decimal) and 0 <= float(answer) <= 1:
+        return float(answer)
+    raise InputError(
+        f"the function gave {shown(answer)} for {view}. "
+        "Return True to draw, False to stand, or a chance from 0 to 1."
+    )

@@ -1,0 +1,110 @@
+"""A table ready to play: rules, and every seat's policies as tables."""
+
+import os
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.rules import Rules
+from oichokabu.game.table import Bet, Player, longest_round, most_third_cards, within_limit
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.policy.bets import BetPolicy, BetRule, BetSpace, PickedBet, bet_rule
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy, draw_table
+from oichokabu.policy.seats import Seat, Seats, parse_seats, read_seat_file, seat_place
+from oichokabu.policy.space import DrawTable, Space
+
+
+@dataclass(frozen=True)
+class TabledPlayer(Player):
+    """A player whose policies are tables, which either round can read."""
+
+    bet: BetRule
+    draw: DrawTable
+
+
+@dataclass(frozen=True)
+class Seating:
+    """Everything that decides a round, but for the deck and the coins."""
+
+    rules: Rules
+    players: tuple[TabledPlayer, ...]
+    dealer: DrawTable
+
+    def __post_init__(self) -> None:
+        needed = longest_round(self.rules, len(self.players), self.most_third_cards)
+        if needed > DECK_SIZE:
+            raise InputError(
+                f"a round at this table can need {needed} cards, and the deck has {DECK_SIZE}. "
+                "Seat fewer players, back fewer columns, or burn fewer cards (table.burn, "
+                "table.burn_count)."
+            )
+
+    @cached_property
+    def books(self) -> list[tuple[Bet, ...]]:
+        """Each list of bets that can be placed at this table, after the limit."""
+        space = BetSpace(self.rules)
+        examples = [0]
+        if picked := [each.bet for each in self.players if isinstance(each.bet, PickedBet)]:
+            views = picked[0].space.possible
+            picks = tuple(bet.picks[views] for bet in picked)
+            combined = np.ravel_multi_index(picks, (space.columns + 1,) * len(picked))
+            examples = views[np.unique(combined, return_index=True)[1]].tolist()
+        books = []
+        for view in map(space.view, examples):
+            wanted = [
+                Bet(seat, column, player.stake)
+                for seat, player in enumerate(self.players)
+                for column in player.bet(view)
+            ]
+            books.append(tuple(within_limit(self.rules, wanted)))
+        return sorted(set(books))
+
+    @cached_property
+    def most_third_cards(self) -> int:
+        return most_third_cards(self.rules, self.books)
+
+
+def seat_players(
+    rules: Rules,
+    *,
+    player: PlayerPolicy,
+    dealer: DealerPolicy,
+    bet: BetPolicy,
+    seats: Seats | None,
+    encoding: str,
+) -> Seating:
+    """Make the tables. `player` and `bet` serve each seat that names none of its own."""
+    draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
+    with located("player"):
+        usual_draw = draw_table(player, draw_space, encoding)
+    with located("dealer"):
+        dealer_draw = draw_table(dealer, Space(rules, "dealer"), encoding)
+    with located("bet"):
+        usual_bet = bet_rule(bet, bet_space)
+
+    def tabled(seat: Seat, folder: Path) -> TabledPlayer:
+        own_bet, own_draw = usual_bet, usual_draw
+        if seat.bet is not None:
+            with located("bet"):
+                own_bet = bet_rule(seat.bet, bet_space, folder)
+        if seat.player is not None:
+            with located("player"):
+                own_draw = draw_table(seat.player, draw_space, encoding, folder)
+        return TabledPlayer(seat.name, seat.stake, own_bet, own_draw)
+
+    with ExitStack() as in_file:
+        if isinstance(seats, str | os.PathLike):
+            path = Path(seats).expanduser()
+            in_file.enter_context(located(path))
+            described, folder = read_seat_file(path), path.parent
+        else:
+            described, folder = parse_seats([{}] if seats is None else seats), Path()
+        players = []
+        for number, seat in enumerate(described, 1):
+            with located(seat_place(number, seat.name)):
+                players.append(tabled(seat, folder))
+        return Seating(rules, tuple(players), dealer_draw)

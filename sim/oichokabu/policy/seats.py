@@ -1,0 +1,64 @@
+"""Seats as users describe them: in a TOML file, or as a list of mappings."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from string import ascii_uppercase
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator
+
+from oichokabu.game.rules import MAX_POINTS
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.files import read_toml
+from oichokabu.inputs.schema import NAME, Section, validated, whole
+
+MAX_SEATS = 8
+
+Seats = str | os.PathLike[str] | Sequence[Mapping[str, object]]
+
+
+def _policy(example: str) -> BeforeValidator:
+    def check(value: object) -> object:
+        if not (isinstance(value, str | os.PathLike) or callable(value)):
+            raise InputError(f'{shown(value)} will not do. Write text such as "{example}".')
+        return value
+
+    return BeforeValidator(check)
+
+
+class Seat(Section):
+    """One `[[seat]]`. A policy left out is the one given for the whole table."""
+
+    name: Annotated[str, NAME]
+    bet: Annotated[Any, _policy("column:1")] = None
+    stake: Annotated[int, whole(1, MAX_POINTS)] = 1
+    player: Annotated[Any, _policy("stand-on:6")] = None
+    dealer: Annotated[Any, _policy("stand-on:6")] = None
+
+
+def read_seat_file(path: Path) -> list[Seat]:
+    data = read_toml(path)
+    if unknown := [key for key in data if key != "seat"]:
+        raise InputError(f"unknown key {shown(unknown[0])}. Put every key under a [[seat]] line.")
+    return parse_seats(data.get("seat", []))
+
+
+def parse_seats(entries: object) -> list[Seat]:
+    if not isinstance(entries, Sequence) or isinstance(entries, str):
+        raise InputError("the seats are not a list. Head each one [[seat]], in double brackets.")
+    if not 1 <= len(entries) <= MAX_SEATS:
+        raise InputError(f"there are {len(entries)} seats. Write 1 to {MAX_SEATS}, each a [[seat]].")
+    seats: list[Seat] = []
+    for number, (entry, letter) in enumerate(zip(entries, ascii_uppercase, strict=False), 1):
+        named = {"name": letter, **entry} if isinstance(entry, Mapping) else entry
+        with located(seat_place(number, entry.get("name") if isinstance(entry, Mapping) else None)):
+            seat = validated(Seat, named)
+            if any(seat.name == other.name for other in seats):
+                raise InputError(f"name: {shown(seat.name)} is taken. Give each seat its own.")
+        seats.append(seat)
+    return seats
+
+
+def seat_place(number: int, name: object) -> str:
+    return f"seat {number}" if name is None else f"seat {number} ({shown(name)})"

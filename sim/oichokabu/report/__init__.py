@@ -1,0 +1,1 @@
+"""Words, numbers, files and figures, made from plain tables."""

@@ -1,0 +1,1 @@
+"""What users ask for, one function to a command, and the results."""
