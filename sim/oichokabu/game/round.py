@@ -29,7 +29,6 @@ class Decision:
 
     seat: int
     column: int
-    forced: bool
     cards: Cards
 
 
@@ -87,11 +86,11 @@ def play_round(
     for column, *pair in zip(columns, field, second_cards, strict=True):
         view = PlayerView(pair[0], pair[1], total(pair), open_card, other_field(field, column))
         for seat in deciding_seats(rules, bets, column):
-            draws = forced = forced_draw(rules, "player", tuple(pair))
-            if forced is None:
+            draws = forced_draw(rules, "player", tuple(pair))
+            if draws is None:
                 draws = coins.player(seat, column) < _scaled(players[seat].draw(view))
             cards = (*pair, undealt.pop(0)) if draws else tuple(pair)
-            decisions.append(Decision(seat, column, forced is not None, cards))
+            decisions.append(Decision(seat, column, cards))
     hands = {bet: _hand_of(bet, decisions) for bet in bets}
 
     second_from = rules.deck.draw_index if rules.dealer.second_card == "position" else 0

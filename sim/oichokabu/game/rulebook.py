@@ -114,7 +114,9 @@ def _key(name: str) -> str:
 
 def _lines(table: Mapping[str, object]) -> str:
     # These values are spelled alike in JSON and TOML, and JSON keeps a list of hands on one line.
-    return "".join(f"{key} = {json.dumps(each, ensure_ascii=False)}\n" for key, each in table.items())
+    return "".join(
+        f"{key} = {json.dumps(each, ensure_ascii=False)}\n" for key, each in table.items()
+    )
 
 
 def _flattened(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -128,7 +130,9 @@ def _flattened(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
 def _differences(base: Rules, rules: Rules) -> list[str]:
     before = dict(_flattened(base.model_dump(mode="json")))
     after = dict(_flattened(rules.model_dump(mode="json")))
-    after |= {f"special.{name}.enabled": False for name in base.special if name not in rules.special}
+    after |= {
+        f"special.{name}.enabled": False for name in base.special if name not in rules.special
+    }
     return [
         f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
         for key, value in after.items()

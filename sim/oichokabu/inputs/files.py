@@ -2,6 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +15,24 @@ MAX_TOML_MEGABYTES = 1
 
 _QUOTED_OR_COMMENT = r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
 _WIDE_SYNTAX = re.compile(rf"({_QUOTED_OR_COMMENT})|[^\x00-\x7f]", re.DOTALL)
+
+
+_files_read: ContextVar[list[Path]] = ContextVar("files_read")
+
+
+@contextmanager
+def recording_reads() -> Iterator[list[Path]]:
+    """Collect the files that are read inside, so that no output is written over one."""
+    paths: list[Path] = []
+    token = _files_read.set(paths)
+    try:
+        yield paths
+    finally:
+        _files_read.reset(token)
+
+
+def record_read(path: Path) -> None:
+    _files_read.get([]).append(path)
 
 
 def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8") -> str:
@@ -28,6 +49,7 @@ def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8
         text = None
     if text is None or "\0" in text:
         raise InputError(f"the file is not {encoding.upper()} text. {remedy}")
+    record_read(path)
     return text.removeprefix("\ufeff")
 
 

@@ -3,15 +3,15 @@
 from numpy import int32, uint8, uint32
 
 from oichokabu.montecarlo.codes import RANKS
-from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, add_scaled, fill, look_up
+from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, add_scaled, fill, look_up, pick
 from oichokabu.montecarlo.plan import NO_COLUMN, Positions, Slots
 from oichokabu.montecarlo.rows import Given, Scratch
 
 
-@kernel
+@compiled
 def place_bets(slots: Slots, positions: Positions, given: Given, scratch: Scratch) -> None:
-    view, left = scratch.index, scratch.amount
+    view, left = scratch.entry, scratch.amount
     if len(slots.picks):
         number_field(view, given.cards, positions.field)
         if slots.sees_dealer:
@@ -26,12 +26,12 @@ def place_bets(slots: Slots, positions: Positions, given: Given, scratch: Scratc
             look_up(column, slots.picks[slots.picks_row[slot]], view)
         wanted = int32(slots.stake[slot])
         for lane in range(LANES):
-            stake[lane] = wanted if column[lane] != uint8(NO_COLUMN) else int32(0)
+            stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted, int32(0))
         if slots.limit:
             _cut_to_limit(column, stake, left)
 
 
-@kernel
+@compiled
 def number_field(out: U32, cards: U8, positions: U8) -> None:
     """The field cards' ranks, read as the digits of a decimal number."""
     fill(out, 0)
@@ -41,10 +41,10 @@ def number_field(out: U32, cards: U8, positions: U8) -> None:
             out[lane] = uint32(out[lane] * uint32(RANKS)) + uint32(card[lane])
 
 
-@kernel
+@compiled
 def _cut_to_limit(column: U8, stake: I32, left: I32) -> None:
     for lane in range(LANES):
-        placed, wanted_column = min(stake[lane], left[lane]), column[lane]
+        placed = min(stake[lane], left[lane])
         stake[lane] = placed
         left[lane] -= placed
-        column[lane] = wanted_column if placed else uint8(NO_COLUMN)
+        column[lane] = pick(placed, column[lane], uint8(NO_COLUMN))

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from numpy import float64, int32, uint8, uint32
 
-from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U32, fill, look_up
+from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U32, fill, look_up, pick
 from oichokabu.montecarlo.rows import Rows
 
 # Rows of `Counter.sums`. The first two are the round in hand; the others add up, lane by lane.
@@ -23,7 +23,7 @@ class Counter(NamedTuple):
     sums: F64
 
 
-@kernel
+@compiled
 def count(counter: Counter, payoffs: I32, rows: Rows, lanes: int) -> None:
     """Count the first `lanes` lanes."""
     given, played, scratch = rows
@@ -33,7 +33,7 @@ def count(counter: Counter, payoffs: I32, rows: Rows, lanes: int) -> None:
         if counter.steady:
             _add_ones(counter.counts[first_kind], outcome, lanes)
         else:
-            cell, column, stake = scratch.index, given.column[slot], given.stake[slot]
+            cell, column, stake = scratch.entry, given.column[slot], given.stake[slot]
             _find_cells(cell, outcome, column, stake, slot, counter)
             _add_ones(counter.counts.reshape(-1), cell, lanes)
     # A lone bet's sums follow from its counts.
@@ -41,27 +41,29 @@ def count(counter: Counter, payoffs: I32, rows: Rows, lanes: int) -> None:
         _add_round_sums(counter.sums, payoffs, rows, lanes)
 
 
-@kernel
+@compiled
 def _add_ones(counts: U32, cell: U32, lanes: int) -> None:
     for lane in range(lanes):
         counts[cell[lane]] += uint32(1)
 
 
-@kernel
-def _find_cells(cell: U32, outcome: U32, column: U8, stake: I32, slot: int, counter: Counter) -> None:
+@compiled
+def _find_cells(
+    cell: U32, outcome: U32, column: U8, stake: I32, slot: int, counter: Counter
+) -> None:
     rows, outcomes = counter.counts.shape
     fill(cell, (rows - 1) * outcomes)
     for kind in range(counter.first_kind[slot], counter.first_kind[slot + 1]):
         start = uint32(kind * outcomes)
         its_column, its_stake = uint8(counter.kind_column[kind]), int32(counter.kind_stake[kind])
         for lane in range(LANES):
-            before = cell[lane]
-            cell[lane] = start if (column[lane] == its_column) & (stake[lane] == its_stake) else before
+            fits = (column[lane] == its_column) & (stake[lane] == its_stake)
+            cell[lane] = pick(fits, start, cell[lane])
     for lane in range(LANES):
         cell[lane] += outcome[lane]
 
 
-@kernel
+@compiled
 def _add_round_sums(sums: F64, payoffs: I32, rows: Rows, lanes: int) -> None:
     """Floats, because a squared net can pass 64 bits. Each lane keeps its own sums, so the order
     of adding, and with it any rounding, is the same on every processor.

@@ -9,12 +9,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy import int8, uint8
+from numpy import uint8
 
 from oichokabu.game.cards import COPIES, DECK_SIZE
-from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import LANES, U8, U64, Flags, aligned
-from oichokabu.montecarlo.streams import STATE_WORDS, Bits, draw_below
+from oichokabu.montecarlo.streams import STATE_WORDS, draw_below
 
 # The bottom two cards come early, so that なめ does not need all 40 digits.
 PLACING_ORDER = (*range(12), 39, *range(12, 16), 38, *range(16, 38))
@@ -41,39 +41,24 @@ def uniform_decks(positions: Iterable[int]) -> UniformDecks:
     )
 
 
-@kernel
-def shuffle(cards: U8, decks: UniformDecks, bits: Bits) -> None:
+@compiled
+def shuffle(cards: U8, decks: UniformDecks, words: U64) -> None:
     """Put a fresh deck in every lane of `cards[position]`, as ranks: a card's value less 1."""
     for digit in range(len(decks.positions)):
-        draw_below(decks.digits[digit], decks.streams[digit], DECK_SIZE - digit, bits)
+        draw_below(decks.digits[digit], decks.streams[digit], DECK_SIZE - digit, words)
         if decks.wanted[digit]:
             decode(cards[decks.positions[digit]], decks.digits, digit)
 
 
-@kernel
+@compiled
 def decode(out: U8, digits: U8, digit: int) -> None:
     """Undo the earlier picks, latest first: each moved the cards after it down by one."""
     own = digits[digit]
     for lane in range(LANES):
         out[lane] = own[lane]
-    earlier = digit
-    while earlier >= 4:
-        # Four picks to a pass, because loading and storing `out` costs more than a pick.
-        a, b = digits[earlier - 1], digits[earlier - 2]
-        c, d = digits[earlier - 3], digits[earlier - 4]
+    for earlier in range(digit - 1, -1, -1):
+        taken = digits[earlier]
         for lane in range(LANES):
-            card = _undo(_undo(out[lane], a[lane]), b[lane])
-            out[lane] = _undo(_undo(card, c[lane]), d[lane])
-        earlier -= 4
-    for remaining in range(earlier - 1, -1, -1):
-        a = digits[remaining]
-        for lane in range(LANES):
-            out[lane] = _undo(out[lane], a[lane])
+            out[lane] += uint8(out[lane] >= taken[lane])
     for lane in range(LANES):
-        out[lane] = uint8(out[lane] // uint8(COPIES))
-
-
-@kernel
-def _undo(card: uint8, pick: uint8) -> uint8:
-    # Signed, because x86 has a vector comparison of signed bytes only.
-    return uint8(card + uint8(int8(card) >= int8(pick)))
+        out[lane] //= uint8(COPIES)

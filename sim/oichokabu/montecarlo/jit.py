@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.compiler import Compiler
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
@@ -20,16 +21,38 @@ def _source_digest() -> str:
 
 _DIGEST = _source_digest()
 
-# Kernels allocate nothing. Without numba's runtime, taking a row of an array costs no atomic
-# reference count, and compiling takes half as long.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+class _RestrictCompiler(Compiler):  # type: ignore[misc]
+    """Marks every array argument as C's `restrict` does, the way numba's own parallel loops do.
+
+    Otherwise LLVM guards each loop with overlap checks, which fail for rows of one array and
+    fall back on scalar code. So a function must never be given, twice, a row that it writes.
+    """
+
+    def define_pipelines(self) -> Any:
+        self.state.flags.noalias = True
+        return super().define_pipelines()
+
+
+_OPTIONS = {
+    "pipeline_class": _RestrictCompiler,
+    "error_model": "numpy",
+    # Nothing is allocated, so taking a row of an array need not cost an atomic reference count.
+    "_nrt": False,
+    "no_cfunc_wrapper": True,
+}
+
+
+def compiled(function: _Function) -> _Function:
+    """A part of a kernel. Python cannot call it, which saves most of the time to compile it."""
+    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile a function on first use, and keep the result on disk where that is possible."""
+    """An entry from Python: compiled on first use, and kept on disk where that is possible."""
     # numba names cache files after the function, and misses an edit to a callee in another file.
     function.__qualname__ += f"_{_DIGEST}"
     try:
-        return cast(_Function, numba.njit(cache=True, **_OPTIONS)(function))
+        return cast(_Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
     except RuntimeError:  # no folder is writable
-        return cast(_Function, numba.njit(**_OPTIONS)(function))
+        return cast(_Function, numba.njit(nogil=True, **_OPTIONS)(function))

@@ -11,7 +11,7 @@ import numpy as np
 from numpy import uint8
 from numpy.typing import NDArray
 
-from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.jit import compiled
 
 LANES = 1024
 
@@ -25,6 +25,7 @@ F64 = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
+_Value = TypeVar("_Value")
 _CACHE_LINE = 64
 
 
@@ -36,20 +37,26 @@ def aligned(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
     return raw[start : start + size].view(dtype).reshape(shape)
 
 
-@kernel
+@compiled
+def pick(condition: object, if_true: _Value, if_false: _Value) -> _Value:
+    """Written inline, a conditional can stay a branch and keep its loop from vectorizing."""
+    return if_true if condition else if_false
+
+
+@compiled
 def fill(out: NDArray[Any], value: Any) -> None:
     for lane in range(LANES):
         out[lane] = value
 
 
-@kernel
+@compiled
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
     """Lookups stay scalar, so their indices are worked out in vector loops of their own."""
     for lane in range(LANES):
         out[lane] = table[index[lane]]
 
 
-@kernel
+@compiled
 def add_scaled(index: U32, digit: NDArray[Any], stride: int) -> None:
     """Add one axis to an index. A table that ignores the axis has stride 0."""
     if stride:
@@ -57,7 +64,7 @@ def add_scaled(index: U32, digit: NDArray[Any], stride: int) -> None:
             index[lane] += np.uint32(digit[lane]) * np.uint32(stride)
 
 
-@kernel
+@compiled
 def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: int) -> None:
     """`cards[positions[which]]`, where `which` is from `first` to `last`; elsewhere any card.
 
@@ -69,5 +76,4 @@ def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: in
     for candidate in range(first + 1, last + 1):
         row = cards[positions[candidate]]
         for lane in range(LANES):
-            card, so_far = row[lane], out[lane]
-            out[lane] = card if which[lane] == uint8(candidate) else so_far
+            out[lane] = pick(which[lane] == uint8(candidate), row[lane], out[lane])

@@ -149,7 +149,8 @@ def _positions(seating: Seating) -> Positions:
 
 
 def _slots(seating: Seating) -> Slots:
-    described, picks = [], []
+    described = []
+    picks: list[U8] = []
     for bets in slot_bets(seating):
         seat = bets[0].seat if bets else 0
         player = seating.players[seat]
@@ -167,7 +168,7 @@ def _slots(seating: Seating) -> Slots:
         first_column,
         last_column,
         picks_row,
-        np.array(picks or [[]], np.uint8)[: len(picks)],
+        np.array(picks, np.uint8) if picks else np.zeros((0, 0), np.uint8),
         sees_dealer=seating.rules.dealer.first_card == "open",
         limit=limit if stake.sum() > limit else 0,
         can_be_empty=() in seating.books,

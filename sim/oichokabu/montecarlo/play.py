@@ -9,8 +9,19 @@ from numpy import int32, int64, uint8, uint16, uint32
 
 from oichokabu.montecarlo.betting import number_field
 from oichokabu.montecarlo.codes import HAND_COUNT, PAIR_COUNT, RANKS
-from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.lanes import I32, LANES, U8, U16, U32, add_scaled, fill, look_up, take_card
+from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.lanes import (
+    I32,
+    LANES,
+    U8,
+    U16,
+    U32,
+    add_scaled,
+    fill,
+    look_up,
+    pick,
+    take_card,
+)
 from oichokabu.montecarlo.plan import NO_COLUMN, Plan, ShowdownTables
 from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
 
@@ -19,7 +30,7 @@ _STOOD = 255
 _UNDECIDED = 254
 
 
-@kernel
+@compiled
 def play(plan: Plan, rows: Rows) -> None:
     if plan.other_field.size:
         _see_other_fields(plan, rows)
@@ -30,9 +41,9 @@ def play(plan: Plan, rows: Rows) -> None:
     _show_down(plan, rows)
 
 
-@kernel
+@compiled
 def _see_other_fields(plan: Plan, rows: Rows) -> None:
-    field, index = rows.scratch.field, rows.scratch.index
+    field, index = rows.scratch.field, rows.scratch.entry
     number_field(field, rows.given.cards, plan.positions.field)
     columns, fields = plan.other_field.shape
     for slot in range(len(plan.slots.seat)):
@@ -43,7 +54,7 @@ def _see_other_fields(plan: Plan, rows: Rows) -> None:
         look_up(rows.scratch.other_field[slot], plan.other_field.reshape(-1), index)
 
 
-@kernel
+@compiled
 def _bettors_choose(plan: Plan, rows: Rows) -> None:
     given, played, scratch = rows
     slots, tables, positions = plan.slots, plan.player, plan.positions
@@ -53,14 +64,14 @@ def _bettors_choose(plan: Plan, rows: Rows) -> None:
         take_card(field_card, given.cards, positions.field, column, first, last)
         take_card(pair, given.cards, positions.second, column, first, last)
         _pair_up(pair, field_card)
-        _start_index(scratch.index, pair, slots.seat[slot] * tables.seat_stride)
-        add_scaled(scratch.index, scratch.other_field[slot], tables.other_field_stride)
-        add_scaled(scratch.index, given.cards[positions.dealer_first], tables.dealer_first_stride)
-        look_up(scratch.amount, tables.chances, scratch.index)
+        _start_index(scratch.entry, pair, slots.seat[slot] * tables.seat_stride)
+        add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
+        add_scaled(scratch.entry, given.cards[positions.dealer_first], tables.dealer_first_stride)
+        look_up(scratch.amount, tables.chances, scratch.entry)
         _choose(scratch.draws[slot], given.coins[FIRST_SLOT_COIN + slot], scratch.amount)
 
 
-@kernel
+@compiled
 def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     """Right to left, so that `decider` is the first bettor of the next column with a bet."""
     given, scratch = rows.given, rows.scratch
@@ -73,15 +84,17 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     for column in range(len(positions.field) - 1, -1, -1):
         draws = scratch.vacant_draws[column]
         if tables.plays_vacant[column]:
-            take_card(pair, given.cards, positions.second, pair, column, column)
+            take_card(pair, given.cards, positions.second, decider, column, column)
             _pair_up(pair, given.cards[positions.field[column]])
-            _start_index(scratch.index, pair, 0)
-            add_scaled(scratch.index, decider, tables.seat_stride)
+            _start_index(scratch.entry, pair, 0)
+            add_scaled(scratch.entry, decider, tables.seat_stride)
             if tables.other_field_stride:
                 look_up(other_field, plan.other_field[column], scratch.field)
-                add_scaled(scratch.index, other_field, tables.other_field_stride)
-            add_scaled(scratch.index, given.cards[positions.dealer_first], tables.dealer_first_stride)
-            look_up(scratch.amount, tables.chances, scratch.index)
+                add_scaled(scratch.entry, other_field, tables.other_field_stride)
+            add_scaled(
+                scratch.entry, given.cards[positions.dealer_first], tables.dealer_first_stride
+            )
+            look_up(scratch.amount, tables.chances, scratch.entry)
             _choose(draws, given.coins[FIRST_VACANT_COIN + column], scratch.amount)
         for slot in range(len(slots.seat) - 1, -1, -1):
             if slots.first_column[slot] <= column <= slots.last_column[slot]:
@@ -89,7 +102,7 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
                 _put_where(draws, 0, given.column[slot], column)
 
 
-@kernel
+@compiled
 def _deal_third_cards(plan: Plan, rows: Rows) -> None:
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
@@ -110,7 +123,9 @@ def _deal_third_cards(plan: Plan, rows: Rows) -> None:
                 fill(column_card, _UNDECIDED)
                 hands_here += 1
             third_at = scratch.third_at[slot]
-            _claim_card(third_at, column_card, dealt, scratch.draws[slot], given.column[slot], column)
+            _claim_card(
+                third_at, column_card, dealt, scratch.draws[slot], given.column[slot], column
+            )
             if column == slots.last_column[slot]:
                 latest = min(hands_so_far + hands_here, len(positions.third)) - 1
                 take_card(played.third[slot], given.cards, positions.third, third_at, 0, latest)
@@ -118,29 +133,27 @@ def _deal_third_cards(plan: Plan, rows: Rows) -> None:
         hands_so_far += max(hands_here, plan.player.plays_vacant[column])
 
 
-@kernel
+@compiled
 def _claim_card(third_at: U8, column_card: U8, dealt: U8, draws: U8, column: U8, here: int) -> None:
     """A slot on this column takes the card already decided on, or else makes the decision."""
     for lane in range(LANES):
         present, card, count = column[lane] == uint8(here), column_card[lane], dealt[lane]
-        decides, draw, before = present & (card == uint8(_UNDECIDED)), draws[lane], third_at[lane]
-        own = count if draw else uint8(_STOOD)
-        card = own if decides else card
+        decides = present & (card == uint8(_UNDECIDED))
+        card = pick(decides, pick(draws[lane], count, uint8(_STOOD)), card)
         column_card[lane] = card
-        dealt[lane] = count + (draw if decides else uint8(0))
-        third_at[lane] = card if present else before
+        dealt[lane] = count + pick(decides, draws[lane], uint8(0))
+        third_at[lane] = pick(present, card, third_at[lane])
 
 
-@kernel
+@compiled
 def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
     for lane in range(LANES):
-        drawn = uint8(third[lane] + uint8(1))
-        value = uint8(0) if third_at[lane] == uint8(_STOOD) else drawn
+        value = pick(third_at[lane] == uint8(_STOOD), uint8(0), uint8(third[lane] + uint8(1)))
         third[lane] = value
         hand[lane] = uint16(uint16(value) * uint16(PAIR_COUNT)) + uint16(pair[lane])
 
 
-@kernel
+@compiled
 def _dealer_plays(plan: Plan, rows: Rows) -> None:
     given, played, scratch = rows
     positions, tables = plan.positions, plan.dealer
@@ -156,12 +169,12 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
         fill(draws, 0)
         fill(scratch.margin, 0)
     for slot in range(views):
-        _start_index(scratch.index, pair, 0)
-        add_scaled(scratch.index, scratch.other_field[slot], tables.other_field_stride)
-        add_scaled(scratch.index, played.field_card[slot], tables.field_card_stride)
-        add_scaled(scratch.index, played.third[slot], tables.player_third_stride)
+        _start_index(scratch.entry, pair, 0)
+        add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
+        add_scaled(scratch.entry, played.field_card[slot], tables.field_card_stride)
+        add_scaled(scratch.entry, played.third[slot], tables.player_third_stride)
         chance, stake, margin = scratch.amount, given.stake[slot], scratch.margin
-        look_up(chance, tables.chances, scratch.index)
+        look_up(chance, tables.chances, scratch.entry)
         if views == 1:
             _choose(draws, coin, chance)
         elif tables.per_hand:
@@ -180,8 +193,7 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
 
     take_card(third, given.cards, positions.dealer_third, scratch.dealt, 0, most)
     for lane in range(LANES):
-        drawn = uint8(third[lane] + uint8(1))
-        third[lane] = drawn if draws[lane] else uint8(0)
+        third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
     if views == 1 or not tables.per_hand:
         for slot in range(slots):
             met = played.met_third[slot]
@@ -189,7 +201,7 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
                 met[lane] = draws[lane]
 
 
-@kernel
+@compiled
 def _without_bets_draw_if_forced(draws: U8, plan: Plan, rows: Rows) -> None:
     lowest_column, forced = rows.scratch.small[1], rows.scratch.small[2]
     fill(lowest_column, NO_COLUMN)
@@ -199,11 +211,10 @@ def _without_bets_draw_if_forced(draws: U8, plan: Plan, rows: Rows) -> None:
             lowest_column[lane] = min(lowest_column[lane], column[lane])
     look_up(forced, plan.dealer.forced, rows.played.dealer_pair)
     for lane in range(LANES):
-        chosen, must = draws[lane], forced[lane]
-        draws[lane] = must if lowest_column[lane] == uint8(NO_COLUMN) else chosen
+        draws[lane] = pick(lowest_column[lane] == uint8(NO_COLUMN), forced[lane], draws[lane])
 
 
-@kernel
+@compiled
 def _show_down(plan: Plan, rows: Rows) -> None:
     given, played, scratch = rows
     tables, slots = plan.showdown, len(plan.slots.seat)
@@ -216,22 +227,21 @@ def _show_down(plan: Plan, rows: Rows) -> None:
     if settles_apart:
         look_up(on_two, tables.dealer_value, pair)
 
-    voided = scratch.index
+    voided = scratch.entry
     if tables.has_voids:
         fill(voided, 0)
         for slot in range(slots):
             hand, column = played.hand[slot], given.column[slot]
             for lane in range(LANES):
                 voids = tables.player_voids.voids[tables.player_value[hand[lane]]]
-                voided[lane] |= voids if column[lane] != uint8(NO_COLUMN) else uint32(0)
+                voided[lane] |= pick(column[lane] != uint8(NO_COLUMN), voids, uint32(0))
 
     for slot in range(slots):
         hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
         if settles_apart:
             met_value, met_third = scratch.small[2], played.met_third[slot]
             for lane in range(LANES):
-                after, before = final[lane], on_two[lane]
-                met_value[lane] = after if met_third[lane] else before
+                met_value[lane] = pick(met_third[lane], final[lane], on_two[lane])
         stride = uint32(uint16(tables.player_hands))
         for lane in range(LANES):
             outcome[lane] = uint32(uint32(met_value[lane]) * stride) + uint32(hand[lane])
@@ -239,8 +249,10 @@ def _show_down(plan: Plan, rows: Rows) -> None:
             _apply_voids(outcome, hand, met_value, voided, tables)
 
 
-@kernel
-def _apply_voids(outcome: U32, hand: U16, met_value: U8, by_bets: U32, tables: ShowdownTables) -> None:
+@compiled
+def _apply_voids(
+    outcome: U32, hand: U16, met_value: U8, by_bets: U32, tables: ShowdownTables
+) -> None:
     player, dealer = tables.player_voids, tables.dealer_voids
     for lane in range(LANES):
         value = met_value[lane]
@@ -252,27 +264,26 @@ def _apply_voids(outcome: U32, hand: U16, met_value: U8, by_bets: U32, tables: S
             outcome[lane] = value * tables.player_hands + hand[lane] + lost * HAND_COUNT
 
 
-@kernel
+@compiled
 def _pair_up(second: U8, first: U8) -> None:
     """Turn a row of second cards into one of pairs."""
     for lane in range(LANES):
         second[lane] += uint8(first[lane] * uint8(RANKS))
 
 
-@kernel
+@compiled
 def _start_index(index: U32, pair: U8, offset: int) -> None:
     for lane in range(LANES):
         index[lane] = uint32(pair[lane]) + uint32(offset)
 
 
-@kernel
+@compiled
 def _choose(draws: U8, coin: I32, chance: I32) -> None:
     for lane in range(LANES):
         draws[lane] = coin[lane] < chance[lane]
 
 
-@kernel
+@compiled
 def _put_where(out: U8, value: int, row: U8, match: int) -> None:
     for lane in range(LANES):
-        before = out[lane]
-        out[lane] = uint8(value) if row[lane] == uint8(match) else before
+        out[lane] = pick(row[lane] == uint8(match), uint8(value), out[lane])

@@ -45,7 +45,7 @@ class Scratch(NamedTuple):
     vacant_draws: U8  # [column]
     third_at: U8  # [slot]
     dealt: U8  # third cards so far
-    index: U32
+    entry: U32  # an index into a table
     amount: I32
     margin: I64
     small: U8  # [3]
@@ -83,7 +83,7 @@ def new_rows(slots: int) -> Rows:
             vacant_draws=aligned(np.uint8, MAX_COLUMNS, LANES),
             third_at=aligned(np.uint8, slots, LANES),
             dealt=aligned(np.uint8, LANES),
-            index=aligned(np.uint32, LANES),
+            entry=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
             margin=aligned(np.int64, LANES),
             small=aligned(np.uint8, 3, LANES),

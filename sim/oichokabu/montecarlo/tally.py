@@ -25,7 +25,9 @@ class Cells:
         self.kinds = [bet for bets in by_slot for bet in bets]
         self.slot_of_kind = np.repeat(range(self.slots), [len(bets) for bets in by_slot])
 
-        chances = np.concatenate([each.draw.chances.reshape(-1, PAIR_COUNT) for each in seating.players])
+        chances = np.concatenate(
+            [each.draw.chances.reshape(-1, PAIR_COUNT) for each in seating.players]
+        )
         stands, draws = (chances < 1).any(axis=0), (chances > 0).any(axis=0)
         hands = np.concatenate([stands, np.tile(draws, HAND_COUNT // PAIR_COUNT - 1)])
         hands = np.concatenate([hands, hands & self.outcomes.can_be_voided])

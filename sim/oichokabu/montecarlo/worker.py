@@ -14,8 +14,20 @@ from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import I32, I64, LANES, U64, aligned
 from oichokabu.montecarlo.plan import Plan
 from oichokabu.montecarlo.play import play
-from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows, new_rows
-from oichokabu.montecarlo.streams import STATE_WORDS, Bits, Purpose, new_bits, seed_streams, toss_coins
+from oichokabu.montecarlo.rows import (
+    DEALER_COIN,
+    FIRST_SLOT_COIN,
+    FIRST_VACANT_COIN,
+    Rows,
+    new_rows,
+)
+from oichokabu.montecarlo.streams import (
+    SCRATCH_WORDS,
+    STATE_WORDS,
+    Purpose,
+    seed_streams,
+    toss_coins,
+)
 from oichokabu.montecarlo.tally import Cells, Counted, RoundSums
 
 
@@ -25,7 +37,7 @@ class Chance(NamedTuple):
     decks: UniformDecks
     mixed: I64  # the coin rows that a choice can depend on
     coin_streams: U64  # [coin row]
-    bits: Bits
+    words: U64
 
 
 class Worker:
@@ -37,7 +49,7 @@ class Worker:
             uniform_decks(plan.positions.looked_at(plan.slots.last_column.max())),
             np.array(mixed, np.int64),
             aligned(np.uint64, max(mixed, default=-1) + 1, STATE_WORDS),
-            new_bits(),
+            aligned(np.uint64, SCRATCH_WORDS),
         )
         self.counter = Counter(
             np.searchsorted(cells.slot_of_kind, range(cells.slots + 1)).astype(np.int64),
@@ -87,9 +99,9 @@ def _mixed_coin_rows(plan: Plan) -> list[int]:
 @kernel
 def _deal_and_count(plan: Plan, chance: Chance, rows: Rows, counter: Counter, rounds: int) -> None:
     for start in range(0, rounds, LANES):
-        shuffle(rows.given.cards, chance.decks, chance.bits)
+        shuffle(rows.given.cards, chance.decks, chance.words)
         for row in chance.mixed:
-            toss_coins(rows.given.coins[row], chance.coin_streams[row], chance.bits)
+            toss_coins(rows.given.coins[row], chance.coin_streams[row], chance.words)
         if start == 0 or not counter.steady:
             place_bets(plan.slots, plan.positions, rows.given, rows.scratch)
         play(plan, rows)

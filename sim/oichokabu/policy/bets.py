@@ -49,12 +49,16 @@ class BetSpace:
     @cached_property
     def possible(self) -> NDArray[np.intp]:
         """The numbers of the views that one deck can deal."""
-        copies = np.array([(self.cards == card).sum(axis=0, dtype=np.uint8) for card in CARD_VALUES])
+        copies = np.array(
+            [(self.cards == card).sum(axis=0, dtype=np.uint8) for card in CARD_VALUES]
+        )
         return np.flatnonzero(copies.max(axis=0) <= COPIES)
 
     def view(self, number: int) -> BetView:
         cards = self.cards[:, number].tolist()
-        return BetView(tuple(cards[-self.columns :]), cards[0] if len(cards) > self.columns else None)
+        return BetView(
+            tuple(cards[-self.columns :]), cards[0] if len(cards) > self.columns else None
+        )
 
     def number(self, view: BetView) -> int:
         cards = view.field if view.dealer_first is None else (view.dealer_first, *view.field)
@@ -132,7 +136,11 @@ def _from_function(label: str, function: Function, space: BetSpace) -> PickedBet
         answer = ask(function, view)
         if answer is None:
             return NO_BET
-        if isinstance(answer, Integral) and answer is not True and 1 <= int(answer) <= space.columns:
+        if (
+            isinstance(answer, Integral)
+            and type(answer) is not bool
+            and 1 <= int(answer) <= space.columns
+        ):
             return int(answer)
         raise InputError(
             f"the function gave {shown(answer)} for {view}. "

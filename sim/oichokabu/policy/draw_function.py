@@ -26,12 +26,12 @@ def tabulate(function: Function, space: Space) -> Chances:
         return space.view_type if name == "__class__" else object.__getattribute__(view, name)
 
     watched = type(space.view_type.__name__, (space.view_type,), {"__getattribute__": watch})
-    decisions = np.argwhere(space.free.any(axis=0)).tolist()
+    decisions = [tuple(each) for each in np.argwhere(space.free.any(axis=0)).tolist()]
     some_field = space.free.argmax(axis=0)
 
     def probe(at: int) -> float:
         nonlocal looked
-        view = space.view((int(some_field[*decisions[at]]), *decisions[at]), watched)
+        view = space.view((int(some_field[decisions[at]]), *decisions[at]), watched)
         looked = False
         return _chance(function, view)
 
@@ -43,12 +43,13 @@ def tabulate(function: Function, space: Space) -> Chances:
     check_repeatable(probe, answers, "To mix, return the chance of drawing, such as 0.5.")
 
     chances = np.full(space.shape if field_aware else (1, *space.shape[1:]), np.nan)
+    by_field, free = np.moveaxis(chances, 0, -1), np.moveaxis(space.free, 0, -1)
     for decision, answer in zip(decisions, answers, strict=True):
-        chances[:, *decision] = answer
+        by_field[decision] = answer
     for decision in field_aware:
-        possible = np.flatnonzero(space.free[:, *decision]).tolist()
+        possible = np.flatnonzero(free[decision]).tolist()
         views = [space.view((field, *decision)) for field in possible]
-        chances[possible, *decision] = [_chance(function, view) for view in views]
+        by_field[decision][possible] = [_chance(function, view) for view in views]
     return chances
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from oichokabu.inputs.errors import InputError, shown, suggestion
+from oichokabu.inputs.files import record_read
 
 Function = Callable[[Any], object]
 
@@ -23,6 +24,7 @@ def function_file(source: str) -> tuple[Path, str] | None:
 def load_function(path: Path, name: str) -> Function:
     if not path.is_file():
         raise InputError("there is no such file. Check its path.")
+    record_read(path)
     try:
         names = runpy.run_path(str(path))
     except (Exception, SystemExit) as error:

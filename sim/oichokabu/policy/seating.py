@@ -43,6 +43,10 @@ class Seating:
                 "table.burn_count)."
             )
 
+    @property
+    def names(self) -> list[str]:
+        return [player.name for player in self.players]
+
     @cached_property
     def books(self) -> list[tuple[Bet, ...]]:
         """Each list of bets that can be placed at this table, after the limit."""

@@ -48,7 +48,9 @@ def parse_seats(entries: object) -> list[Seat]:
     if not isinstance(entries, Sequence) or isinstance(entries, str):
         raise InputError("the seats are not a list. Head each one [[seat]], in double brackets.")
     if not 1 <= len(entries) <= MAX_SEATS:
-        raise InputError(f"there are {len(entries)} seats. Write 1 to {MAX_SEATS}, each a [[seat]].")
+        raise InputError(
+            f"there are {len(entries)} seats. Write 1 to {MAX_SEATS}, each a [[seat]]."
+        )
     seats: list[Seat] = []
     for number, (entry, letter) in enumerate(zip(entries, ascii_uppercase, strict=False), 1):
         named = {"name": letter, **entry} if isinstance(entry, Mapping) else entry

@@ -39,7 +39,9 @@ class Sheet(NamedTuple):
 
 def read_sheet(path: Path, encoding: str, known: Collection[str]) -> Sheet:
     """Read a sheet whose header is the early row that names the most `known` columns."""
-    text = read_text(path, megabytes=MAX_CHART_MEGABYTES, encoding=encoding, remedy=_ENCODING_REMEDY)
+    text = read_text(
+        path, megabytes=MAX_CHART_MEGABYTES, encoding=encoding, remedy=_ENCODING_REMEDY
+    )
     # A Japanese keyboard's commas and semicolons separate cells like any others.
     text = text.translate(str.maketrans("，、；", ",,;"))
     best, delimiter, header_line, header = 0, ",", 0, []
@@ -51,7 +53,9 @@ def read_sheet(path: Path, encoding: str, known: Collection[str]) -> Sheet:
             if score > best or (score == best and line < header_line):
                 best, delimiter, header_line, header = score, candidate, line, names
     if not best:
-        raise InputError(f"there is no header. Start with a row that names some of: {listed(known)}.")
+        raise InputError(
+            f"there is no header. Start with a row that names some of: {listed(known)}."
+        )
     with located(f"line {header_line}"):
         _check_header(header, known)
 

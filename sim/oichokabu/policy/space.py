@@ -61,7 +61,9 @@ class Space:
         self.special = pair_grid([bool(hand_value(rules, side, pair).special) for pair in PAIRS])
 
     def view(self, index: Sequence[int], view_type: type[View] | None = None) -> View:
-        seen = {name: values[at] for (name, values), at in zip(self.axes.items(), index, strict=True)}
+        seen = {
+            name: values[at] for (name, values), at in zip(self.axes.items(), index, strict=True)
+        }
         total = (index[-2] + index[-1] + 2) % 10
         return (view_type or self.view_type)(total=total, **seen)
 

@@ -1,0 +1,5 @@
+"""`python -m oichokabu`."""
+
+from oichokabu.cli.app import main
+
+main()

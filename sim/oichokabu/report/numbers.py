@@ -1,0 +1,25 @@
+"""Simulated figures, rounded to what their errors support."""
+
+import math
+
+_MOST_DECIMALS = 8
+MISSING = "–"
+
+
+def decimals_for(error: float, digits: int = 2) -> int:
+    """The decimals that show so many significant digits of this error."""
+    if not error > 0:
+        return 0
+    return min(max(digits - 1 - math.floor(math.log10(error)), 0), _MOST_DECIMALS)
+
+
+def percent(value: float, error: float, *, signed: bool = True, digits: int = 2) -> str:
+    if math.isnan(value):
+        return MISSING
+    return f"{100 * value:{'+' if signed else ''}z.{decimals_for(100 * error, digits)}f}%"
+
+
+def plus_minus(value: float, reach: float, *, signed: bool = True) -> str:
+    """A percentage and the half-width of its interval, if it has one."""
+    shown = percent(value, reach, signed=signed)
+    return shown if math.isnan(reach) else f"{shown} ± {percent(reach, reach, signed=False)}"

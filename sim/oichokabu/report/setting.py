@@ -1,0 +1,40 @@
+"""What was played, in words, so that no figure travels without it."""
+
+from oichokabu.game.rulebook import nearest_preset
+from oichokabu.game.rules import Rules
+from oichokabu.policy.bets import FixedBet
+from oichokabu.policy.seating import Seating
+from oichokabu.report.text import Text
+
+_CHANGES_IN_BRIEF = 3
+
+
+def rules_label(rules: Rules, text: Text, *, brief: bool = False) -> str:
+    """The rules' name, and how they differ from the nearest preset."""
+    base, changes = nearest_preset(rules)
+    if brief and len(changes) > _CHANGES_IN_BRIEF:
+        changes = [text("changes", count=len(changes))]
+    label = (
+        text("rules_changed", base=base, changes=text("comma").join(changes)) if changes else base
+    )
+    return label if rules.name == base else text("rules_named", name=rules.name, rules=label)
+
+
+def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[str]:
+    """The rules, then the seats, then the dealer."""
+    seats = [
+        text("seat", name=each.name, player=each.draw.label, bet=each.bet.label, stake=each.stake)
+        for each in seating.players
+    ]
+    return [
+        text("rules", rules=rules_label(seating.rules, text, brief=brief)),
+        *([text("seats", count=len(seats))] if brief and len(seats) > 1 else seats),
+        text("dealer", dealer=seating.dealer.label),
+    ]
+
+
+def edge_kind(seating: Seating) -> str:
+    """Which house edge a table has. Seats that never get a bet in do not count."""
+    betting = {bet.seat for book in seating.books for bet in book}
+    blind = {isinstance(seating.players[seat].bet, FixedBet) for seat in betting}
+    return "mixed" if len(blind) == 2 else "blind" if True in blind else "picked"

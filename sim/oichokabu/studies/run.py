@@ -1,0 +1,216 @@
+"""The result of a simulation."""
+
+import math
+import os
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import one_of
+from oichokabu.montecarlo.streams import STREAM_VERSION
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.policy.seating import Seating
+from oichokabu.report.files import write_csv, writing
+from oichokabu.report.progress import Bars
+from oichokabu.report.setting import edge_kind, rules_label, setting_lines
+from oichokabu.report.text import Text
+from oichokabu.studies import stand_or_draw as forced
+from oichokabu.studies.estimates import (
+    CONFIDENCE,
+    FEWEST_FOR_INTERVAL,
+    KEYS,
+    normal_quantile,
+    results_by,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_SAVED_TABLES = {
+    "by_seat_and_column": ("seat", "column"),
+    "by_field_card": ("field_card",),
+    "by_cards": ("field_card", "player_second", "player_third"),
+    "by_total": ("total",),
+    "by_final_total": ("special", "final_total"),
+    "by_special": ("special",),
+    "by_dealer_hand": ("dealer_special", "dealer_final_total"),
+}
+SAVED_FILES = (
+    *(f"{name}.csv" for name in ("summary", *_SAVED_TABLES, "shian_roppo")),
+    "by_field_card.png",
+    "shian_roppo.png",
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Run:
+    """What `simulate` found. Shares and values are fractions; NaN if nothing was staked.
+
+    `ev` is the players' net gain over their stakes, and `se` its standard error. `ev_per_round`
+    is their net gain in points over all rounds, those without a bet included.
+    """
+
+    rounds: int
+    bets: int
+    staked: int
+    ev: float
+    se: float
+    ev_per_round: float
+    ev_per_round_se: float
+    win: float
+    push: float
+    loss: float
+    seed: int
+    threads: int
+    seconds: float
+    interrupted: bool
+    _seating: Seating
+    _tally: Tally
+
+    @property
+    def rules(self) -> Rules:
+        return self._seating.rules
+
+    @property
+    def house_edge(self) -> float:
+        """Minus `ev`. `edge_kind` says which house edge it is."""
+        return 0.0 - self.ev
+
+    @property
+    def edge_kind(self) -> str:
+        """`blind` for fixed columns, `picked` if chosen from the field, `mixed` for both."""
+        return edge_kind(self._seating)
+
+    def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float]:
+        """A confidence interval for `ev`. It is NaN with fewer than 30 rounds or bets."""
+        if not 0 < confidence < 1:
+            raise InputError(f"confidence: {shown(confidence)} will not do. Write it as in 0.95.")
+        if min(self.rounds, self.bets) < FEWEST_FOR_INTERVAL:
+            return math.nan, math.nan
+        reach = normal_quantile(confidence) * self.se
+        return self.ev - reach, self.ev + reach
+
+    def by(self, *keys: str | list[str]) -> pd.DataFrame:
+        """The players' results, one row for each combination of the keys that occurred.
+
+        The keys are `seat`, `column`, `field_card`, `player_second`, `player_third`, `total` (of
+        two cards), `final_total`, `special`, `dealer_final_total` and `dealer_special`.
+        """
+        listed = [key for each in keys for key in ([each] if isinstance(each, str) else each)]
+        with located("by"):
+            names = list(dict.fromkeys(one_of(key, KEYS) for key in listed))
+        return results_by(self._tally, self._seating.names, names)
+
+    def stand_or_draw(self, *, progress: bool = False) -> pd.DataFrame:
+        """思案六方: what standing and drawing are worth on each plain two-card total.
+
+        This deals again: one blind bet against this run's dealer, forced each way on the same
+        decks, for as many rounds as the run had, up to 100 million.
+        """
+        return self._stand_or_draw(Bars(Text("en"), shown=progress))
+
+    def plot(
+        self, kind: str = "field_card", *, ax: "Axes | None" = None, lang: str = "en"
+    ) -> "Axes":
+        """Draw `field_card` (the value of each) or `stand_or_draw`, on `ax` or a new figure."""
+        from oichokabu.report import figures
+
+        text = Text(lang)
+        with located("kind"):
+            kind = one_of(kind, ("field_card", "stand_or_draw"))
+        if kind == "field_card":
+            return figures.field_cards(self.by("field_card"), self._caption(text), text, ax)
+        return figures.stand_or_draw(self.stand_or_draw(), self._forced_caption(text), text, ax)
+
+    def save(
+        self, out: str | os.PathLike[str], *, lang: str = "en", progress: bool = False
+    ) -> None:
+        """Write the tables as CSV and the figures as PNG into a folder."""
+        from oichokabu.report import figures
+
+        folder, text = Path(out).expanduser(), Text(lang)
+        choices = self._stand_or_draw(Bars(text, shown=progress))
+        tables = {name: self.by(*keys) for name, keys in _SAVED_TABLES.items()}
+        tables |= {"summary": self._summary(), "shian_roppo": choices}
+        for name, table in tables.items():
+            write_csv(folder / f"{name}.csv", [table])
+        for name, draw, caption in (
+            ("by_field_card", figures.field_cards, self._caption(text)),
+            ("shian_roppo", figures.stand_or_draw, self._forced_caption(text)),
+        ):
+            with writing(path := folder / f"{name}.png"):
+                figures.save(path, lambda ax: draw(tables[name], caption, text, ax))  # noqa: B023
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `simulate --json` prints. NaN becomes None."""
+        low, high = self.interval()
+        figures = {
+            "rounds": self.rounds,
+            "bets": self.bets,
+            "staked": self.staked,
+            "ev": self.ev,
+            "se": self.se,
+            "ev_low": low,
+            "ev_high": high,
+            "house_edge": self.house_edge,
+            "edge_kind": self.edge_kind,
+            "ev_per_round": self.ev_per_round,
+            "ev_per_round_se": self.ev_per_round_se,
+            "win": self.win,
+            "push": self.push,
+            "loss": self.loss,
+            "seed": self.seed,
+            "threads": self.threads,
+            "seconds": self.seconds,
+            "interrupted": self.interrupted,
+            "rules": rules_label(self.rules, Text("en")),
+            "dealer": self._seating.dealer.label,
+            "seats": [
+                {
+                    "name": each.name,
+                    "bet": each.bet.label,
+                    "stake": each.stake,
+                    "player": each.draw.label,
+                }
+                for each in self._seating.players
+            ],
+            "version": version("oichokabu"),
+            "stream_version": STREAM_VERSION,
+        }
+        return {key: None if value != value else value for key, value in figures.items()}
+
+    def __repr__(self) -> str:
+        return (
+            f"Run(rounds={self.rounds}, ev={self.ev:.6f}, se={self.se:.6f}, "
+            f"edge_kind={self.edge_kind!r}, seed={self.seed})"
+        )
+
+    def _stand_or_draw(self, bars: Bars) -> pd.DataFrame:
+        rounds = min(self.rounds, forced.MOST_ROUNDS)
+        return forced.stand_or_draw(self._seating, rounds, self.seed, self.threads, bars)
+
+    def _summary(self) -> pd.DataFrame:
+        seats = "; ".join(setting_lines(self._seating, Text("en"))[1:-1])
+        return pd.DataFrame([self.to_dict() | {"seats": seats}])
+
+    def _caption(self, text: Text) -> list[str]:
+        dealt = text("figure_dealt", rounds=self.rounds, seed=self.seed)
+        return [*setting_lines(self._seating, text, brief=True), dealt]
+
+    def _forced_caption(self, text: Text) -> list[str]:
+        rules, *_, dealer = setting_lines(self._seating, text, brief=True)
+        rounds = min(self.rounds, forced.MOST_ROUNDS)
+        return [rules, dealer, text("figure_forced", rounds=rounds, seed=self.seed)]
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during `simulate`. `run` holds the rounds that were finished."""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__(f"stopped after {run.rounds:,} rounds")
+        self.run = run

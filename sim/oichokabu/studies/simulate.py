@@ -1,0 +1,117 @@
+"""`simulate`: deal many rounds, and estimate the house edge."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.routine import UNIFORM
+from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.files import recording_reads
+from oichokabu.inputs.typed import count
+from oichokabu.montecarlo.frames import round_frames
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.policy.bets import BetPolicy
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.seating import seat_players
+from oichokabu.policy.seats import Seats
+from oichokabu.report.files import check_writable, write_csv
+from oichokabu.report.progress import Bars
+from oichokabu.report.text import Text
+from oichokabu.studies import options
+from oichokabu.studies.control import deal_rounds, deferred_interrupt
+from oichokabu.studies.estimates import totals
+from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
+
+MAX_ROUNDS = 10**13
+MAX_LOGGED_ROUNDS = 10**8
+
+
+def simulate(
+    *,
+    rounds: float | str = options.DEFAULT_ROUNDS,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    player: PlayerPolicy = options.DEFAULT_POLICY,
+    dealer: DealerPolicy = options.DEFAULT_POLICY,
+    bet: BetPolicy = options.DEFAULT_BET,
+    seats: Seats | None = None,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    out: str | os.PathLike[str] | None = None,
+    log: str | os.PathLike[str] | None = None,
+    lang: str = "en",
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Run:
+    """Deal `rounds` rounds, each from a freshly shuffled deck.
+
+    The options are those of `oichokabu simulate`. Bad input raises `InputError` before anything
+    is dealt or written. Ctrl-C raises `Interrupted`, which holds the rounds finished.
+    """
+    with located("rounds" if log is None else "rounds, with a log"):
+        wanted = count(rounds, MAX_ROUNDS if log is None else MAX_LOGGED_ROUNDS)
+    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+    bars = Bars(Text(lang), shown=progress)
+    with recording_reads() as inputs:
+        chosen = options.rules(
+            rules, set=set, draw_from=draw_from, shuffle=shuffle, reshuffle_below=reshuffle_below
+        )
+        _check_uniform(chosen)
+        seating = seat_players(
+            chosen, player=player, dealer=dealer, bet=bet, seats=seats, encoding=encoding
+        )
+    runner = Runner(seating, seed)
+    outputs = [] if out is None else [Path(out).expanduser() / name for name in SAVED_FILES]
+    check_writable(outputs if log is None else [*outputs, Path(log).expanduser()], inputs)
+
+    tally, seconds = deal_rounds(runner, wanted, threads, bars, "dealing")
+    run = Run(
+        rounds=tally.rounds,
+        **totals(tally)._asdict(),
+        seed=seed,
+        threads=threads,
+        seconds=seconds,
+        interrupted=tally.rounds < wanted,
+        _seating=seating,
+        _tally=tally,
+    )
+    if run.interrupted:
+        raise Interrupted(run)
+    try:
+        if log is not None:
+            frames = round_frames(runner.worker(), seating.names, wanted)
+            write_csv(Path(log).expanduser(), _with_progress(frames, wanted, bars))
+        if out is not None:
+            run.save(out, lang=lang, progress=progress)
+    except KeyboardInterrupt:
+        raise Interrupted(run) from None
+    return run
+
+
+def _check_uniform(rules: Rules) -> None:
+    for key, needed in (("shuffle", UNIFORM), ("reshuffle_below", DECK_SIZE)):
+        if getattr(rules.deck, key) != needed:
+            raise InputError(
+                f"deck.{key}: this version deals only decks that are shuffled uniformly before "
+                f"every round. Write {needed}."
+            )
+
+
+def _with_progress(
+    frames: Iterator[pd.DataFrame], rounds: int, bars: Bars
+) -> Iterator[pd.DataFrame]:
+    """Ctrl-C takes effect between frames, so the log always ends on a whole round."""
+    with deferred_interrupt() as stop, bars.bar("logging", rounds) as advance:
+        for frame in frames:
+            yield frame
+            advance(frame["round"].nunique())
+            if stop.is_set():
+                raise KeyboardInterrupt
