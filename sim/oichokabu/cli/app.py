@@ -1,5 +1,7 @@
 """The commands."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -154,6 +156,10 @@ def show_rules(
 
 
 def main() -> None:
+    # Importing numba and pandas makes many lasting objects. Searching them for garbage, then and
+    # at exit, would take a quarter of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

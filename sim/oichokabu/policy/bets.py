@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
@@ -131,17 +130,16 @@ def _preferred(cards: list[int], space: BetSpace) -> NDArray[np.uint8]:
 
 
 def _from_function(label: str, function: Function, space: BetSpace) -> PickedBet:
+    columns: list[object] = list(range(1, space.columns + 1))
+
     def pick(at: int) -> int:
         view = space.view(space.possible[at])
         answer = ask(function, view)
         if answer is None:
             return NO_BET
-        if (
-            isinstance(answer, Integral)
-            and type(answer) is not bool
-            and 1 <= int(answer) <= space.columns
-        ):
-            return int(answer)
+        is_number = isinstance(answer, int | np.integer) and not isinstance(answer, bool)
+        if is_number and answer in columns:
+            return columns.index(answer) + 1
         raise InputError(
             f"the function gave {shown(answer)} for {view}. "
             f"Return a column from 1 to {space.columns}, or None for no bet."

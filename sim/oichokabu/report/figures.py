@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
 
 from oichokabu.game.cards import CARD_VALUES, TOTAL_NAMES, TOTALS
@@ -18,7 +19,7 @@ from oichokabu.report.text import Text
 def save(path: Path, draw: Callable[[Axes], object]) -> None:
     """Draw and save without pyplot, which would keep the figure and look for a screen."""
     with styled():
-        figure = Figure(SIZE, DPI, layout="constrained")
+        figure = Figure(SIZE, DPI, layout=ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.12))
         draw(figure.add_subplot())
         figure.savefig(path)
 

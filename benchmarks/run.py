@@ -1,0 +1,123 @@
+"""Speed beside `baseline.c`, start-up time and memory: `uv run python benchmarks/run.py`.
+
+Every figure comes from the ordinary command. The contenders take turns and each keeps its best
+of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or macOS.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+TURNS = 5
+OICHOKABU = [sys.executable, "-m", "oichokabu"]
+GOKE = ["--player", "goke", "--dealer", "goke"]
+
+
+class Finished(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def finish(command: list[str], **environment: str) -> Finished:
+    started = time.perf_counter()
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=os.environ | environment
+    ) as process:
+        output = process.stdout.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Finished(output, time.perf_counter() - started, peak_bytes / 1e6)
+
+
+def simulate(rounds: str, *options: str) -> list[str]:
+    return [*OICHOKABU, "simulate", "--rounds", rounds, "--seed", "1", *options]
+
+
+def seconds_per_round(command: list[str]) -> float:
+    told = json.loads(finish(command).output)
+    return told["seconds"] / told["rounds"]
+
+
+def seconds_in_all(command: list[str]) -> float:
+    return finish(command).seconds
+
+
+def best_in_turn(
+    measure: Callable[[list[str]], float], commands: dict[str, list[str]]
+) -> dict[str, float]:
+    turns = [{name: measure(command) for name, command in commands.items()} for _ in range(TURNS)]
+    return {name: min(turn[name] for turn in turns) for name in commands}
+
+
+def report_speed(folder: Path) -> None:
+    baseline = str(folder / "baseline")
+    source = str(Path(__file__).with_name("baseline.c"))
+    subprocess.run(["cc", "-O3", "-march=native", source, "-o", baseline], check=True)
+    dealing = partial(simulate, "3e8", "--json")
+    for title, bets, bet in (("One bet", "1", "column:1"), ("Four bets", "4", "all")):
+        best = best_in_turn(
+            seconds_per_round,
+            {
+                "baseline.c": [baseline, "30000000", bets],
+                "one thread": dealing("--bet", bet, "--threads", "1", *GOKE),
+                "two threads": dealing("--bet", bet, "--threads", "2", *GOKE),
+            },
+        )
+        print(f"{title}, million rounds a second")
+        for name, seconds in best.items():
+            against = "baseline.c" if name == "one thread" else "one thread"
+            ratio = "" if name == "baseline.c" else f"{best[against] / seconds:6.2f} x {against}"
+            print(f"  {name:44}{1e-6 / seconds:7.1f}{ratio}")
+
+
+def report_whole_commands(folder: Path) -> None:
+    commands = {
+        "simulate, 1e6 rounds": simulate("1e6"),
+        "simulate, 1e6 rounds, with tables and figures": simulate("1e6", "--out", str(folder)),
+    }
+    print("Whole command, seconds")
+    for name, seconds in best_in_turn(seconds_in_all, commands).items():
+        print(f"  {name:46}{seconds:5.2f}")
+    cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
+    print(f"  {'simulate, 1e6 rounds, compiling (one run)':46}{cold.seconds:5.2f}")
+    print(f"  {'from Ctrl-C to exit (slowest of five)':46}{max(map(stop, range(TURNS))):5.2f}")
+    print(f"Peak memory, MB\n  {'simulate, 1e6 rounds, compiling':46}{cold.megabytes:5.0f}")
+
+
+def stop(turn: int) -> float:
+    with subprocess.Popen(
+        simulate("1e13"),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        time.sleep(1 + turn)
+        pressed = time.perf_counter()
+        process.send_signal(signal.SIGINT)
+    return time.perf_counter() - pressed
+
+
+def report_memory() -> None:
+    for bet in ("column:1", "all"):
+        for rounds in ("1e6", "1e9"):
+            name = f"simulate, {rounds} rounds, --bet {bet}"
+            print(f"  {name:46}{finish(simulate(rounds, '--bet', bet)).megabytes:5.0f}")
+
+
+if __name__ == "__main__":
+    finish(simulate("1"))  # fills the compile cache
+    with tempfile.TemporaryDirectory() as scratch:
+        report_speed(Path(scratch))
+        report_whole_commands(Path(scratch))
+    report_memory()

@@ -1,0 +1,156 @@
+import pytest
+from hypothesis import given, settings
+
+import oichokabu as ok
+from generated import rule_sets
+from oichokabu.game.rulebook import PRESETS, changed, nearest_preset, to_toml
+
+HOUSE = """base = "hanafuda"
+name = "うち１"
+ties = "dealer"
+
+[table]
+limit = 50
+
+[special.kuppin]
+pays = 2.5
+"""
+
+# In the order plain, kabufuda, hanafuda, two-card-dealer, yakuza.
+PRESET_VALUES = {
+    "ties": ["push"] * 4 + ["dealer"],
+    "player.must_draw_below": [4] * 5,
+    "player.must_stand_from": [7] * 5,
+    "player.may_draw_on": [(), ((9, 9),), (), (), ()],
+    "player.pays": [1] * 5,
+    "dealer.must_draw_below": [0] * 5,
+    "dealer.must_stand_from": [10, 10, 10, 0, 10],
+    "dealer.may_draw_on": [()] * 5,
+    "dealer.first_card": ["hidden"] * 4 + ["open"],
+    "dealer.second_card": ["top", "top", "top", "position", "top"],
+    "dealer.showdown": ["together"] * 4 + ["per-hand"],
+    "table.columns": [4] * 5,
+    "table.limit": [30, 30, 30, 30, 0],
+    "table.burn": ["none", "none", "open", "private", "none"],
+    "table.burn_count": [0] * 5,
+    "table.third_card": ["per-column", "per-column", "per-bettor", "per-column", "per-column"],
+    "table.vacant": ["hidden", "played", "hidden", "hidden", "open"],
+    "deck.draw_from": ["top"] * 5,
+    "deck.shuffle": ["uniform"] * 5,
+    "deck.packet": [6] * 5,
+    "deck.gather": ["by-result"] * 5,
+    "deck.reshuffle_below": [40] * 5,
+    "match.rounds": [12] * 5,
+    "match.first_dealer": ["lowest", "nearest-nine", "lowest-month", "lowest", "lowest"],
+    "match.pass_on_loss": [0, 1, 1, 0, 0],
+    "match.pass_on_gain": [0, 1, 2, 0, 0],
+    "match.pass_below_total": [0, 6, 0, 0, 0],
+    "match.pass_after": [1, 0, 0, 0, 1],
+}
+
+
+@pytest.mark.parametrize("key", PRESET_VALUES)
+def test_preset_values(key):
+    values = [ok.rules(name) for name in PRESETS]
+    for part in key.split("."):
+        values = [getattr(each, part) for each in values]
+    assert values == PRESET_VALUES[key]
+
+
+def test_a_file_lists_what_differs_from_its_base(write):
+    rules = ok.rules(write("house.toml", HOUSE))
+    assert (rules.name, rules.description) == ("うち１", "")
+    changes = ["ties=dealer", "table.limit=50", "special.kuppin.pays=2.5"]
+    assert nearest_preset(rules) == ("hanafuda", changes)
+
+
+def test_a_file_without_base_or_name_is_kabufuda_named_after_the_file(write):
+    rules = ok.rules(write("ours.toml", ""))
+    assert (rules.name, nearest_preset(rules)) == ("ours", ("kabufuda", []))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "\ufeff" + HOUSE,
+        HOUSE.replace("\n", "\r\n"),
+        HOUSE.replace("= 50", "＝\u3000５０").replace("2.5", "２．５"),
+        HOUSE.replace('"dealer"', '" Dealer"').replace("hanafuda", "HANAFUDA"),
+        HOUSE.replace("50", '"50"') + "# it's １ comment\n",
+    ],
+)
+def test_a_file_as_people_save_it(write, saved):
+    assert ok.rules(write("saved.toml", saved)) == ok.rules(write("clean.toml", HOUSE))
+
+
+@settings(max_examples=25)
+@given(rules=rule_sets())
+def test_printed_rules_read_back_the_same(tmp_path_factory, rules):
+    awkward = {
+        "description": 'a "b" \\ ５\n#',
+        "special": {"九.一 'x'": {"holder": "both", "cards": "triples"}},
+    }
+    rules, path = changed(rules, awkward), tmp_path_factory.mktemp("rules") / "whole.toml"
+    path.write_text(to_toml(rules), "utf-8")
+    assert ok.rules(path) == rules
+
+
+def test_set_takes_toml_or_a_bare_word():
+    typed = ["ties = dealer", "table.limit＝１０", "player.may_draw_on=[[8,9]]", "name=2024"]
+    typed += ["special.x.holder=player", "special.x.cards=[[1,2]]", "deck.shuffle=Hindu:4, cut"]
+    rules = ok.rules("plain", set=typed, draw_from="三丁ぎらい")
+    assert (rules.ties, rules.table.limit, rules.player.may_draw_on) == ("dealer", 10, ((8, 9),))
+    assert (rules.name, rules.special["x"].cards) == ("2024", ((1, 2),))
+    assert (rules.deck.shuffle, rules.deck.draw_from) == ("hindu:4,cut", "fourth")
+
+
+def test_a_preset_cannot_be_changed_through_a_copy():
+    ok.rules().special.clear()
+    assert "kuppin" in ok.rules().special
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("tie=dealer", "tie: unknown key. Did you mean ties"),
+        ("table.limt=3", "table.limt: unknown key. Did you mean limit"),
+        ("ties=deeler", "ties: 'deeler' is not known. Did you mean dealer"),
+        ("table=3", "table: 3 is not a table"),
+        ("table.columns=6", "table.columns: 6 .* from 1 to 5"),
+        ("table.limit=true", "table.limit: true "),
+        ("table.limit=1.5", "table.limit: 1.5 "),
+        ("player.pays=0.955", "player.pays: .* two decimals"),
+        ("player.pays=nan", "player.pays: nan"),
+        ("player.may_draw_on=[9,9]", r"player.may_draw_on: .* brackets"),
+        ("special.kuppin.cards=[[9,11]]", "special.kuppin.cards: a card: 11"),
+        ("special.kuppin.cards=[[1,2,3,4]]", "2 or 3 cards"),
+        ("special.kupin.pays=2", "holder and cards.* Did you mean kuppin"),
+        ('special.arashi.voids=["shipin"]', "special.arashi.voids: .* Did you mean shippin"),
+        ('special.plain={holder="both",cards=[]}', "another name"),
+        ("deck.draw_from=5", "deck.draw_from: 5 .* なめ"),
+        ("deck.shuffle=hindu:4,cat", "deck.shuffle: step 'cat'"),
+        ("deck.shuffle=riffle:-1", "step 'riffle:-1'"),
+        ('name="\\u001b[2J"', "name: .* control character"),
+        ("base=plain", "--rules"),
+        ("ties", "KEY=VALUE"),
+    ],
+)
+def test_a_bad_rule_is_named_with_its_remedy(change, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.rules(set=change)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("\n\nties = dealer\n", "bad.toml: .*line 3.*'ties = dealer'.*quotes"),
+        ('base = "kabu"', "bad.toml: base: .* Did you mean kabufuda"),
+        ('[table]\nties = "push"', "bad.toml: table.ties: unknown key"),
+        ('name = "株"'.encode("cp932"), "bad.toml: .* Save it as UTF-8"),
+        ("#" * (2**20 + 1), "limit of 1 MB"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_file_is_named(write, content, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.rules(write("bad.toml", content))

@@ -1,0 +1,112 @@
+"""Hypothesis strategies for rules and whole tables."""
+
+from itertools import product
+
+import numpy as np
+from hypothesis import reject
+from hypothesis import strategies as st
+
+import oichokabu as ok
+from oichokabu.game.rulebook import PRESETS
+from oichokabu.policy.bets import BetSpace, PickedBet, bet_rule
+from oichokabu.policy.draw import draw_table
+from oichokabu.policy.seating import Seating, TabledPlayer
+from oichokabu.policy.space import DrawTable, Space
+
+cards = st.integers(1, 10)
+generators = st.integers(0, 2**32).map(np.random.default_rng)
+pays = st.sampled_from([0, 0.95, 1, 1.5, 2, 7.77])
+pairs = st.lists(st.tuples(cards, cards), max_size=12)
+
+
+def either(*words):
+    return st.sampled_from(words)
+
+
+@st.composite
+def special_hands(draw, names):
+    # Many hands to each, so that a few hundred rounds see them meet, overlap and void.
+    rng = draw(generators)
+    hands = [
+        hand
+        for size in draw(either((2,), (3,), (2, 3)))
+        for hand in product(range(1, 11), repeat=size)
+        if rng.random() < (0.1 if size == 2 else 0.04)
+    ]
+    return {
+        "holder": draw(either("player", "dealer", "both")),
+        "cards": hands,
+        "ordered": draw(st.booleans()),
+        "pays": draw(pays),
+        "strength": draw(st.integers(0, 3)),
+        "enabled": draw(either(True, True, True, False)),
+        "voids": draw(st.lists(st.sampled_from(names), max_size=2)),
+    }
+
+
+@st.composite
+def rule_sets(draw, most_columns=5):
+    changes = {
+        "ties": draw(either("push", "dealer", "player", "dealer-on-buta", "player-on-buta")),
+        "player.must_draw_below": draw(either(4, 0, 2, 8, 10)),
+        "player.must_stand_from": draw(either(7, 10, 9, 3, 0)),
+        "player.may_draw_on": draw(pairs),
+        "player.pays": draw(pays),
+        "dealer.must_draw_below": draw(either(0, 3, 5, 10)),
+        "dealer.must_stand_from": draw(either(10, 8, 4, 0)),
+        "dealer.may_draw_on": draw(pairs),
+        "dealer.first_card": draw(either("hidden", "open")),
+        "dealer.second_card": draw(either("top", "position")),
+        "dealer.showdown": draw(either("together", "per-hand")),
+        "table.columns": draw(st.integers(1, most_columns)),
+        "table.limit": draw(either(0, 1, 7, 12, 30)),
+        "table.burn": draw(either("none", "open", "private")),
+        "table.burn_count": draw(either(0, 1, 3, 12)),
+        "table.third_card": draw(either("per-column", "per-bettor")),
+        "table.vacant": draw(either("played", "hidden", "open")),
+        "deck.draw_from": draw(either("top", 2, 3, "fourth", "bottom")),
+    }
+    names = ["one", "two", "three"][: draw(st.integers(0, 3))]
+    changes |= {f"special.{name}": draw(special_hands(names)) for name in names}
+    return ok.rules(draw(st.sampled_from(PRESETS)), set=changes)
+
+
+@st.composite
+def draw_tables(draw, space):
+    if draw(st.integers(0, 3)) == 0:
+        return draw_table(f"stand-on:{draw(st.integers(0, 10))}", space, "utf-8")
+    shape = [size if draw(st.booleans()) else 1 for size in space.shape[:-2]]
+    chances = draw(either([0, 1], [0, 1, 0.5, 1 / 3, 0.9]))
+    wishes = draw(generators).choice(np.array(chances, float), (*shape, 10, 10))
+    return DrawTable.limited("generated", space, wishes)
+
+
+@st.composite
+def bet_rules(draw, space):
+    kind = draw(either("column", "all", "prefer", "table"))
+    if kind == "table":
+        picks = draw(generators).integers(0, space.columns + 1, space.cards.shape[1], np.uint8)
+        return PickedBet("generated", space, picks)
+    numbers = cards if kind == "prefer" else st.integers(1, space.columns)
+    listed = ",".join(map(str, draw(st.lists(numbers, min_size=1, max_size=3, unique=True))))
+    return bet_rule("all" if kind == "all" else f"{kind}:{listed}", space)
+
+
+@st.composite
+def seatings(draw):
+    rules = draw(rule_sets())
+    draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
+    players = tuple(
+        TabledPlayer(
+            f"seat {number}",
+            draw(either(1, 2, 5, 10)),
+            draw(bet_rules(bet_space)),
+            draw(draw_tables(draw_space)),
+        )
+        for number in range(draw(either(1, 2, 3, 4, 8)))
+    )
+    dealer = draw(draw_tables(Space(rules, "dealer")))
+    try:
+        return Seating(rules, players, dealer)
+    except ok.InputError:
+        reject()

@@ -1,0 +1,24 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from oichokabu.montecarlo.chunks import BATCHES, LARGEST_CHUNK, chunks
+
+
+@pytest.mark.parametrize("rounds", [1, 64, 65, 2049, 10**6 + 1, 10**9 + 7])
+def test_chunks_cover_the_rounds_exactly_and_begin_a_longer_run(rounds):
+    cut = list(chunks(rounds))
+    sizes = [chunk.rounds for chunk in cut]
+    assert sum(sizes) == rounds
+    assert [chunk.first_round for chunk in cut] == [0, *np.cumsum(sizes)[:-1]]
+    assert 0 < min(sizes) <= max(sizes) <= LARGEST_CHUNK
+    assert cut[:-1] == list(islice(chunks(10**13), len(cut) - 1))
+
+
+@pytest.mark.parametrize("rounds", [2048, 3000, 10**5, 10**8, 10**10])
+def test_batches_stay_comparable_in_size(rounds):
+    sizes = np.zeros(BATCHES)
+    for chunk in chunks(rounds):
+        sizes[chunk.batch] += chunk.rounds
+    assert sizes.max() <= 4 * sizes.min()

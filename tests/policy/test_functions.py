@@ -1,0 +1,95 @@
+import random
+from collections import Counter
+from dataclasses import astuple
+from functools import cache
+
+import numpy as np
+import pytest
+
+import oichokabu as ok
+from helpers import seating
+from oichokabu.policy.draw import draw_table
+from oichokabu.policy.space import Space
+
+
+def scrambled(values):
+    return hash(tuple(each or 0 for each in values)) % 5 / 4
+
+
+@pytest.mark.parametrize("side", ["player", "dealer"])
+@pytest.mark.parametrize(
+    "policy",
+    [
+        lambda view: scrambled([view.total, view.field_card, view.dealer_first]),
+        lambda view: view.total == 5 and 7 in view.other_field,
+        lambda view: scrambled(astuple(view)),
+        lambda view: scrambled(vars(view).values()),
+        cache(lambda view: view.other_field[0] / 10),
+    ],
+)
+def test_a_table_gives_what_the_function_gives(side, policy):
+    space = Space(ok.rules("yakuza", set="table.columns=2"), side)
+    table = draw_table(policy, space, "utf-8")
+    for index in np.argwhere(space.free)[::13].tolist():
+        assert table(space.view(index)) == policy(space.view(index))
+
+
+def test_a_policy_is_handed_only_what_its_side_may_see():
+    seen = {"player": set(), "dealer": set(), "bet": set()}
+
+    def spy(side):
+        return lambda view: seen[side].add(tuple(vars(view).items())) or 1
+
+    seating(set="table.columns=2", player=spy("player"), dealer=spy("dealer"), bet=spy("bet"))
+    player, dealer, bet = ([dict(view) for view in views] for views in seen.values())
+    assert {*player[0]} == {"field_card", "player_second", "total", "dealer_first", "other_field"}
+    assert {*dealer[0]} - {*player[0]} == {"dealer_second", "player_third"}
+    assert "player_second" not in dealer[0]
+    assert {view["dealer_first"] for view in player + bet} == {None}
+    assert {view["total"] for view in player} == {4, 5, 6, 8}
+    for view in dealer:
+        cards = [view[key] for key in view if key not in ("total", "other_field")]
+        assert max(Counter([*cards, *view["other_field"]]).values()) <= 4
+
+
+def test_a_function_that_ignores_the_other_field_gets_a_small_table():
+    table = seating(dealer=lambda view: view.total < 6 and view.player_third is None).dealer
+    assert table.chances.shape == (1, 1, 11, 10, 10)
+
+
+def test_functions_come_from_files(write):
+    write("mine.py", "def low(view):\n    return view.total < 5\n\ndef last(view):\n    return 4\n")
+    (player,) = seating("plain", player="mine.py:low", bet="mine.py:last").players
+    assert np.array_equal(
+        player.draw.chances, seating("plain", player="goke").players[0].draw.chances
+    )
+    assert player.bet(ok.BetView((1, 2, 3, 4), None)) == (4,)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"player": lambda view: None}, "gave None for PlayerView"),
+        ({"player": lambda view: 50}, "chance from 0 to 1"),
+        ({"player": lambda view: float("nan")}, "gave nan"),
+        ({"player": lambda view: random.random() < 0.5}, "two answers"),
+        ({"dealer": lambda view: view.player_second}, "dealer: .*AttributeError"),
+        ({"bet": lambda view: 0}, "column from 1 to 4"),
+        ({"bet": lambda view: True}, "column from 1 to 4"),
+        ({"bet": lambda view: random.randint(1, 4)}, "two answers"),
+        ({"player": "mine.py:lwo"}, "mine.py: .* Did you mean low"),
+        ({"player": "mine.py:low"}, "mine.py: .* line 2: ZeroDivisionError"),
+        ({"player": "broken.py:f"}, "broken.py: .*SyntaxError"),
+        ({"player": "absent.py:f"}, "absent.py: there is no such file"),
+        ({"player": "gokke"}, "player: unknown policy 'gokke'. Did you mean goke"),
+        ({"dealer": "stand-on:11"}, "dealer: .* 0 to 10"),
+        ({"bet": "column:5"}, "bet: .* 1 to 4"),
+        ({"bet": "column:1,1"}, "twice"),
+        ({"bet": "al"}, "Did you mean all"),
+    ],
+)
+def test_a_bad_policy_is_explained(write, options, message):
+    write("mine.py", "def low(view):\n    return 1 / 0\n")
+    write("broken.py", "def f(:\n")
+    with pytest.raises(ok.InputError, match=message):
+        seating(**options)
