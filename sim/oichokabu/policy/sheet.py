@@ -14,7 +14,8 @@ from oichokabu.inputs.files import read_text
 from oichokabu.inputs.typed import keyword
 
 MAX_CHART_MEGABYTES = 64
-NOTE_COLUMNS = ("note", "notes", "comment")
+# Any other heading could be a misspelt condition, and ignoring that would change the policy.
+NOTE_COLUMNS = ("note", "notes", "comment", "comments", "remark", "remarks", "memo", "メモ", "備考")
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
