@@ -83,9 +83,12 @@ def report_speed(folder: Path) -> None:
 
 def report_whole_commands(folder: Path) -> None:
     commands = {
+        "simulate, 1e6 rounds, goke": simulate("1e6", *GOKE),
         "simulate, 1e6 rounds": simulate("1e6"),
         "simulate, 1e6 rounds, with tables and figures": simulate("1e6", "--out", str(folder)),
     }
+    for exact in ("edge", "solve", "solve --field-aware", "solve --field-aware --rules yakuza"):
+        commands[exact] = [*OICHOKABU, *exact.split()]
     print("Whole command, seconds")
     for name, seconds in best_in_turn(seconds_in_all, commands).items():
         print(f"  {name:46}{seconds:5.2f}")

@@ -1,5 +1,6 @@
 """Hypothesis strategies for rules and whole tables."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -78,7 +79,13 @@ def draw_tables(draw, space):
     shape = [size if draw(st.booleans()) else 1 for size in space.shape[:-2]]
     chances = draw(either([0, 1], [0, 1, 0.5, 1 / 3, 0.9]))
     wishes = draw(generators).choice(np.array(chances, float), (*shape, 10, 10))
-    return DrawTable.limited("generated", space, wishes)
+    table = DrawTable.limited("generated", space, wishes)
+    if space.side == "player" or draw(st.booleans()):
+        return table
+    # As a solved dealer's: of the sign of his choice, and often cancelling between bets.
+    sizes = draw(generators).choice([0, 0.1, 0.2, 0.3], table.chances.shape)
+    sure = np.isin(table.chances, (0, 1)) & ~space.must_draw & ~space.must_stand
+    return replace(table, gains=sizes * (2 * table.chances - 1) * sure)
 
 
 @st.composite

@@ -2,7 +2,10 @@ import json
 from pathlib import Path
 
 import oichokabu as ok
-from oichokabu.policy.seating import seat_players
+from oichokabu.report.progress import Bars
+from oichokabu.report.text import Text
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.table import requested
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).with_name("data")
@@ -12,6 +15,14 @@ WORKED_ROUNDS = json.loads((DATA / "worked_rounds.json").read_text("utf-8"))
 Z_LIMIT = 4
 
 
+STAND_ON_6 = {"player": "stand-on:6", "dealer": "stand-on:6"}
+QUIET = Bars(Text("en"), shown=False)
+
+
 def seating(rules="kabufuda", set=(), **options):
-    usual = {"player": "stand-on:6", "dealer": "stand-on:6", "bet": "column:1", "seats": None}
-    return seat_players(ok.rules(rules, set=set), encoding="utf-8", **usual | options)
+    request = requested({"rules": rules, "set": set} | STAND_ON_6 | options)
+    return Solver(request.rules, QUIET).seat(request)
+
+
+def deal(**options):
+    return ok.deal(**STAND_ON_6 | options)

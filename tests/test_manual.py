@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import oichokabu as ok
 from helpers import ROOT
 from oichokabu.cli.app import app
+from oichokabu.game.rulebook import PRESETS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -43,6 +44,13 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [each.lower().replace(" ", "-") for each in headings]
+
+
+def test_the_table_of_house_edges_is_current():
+    manual = (ROOT / "docs" / "solving.md").read_text("utf-8").replace("−", "-")
+    for name in PRESETS:
+        edge = ok.edge(rules=name)
+        assert f"| `{name}` | {-edge.ev_blind:+.4%} | {-edge.ev_best_column:+.4%} |" in manual
 
 
 def test_every_public_name_exists_and_is_in_the_manual():

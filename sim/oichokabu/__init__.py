@@ -4,37 +4,53 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [
+    "Advice",
     "BetView",
+    "Comparison",
     "Deal",
     "DealerView",
+    "Edge",
     "InputError",
     "Interrupted",
     "PlayerView",
     "Rules",
     "Run",
+    "Solution",
+    "advise",
+    "compare",
     "deal",
+    "edge",
     "rules",
     "simulate",
+    "solve",
 ]
 
 if TYPE_CHECKING:
     from oichokabu.game.rules import Rules
     from oichokabu.game.views import BetView, DealerView, PlayerView
     from oichokabu.inputs.errors import InputError
+    from oichokabu.studies.advise import Advice, advise
+    from oichokabu.studies.compare import Comparison, compare
     from oichokabu.studies.deal import Deal, deal
+    from oichokabu.studies.edge import Edge, edge
     from oichokabu.studies.options import rules
     from oichokabu.studies.run import Interrupted, Run
     from oichokabu.studies.simulate import simulate
+    from oichokabu.studies.solve import Solution, solve
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
     _HOMES = {
         "game.rules": ["Rules"],
         "game.views": ["BetView", "DealerView", "PlayerView"],
         "inputs.errors": ["InputError"],
+        "studies.advise": ["Advice", "advise"],
+        "studies.compare": ["Comparison", "compare"],
+        "studies.edge": ["Edge", "edge"],
         "studies.deal": ["Deal", "deal"],
         "studies.options": ["rules"],
         "studies.run": ["Interrupted", "Run"],
         "studies.simulate": ["simulate"],
+        "studies.solve": ["Solution", "solve"],
     }
 
     def __getattr__(name: str) -> object:

@@ -30,6 +30,7 @@ def test_simulate_prints_the_edge_its_kind_and_a_table():
     )
     assert "The dealer has the advantage" in result.stdout
     assert f"{run.by('field_card')['ev'][9]:+.1%}" in result.stdout.splitlines()[-1]
+    assert "exact +11.8624%" in result.stdout
     assert "100%" in result.stderr
 
 
@@ -97,12 +98,20 @@ def test_rules_lists_and_prints():
     [
         ("simulate --rules kabufda", "Did you mean kabufuda"),
         ("simulate --rules absent.toml", "absent.toml: cannot read"),
-        ("simulate --set tie=push", "--set: tie: unknown key"),
+        ("simulate --set tie=push", "set: tie: unknown key"),
         ("simulate --rounds many --json", "rounds: 'many'"),
         ("simulate --player chart.csv --encoding klingon", "'klingon' is not known"),
         ("deal --deck 1,1,1,1,1", "deck: 1 is there 5 times"),
         ("deal --deck 1,,2", "deck: ''"),
         ("deal --lang fr", "lang: 'fr'"),
+        (
+            "edge --bet all --set ties=dealer",
+            "oichokabu simulate --rounds 1e8 --set ties=dealer --bet all",
+        ),
+        ("edge --shuffle hindu:4,cut", "oichokabu simulate --rounds 1e8 --shuffle hindu:4,cut"),
+        ("edge --player best-response --dealer best-response", "both sides"),
+        ("compare --player goke", "give 2 to"),
+        ("advise", "--field 1,4,7,7"),
         ("rules plain --rules plain", "named twice"),
     ],
 )
@@ -111,6 +120,52 @@ def test_bad_input_gets_one_message_and_status_2(write, arguments, message):
     result = invoke(*arguments.split())
     assert (result.exit_code, result.stdout, len(result.stderr.splitlines())) == (2, "", 1)
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.parametrize(
+    ("command", "figure"),
+    [
+        ("edge --removal", "+2.0151%"),
+        ("edge --rules plain --bet best-or-pass", "+1.9074%"),
+        ("solve --rules yakuza", "+13.5874%"),
+        ("solve --rules two-card-dealer", "-22.2198%"),
+        ("solve --set player.must_stand_from=0 --set player.may_draw_on=[] --rules plain", "%"),
+        ("compare --player goke --player stand-on:6 --dealer goke --rounds 1e4", "+0.8523%"),
+        ("advise --hand 4,2", "-12.98%"),
+        ("advise --field 1,4,7,7 --taken 1", "%"),
+    ],
+)
+def test_exact_commands_print_in_both_languages(command, figure, lang):
+    result = invoke(*command.split(), "--lang", lang)
+    assert result.exit_code == 0
+    assert figure in result.stdout
+    assert "nan" not in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "keys"),
+    [
+        ("edge", "ev house_edge ev_per_round sd win push loss ev_best_column"),
+        ("solve", "ev ev_best_column exploitability by_field_card"),
+        ("advise --field 1,4,7,7", "advice options"),
+        ("compare --draw-from top --draw-from なめ --rounds 100", "differences"),
+    ],
+)
+def test_json_keys(command, keys):
+    assert set(keys.split()) <= json.loads(invoke(*command.split(), "--json").stdout).keys()
+
+
+def test_several_bets_are_not_said_to_be_in_equilibrium():
+    assert "solved policies are for one bet" in invoke("simulate", "--bet", "all").stdout
+    assert "for one bet" not in invoke("simulate", "--bet", "all", *GOKE).stdout
+
+
+def test_a_run_says_where_the_limit_cuts_a_seat(write):
+    write("seats.toml", "[[seat]]\nstake = 10\n[[seat]]\nstake = 50\n[[seat]]\n")
+    lines = invoke("simulate", "--rounds", "99", "--seats", "seats.toml", *GOKE).stdout.splitlines()
+    notes = [line.partition("(")[2] for line in lines[1:4]]
+    assert notes == ["", "the limit cuts his stakes)", "the limit always shuts him out)"]
 
 
 def test_options_have_the_names_of_the_functions_arguments():

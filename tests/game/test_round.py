@@ -2,8 +2,7 @@
 
 import pytest
 
-import oichokabu as ok
-from helpers import WORKED_ROUNDS, seating
+from helpers import WORKED_ROUNDS, deal, seating
 from oichokabu.game.cards import DECK
 from oichokabu.game.round import CERTAIN, Coins, play_round
 
@@ -18,7 +17,7 @@ def nets(dealt):
 def duel(player, dealer, rules="kabufuda", **changes):
     """The player's net when these two hands meet."""
     free = {"player.must_draw_below": 0, "player.must_stand_from": 10, "table.burn": "none"}
-    dealt = ok.deal(
+    dealt = deal(
         deck=[player[0], dealer[0], *player[1:], *dealer[1:]],
         rules=rules,
         set=ONE_COLUMN | free | {key.replace("__", "."): value for key, value in changes.items()},
@@ -32,7 +31,7 @@ def duel(player, dealer, rules="kabufuda", **changes):
 @pytest.mark.parametrize("worked", WORKED_ROUNDS, ids=lambda each: each["about"][:30])
 def test_worked_rounds_replay(worked):
     options = {key: worked[key] for key in ("rules", "seats", "deck", "draw_from")}
-    told = ok.deal(dealer=worked["dealer_policy"], **options).to_dict()
+    told = deal(dealer=worked["dealer_policy"], **options).to_dict()
     assert {"bets": told["bets"], "dealer": told["dealer"]} == worked["result"]
 
 
@@ -98,7 +97,7 @@ def test_special_hands_with_a_total_of_0_are_no_buta():
     ],
 )
 def test_limits_come_before_the_policy(pair, changes, policy, draws):
-    dealt = ok.deal(deck=[pair[0], 10, pair[1]], set=ONE_COLUMN | changes, player=policy, seed=1)
+    dealt = deal(deck=[pair[0], 10, pair[1]], set=ONE_COLUMN | changes, player=policy, seed=1)
     assert (len(dealt.bets[0].cards) == 3) == draws
 
 
@@ -109,14 +108,14 @@ def test_limits_come_before_the_policy(pair, changes, policy, draws):
 def test_a_shared_column(third_card, hands):
     seats = [{"player": "goke"}, {"player": "stand-on:6"}, {"player": "stand-on:6"}]
     changes = ONE_COLUMN | {"table.third_card": third_card}
-    dealt = ok.deal(deck=[2, 10, 3, 7, 8, 9], set=changes, seats=seats, seed=1)
+    dealt = deal(deck=[2, 10, 3, 7, 8, 9], set=changes, seats=seats, seed=1)
     assert [bet.cards for bet in dealt.bets] == hands
 
 
 @pytest.mark.parametrize(("vacant", "third"), [("played", 8), ("open", 7), ("hidden", 7)])
 def test_a_played_vacant_column_takes_a_card_first(vacant, third):
     changes = TWO_COLUMNS | {"table.vacant": vacant}
-    dealt = ok.deal(deck=[1, 1, 10, 2, 2, 7, 8], set=changes, bet="column:2", seed=1)
+    dealt = deal(deck=[1, 1, 10, 2, 2, 7, 8], set=changes, bet="column:2", seed=1)
     assert dealt.bets[0].cards == (1, 2, third)
 
 
@@ -130,9 +129,7 @@ def test_the_second_card_from_the_draw_position(draw_from, cards):
     for card in top + bottom:
         middle.remove(card)
     changes = ONE_COLUMN | {"dealer.second_card": "position", "player.must_stand_from": 0}
-    dealt = ok.deal(
-        deck=top + middle + bottom, set=changes, draw_from=draw_from, dealer="stand-on:10"
-    )
+    dealt = deal(deck=top + middle + bottom, set=changes, draw_from=draw_from, dealer="stand-on:10")
     assert dealt.dealer.cards == cards
 
 
@@ -142,7 +139,7 @@ def test_a_per_hand_dealer_settles_some_bets_on_two_cards():
         "bet": "all",
         "dealer": lambda view: view.field_card == 3,
     }
-    assert nets(ok.deal(rules="yakuza", set=TWO_COLUMNS, **options)) == [1, -1]
+    assert nets(deal(rules="yakuza", set=TWO_COLUMNS, **options)) == [1, -1]
 
 
 def test_a_bet_settled_on_two_cards_does_not_meet_the_dealers_voiding_triple():
@@ -152,7 +149,7 @@ def test_a_bet_settled_on_two_cards_does_not_meet_the_dealers_voiding_triple():
         "bet": "all",
         "dealer": lambda view: view.field_card == 1,
     }
-    assert nets(ok.deal(rules="yakuza", set=changes, **options)) == [2, -3]
+    assert nets(deal(rules="yakuza", set=changes, **options)) == [2, -3]
 
 
 @pytest.mark.parametrize(
@@ -166,16 +163,33 @@ def test_against_several_bets_the_dealer_draws_with_the_stake_weighted_mean(coin
     assert (len(played.dealer_cards) == 3) == draws
 
 
+@pytest.mark.parametrize(
+    ("gains", "draws"),
+    [({2: 0.1, 3: -0.4}, False), ({2: 0.1, 3: -0.2}, True), ({2: 0.1, 3: -0.3}, None)],
+)
+def test_a_solved_dealer_adds_up_his_gains_and_mixes_on_a_tie(gains, draws):
+    def dealer(view):
+        return view.field_card == 2
+
+    dealer.gain = lambda view: gains[view.field_card]
+    table = seating(set=TWO_COLUMNS, seats=[{"bet": "column:1", "stake": 3}, {"bet": "column:2"}])
+    for coin, mixed in ((0, True), (CERTAIN - 1, False)):
+        played = play_round(
+            table.rules, table.players, dealer, [2, 3, 4, 5, 5, 2, 6], Coins(lambda *_: 0, coin)
+        )
+        assert (len(played.dealer_cards) == 3) == (mixed if draws is None else draws)
+
+
 @pytest.mark.parametrize(("must_draw_below", "cards"), [(0, (1, 2)), (4, (1, 2, 6))])
 def test_with_no_bets_the_dealer_draws_only_if_forced(must_draw_below, cards):
     changes = ONE_COLUMN | {"dealer.must_draw_below": must_draw_below}
-    dealt = ok.deal(deck=[5, 1, 5, 2, 6], set=changes, bet=lambda view: None)
+    dealt = deal(deck=[5, 1, 5, 2, 6], set=changes, bet=lambda view: None)
     assert (dealt.bets, dealt.dealer.cards, dealt.dealer.net) == ((), cards, 0)
 
 
 def test_a_stake_cut_to_nothing_is_no_bet():
     seats = [{"bet": "column:3,1", "stake": 20}, {"bet": "column:2"}]
-    assert [(bet.column, bet.stake) for bet in ok.deal(seats=seats, seed=1).bets] == [
+    assert [(bet.column, bet.stake) for bet in deal(seats=seats, seed=1).bets] == [
         (1, 20),
         (3, 10),
     ]
@@ -185,4 +199,4 @@ def test_a_stake_cut_to_nothing_is_no_bet():
 def test_one_card_is_burnt_for_each_player_unless_a_count_is_given(burn_count, field):
     seats = [{}, {"bet": lambda view: None}]
     changes = {"table.burn_count": burn_count}
-    assert ok.deal(deck=range(1, 11), rules="hanafuda", set=changes, seats=seats).field == field
+    assert deal(deck=range(1, 11), rules="hanafuda", set=changes, seats=seats).field == field

@@ -11,7 +11,6 @@ from helpers import WORKED_ROUNDS, seating
 from oichokabu.game.round import Coins, play_round
 from oichokabu.montecarlo.betting import place_bets
 from oichokabu.montecarlo.chunks import Chunk
-from oichokabu.montecarlo.codes import HAND_COUNT, HANDS
 from oichokabu.montecarlo.decks import uniform_decks
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import aligned
@@ -19,6 +18,7 @@ from oichokabu.montecarlo.play import play
 from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.streams import STATE_WORDS
+from oichokabu.policy.outcomes import HAND_COUNT, HANDS
 
 ROUNDS = 160
 
@@ -119,6 +119,13 @@ def test_tables_that_need_nearly_the_whole_deck_play_alike(rules, changes, seats
     check_agreement(
         seating(rules, changes, seats=[{"bet": "all"}] * seats, dealer="stand-on:10"), 1
     )
+
+
+@pytest.mark.parametrize("policy", ["equilibrium", "field-aware"])
+@pytest.mark.parametrize("bets", [["all"], ["best", "best-or-pass", "column:4"]])
+def test_solved_policies_play_alike(policy, bets):
+    seats = [{"bet": bet, "stake": stake} for stake, bet in enumerate(bets, 1)]
+    check_agreement(seating(player=policy, dealer=policy, seats=seats), 1)
 
 
 @kernel

@@ -21,7 +21,8 @@ def chance(table, first, second, dealer_first=None, others=(5, 6, 7)):
 
 
 def test_later_rows_win_and_limits_come_first(chart):
-    table = chart(CLEAN + "7,,,draw\n2,,,stand\n")
+    with pytest.warns(UserWarning, match="line 7 and 1 more can never apply"):
+        table = chart(CLEAN + "7,,,draw\n2,,,stand\n")
     pairs = [(2, 2), (2, 3), (3, 3), (8, 8), (9, 9), (3, 4), (1, 1)]
     assert [chance(table, *pair) for pair in pairs] == [1, 0.5, 0, 1, 0, 0, 1]
 
@@ -52,6 +53,7 @@ def test_a_row_about_the_dealers_card_applies_only_where_it_is_open(chart):
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.upper(),
+        CLEAN.replace("stand", "止める").replace(",draw\n5", ",TRUE\n5"),
         CLEAN.replace("_", " ").title(),
         CLEAN.replace(",", " , "),
         CLEAN.replace("\n", "\n\n,,,\n"),
@@ -68,7 +70,7 @@ def test_a_row_about_the_dealers_card_applies_only_where_it_is_open(chart):
         CLEAN.replace("draw\n4,,,draw", 'draw,note\n4,,,draw,"always,\nreally"') + "# the end\n",
         "".join(f",{line}\n" for line in CLEAN.splitlines()),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_a_chart_as_spreadsheets_save_it(chart, saved):
     assert np.array_equal(chart(saved).chances, chart(CLEAN).chances)

@@ -91,8 +91,12 @@ def test_a_lone_bets_errors_are_those_of_a_mean(tmp_path):
 
 
 def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
-    """Three seats share every column, so errors from counts alone would be far too small."""
-    table, exact, runs = seating(seats=[{"bet": "all"}] * 3, dealer="goke"), 0.009939772, 200
+    """Two seats share two columns, so errors from counts alone would be far too small."""
+    table, exact, runs = (
+        seating("plain", seats=[{"bet": "column:1,2"}] * 2, dealer="goke"),
+        0.0096157696,
+        200,
+    )
     headline, covered = [], []
     for seed in range(runs):
         runner = Runner(table, seed)
@@ -108,6 +112,15 @@ def test_too_few_bets_give_no_interval():
     run = ok.simulate(rounds=29, seed=1, player="goke", dealer="goke")
     assert np.isnan(run.interval()).all()
     assert run.by("field_card")["ev_low"].isna().all()
+
+
+def test_bets_that_all_ended_alike_give_no_interval():
+    table = ok.simulate(rounds=1e4, seed=1, player="goke", dealer="goke").by(
+        "final_total", "dealer_special"
+    )
+    sure = table[(table["dealer_special"] == "kuppin") & (table["loss"] == 1)]
+    assert sure["bets"].max() >= 30
+    assert sure["ev_low"].isna().all()
 
 
 def test_an_unknown_key_is_refused(run_and_log):

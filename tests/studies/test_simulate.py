@@ -32,6 +32,7 @@ def test_simulation_meets_the_exact_value(rules, player, bet, exact):
     assert run.se < 0.0002
     assert abs(run.ev - exact) < Z_LIMIT * run.se
     assert run.house_edge == -run.ev
+    assert math.isnan(run.exact) if bet == "all" else run.exact == pytest.approx(exact, abs=1e-9)
 
 
 @pytest.mark.parametrize("draw_from", ["top", "三丁ぎらい", "なめ"])

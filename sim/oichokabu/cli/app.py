@@ -2,26 +2,33 @@
 
 import atexit
 import gc
-import json
-import os
 import sys
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
 from io import TextIOWrapper
-from typing import Annotated, Any, NoReturn
+from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
 import oichokabu as ok
 from oichokabu.cli import options as opt
+from oichokabu.cli.running import (
+    arguments,
+    print_json,
+    run_study,
+    running,
+    say_where,
+    show_result,
+    stop,
+)
 from oichokabu.game.rulebook import DEFAULT_PRESET, PRESETS, to_toml
 from oichokabu.inputs.errors import InputError
 from oichokabu.report.text import Text
-from oichokabu.studies.options import DEFAULT_BET, DEFAULT_POLICY, DEFAULT_ROUNDS
-
-BAD_INPUT = 2
-INTERRUPTED = 130
+from oichokabu.studies.options import (
+    DEFAULT_BET,
+    DEFAULT_COMPARED_ROUNDS,
+    DEFAULT_POLICY,
+    DEFAULT_ROUNDS,
+)
 
 app = Typer(
     help="Simulate the Japanese card game Oicho-Kabu (おいちょかぶ).",
@@ -52,9 +59,7 @@ def _common(
 @app.command()
 def simulate(
     context: Context,
-    rounds: Annotated[
-        str, Option(metavar="N", help="How many, as in 1e8, 100_000_000 or 100M.")
-    ] = f"{DEFAULT_ROUNDS:_}",
+    rounds: opt.Rounds = f"{DEFAULT_ROUNDS:_}",
     rules: opt.Rules = DEFAULT_PRESET,
     set: opt.Set = None,
     player: opt.Player = DEFAULT_POLICY,
@@ -75,22 +80,17 @@ def simulate(
     as_json: opt.Json = False,
 ) -> None:
     """Deal many rounds and estimate the house edge."""
-    with _running(lang) as text:
+    with running(lang) as text:
         from oichokabu.cli.show_run import show_run
 
         try:
-            run, stopped = ok.simulate(**_arguments(context), progress=True), False
+            run, stopped = ok.simulate(**arguments(context), progress=True), False
         except ok.Interrupted as interruption:
             run, stopped = interruption.run, True
-    if as_json:
-        _print_json(run.to_dict())
-    else:
-        show_run(run, text)
+    show_result(context, run, show_run, text)
     if stopped:
-        _stop(text("stopped_dealing" if run.interrupted else "stopped_writing", rounds=run.rounds))
-    for key, path in (("wrote_log", log), ("wrote_out", out)):
-        if path is not None:
-            print(text(key, path=path), file=sys.stderr)
+        stop(text("stopped_dealing" if run.interrupted else "stopped_writing", rounds=run.rounds))
+    say_where(context, text)
 
 
 @app.command()
@@ -115,12 +115,102 @@ def deal(
     as_json: opt.Json = False,
 ) -> None:
     """Tell one round, card by card."""
-    with _running(lang):
-        dealt = ok.deal(**_arguments(context))
-    if as_json:
-        _print_json(dealt.to_dict())
-    else:
-        print(dealt)
+    run_study(context, ok.deal, _tell)
+
+
+@app.command()
+def edge(
+    context: Context,
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    bet: opt.Bet = DEFAULT_BET,
+    seats: opt.Seats = None,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    removal: opt.Removal = False,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Work out the exact house edges of given policies, for one bet."""
+    from oichokabu.cli.show_edge import show_edge
+
+    run_study(context, ok.edge, show_edge)
+
+
+@app.command()
+def solve(
+    context: Context,
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    field_aware: opt.FieldAware = False,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    as_json: opt.Json = False,
+) -> None:
+    """Find the equilibrium, and print its charts."""
+    from oichokabu.cli.show_solution import show_solution
+
+    run_study(context, ok.solve, show_solution)
+
+
+@app.command()
+def advise(
+    context: Context,
+    field: opt.Field = None,
+    hand: opt.Hand = None,
+    taken: opt.Taken = None,
+    dealer_card: opt.DealerCard = None,
+    seen: opt.Seen = None,
+    as_: opt.As = "player",
+    field_card: opt.FieldCard = None,
+    player_third: opt.PlayerThird = None,
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Say which column to back, or whether to draw."""
+    run_study(context, ok.advise, _tell)
+
+
+@app.command()
+def compare(
+    context: Context,
+    rounds: opt.Rounds = f"{DEFAULT_COMPARED_ROUNDS:_}",
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Players = None,
+    dealer: opt.Dealers = None,
+    bet: opt.Bets = None,
+    draw_from: opt.DrawPositions = None,
+    seats: opt.Seats = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Compare policies, bets or draw positions on the same decks."""
+    from oichokabu.cli.show_comparison import show_comparison
+
+    run_study(context, ok.compare, show_comparison)
 
 
 @app.command("rules")
@@ -136,23 +226,27 @@ def show_rules(
     as_json: opt.Json = False,
 ) -> None:
     """List the presets, or print one rule set whole as TOML."""
-    arguments = {key: value for key, value in _arguments(context).items() if key != "lang"}
-    with _running(lang) as text:
+    given = {key: value for key, value in arguments(context).items() if key != "lang"}
+    with running(lang) as text:
         if rules is not None:
             if name is not None:
                 raise InputError("the rules are named twice. Give NAME or --rules, not both.")
-            arguments["name"] = arguments.pop("rules")
-        chosen = ok.rules(**arguments) if arguments else None
+            given["name"] = given.pop("rules")
+        chosen = ok.rules(**given) if given else None
     if chosen is None:
         described = {each: text(f"preset_{each}") for each in PRESETS}
         if as_json:
-            _print_json({"presets": [{"name": k, "description": v} for k, v in described.items()]})
+            print_json({"presets": [{"name": k, "description": v} for k, v in described.items()]})
         else:
             print("\n".join(f"{each:17}{words}" for each, words in described.items()))
     elif as_json:
-        _print_json(chosen.model_dump(mode="json"))
+        print_json(chosen.model_dump(mode="json"))
     else:
         print(to_toml(chosen), end="")
+
+
+def _tell(result: object, _text: Text) -> None:
+    print(result)
 
 
 def main() -> None:
@@ -165,36 +259,3 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     app(prog_name="oichokabu")
-
-
-def _arguments(context: Context) -> dict[str, Any]:
-    """The options that were given. They have the names of the study's own."""
-    given = {key: value for key, value in context.params.items() if value not in (None, (), [])}
-    given.pop("as_json")
-    return given
-
-
-@contextmanager
-def _running(lang: str) -> Iterator[Text]:
-    """Turn bad input and Ctrl-C into one message, and keep users' own prints out of the results."""
-    text = Text("en")
-    try:
-        text = Text(lang)
-        with redirect_stdout(sys.stderr):
-            yield text
-    except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
-        raise Exit(BAD_INPUT) from None
-    except KeyboardInterrupt:
-        _stop(text("stopped"))
-
-
-def _stop(message: str) -> NoReturn:
-    sys.stdout.flush()
-    print(message, file=sys.stderr, flush=True)
-    # An ordinary exit would wait for threads that are still dealing or compiling.
-    os._exit(INTERRUPTED)
-
-
-def _print_json(data: dict[str, Any]) -> None:
-    print(json.dumps(data, ensure_ascii=False, allow_nan=False))

@@ -1,4 +1,4 @@
-"""Options that several commands share. Numbers stay text here, so that any keyboard will do."""
+"""The commands' options. Numbers stay text here, so that any keyboard will do."""
 
 from typing import Annotated
 
@@ -13,12 +13,19 @@ Set = Annotated[
 ]
 Player = Annotated[
     str,
-    Option(metavar="POLICY", help="When players draw: stand-on:N, goke, FILE.csv or FILE.py:NAME."),
+    Option(
+        metavar="POLICY",
+        help="When players draw: equilibrium, field-aware, best-response, stand-on:N, goke, "
+        "FILE.csv or FILE.py:NAME.",
+    ),
 ]
 Dealer = Annotated[str, Option(metavar="POLICY", help="When the dealer draws; as for --player.")]
 Bet = Annotated[
     str,
-    Option(metavar="RULE", help="column:1, column:1,3, all, prefer:1,4,10 or FILE.py:NAME."),
+    Option(
+        metavar="RULE",
+        help="column:1, column:1,3, all, prefer:1,4,10, best, best-or-pass or FILE.py:NAME.",
+    ),
 ]
 Seats = Annotated[
     str | None, Option(metavar="FILE", help="A TOML file with one [[seat]] for each player.")
@@ -43,3 +50,38 @@ Out = Annotated[str | None, Option(metavar="DIR", help="Write CSV tables and fig
 Lang = Annotated[str, Option(metavar="en|ja", help="The language of results and figures.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The encoding of charts, such as cp932.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
+Rounds = Annotated[str, Option(metavar="N", help="How many, as in 1e8, 100_000_000 or 100M.")]
+
+# edge and solve
+Removal = Annotated[
+    bool, Option("--removal", help="Show how each card out of the deck moves the edge.")
+]
+FieldAware = Annotated[
+    bool, Option("--field-aware", help="Let both sides heed the other field cards.")
+]
+
+# compare
+Players = Annotated[list[str] | None, Option(metavar="POLICY", help="Repeat to compare.")]
+Dealers = Annotated[list[str] | None, Option(metavar="POLICY", help="Repeat to compare.")]
+Bets = Annotated[list[str] | None, Option(metavar="RULE", help="Repeat to compare.")]
+DrawPositions = Annotated[list[str] | None, Option(metavar="POSITION", help="Repeat to compare.")]
+
+# advise
+Field = Annotated[str | None, Option(metavar="CARDS", help="The field, left to right: 1,4,7,7.")]
+Hand = Annotated[
+    str | None,
+    Option(metavar="CARDS", help="Your two cards in the order dealt, the field card first."),
+]
+Taken = Annotated[str | None, Option(metavar="COLUMNS", help="Columns that you cannot back.")]
+DealerCard = Annotated[
+    str | None, Option(metavar="CARD", help="The dealer's first card, if you see it.")
+]
+Seen = Annotated[str | None, Option(metavar="CARDS", help="Any other cards known to be out.")]
+As = Annotated[str, Option("--as", metavar="player|dealer", help="Whose choice it is.")]
+FieldCard = Annotated[
+    str | None,
+    Option(metavar="CARD", help="As dealer: the card that the bet is on. Column 1's by default."),
+]
+PlayerThird = Annotated[
+    str | None, Option(metavar="CARD", help="As dealer: the player's third card, if he drew.")
+]

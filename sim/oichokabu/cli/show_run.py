@@ -2,12 +2,9 @@
 
 import math
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-
-from oichokabu.report.numbers import decimals_for, percent, plus_minus
-from oichokabu.report.setting import setting_lines
+from oichokabu.cli.terminal import say, show_table
+from oichokabu.report.numbers import decimals_for, exact_percent, percent, plus_minus
+from oichokabu.report.setting import caveats, setting_lines
 from oichokabu.report.text import Text
 from oichokabu.studies.estimates import CONFIDENCE, normal_quantile
 from oichokabu.studies.run import Run
@@ -16,9 +13,7 @@ _SHARES = ("win", "push", "loss")
 
 
 def show_run(run: Run, text: Text) -> None:
-    # Without markup or emoji codes, users' names are printed as they are.
-    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-    rate = run.rounds / run.seconds / 1e6
+    rate = int(float(f"{run.rounds / run.seconds:.3g}"))
     dealt = text(
         "dealt",
         rounds=run.rounds,
@@ -27,19 +22,15 @@ def show_run(run: Run, text: Text) -> None:
         threads=run.threads,
         seed=run.seed,
     )
-    console.print(*setting_lines(run._seating, text), dealt, "", sep="\n")
+    say(*setting_lines(run._seating, text), dealt, "")
     if not run.bets:
-        console.print(text("nothing_staked"))
+        say(text("nothing_staked"))
         return
     edge, *remarks = _headline(run, text)
-    console.print(edge, style="bold")
-    console.print(*remarks, sep="\n")
+    say(edge, style="bold")
+    say(*remarks, *caveats(run._seating, text))
     for key in ("field_card", "seat") if len(run._seating.players) > 1 else ("field_card",):
-        console.print("", text(f"table_{key}"), sep="\n")
-        table = _table(run, key, text)
-        # Wide enough for every digit: a narrow terminal may wrap a row, but never cut a number.
-        console.width = max(console.width, 200)
-        console.print(table)
+        _show_by(run, key, text)
 
 
 def _headline(run: Run, text: Text) -> list[str]:
@@ -50,7 +41,11 @@ def _headline(run: Run, text: Text) -> list[str]:
     else:
         value, least, most = (percent(each, reach) for each in (run.house_edge, -high, -low))
         edge = text("with_interval", value=value, low=least, high=most)
-    favoured = "dealer" if high < 0 else "players" if low > 0 else "unknown"
+    known = not math.isnan(run.exact)
+    if known:
+        edge = text("with_exact", estimate=edge, exact=exact_percent(-run.exact))
+        low = high = round(run.exact, 12)
+    favoured = "dealer" if high < 0 else "players" if low > 0 else "neither" if known else "unknown"
     overall = run.by().iloc[0]
     quantile = (overall["ev_high"] - overall["ev"]) / overall["se"] if overall["se"] else math.nan
     shares = {
@@ -60,7 +55,7 @@ def _headline(run: Run, text: Text) -> list[str]:
     lines = [
         text(f"edge_{run.edge_kind}", edge=edge),
         text(f"favours_{favoured}"),
-        text(f"note_{run.edge_kind}"),
+        *([text(f"note_{run.edge_kind}")] if run.rules.table.columns > 1 else []),
         text("shares", bets=run.bets, **shares),
     ]
     if run.staked != run.rounds and not math.isnan(reach):
@@ -71,19 +66,21 @@ def _headline(run: Run, text: Text) -> list[str]:
     return lines
 
 
-def _table(run: Run, key: str, text: Text) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for head in (key, "bets", "gain", "reach", *_SHARES):
-        table.add_column(text(f"head_{head}"), justify="left" if head == "seat" else "right")
+def _show_by(run: Run, key: str, text: Text) -> None:
     results = run.by(key).assign(reach=lambda rows: rows["ev_high"] - rows["ev"])
     # A column is rounded alike all the way down, to what its least certain row supports.
     widest = results[["reach", *(f"{name}_se" for name in _SHARES)]].max()
-    for row in results.to_dict("records"):
-        table.add_row(
+    exact = ["exact"] if "exact" in results else []
+    rows = [
+        (
             str(row[key]),
             f"{row['bets']:,}",
             percent(row["ev"], widest["reach"]),
             percent(row["reach"], widest["reach"], signed=False),
+            *(exact_percent(row[name]) for name in exact),
             *(percent(row[name], widest[f"{name}_se"], signed=False, digits=1) for name in _SHARES),
         )
-    return table
+        for row in results.to_dict("records")
+    ]
+    heads = [text(f"head_{head}") for head in (key, "bets", "gain", "reach", *exact, *_SHARES)]
+    show_table(text(f"table_{key}"), heads, rows, words=key == "seat")

@@ -2,17 +2,30 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from oichokabu.game.cards import Cards, total
 from oichokabu.game.hands import HandValue, after_voids, forced_draw, hand_value, payoff, voided_by
 from oichokabu.game.rules import Rules
-from oichokabu.game.table import Bet, Player, burn_count, deciding_seats, within_limit
+from oichokabu.game.table import Bet, Player, burn_count, deciding_seats, wanted_bets, within_limit
 from oichokabu.game.views import BetView, DealerView, PlayerView, other_field
 
 # A mixed choice draws when a coin, uniform below CERTAIN, is less than the chance on that scale.
 # Whole numbers let both rounds make the same choice on the same coin.
 COIN_BITS = 30
 CERTAIN = 1 << COIN_BITS
+# Values nearer than this are equal, but for rounding.
+TIE = 1e-9
+
+
+class Dealer(Protocol):
+    """The dealer's (親) policy, against one bet."""
+
+    def __call__(self, view: DealerView) -> float:
+        """His chance of drawing."""
+
+    def gain(self, view: DealerView) -> float:
+        """What drawing gains him, if his policy was solved; otherwise 0."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +74,7 @@ class Round:
 def play_round(
     rules: Rules,
     players: Sequence[Player],
-    dealer: Callable[[DealerView], float],
+    dealer: Dealer,
     deck: Sequence[int],
     coins: Coins,
 ) -> Round:
@@ -74,11 +87,7 @@ def play_round(
     dealer_first = undealt.pop(rules.deck.draw_index)
     open_card = dealer_first if rules.dealer.first_card == "open" else None
 
-    wanted = tuple(
-        Bet(seat, column, player.stake)
-        for seat, player in enumerate(players)
-        for column in sorted(player.bet(BetView(field, open_card)))
-    )
+    wanted = tuple(wanted_bets(players, BetView(field, open_card)))
     bets = within_limit(rules, wanted)
 
     second_cards = tuple(undealt.pop(0) for _ in columns)
@@ -124,20 +133,23 @@ def _hand_of(bet: Bet, decisions: Sequence[Decision]) -> Cards:
 
 def _dealer_choice(
     rules: Rules,
-    dealer: Callable[[DealerView], float],
+    dealer: Dealer,
     pair: tuple[int, int],
     field: Cards,
     hands: dict[Bet, Cards],
     coin: int,
 ) -> list[Bet]:
     """The bets that the dealer takes a third card against, when the choice is his."""
-    chances = {}
+    chances, gain = {}, 0.0
     for bet, cards in hands.items():
         third = cards[2] if len(cards) == 3 else None
         view = DealerView(*pair, total(pair), cards[0], third, other_field(field, bet.column))
         chances[bet] = _scaled(dealer(view))
+        gain += bet.stake * dealer.gain(view)
     if rules.dealer.showdown == "per-hand":
         return [bet for bet, chance in chances.items() if coin < chance]
+    if abs(gain) > TIE:
+        return list(hands) if gain > 0 else []
     # The coin against the stake-weighted mean of the chances, without dividing.
     margin = sum(bet.stake * (chance - coin) for bet, chance in chances.items())
     return list(hands) if margin > 0 else []

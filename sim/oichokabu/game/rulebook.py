@@ -19,7 +19,7 @@ from oichokabu.inputs.typed import half_width, keyword, one_of
 PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza")
 DEFAULT_PRESET = "kabufuda"
 
-RulesSource = str | os.PathLike[str] | Rules
+RulesSource = str | os.PathLike[str] | Mapping[str, object] | Rules
 Changes = Mapping[str, object] | Iterable[str] | str
 
 _FREE_TEXT_KEYS = ("name", "description")
@@ -34,6 +34,8 @@ def preset(name: str) -> Rules:
 def load_rules(source: RulesSource) -> Rules:
     if isinstance(source, Rules):
         return source
+    if isinstance(source, Mapping):
+        return _on_base({"description": ""} | dict(source))
     if isinstance(source, str) and keyword(source) in PRESETS:
         # A copy, because the mapping of special hands cannot be frozen.
         return preset(keyword(source)).model_copy(deep=True)

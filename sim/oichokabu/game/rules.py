@@ -46,7 +46,9 @@ def _names(value: object) -> object:
 
 def _draw_position(value: object) -> str | int:
     spellings: dict[str, str | int] = {"top": "top", "fourth": "fourth", "bottom": "bottom"}
-    spellings |= {custom: position for position, custom in DRAW_CUSTOMS.items()}
+    spellings |= {custom: position for position, custom in DRAW_CUSTOMS.items()} | {
+        "ナメ": "bottom"
+    }
     spellings |= {"1": "top", "2": 2, "3": 3, "4": "fourth"}
     return spellings[one_of(value, spellings)]
 
@@ -133,7 +135,7 @@ def _check_special_hands(value: object) -> object:
     ]
     for name in value:
         if name not in complete:
-            known = f" Or did you mean to change a hand? {suggestion(name, complete)}"
+            known = f" Or, to change a hand, check its name. {suggestion(name, complete)}"
             raise InputError(
                 f"{shown(name)} is a new hand, so give it both holder and cards, as in "
                 f'holder = "both" and cards = [[9, 1]].{known if complete else ""}'

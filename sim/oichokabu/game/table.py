@@ -29,6 +29,15 @@ class Bet(NamedTuple):
     stake: int
 
 
+def wanted_bets(players: Sequence[Player], view: BetView) -> list[Bet]:
+    """In seat order, and each seat's columns from the left."""
+    return [
+        Bet(seat, column, player.stake)
+        for seat, player in enumerate(players)
+        for column in sorted(player.bet(view))
+    ]
+
+
 def within_limit(rules: Rules, wanted: Iterable[Bet]) -> list[Bet]:
     """Cut each stake, in turn, to what the limit (胴前) has left."""
     if not rules.table.limit:

@@ -67,5 +67,6 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
         raise InputError(
             f"not valid TOML: {error}, in {shown(line.strip())}. Write each key once, as "
-            'key = 12, key = 0.95, key = true or key = "text" in straight quotes.'
+            'key = 12, key = 0.95, key = true or key = "text" in straight quotes. '
+            'Quote a Japanese name too: [special."名前"].'
         ) from None

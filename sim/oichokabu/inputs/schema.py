@@ -61,7 +61,8 @@ def amount(lowest: int, highest: int) -> BeforeValidator:
     """A number with at most two decimals. Whole ones stay `int`, so that they print as typed."""
 
     def check(value: object) -> float:
-        found = number(value)
+        # Rounded, so that 0.9 + 0.05 is 0.95.
+        found = number(round(value, 12) if isinstance(value, float) else value)
         if found is None or not lowest <= found <= highest or found * 100 % 1:
             raise InputError(
                 f"{shown(value)} will not do. Write a number from {lowest} to {highest:,} "

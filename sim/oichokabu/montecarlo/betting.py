@@ -2,11 +2,11 @@
 
 from numpy import int32, uint8, uint32
 
-from oichokabu.montecarlo.codes import RANKS
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, add_scaled, fill, look_up, pick
 from oichokabu.montecarlo.plan import NO_COLUMN, Positions, Slots
 from oichokabu.montecarlo.rows import Given, Scratch
+from oichokabu.policy.outcomes import RANKS
 
 
 @compiled

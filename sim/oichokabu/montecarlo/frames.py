@@ -8,10 +8,10 @@ import pandas as pd
 from oichokabu.game.hands import HUNDREDTHS, HandValue
 from oichokabu.game.rules import PLAIN, Rules
 from oichokabu.montecarlo.chunks import chunks
-from oichokabu.montecarlo.codes import HAND_COUNT, PAIR_COUNT, RANKS, Outcomes
 from oichokabu.montecarlo.lanes import I64
 from oichokabu.montecarlo.tally import Cells
 from oichokabu.montecarlo.worker import Worker
+from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS, Outcomes
 
 _LOG_ROWS_AT_ONCE = 16_000
 

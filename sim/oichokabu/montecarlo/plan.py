@@ -5,21 +5,19 @@ picks its column. Slots are in staking order. Inside the kernel columns count fr
 """
 
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
+from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import voided_by
 from oichokabu.game.round import CERTAIN
-from oichokabu.game.rules import Rules
 from oichokabu.game.table import Bet, burn_count, deciding_seats
-from oichokabu.montecarlo.codes import Outcomes, Valuation
-from oichokabu.montecarlo.lanes import I32, I64, U8, U16, U32, Flags
-from oichokabu.policy.bets import NO_BET, FixedBet
+from oichokabu.montecarlo.lanes import F64, I32, I64, U8, U16, U32, Flags
+from oichokabu.policy.bets import NO_BET, BetSpace, FixedBet
+from oichokabu.policy.outcomes import Outcomes, Valuation
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Chances, other_fields
+from oichokabu.policy.space import Chances
 
 NO_COLUMN = 255
 
@@ -73,6 +71,7 @@ class DealerTables(NamedTuple):
     field_card_stride: int
     player_third_stride: int
     sees_bets: bool  # whether any of those strides is not 0
+    gains: F64  # laid out as the chances; empty unless he weighs several bets by them
     forced: U8  # [pair]: whether he draws when nobody has bet
     per_hand: bool
 
@@ -123,7 +122,7 @@ def make_plan(seating: Seating, outcomes: Outcomes) -> Plan:
         player,
         dealer,
         _showdown_tables(outcomes),
-        _other_field_numbers(seating.rules) if field_aware else np.zeros((0, 0), np.uint16),
+        BetSpace(seating.rules).other_field if field_aware else np.zeros((0, 0), np.uint16),
     )
 
 
@@ -207,15 +206,20 @@ def _player_tables(seating: Seating) -> PlayerTables:
 
 def _dealer_tables(seating: Seating) -> DealerTables:
     dealer = seating.dealer
-    other_field_stride, field_card_stride, player_third_stride = _strides(dealer.chances.shape)
+    per_hand = seating.rules.dealer.showdown == "per-hand"
+    chances, gains = dealer.chances, np.zeros(0)
+    if dealer.gains is not None and not per_hand and len(slot_bets(seating)) > 1:
+        chances, gains = np.broadcast_arrays(chances, dealer.gains)
+    other_field_stride, field_card_stride, player_third_stride = _strides(chances.shape)
     return DealerTables(
-        _scaled(dealer.chances),
+        _scaled(chances),
         other_field_stride,
         field_card_stride,
         player_third_stride,
         sees_bets=bool(other_field_stride or field_card_stride or player_third_stride),
+        gains=gains.flatten(),
         forced=dealer.space.must_draw.astype(np.uint8).ravel(),
-        per_hand=seating.rules.dealer.showdown == "per-hand",
+        per_hand=per_hand,
     )
 
 
@@ -239,14 +243,3 @@ def _showdown_tables(outcomes: Outcomes) -> ShowdownTables:
         voids(outcomes.player),
         voids(outcomes.dealer),
     )
-
-
-def _other_field_numbers(rules: Rules) -> U16:
-    number_of = {cards: number for number, cards in enumerate(other_fields(rules))}
-    count = rules.table.columns
-    others = [number_of[tuple(sorted(cards))] for cards in product(CARD_VALUES, repeat=count - 1)]
-    grid = np.array(others, np.uint16).reshape((len(CARD_VALUES),) * (count - 1))
-    by_column = np.broadcast_arrays(
-        *(np.expand_dims(grid, column) for column in range(count)), np.empty((10,) * count)
-    )
-    return np.stack(by_column[:count]).reshape(count, -1)

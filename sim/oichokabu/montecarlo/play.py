@@ -7,8 +7,8 @@ cards are then handed out in order.
 
 from numpy import int32, int64, uint8, uint16, uint32
 
+from oichokabu.game.round import TIE
 from oichokabu.montecarlo.betting import number_field
-from oichokabu.montecarlo.codes import HAND_COUNT, PAIR_COUNT, RANKS
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import (
     I32,
@@ -22,8 +22,9 @@ from oichokabu.montecarlo.lanes import (
     pick,
     take_card,
 )
-from oichokabu.montecarlo.plan import NO_COLUMN, Plan, ShowdownTables
+from oichokabu.montecarlo.plan import NO_COLUMN, DealerTables, Plan, ShowdownTables
 from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
+from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 
 # In place of a third card's number.
 _STOOD = 255
@@ -156,49 +157,75 @@ def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
 @compiled
 def _dealer_plays(plan: Plan, rows: Rows) -> None:
     given, played, scratch = rows
-    positions, tables = plan.positions, plan.dealer
+    positions, tables, slots = plan.positions, plan.dealer, len(plan.slots.seat)
     pair, third, draws = played.dealer_pair, played.dealer_third, scratch.small[0]
-    coin, most = given.coins[DEALER_COIN], len(positions.dealer_second) - 1
+    most = len(positions.dealer_second) - 1
     take_card(pair, given.cards, positions.dealer_second, scratch.dealt, 0, most)
     _pair_up(pair, given.cards[positions.dealer_first])
 
-    slots = len(plan.slots.seat)
     # With one bet, or a policy that ignores the bets, every bet gives the same chance.
-    views = slots if tables.sees_bets else 1
-    if views > 1:
-        fill(draws, 0)
-        fill(scratch.margin, 0)
-    for slot in range(views):
-        _start_index(scratch.entry, pair, 0)
-        add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
-        add_scaled(scratch.entry, played.field_card[slot], tables.field_card_stride)
-        add_scaled(scratch.entry, played.third[slot], tables.player_third_stride)
-        chance, stake, margin = scratch.amount, given.stake[slot], scratch.margin
-        look_up(chance, tables.chances, scratch.entry)
-        if views == 1:
-            _choose(draws, coin, chance)
-        elif tables.per_hand:
-            met = played.met_third[slot]
-            _choose(met, coin, chance)
-            _put_where(met, 0, given.column[slot], NO_COLUMN)
-            _put_where(draws, 1, met, 1)
-        else:
-            for lane in range(LANES):
-                margin[lane] += int64(stake[lane]) * int64(int32(chance[lane] - coin[lane]))
-    if views > 1 and not tables.per_hand:
-        for lane in range(LANES):
-            draws[lane] = scratch.margin[lane] > 0
+    bets_differ = slots > 1 and tables.sees_bets
+    if not bets_differ:
+        _look_up_dealer_chance(tables, rows, 0)
+        _choose(draws, given.coins[DEALER_COIN], scratch.amount)
+    elif tables.per_hand:
+        _dealer_chooses_per_hand(draws, tables, rows)
+    else:
+        _dealer_weighs_bets(draws, tables, rows)
     if plan.slots.can_be_empty:
         _without_bets_draw_if_forced(draws, plan, rows)
 
     take_card(third, given.cards, positions.dealer_third, scratch.dealt, 0, most)
     for lane in range(LANES):
         third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
-    if views == 1 or not tables.per_hand:
+    if not (bets_differ and tables.per_hand):
         for slot in range(slots):
             met = played.met_third[slot]
             for lane in range(LANES):
                 met[lane] = draws[lane]
+
+
+@compiled
+def _look_up_dealer_chance(tables: DealerTables, rows: Rows, slot: int) -> None:
+    """Against one bet. Leaves the chance in `scratch.amount`, and its index in `scratch.entry`."""
+    _, played, scratch = rows
+    _start_index(scratch.entry, played.dealer_pair, 0)
+    add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
+    add_scaled(scratch.entry, played.field_card[slot], tables.field_card_stride)
+    add_scaled(scratch.entry, played.third[slot], tables.player_third_stride)
+    look_up(scratch.amount, tables.chances, scratch.entry)
+
+
+@compiled
+def _dealer_chooses_per_hand(draws: U8, tables: DealerTables, rows: Rows) -> None:
+    given, played, scratch = rows
+    fill(draws, 0)
+    for slot in range(len(given.stake)):
+        met = played.met_third[slot]
+        _look_up_dealer_chance(tables, rows, slot)
+        _choose(met, given.coins[DEALER_COIN], scratch.amount)
+        _put_where(met, 0, given.column[slot], NO_COLUMN)
+        _put_where(draws, 1, met, 1)
+
+
+@compiled
+def _dealer_weighs_bets(draws: U8, tables: DealerTables, rows: Rows) -> None:
+    """By the stake-weighted sum of his gains, or where that is a tie by the mean of his chances."""
+    given, _, scratch = rows
+    coin, chance, entry = given.coins[DEALER_COIN], scratch.amount, scratch.entry
+    margin, gain = scratch.margin, scratch.gain
+    fill(margin, 0)
+    fill(gain, 0.0)
+    for slot in range(len(given.stake)):
+        stake = given.stake[slot]
+        _look_up_dealer_chance(tables, rows, slot)
+        for lane in range(LANES):
+            margin[lane] += int64(stake[lane]) * int64(int32(chance[lane] - coin[lane]))
+        if tables.gains.size:
+            for lane in range(LANES):
+                gain[lane] += stake[lane] * tables.gains[entry[lane]]
+    for lane in range(LANES):
+        draws[lane] = pick(abs(gain[lane]) > TIE, gain[lane] > 0, margin[lane] > 0)
 
 
 @compiled

@@ -6,7 +6,7 @@ import numpy as np
 
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.montecarlo.lanes import I32, I64, LANES, U8, U16, U32, aligned
+from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U16, U32, aligned
 
 # Rows of `Given.coins`. The slots' rows follow the vacant columns'.
 DEALER_COIN = 0
@@ -48,6 +48,7 @@ class Scratch(NamedTuple):
     entry: U32  # an index into a table
     amount: I32
     margin: I64
+    gain: F64
     small: U8  # [3]
     medium: U16
 
@@ -86,6 +87,7 @@ def new_rows(slots: int) -> Rows:
             entry=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
             margin=aligned(np.int64, LANES),
+            gain=aligned(np.float64, LANES),
             small=aligned(np.uint8, 3, LANES),
             medium=aligned(np.uint16, LANES),
         ),

@@ -7,9 +7,9 @@ import numpy as np
 
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.chunks import BATCHES, Chunk
-from oichokabu.montecarlo.codes import HAND_COUNT, PAIR_COUNT, Outcomes
 from oichokabu.montecarlo.lanes import I64, U32
 from oichokabu.montecarlo.plan import slot_bets
+from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, Outcomes
 from oichokabu.policy.seating import Seating
 
 MAX_CELLS = 4_000_000

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
+from math import prod
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +23,16 @@ from oichokabu.policy.functions import (
     function_label,
     load_function,
 )
+from oichokabu.policy.space import Floats, other_fields
 
 BetPolicy = str | Callable[[BetView], int | None]
 
 NO_BET = 0
 
-_NEED_SOLVER = ("best", "best-or-pass")
-_FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", "FILE.py:NAME")
+BEST, BEST_OR_PASS = "best", "best-or-pass"
+_FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", BEST, BEST_OR_PASS, "FILE.py:NAME")
+# Columns whose values agree to this many decimals are equal, but for rounding.
+_VALUE_DECIMALS = 12
 
 
 class BetSpace:
@@ -38,6 +43,7 @@ class BetSpace:
 
     def __init__(self, rules: Rules) -> None:
         self.columns = rules.table.columns
+        self._other_fields = other_fields(rules)
         self.shape = (len(CARD_VALUES),) * (self.columns + (rules.dealer.first_card == "open"))
 
     @cached_property
@@ -52,6 +58,29 @@ class BetSpace:
             [(self.cards == card).sum(axis=0, dtype=np.uint8) for card in CARD_VALUES]
         )
         return np.flatnonzero(copies.max(axis=0) <= COPIES)
+
+    @cached_property
+    def other_field(self) -> NDArray[np.uint16]:
+        """The number of the field cards beside each column, as [column, field]."""
+        number_of = {cards: number for number, cards in enumerate(self._other_fields)}
+        others = product(CARD_VALUES, repeat=self.columns - 1)
+        grid = np.array([number_of[tuple(sorted(cards))] for cards in others], np.uint16)
+        field = self.shape[-self.columns :]
+        beside = (np.expand_dims(grid.reshape(field[1:]), column) for column in range(self.columns))
+        return np.array([np.broadcast_to(each, field).ravel() for each in beside])
+
+    @cached_property
+    def bet_shape(self) -> tuple[int, int, int]:
+        """Of tables by [other field, dealer's open card, field card]: one bet, as it is seen."""
+        ranks = len(CARD_VALUES)
+        return len(self._other_fields), ranks ** (len(self.shape) - self.columns), ranks
+
+    @cached_property
+    def bet_numbers(self) -> NDArray[np.intp]:
+        """Where a bet on each [column, view] stands in a table of `bet_shape`."""
+        open_card, field = np.divmod(np.arange(self.cards.shape[1]), self.other_field.shape[1])
+        index = self.other_field[:, field], open_card, self.cards[-self.columns :] - 1
+        return np.asarray(np.ravel_multi_index(index, self.bet_shape))
 
     def view(self, number: int) -> BetView:
         cards = self.cards[:, number].tolist()
@@ -91,8 +120,8 @@ class PickedBet:
 BetRule = FixedBet | PickedBet
 
 
-def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRule:
-    """Turn a bet rule into its table. Relative paths start from `folder`."""
+def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRule | str:
+    """A bet rule's table, or its name if it must be solved. Relative paths start from `folder`."""
     if callable(policy):
         with located(label := function_label(policy)):
             return _from_function(label, policy, space)
@@ -109,16 +138,41 @@ def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRu
         label = f"{kind}:{','.join(map(str, numbers))}"
         if kind == "column":
             return FixedBet(label, tuple(sorted(numbers)))
-        return PickedBet(label, space, _preferred(numbers, space))
-    if kind in _NEED_SOLVER:
-        raise InputError(
-            f"{kind} needs an exact solver, which this version lacks. {suggestion('', _FORMS)}"
-        )
+        return _picking(label, space, _preferred(numbers, space))
+    if keyword(text) in (BEST, BEST_OR_PASS):
+        return keyword(text)
     if source := function_file(text):
         path, name = folder / source[0], source[1]
         with located(path):
             return _from_function(f"{path.name}:{name}", load_function(path, name), space)
     raise InputError(f"unknown bet {shown(text)}. {suggestion(keyword(text), _FORMS)}")
+
+
+def best_columns(label: str, space: BetSpace, values: Floats) -> BetRule:
+    """Back the leftmost column of the highest value. `values` has the space's `bet_shape`."""
+    by_column = np.nan_to_num(values).round(_VALUE_DECIMALS).ravel()[space.bet_numbers]
+    picks = by_column.argmax(axis=0) + 1
+    if label == BEST_OR_PASS:
+        picks[by_column.max(axis=0) <= 0] = NO_BET
+    return _picking(label, space, picks.astype(np.uint8))
+
+
+def bet_weights(bet: BetRule) -> Floats:
+    """How many times as often as a blind bet this rule makes each bet of the `bet_shape`."""
+    if isinstance(bet, FixedBet):
+        return np.ones((1, 1, 1))
+    numbers, size = bet.space.bet_numbers, prod(bet.space.bet_shape)
+    betting = np.flatnonzero(bet.picks != NO_BET)
+    picked = np.bincount(numbers[bet.picks[betting] - 1, betting], minlength=size)
+    return np.asarray(picked / np.bincount(numbers[0])).reshape(bet.space.bet_shape)
+
+
+def _picking(label: str, space: BetSpace, picks: NDArray[np.uint8]) -> BetRule:
+    """A rule that always picks the same column is a blind bet, and must be reported as one."""
+    columns = np.unique(picks[space.possible]).tolist()
+    if len(columns) == 1 and columns != [NO_BET]:
+        return FixedBet(label, tuple(columns))
+    return PickedBet(label, space, picks)
 
 
 def _preferred(cards: list[int], space: BetSpace) -> NDArray[np.uint8]:
@@ -129,7 +183,7 @@ def _preferred(cards: list[int], space: BetSpace) -> NDArray[np.uint8]:
     return np.asarray(leftmost_best + 1, np.uint8)
 
 
-def _from_function(label: str, function: Function, space: BetSpace) -> PickedBet:
+def _from_function(label: str, function: Function, space: BetSpace) -> BetRule:
     columns: list[object] = list(range(1, space.columns + 1))
 
     def pick(at: int) -> int:
@@ -149,4 +203,4 @@ def _from_function(label: str, function: Function, space: BetSpace) -> PickedBet
     check_repeatable(pick, answers, "Pick the column from the view alone.")
     picks = np.full(space.cards.shape[1], NO_BET, np.uint8)
     picks[space.possible] = answers
-    return PickedBet(label, space, picks)
+    return _picking(label, space, picks)

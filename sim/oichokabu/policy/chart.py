@@ -11,29 +11,40 @@ from oichokabu.game.views import DealerView, PlayerView
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import items, number, whole_number
 from oichokabu.policy.sheet import Sheet, read_sheet
-from oichokabu.policy.space import PAIR_TOTALS, Chances, Space
+from oichokabu.policy.space import PAIR_TOTALS, Chances, Mask, Space
 
+_SURE = {"draw": 1.0, "引く": 1.0, "true": 1.0, "stand": 0.0, "止める": 0.0, "false": 0.0}
 _ALL_COLUMNS = list(PlayerView.__annotations__ | DealerView.__annotations__ | {"draw": float})
 
 
 def read_chart(path: Path, space: Space, encoding: str) -> Chances:
     """The chart's chance of drawing in each view. Later rows win; empty cells match anything."""
-    sheet = read_sheet(path, encoding, _ALL_COLUMNS)
+    sheet = read_sheet(path, encoding, _ALL_COLUMNS, [*space.view_fields, "draw"])
     _check_layout(sheet, space)
     shape = [len(values) if name in sheet.columns else 1 for name, values in space.axes.items()]
     chances = np.full((*shape[:-2], *PAIR_TOTALS.shape), np.nan)
     chances[..., space.special] = 0.0
 
-    unmatched = []
+    unmatched, overruled = [], []
     for line, cells in sheet.rows:
         with located(f"line {line}"):
             chance = _chance(cells.pop("draw", ""))
             wanted = {name: _value(name, cell) for name, cell in cells.items()}
-            if not _write_row(chances, space, wanted, chance):
-                unmatched.append(line)
+            index = _index(space, wanted)
+        if index is None:
+            unmatched.append(line)
+            continue
+        context, pairs = index
+        chances[context][..., pairs] = chance
+        forbidden = (space.must_draw & (chance < 1)) | (space.must_stand & (chance > 0))
+        if pairs.any() and forbidden[pairs].all():
+            overruled.append(line)
     _check_no_gap(chances, space, sheet.columns, unmatched)
     if unmatched:
         warnings.warn(f"{path}: {_never_applies(unmatched)}", stacklevel=2)
+    if overruled:
+        reason = f"the rules leave no choice there ({space.side}.must_draw_below, must_stand_from)."
+        warnings.warn(f"{path}: {_lines(overruled)} can never apply: {reason}", stacklevel=2)
     return chances
 
 
@@ -60,8 +71,8 @@ def _is_chart_row(cells: dict[str, str]) -> bool:
 
 @cache
 def _chance(cell: str) -> float:
-    if cell in ("draw", "stand"):
-        return float(cell == "draw")
+    if cell in _SURE:
+        return _SURE[cell]
     found = number(cell.removesuffix("%").replace(",", "."))
     if found is not None and cell.endswith("%"):
         found /= 100
@@ -88,8 +99,8 @@ def _value(name: str, cell: str) -> object:
             raise InputError(f"{error}{stood} An empty cell matches anything.") from None
 
 
-def _write_row(chances: Chances, space: Space, wanted: dict[str, object], chance: float) -> bool:
-    """Write one row into the table. Gives False if the rules hide the card that it asks about."""
+def _index(space: Space, wanted: dict[str, object]) -> tuple[tuple[int | slice, ...], Mask] | None:
+    """Where a row goes: its context and its pairs. None if it asks about a card that is hidden."""
     index: list[int | slice] = []
     for name, index_of in space.index_of.items():
         if name not in wanted:
@@ -100,23 +111,21 @@ def _write_row(chances: Chances, space: Space, wanted: dict[str, object], chance
             count = space.rules.table.columns - 1
             raise InputError(f"other_field: write the {count} other field cards, or nothing.")
         elif space.side == "player":
-            return False
+            return None
         else:
             raise InputError("dealer_first: the dealer sees his own card. Write 1 to 10.")
 
     *context, first, second = index
+    pairs = np.zeros_like(space.special)
+    pairs[first, second] = True
     if isinstance(first, int) and isinstance(second, int):
         total = PAIR_TOTALS[first, second]
         if wanted.get("total", total) != total:
             raise InputError(f"total: these two cards make {total}. Write that, or nothing.")
-        chances[tuple(index)] = chance
-    else:
-        pairs = np.zeros_like(space.special)
-        pairs[first, second] = True
-        if "total" in wanted:
-            pairs &= wanted["total"] == PAIR_TOTALS
-        chances[tuple(context)][..., pairs & ~space.special] = chance
-    return True
+        return tuple(context), pairs
+    if "total" in wanted:
+        pairs &= wanted["total"] == PAIR_TOTALS
+    return tuple(context), pairs & ~space.special
 
 
 def _check_no_gap(chances: Chances, space: Space, columns: list[str], unmatched: list[int]) -> None:
@@ -140,5 +149,8 @@ def _spelled(value: object) -> str:
 
 
 def _never_applies(lines: list[int]) -> str:
-    more = f" and {len(lines) - 1} more" if len(lines) > 1 else ""
-    return f"line {lines[0]}{more} can never apply: dealer_first is not as these rules show it."
+    return f"{_lines(lines)} can never apply: dealer_first is not as these rules show it."
+
+
+def _lines(lines: list[int]) -> str:
+    return f"line {lines[0]}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")

@@ -18,15 +18,15 @@ from oichokabu.policy.space import PAIR_TOTALS, DrawTable, Space
 PlayerPolicy = str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
 DealerPolicy = str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
 
+EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = _SOLVED = "equilibrium", "field-aware", "best-response"
 _GOKE = ("goke", "ゴケ勝負")
-_NEED_SOLVER = ("equilibrium", "field-aware", "best-response")
-_FORMS = ("stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
+_FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
 
 
 def draw_table(
     policy: PlayerPolicy | DealerPolicy, space: Space, encoding: str, folder: Path = Path()
-) -> DrawTable:
-    """Turn a policy into its table. Relative paths start from `folder`."""
+) -> DrawTable | str:
+    """A policy's table, or its name if it must be solved. Relative paths start from `folder`."""
     if callable(policy):
         with located(label := function_label(policy)):
             return DrawTable.limited(label, space, tabulate(policy, space))
@@ -39,10 +39,8 @@ def draw_table(
         with located(shown(text)):
             total = whole_number(threshold, 0, 10)
         return _stand_on(f"stand-on:{total}", total, space)
-    if word in _NEED_SOLVER:
-        raise InputError(
-            f"{word} needs an exact solver, which this version lacks. {suggestion('', _FORMS)}"
-        )
+    if word in _SOLVED:
+        return word
     if source := function_file(text):
         path, name = folder / source[0], source[1]
         with located(path):

@@ -32,7 +32,8 @@ def load_function(path: Path, name: str) -> Function:
     functions: dict[str, Function] = {key: each for key, each in names.items() if callable(each)}
     if name not in functions:
         advice = suggestion(name, functions) if functions else "Define one."
-        raise InputError(f"the file has no function {shown(name)} for FILE.py:NAME. {advice}")
+        fault = f"the file has no function {shown(name)}" if name else "add :NAME, for a function"
+        raise InputError(f"{fault}. {advice}")
     return functions[name]
 
 

@@ -5,12 +5,20 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.rules import Rules
-from oichokabu.game.table import Bet, Player, longest_round, most_third_cards, within_limit
+from oichokabu.game.table import (
+    Bet,
+    Player,
+    longest_round,
+    most_third_cards,
+    wanted_bets,
+    within_limit,
+)
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.policy.bets import BetPolicy, BetRule, BetSpace, PickedBet, bet_rule
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy, draw_table
@@ -39,9 +47,15 @@ class Seating:
         if needed > DECK_SIZE:
             raise InputError(
                 f"a round at this table can need {needed} cards, and the deck has {DECK_SIZE}. "
-                "Seat fewer players, back fewer columns, or burn fewer cards (table.burn, "
-                "table.burn_count)."
+                "Seat fewer players or back fewer columns (--seats, --bet), or burn fewer cards "
+                "(table.burn, table.burn_count)."
             )
+
+    @property
+    def one_bet(self) -> bool:
+        """Whether it is always the same seat that bets, and on one column at most."""
+        bets = [bet for book in self.books for bet in book]
+        return max(map(len, self.books)) <= 1 and len({bet.seat for bet in bets}) <= 1
 
     @property
     def names(self) -> list[str]:
@@ -50,6 +64,11 @@ class Seating:
     @cached_property
     def books(self) -> list[tuple[Bet, ...]]:
         """Each list of bets that can be placed at this table, after the limit."""
+        return sorted({tuple(within_limit(self.rules, book)) for book in self.wanted_books})
+
+    @cached_property
+    def wanted_books(self) -> list[list[Bet]]:
+        """The same before the limit."""
         space = BetSpace(self.rules)
         examples = [0]
         if picked := [each.bet for each in self.players if isinstance(each.bet, PickedBet)]:
@@ -57,22 +76,31 @@ class Seating:
             picks = tuple(bet.picks[views] for bet in picked)
             combined = np.ravel_multi_index(picks, (space.columns + 1,) * len(picked))
             examples = views[np.unique(combined, return_index=True)[1]].tolist()
-        books = []
-        for view in map(space.view, examples):
-            wanted = [
-                Bet(seat, column, player.stake)
-                for seat, player in enumerate(self.players)
-                for column in player.bet(view)
-            ]
-            books.append(tuple(within_limit(self.rules, wanted)))
-        return sorted(set(books))
+        return [wanted_bets(self.players, space.view(example)) for example in examples]
 
     @cached_property
     def most_third_cards(self) -> int:
         return most_third_cards(self.rules, self.books)
 
 
-def seat_players(
+class SeatRequest(NamedTuple):
+    """A name in place of a table is one that the exact engine must work out."""
+
+    name: str
+    stake: int
+    bet: BetRule | str
+    draw: DrawTable | str
+
+
+class TableRequest(NamedTuple):
+    rules: Rules
+    seats: list[SeatRequest]
+    dealer: DrawTable | str
+    usual_draw: DrawTable | str  # what serves the seats that name none of their own
+    usual_bet: BetRule | str
+
+
+def read_table(
     rules: Rules,
     *,
     player: PlayerPolicy,
@@ -80,8 +108,8 @@ def seat_players(
     bet: BetPolicy,
     seats: Seats | None,
     encoding: str,
-) -> Seating:
-    """Make the tables. `player` and `bet` serve each seat that names none of its own."""
+) -> TableRequest:
+    """Read and check everything. `player` and `bet` serve each seat that names none of its own."""
     draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
     with located("player"):
         usual_draw = draw_table(player, draw_space, encoding)
@@ -90,7 +118,7 @@ def seat_players(
     with located("bet"):
         usual_bet = bet_rule(bet, bet_space)
 
-    def tabled(seat: Seat, folder: Path) -> TabledPlayer:
+    def tabled(seat: Seat, folder: Path) -> SeatRequest:
         own_bet, own_draw = usual_bet, usual_draw
         if seat.bet is not None:
             with located("bet"):
@@ -98,7 +126,7 @@ def seat_players(
         if seat.player is not None:
             with located("player"):
                 own_draw = draw_table(seat.player, draw_space, encoding, folder)
-        return TabledPlayer(seat.name, seat.stake, own_bet, own_draw)
+        return SeatRequest(seat.name, seat.stake, own_bet, own_draw)
 
     with ExitStack() as in_file:
         if isinstance(seats, str | os.PathLike):
@@ -111,4 +139,4 @@ def seat_players(
         for number, seat in enumerate(described, 1):
             with located(seat_place(number, seat.name)):
                 players.append(tabled(seat, folder))
-        return Seating(rules, tuple(players), dealer_draw)
+    return TableRequest(rules, players, dealer_draw, usual_draw, usual_bet)

@@ -38,8 +38,13 @@ class Sheet(NamedTuple):
     rows: Iterator[Row]
 
 
-def read_sheet(path: Path, encoding: str, known: Collection[str]) -> Sheet:
-    """Read a sheet whose header is the early row that names the most `known` columns."""
+def read_sheet(
+    path: Path, encoding: str, known: Collection[str], offered: Collection[str]
+) -> Sheet:
+    """Read a sheet whose header is the early row that names the most `known` columns.
+
+    Messages name only the `offered` ones.
+    """
     text = read_text(
         path, megabytes=MAX_CHART_MEGABYTES, encoding=encoding, remedy=_ENCODING_REMEDY
     )
@@ -55,10 +60,10 @@ def read_sheet(path: Path, encoding: str, known: Collection[str]) -> Sheet:
                 best, delimiter, header_line, header = score, candidate, line, names
     if not best:
         raise InputError(
-            f"there is no header. Start with a row that names some of: {listed(known)}."
+            f"there is no header. Start with a row that names some of: {listed(offered)}."
         )
     with located(f"line {header_line}"):
-        _check_header(header, known)
+        _check_header(header, known, offered)
 
     records = _records(text, delimiter, strict=True)
     above = []
@@ -89,10 +94,12 @@ def _is_unclosed(text: str, first_line: int, last_line: int) -> bool:
     return sum(line.count('"') for line in text.split("\n")[first_line - 1 : last_line]) % 2 == 1
 
 
-def _check_header(header: list[str], known: Collection[str]) -> None:
+def _check_header(header: list[str], known: Collection[str], offered: Collection[str]) -> None:
     for name in filter(None, header):
         if name not in known and name not in NOTE_COLUMNS:
-            raise InputError(f"unknown column {shown(name)}. {suggestion(name, [*known, 'note'])}")
+            raise InputError(
+                f"unknown column {shown(name)}. {suggestion(name, [*offered, 'note'])}"
+            )
         if header.count(name) > 1:
             raise InputError(f"the column {name} is there twice. Keep one.")
 

@@ -15,7 +15,8 @@ from oichokabu.game.rules import Rules
 from oichokabu.game.views import DealerView, PlayerView
 
 Mask = NDArray[np.bool_]
-Chances = NDArray[np.float64]
+Floats = NDArray[np.float64]
+Chances = Floats
 View = PlayerView | DealerView
 
 # Every table ends in the side's own two cards, so these 10 x 10 grids broadcast against it.
@@ -69,31 +70,39 @@ class Space:
 
     @cached_property
     def free(self) -> Mask:
-        """The views that the deck and the rules allow, and in which the choice is the side's."""
-        free = np.broadcast_to(~self.must_draw & ~self.must_stand, self.shape).copy()
+        """The possible views in which the choice is the side's."""
+        return self.possible & ~self.must_draw & ~self.must_stand
+
+    @cached_property
+    def possible(self) -> Mask:
+        """The views that the deck and the rules allow."""
+        possible = np.ones(self.shape, bool)
         for card in CARD_VALUES:
             copies = [
                 np.array([np.count_nonzero(np.equal(value, card)) for value in values], np.uint8)
                 for values in self.axes.values()
             ]
-            free &= sum(np.meshgrid(*copies, indexing="ij", sparse=True)) <= COPIES
+            possible &= sum(np.meshgrid(*copies, indexing="ij", sparse=True)) <= COPIES
         if self.side == "dealer":
             player = Space(self.rules, "player")
-            free[:, player.must_draw.all(axis=1), 0] = False
-            free[:, player.must_stand.all(axis=1), 1:] = False
-        return free
+            possible[:, player.must_draw.all(axis=1), 0] = False
+            possible[:, player.must_stand.all(axis=1), 1:] = False
+        return possible
 
 
 @dataclass(frozen=True, eq=False)
 class DrawTable:
     """A draw policy as a table of chances, the rules' limits included.
 
-    An axis that the policy does not depend on has length 1, except for the last two.
+    An axis that the policy does not depend on has length 1, except for the last two. A solved
+    dealer also has `gains`: what drawing gains him in each view, by which he weighs several bets.
     """
 
     label: str
     space: Space
     chances: Chances
+    solved: bool = False
+    gains: Floats | None = None
 
     @classmethod
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawTable":
@@ -107,5 +116,11 @@ class DrawTable:
         return cls(label, space, np.nan_to_num(chances))
 
     def __call__(self, view: View) -> float:
+        return self._at(self.chances, view)
+
+    def gain(self, view: View) -> float:
+        return 0.0 if self.gains is None else self._at(self.gains, view)
+
+    def _at(self, table: Floats, view: View) -> float:
         index = tuple(self.space.index_of[name][getattr(view, name)] for name in self.space.axes)
-        return float(np.broadcast_to(self.chances, self.space.shape)[index])
+        return float(np.broadcast_to(table, self.space.shape)[index])

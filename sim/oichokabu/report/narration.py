@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from oichokabu.game.cards import COLUMN_NAMES, SPECIAL_NAMES, TOTAL_NAMES, Cards
-from oichokabu.game.hands import HUNDREDTHS, HandValue, Side, forced_draw, hand_value
+from oichokabu.game.cards import Cards
+from oichokabu.game.hands import HUNDREDTHS, HandValue, Side, forced_draw
 from oichokabu.game.round import Round
 from oichokabu.policy.seating import Seating
+from oichokabu.report.names import column_name, hand_name
 from oichokabu.report.setting import setting_lines
 from oichokabu.report.text import Text
 
@@ -102,8 +103,7 @@ class _Teller:
         )
 
     def _column(self, number: int) -> str:
-        name = COLUMN_NAMES.get(number)
-        return self.text("column_named" if name else "column", number=number, name=name)
+        return column_name(number, self.text)
 
     def _action(self, side: Side, cards: Cards) -> str:
         forced = forced_draw(self.rules, side, cards[:2]) is not None
@@ -113,15 +113,4 @@ class _Teller:
         return self.text(key, card=cards[2], hand=self._hand(side, cards))
 
     def _hand(self, side: Side, cards: Cards, counted: HandValue | None = None) -> str:
-        held = hand_value(self.rules, side, cards)
-        joined = "-".join(map(str, cards))
-        name, reading = TOTAL_NAMES[held.total]
-        plain = f"{joined} = {held.total} {self.text('gloss', name=name, reading=reading)}"
-        if held.special is None:
-            return plain
-        special = held.special
-        if special in SPECIAL_NAMES:
-            special = self.text("gloss", name=SPECIAL_NAMES[special], reading=special)
-        if counted not in (None, held):
-            return self.text("tell_voided", hand=plain, special=special)
-        return f"{joined} = {special}"
+        return hand_name(self.rules, side, cards, self.text, counted)

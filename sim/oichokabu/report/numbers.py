@@ -1,4 +1,4 @@
-"""Simulated figures, rounded to what their errors support."""
+"""Figures as text. Simulated ones are rounded to what their errors support."""
 
 import math
 
@@ -23,3 +23,7 @@ def plus_minus(value: float, reach: float, *, signed: bool = True) -> str:
     """A percentage and the half-width of its interval, if it has one."""
     shown = percent(value, reach, signed=signed)
     return shown if math.isnan(reach) else f"{shown} ± {percent(reach, reach, signed=False)}"
+
+
+def exact_percent(value: float, decimals: int = 4) -> str:
+    return MISSING if math.isnan(value) else f"{100 * value:+z.{decimals}f}%"

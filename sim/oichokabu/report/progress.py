@@ -18,9 +18,9 @@ class Bars:
         self._console = Console(stderr=True, highlight=False) if shown else None
 
     @contextmanager
-    def bar(self, task: str, total: int) -> Iterator[Callable[[int], None]]:
+    def bar(self, task: str, total: int, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
         """Gives the function that moves the bar on."""
-        if self._console is None:
+        if self._console is None or not shown:
             yield lambda _steps: None
             return
         columns = (

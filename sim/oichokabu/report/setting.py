@@ -24,13 +24,28 @@ def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[
     """The rules, then the seats, then the dealer."""
     seats = [
         text("seat", name=each.name, player=each.draw.label, bet=each.bet.label, stake=each.stake)
-        for each in seating.players
+        + _cut_note(seating, seat, text)
+        for seat, each in enumerate(seating.players)
     ]
     return [
         text("rules", rules=rules_label(seating.rules, text, brief=brief)),
         *([text("seats", count=len(seats))] if brief and len(seats) > 1 else seats),
         text("dealer", dealer=seating.dealer.label),
     ]
+
+
+def _cut_note(seating: Seating, seat: int, text: Text) -> str:
+    """Say where the limit keeps a seat from staking what its line says."""
+    placed, wanted = (
+        {tuple(bet for bet in book if bet.seat == seat) for book in books}
+        for books in (seating.books, seating.wanted_books)
+    )
+    return "" if placed == wanted else text("seat_cut" if any(placed) else "seat_shut_out")
+
+
+def caveats(seating: Seating, text: Text) -> list[str]:
+    solved = seating.dealer.solved or any(each.draw.solved for each in seating.players)
+    return [text("solved_for_one_bet")] if solved and max(map(len, seating.books)) > 1 else []
 
 
 def edge_kind(seating: Seating) -> str:

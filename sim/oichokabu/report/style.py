@@ -5,18 +5,23 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from rich.cells import cell_len, chop_cells
+
+from oichokabu.report.paths import writing
 
 # From the Okabe-Ito palette, which needs no telling of red from green.
 BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#222222", "#707070"
 SIZE = (8.0, 5.6)
 DPI = 150
 
-_CAPTION_POINTS = 8
+_CAPTION: dict[str, Any] = {"color": "#555555", "fontsize": 8, "linespacing": 1.4}
 
 
 @cache
@@ -41,7 +46,42 @@ def styled() -> Iterator[None]:
         yield
 
 
-def dress(ax: Axes, title: str, x_label: str, y_label: str, caption: Sequence[str]) -> None:
+@contextmanager
+def saved_figure(path: Path) -> Iterator[Figure]:
+    """Draw and save without pyplot, which would keep the figure and look for a screen."""
+    with styled():
+        figure = Figure(SIZE, DPI, layout=_layout())
+        yield figure
+        with writing(path):
+            figure.savefig(path)
+
+
+def new_figure() -> Figure:
+    import matplotlib.pyplot as plt
+
+    return plt.figure(figsize=SIZE, layout=_layout())
+
+
+def _layout() -> ConstrainedLayoutEngine:
+    return ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.12)
+
+
+def dress_figure(figure: Figure, title: str, caption: Sequence[str]) -> None:
+    """A title and a caption for several panels together."""
+    figure.suptitle(title, x=0.015, ha="left", fontsize=13)
+    lines = _wrapped(caption, 0.95 * figure.get_figwidth() * 72)
+    figure.supxlabel(lines, x=0.015, ha="left", ma="left", **_CAPTION)
+
+
+def dress(
+    ax: Axes,
+    title: str,
+    x_label: str,
+    y_label: str,
+    caption: Sequence[str],
+    *,
+    upright: bool = True,
+) -> None:
     """Fonts are set on each label, so that they hold when the figure is drawn later."""
     families = _font_families()
     ax.set_title(title, loc="left", fontfamily=families, fontsize=13, parse_math=False)
@@ -49,27 +89,23 @@ def dress(ax: Axes, title: str, x_label: str, y_label: str, caption: Sequence[st
     ax.set_ylabel(y_label, fontfamily=families)
     ax.tick_params(labelfontfamily=families, labelsize=9)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.grid(axis="y", color="#e4e4e4")
+    ax.grid(axis="y" if upright else "x", color="#e4e4e4")
     ax.set_axisbelow(True)
-    ax.axhline(0, color=GREY, linewidth=0.8, zorder=1)
-    points_wide = ax.bbox.width / ax.figure.dpi * 72
-    lines = _wrapped(caption, max(int(points_wide / (0.53 * _CAPTION_POINTS)), 30))
+    (ax.axhline if upright else ax.axvline)(0, color=GREY, linewidth=0.8, zorder=1)
     ax.annotate(
-        "\n".join(lines),
+        _wrapped(caption, ax.bbox.width / ax.figure.dpi * 72),
         (0, 0),
         xycoords=("axes fraction", ax.xaxis.label),
         xytext=(0, -8),
         textcoords="offset points",
         va="top",
-        color=GREY,
-        fontsize=_CAPTION_POINTS,
-        linespacing=1.4,
+        **_CAPTION,
     )
 
 
-def _wrapped(paragraphs: Sequence[str], cells: int) -> list[str]:
+def _wrapped(paragraphs: Sequence[str], points_wide: float) -> str:
     """Wrap at spaces where there are any, counting a Japanese character as two cells."""
-    lines = []
+    lines, cells = [], max(int(points_wide / (0.53 * _CAPTION["fontsize"])), 30)
     for paragraph in paragraphs:
         line = ""
         for piece in (part for word in paragraph.split() for part in chop_cells(word, cells)):
@@ -78,4 +114,4 @@ def _wrapped(paragraphs: Sequence[str], cells: int) -> list[str]:
                 line = ""
             line = f"{line} {piece}".lstrip()
         lines.append(line)
-    return lines
+    return "\n".join(lines)

@@ -39,3 +39,13 @@ def deal_rounds(
     if stop.is_set() and tally.rounds in (0, rounds):
         raise KeyboardInterrupt
     return tally, seconds
+
+
+def deal_all_rounds(
+    runner: Runner, rounds: int, threads: int, bars: Bars, task: str
+) -> tuple[Tally, float]:
+    """For paired runs, of which a part is no use."""
+    tally, seconds = deal_rounds(runner, rounds, threads, bars, task)
+    if tally.rounds < rounds:
+        raise KeyboardInterrupt
+    return tally, seconds

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from oichokabu.game.cards import COPIES, DECK, Cards
+from oichokabu.game.cards import DECK, Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN, Coins, play_round
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
-from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import items, whole_number
+from oichokabu.inputs.errors import located
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
-from oichokabu.policy.seating import seat_players
 from oichokabu.policy.seats import Seats
 from oichokabu.report.narration import narrate
+from oichokabu.report.progress import Bars
 from oichokabu.report.text import Text
 from oichokabu.studies import options
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.table import requested, warn_if_carried
 
 
 @dataclass(frozen=True)
@@ -78,23 +79,20 @@ def deal(
     seed: int | str | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
+    progress: bool = False,
 ) -> Deal:
     """Play one round. `deck` is top first; if it is short, the rest is shuffled below it.
 
     The other options are those of `oichokabu deal`.
     """
+    request = requested(locals())
+    warn_if_carried(request.rules)
     seed, text = options.seed_or_fresh(seed), Text(lang)
     chance = random.Random(seed)
-    with located("deck"):
-        cards = _whole_deck(deck, chance)
-    chosen = options.rules(
-        rules, set=set, draw_from=draw_from, shuffle=shuffle, reshuffle_below=reshuffle_below
-    )
-    seating = seat_players(
-        chosen, player=player, dealer=dealer, bet=bet, seats=seats, encoding=encoding
-    )
+    cards = _whole_deck(options.numbers("deck", deck, 10), chance)
+    seating = Solver(request.rules, Bars(text, shown=progress)).seat(request)
     coins = Coins(lambda _seat, _column: chance.randrange(CERTAIN), chance.randrange(CERTAIN))
-    played = play_round(chosen, seating.players, seating.dealer, cards, coins)
+    played = play_round(request.rules, seating.players, seating.dealer, cards, coins)
     bets = tuple(
         DealtBet(seating.names[each.bet.seat], *each.bet[1:], each.cards, _points(each.net))
         for each in played.showdowns
@@ -109,16 +107,9 @@ def deal(
     )
 
 
-def _whole_deck(given: Sequence[int] | str, chance: random.Random) -> Cards:
-    listed = (
-        (items(given.strip("[] ")) if given.strip() else []) if isinstance(given, str) else given
-    )
-    top = [whole_number(card, 1, 10) for card in listed]
-    for card, copies in Counter(top).items():
-        if copies > COPIES:
-            raise InputError(
-                f"{card} is there {copies} times. Write each card at most {COPIES} times."
-            )
+def _whole_deck(top: Cards, chance: random.Random) -> Cards:
+    with located("deck"):
+        options.check_copies(Counter(top))
     rest = list((Counter(DECK) - Counter(top)).elements())
     chance.shuffle(rest)
     return (*top, *rest)

@@ -14,9 +14,11 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.montecarlo.frames import cell_frame
+from oichokabu.game.round import TIE
+from oichokabu.montecarlo.frames import cell_frame, outcome_frame
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.tally import RoundSums, Tally
+from oichokabu.policy.outcomes import Outcomes
 
 CONFIDENCE = 0.95
 # Below this an interval from the sample's own spread would promise more than it can keep.
@@ -164,7 +166,8 @@ def results_by(tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> 
     stake = groups.cells["stake"].to_numpy(np.float64)
     payoff = groups.cells["payoff"].to_numpy(np.float64) / HUNDREDTHS
     ev, se = groups.ratio(stake * payoff, stake)
-    reach = se * groups.quantiles()
+    # Bets that all ended alike say nothing of how else they might have.
+    reach = np.where(se > TIE, se, np.nan) * groups.quantiles()
     columns = {"ev": ev, "se": se, "ev_low": ev - reach, "ev_high": ev + reach}
     for name, happened in (("win", payoff > 0), ("push", payoff == 0), ("loss", payoff < 0)):
         columns[name], columns[f"{name}_se"] = groups.ratio(
@@ -172,3 +175,12 @@ def results_by(tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> 
         )
     order = ["ev", "se", "ev_low", "ev_high", "win", "push", "loss", "win_se", "push_se", "loss_se"]
     return groups.table.assign(staked=groups.sums(stake), **{name: columns[name] for name in order})
+
+
+def exact_by(outcomes: Outcomes, chances: F64, keys: Sequence[str]) -> pd.DataFrame:
+    """The exact ev for each combination of keys, from each outcome's chance."""
+    possible = np.flatnonzero(chances > 0)
+    cells = outcome_frame(outcomes, possible).assign(chance=chances[possible], all=0)
+    cells["part"] = cells["chance"] * cells["payoff"] / HUNDREDTHS
+    sums = cells.groupby(["all", *keys], observed=True, dropna=False)[["part", "chance"]].sum()
+    return (sums["part"] / sums["chance"]).rename("exact").reset_index()

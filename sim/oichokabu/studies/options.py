@@ -2,14 +2,18 @@
 
 import os
 import secrets
+from collections import Counter
+from collections.abc import Iterable
 
+from oichokabu.game.cards import COPIES
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed, load_rules
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import located
-from oichokabu.inputs.typed import whole_number
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import items, whole_number
 
 DEFAULT_ROUNDS = 1_000_000
-DEFAULT_POLICY = "stand-on:6"
+DEFAULT_COMPARED_ROUNDS = 10_000_000
+DEFAULT_POLICY = "equilibrium"
 DEFAULT_BET = "column:1"
 MAX_THREADS = 1024
 MAX_SEED = 2**128 - 1
@@ -23,13 +27,13 @@ def rules(
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,
 ) -> Rules:
-    """A rule set, from a preset's name, a TOML file or other `Rules`.
+    """A rule set, from a preset's name, a TOML file, a mapping like such a file, or `Rules`.
 
     `set` changes keys: `{"special.kuppin.pays": 2}`, or texts such as `["ties=dealer"]`.
     The other options are short for the `deck` keys of the same names, and are applied last.
     """
     chosen = load_rules(name)
-    with located("--set"):
+    with located("set"):
         chosen = changed(chosen, set)
     short = {"draw_from": draw_from, "shuffle": shuffle, "reshuffle_below": reshuffle_below}
     return changed(chosen, {f"deck.{key}": each for key, each in short.items() if each is not None})
@@ -48,3 +52,20 @@ def thread_count(threads: int | str | None) -> int:
         with located("threads"):
             return whole_number(threads, 1, MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def numbers(option: str, given: Iterable[object] | int | None, highest: int) -> tuple[int, ...]:
+    """Cards or columns, as a list, a single one, or text such as "7,8,3"."""
+    if isinstance(given, str):
+        given = items(given.strip("[] ")) if given.strip() else None
+    listed = () if given is None else given if isinstance(given, Iterable) else [given]
+    with located(option):
+        return tuple(whole_number(each, 1, highest) for each in listed)
+
+
+def check_copies(cards: Counter[int]) -> None:
+    for card, copies in cards.items():
+        if copies > COPIES:
+            raise InputError(
+                f"{card} is there {copies} times, and the deck has {COPIES}. List each card once."
+            )

@@ -1,9 +1,7 @@
 """The result of a simulation."""
 
 import math
-import os
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,18 +13,23 @@ from oichokabu.inputs.typed import one_of
 from oichokabu.montecarlo.streams import STREAM_VERSION
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.seating import Seating
-from oichokabu.report.files import write_csv, writing
+from oichokabu.report.csv_files import write_csv
 from oichokabu.report.progress import Bars
-from oichokabu.report.setting import edge_kind, rules_label, setting_lines
+from oichokabu.report.setting import edge_kind, setting_lines
 from oichokabu.report.text import Text
 from oichokabu.studies import stand_or_draw as forced
 from oichokabu.studies.estimates import (
     CONFIDENCE,
     FEWEST_FOR_INTERVAL,
     KEYS,
+    exact_by,
     normal_quantile,
     results_by,
+    totals,
 )
+from oichokabu.studies.exact_bet import KnownValue
+from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.table import Folder
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +55,8 @@ class Run:
     """What `simulate` found. Shares and values are fractions; NaN if nothing was staked.
 
     `ev` is the players' net gain over their stakes, and `se` its standard error. `ev_per_round`
-    is their net gain in points over all rounds, those without a bet included.
+    is their net gain in points over all rounds, those without a bet included. `exact` is the
+    true `ev`, where the table has one bet; otherwise NaN.
     """
 
     rounds: int
@@ -60,6 +64,7 @@ class Run:
     staked: int
     ev: float
     se: float
+    exact: float
     ev_per_round: float
     ev_per_round_se: float
     win: float
@@ -71,6 +76,32 @@ class Run:
     interrupted: bool
     _seating: Seating
     _tally: Tally
+    _exact: KnownValue | None
+
+    @classmethod
+    def _of(
+        cls,
+        seating: Seating,
+        tally: Tally,
+        exact: KnownValue | None,
+        *,
+        seed: int,
+        threads: int,
+        seconds: float,
+        wanted: int,
+    ) -> "Run":
+        return cls(
+            rounds=tally.rounds,
+            **totals(tally)._asdict(),
+            exact=math.nan if exact is None else exact.ev,
+            seed=seed,
+            threads=threads,
+            seconds=seconds,
+            interrupted=tally.rounds < wanted,
+            _seating=seating,
+            _tally=tally,
+            _exact=exact,
+        )
 
     @property
     def rules(self) -> Rules:
@@ -87,10 +118,10 @@ class Run:
         return edge_kind(self._seating)
 
     def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float]:
-        """A confidence interval for `ev`. It is NaN with fewer than 30 rounds or bets."""
+        """A confidence interval for `ev`. NaN below 30 rounds or bets, or if all ended alike."""
         if not 0 < confidence < 1:
             raise InputError(f"confidence: {shown(confidence)} will not do. Write it as in 0.95.")
-        if min(self.rounds, self.bets) < FEWEST_FOR_INTERVAL:
+        if min(self.rounds, self.bets) < FEWEST_FOR_INTERVAL or not self.se:
             return math.nan, math.nan
         reach = normal_quantile(confidence) * self.se
         return self.ev - reach, self.ev + reach
@@ -104,7 +135,12 @@ class Run:
         listed = [key for each in keys for key in ([each] if isinstance(each, str) else each)]
         with located("by"):
             names = list(dict.fromkeys(one_of(key, KEYS) for key in listed))
-        return results_by(self._tally, self._seating.names, names)
+        table = results_by(self._tally, self._seating.names, names)
+        if self._exact is None or ("column" in names and self.edge_kind != "blind"):
+            return table
+        hands = [name for name in names if name not in ("seat", "column")]
+        exact = exact_by(self._tally.cells.outcomes, self._exact.outcome_chances, hands)
+        return table.assign(all=0).merge(exact, "left", ["all", *hands]).drop(columns="all")
 
     def stand_or_draw(self, *, progress: bool = False) -> pd.DataFrame:
         """思案六方: what standing and drawing are worth on each plain two-card total.
@@ -127,62 +163,32 @@ class Run:
             return figures.field_cards(self.by("field_card"), self._caption(text), text, ax)
         return figures.stand_or_draw(self.stand_or_draw(), self._forced_caption(text), text, ax)
 
-    def save(
-        self, out: str | os.PathLike[str], *, lang: str = "en", progress: bool = False
-    ) -> None:
+    def save(self, out: Folder, *, lang: str = "en", progress: bool = False) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
         from oichokabu.report import figures
+        from oichokabu.report.style import saved_figure
 
         folder, text = Path(out).expanduser(), Text(lang)
         choices = self._stand_or_draw(Bars(text, shown=progress))
         tables = {name: self.by(*keys) for name, keys in _SAVED_TABLES.items()}
-        tables |= {"summary": self._summary(), "shian_roppo": choices}
+        tables |= {
+            "summary": summary_row(self.to_dict(), seating=self._seating),
+            "shian_roppo": choices,
+        }
         for name, table in tables.items():
             write_csv(folder / f"{name}.csv", [table])
         for name, draw, caption in (
             ("by_field_card", figures.field_cards, self._caption(text)),
             ("shian_roppo", figures.stand_or_draw, self._forced_caption(text)),
         ):
-            with writing(path := folder / f"{name}.png"):
-                figures.save(path, lambda ax: draw(tables[name], caption, text, ax))  # noqa: B023
+            with saved_figure(folder / f"{name}.png") as figure:
+                draw(tables[name], caption, text, figure.add_subplot())
 
     def to_dict(self) -> dict[str, Any]:
         """What `simulate --json` prints. NaN becomes None."""
         low, high = self.interval()
-        figures = {
-            "rounds": self.rounds,
-            "bets": self.bets,
-            "staked": self.staked,
-            "ev": self.ev,
-            "se": self.se,
-            "ev_low": low,
-            "ev_high": high,
-            "house_edge": self.house_edge,
-            "edge_kind": self.edge_kind,
-            "ev_per_round": self.ev_per_round,
-            "ev_per_round_se": self.ev_per_round_se,
-            "win": self.win,
-            "push": self.push,
-            "loss": self.loss,
-            "seed": self.seed,
-            "threads": self.threads,
-            "seconds": self.seconds,
-            "interrupted": self.interrupted,
-            "rules": rules_label(self.rules, Text("en")),
-            "dealer": self._seating.dealer.label,
-            "seats": [
-                {
-                    "name": each.name,
-                    "bet": each.bet.label,
-                    "stake": each.stake,
-                    "player": each.draw.label,
-                }
-                for each in self._seating.players
-            ],
-            "version": version("oichokabu"),
-            "stream_version": STREAM_VERSION,
-        }
-        return {key: None if value != value else value for key, value in figures.items()}
+        figures = figures_of(self, "house_edge", "edge_kind") | {"ev_low": low, "ev_high": high}
+        return dict(plain(figures | setting_of(self._seating) | {"stream_version": STREAM_VERSION}))
 
     def __repr__(self) -> str:
         return (
@@ -193,10 +199,6 @@ class Run:
     def _stand_or_draw(self, bars: Bars) -> pd.DataFrame:
         rounds = min(self.rounds, forced.MOST_ROUNDS)
         return forced.stand_or_draw(self._seating, rounds, self.seed, self.threads, bars)
-
-    def _summary(self) -> pd.DataFrame:
-        seats = "; ".join(setting_lines(self._seating, Text("en"))[1:-1])
-        return pd.DataFrame([self.to_dict() | {"seats": seats}])
 
     def _caption(self, text: Text) -> list[str]:
         dealt = text("figure_dealt", rounds=self.rounds, seed=self.seed)

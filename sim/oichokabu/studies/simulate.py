@@ -11,21 +11,20 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.files import recording_reads
 from oichokabu.inputs.typed import count
 from oichokabu.montecarlo.frames import round_frames
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
-from oichokabu.policy.seating import seat_players
 from oichokabu.policy.seats import Seats
-from oichokabu.report.files import check_writable, write_csv
+from oichokabu.report.csv_files import write_csv
 from oichokabu.report.progress import Bars
 from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.control import deal_rounds, deferred_interrupt
-from oichokabu.studies.estimates import totals
+from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
+from oichokabu.studies.table import Folder, carried_deck, files_in, requested
 
 MAX_ROUNDS = 10**13
 MAX_LOGGED_ROUNDS = 10**8
@@ -45,7 +44,7 @@ def simulate(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
-    out: str | os.PathLike[str] | None = None,
+    out: Folder | None = None,
     log: str | os.PathLike[str] | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -56,33 +55,20 @@ def simulate(
     The options are those of `oichokabu simulate`. Bad input raises `InputError` before anything
     is dealt or written. Ctrl-C raises `Interrupted`, which holds the rounds finished.
     """
+    given = dict(locals())
     with located("rounds" if log is None else "rounds, with a log"):
         wanted = count(rounds, MAX_ROUNDS if log is None else MAX_LOGGED_ROUNDS)
     seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
     bars = Bars(Text(lang), shown=progress)
-    with recording_reads() as inputs:
-        chosen = options.rules(
-            rules, set=set, draw_from=draw_from, shuffle=shuffle, reshuffle_below=reshuffle_below
-        )
-        _check_uniform(chosen)
-        seating = seat_players(
-            chosen, player=player, dealer=dealer, bet=bet, seats=seats, encoding=encoding
-        )
+    request = requested(
+        given, files_in(out, SAVED_FILES) + ([] if log is None else [Path(log).expanduser()])
+    )
+    check_uniform(request.rules)
+    seating, exact = seat_and_value(request, bars)
     runner = Runner(seating, seed)
-    outputs = [] if out is None else [Path(out).expanduser() / name for name in SAVED_FILES]
-    check_writable(outputs if log is None else [*outputs, Path(log).expanduser()], inputs)
 
     tally, seconds = deal_rounds(runner, wanted, threads, bars, "dealing")
-    run = Run(
-        rounds=tally.rounds,
-        **totals(tally)._asdict(),
-        seed=seed,
-        threads=threads,
-        seconds=seconds,
-        interrupted=tally.rounds < wanted,
-        _seating=seating,
-        _tally=tally,
-    )
+    run = Run._of(seating, tally, exact, seed=seed, threads=threads, seconds=seconds, wanted=wanted)
     if run.interrupted:
         raise Interrupted(run)
     try:
@@ -96,13 +82,12 @@ def simulate(
     return run
 
 
-def _check_uniform(rules: Rules) -> None:
-    for key, needed in (("shuffle", UNIFORM), ("reshuffle_below", DECK_SIZE)):
-        if getattr(rules.deck, key) != needed:
-            raise InputError(
-                f"deck.{key}: this version deals only decks that are shuffled uniformly before "
-                f"every round. Write {needed}."
-            )
+def check_uniform(rules: Rules) -> None:
+    if key := carried_deck(rules):
+        raise InputError(
+            f"{key}: this version deals only decks that are shuffled uniformly before every "
+            f"round. Write {UNIFORM if key == 'deck.shuffle' else DECK_SIZE}."
+        )
 
 
 def _with_progress(

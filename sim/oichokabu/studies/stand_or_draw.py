@@ -16,7 +16,7 @@ from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.seating import Seating, TabledPlayer
 from oichokabu.policy.space import PAIR_TOTALS, DrawTable, Space
 from oichokabu.report.progress import Bars
-from oichokabu.studies.control import deal_rounds
+from oichokabu.studies.control import deal_all_rounds
 from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL, Groups, batch_quantile, batch_variance
 
 MOST_ROUNDS = 10**8
@@ -37,9 +37,7 @@ def stand_or_draw(
         draws = (~actual.special & (action == "draw")).astype(np.float64)
         player = TabledPlayer("", 1, FixedBet("", (1,)), DrawTable.limited(action, lifted, draws))
         runner = Runner(Seating(lifted.rules, (player,), seating.dealer), seed)
-        tally, _ = deal_rounds(runner, rounds, threads, bars, f"forcing_{action}")
-        if tally.rounds < rounds:
-            raise KeyboardInterrupt
+        tally, _ = deal_all_rounds(runner, rounds, threads, bars, f"forcing_{action}")
         groups = Groups(tally, [""], ["total"])
         cells = groups.cells
         plain = np.where(
@@ -65,7 +63,8 @@ def stand_or_draw(
         value = net.sum(axis=0) / divisor
         se = np.sqrt(batch_variance(net - value * hands, tally.batch_rounds)) / divisor
         table[name], table[f"{name}_se"] = value, np.where(counts > 1, se, np.nan)
-        table[f"{name}_low"], table[f"{name}_high"] = value - quantile * se, value + quantile * se
+        reach = quantile * np.where(se > 0, se, np.nan)
+        table[f"{name}_low"], table[f"{name}_high"] = value - reach, value + reach
     return table
 
 

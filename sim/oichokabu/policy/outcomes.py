@@ -1,4 +1,4 @@
-"""The numbers that stand for hands in the kernel's rows and tables.
+"""The numbers that stand for hands in both engines.
 
 A rank is a card's value less 1. A pair is `10 * first rank + second rank`. A hand is
 `100 * third + pair`, where `third` is the third card's value, or 0 if there is none.
@@ -6,13 +6,14 @@ A rank is a card's value less 1. A pair is `10 * first rank + second rank`. A ha
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
-from oichokabu.game.cards import CARD_VALUES, Cards
-from oichokabu.game.hands import HandValue, Side, hand_value, payoff
+from oichokabu.game.cards import CARD_VALUES, TOTALS, Cards, total
+from oichokabu.game.hands import HandValue, Side, hand_value, payoff, voided_by
 from oichokabu.game.rules import Rules
-from oichokabu.montecarlo.lanes import I32, U8
 from oichokabu.policy.space import PAIRS
 
 RANKS = len(CARD_VALUES)
@@ -26,12 +27,19 @@ class Valuation:
     """One side's distinct hand values, the ten plain totals first, and each hand's among them."""
 
     values: list[HandValue]
-    of_hand: U8
+    of_hand: NDArray[np.uint8]
 
     @classmethod
     def of(cls, rules: Rules, side: Side) -> "Valuation":
-        numbers = {HandValue(total): total for total in range(10)}
-        values = [hand_value(rules, side, cards) for cards in HANDS]
+        numbers = {HandValue(each): each for each in TOTALS}
+        # Few hands hold the cards of any special hand, and only those need a closer look.
+        listed = {tuple(sorted(hand)) for each in rules.special.values() for hand in each.cards}
+        values = [
+            hand_value(rules, side, cards)
+            if tuple(sorted(cards)) in listed
+            else HandValue(total(cards))
+            for cards in HANDS
+        ]
         of_hand = [numbers.setdefault(value, len(numbers)) for value in values]
         return cls(list(numbers), np.array(of_hand, np.uint8))
 
@@ -53,7 +61,7 @@ class Outcomes:
             [value.special in self.voidable for value in self.player.values]
         )[self.player.of_hand]
         # The number of the value that each player hand counts as. A plain value's is its total.
-        self.counts_as: U8 = self.player.of_hand
+        self.counts_as: NDArray[np.uint8] = self.player.of_hand
         if self.can_be_voided.any():
             totals = np.array([value.total for value in self.player.values], np.uint8)
             self.counts_as = np.concatenate([self.counts_as, totals[self.counts_as]])
@@ -61,10 +69,27 @@ class Outcomes:
         self.count = len(self.dealer.values) * self.player_hands
 
     @cached_property
-    def payoffs(self) -> I32:
+    def payoffs(self) -> NDArray[np.int32]:
         """The player's net gain in each outcome, in hundredths of his stake."""
         by_value = [
             [payoff(self.rules, player, dealer) for player in self.player.values]
             for dealer in self.dealer.values
         ]
         return np.array(by_value, np.int32)[:, self.counts_as].ravel()
+
+    @cached_property
+    def of_lone_bet(self) -> NDArray[np.int32]:
+        """The outcome of each [player hand, dealer hand], when no other bet can void them."""
+        lost = np.zeros((2, len(self.player.values), len(self.dealer.values)), bool)
+        for (p, player), (d, dealer) in product(
+            *map(enumerate, (self.player.values, self.dealer.values))
+        ):
+            voided = voided_by(self.rules, player) + voided_by(self.rules, dealer)
+            lost[:, p, d] = player.special in voided, dealer.special in voided
+        player_lost, dealer_lost = lost[:, self.player.of_hand[:, None], self.dealer.of_hand]
+        plain = np.array([value.total for value in self.dealer.values])[self.dealer.of_hand]
+        outcome = np.where(dealer_lost, plain.astype(np.int32), self.dealer.of_hand)
+        outcome *= self.player_hands
+        outcome += np.arange(HAND_COUNT, dtype=np.int32)[:, None]
+        outcome[player_lost] += HAND_COUNT
+        return outcome

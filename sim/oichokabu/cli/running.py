@@ -1,0 +1,73 @@
+"""What every command does around its study: options in; errors, Ctrl-C and results out."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Any, NoReturn
+
+from typer import Context, Exit
+
+from oichokabu.inputs.errors import InputError
+from oichokabu.report.text import Text
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def run_study(
+    context: Context, study: Callable[..., Any], show: Callable[[Any, Text], None]
+) -> None:
+    with running(context.params["lang"]) as text:
+        result = study(**arguments(context), progress=True)
+    show_result(context, result, show, text)
+    say_where(context, text)
+
+
+def show_result(
+    context: Context, result: Any, show: Callable[[Any, Text], None], text: Text
+) -> None:
+    if context.params["as_json"]:
+        print_json(result.to_dict())
+    else:
+        show(result, text)
+
+
+def say_where(context: Context, text: Text) -> None:
+    for option in ("log", "out"):
+        if (path := context.params.get(option)) is not None:
+            print(text(f"wrote_{option}", path=path), file=sys.stderr)
+
+
+def arguments(context: Context) -> dict[str, Any]:
+    """The options that were given. They have the names of the study's own."""
+    given = {key: value for key, value in context.params.items() if value not in (None, (), [])}
+    given.pop("as_json")
+    return given
+
+
+@contextmanager
+def running(lang: str) -> Iterator[Text]:
+    """Turn bad input and Ctrl-C into one message, and keep users' own prints out of the results."""
+    text = Text("en")
+    try:
+        text = Text(lang)
+        with redirect_stdout(sys.stderr):
+            yield text
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise Exit(BAD_INPUT) from None
+    except KeyboardInterrupt:
+        stop(text("stopped"))
+
+
+def stop(message: str) -> NoReturn:
+    sys.stdout.flush()
+    print(message, file=sys.stderr, flush=True)
+    # An ordinary exit would wait for threads that are still dealing or compiling.
+    os._exit(INTERRUPTED)
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, ensure_ascii=False, allow_nan=False))

@@ -1,0 +1,47 @@
+"""A comparison in the terminal."""
+
+from typing import Any
+
+from oichokabu.cli.terminal import say, show_table
+from oichokabu.report.numbers import exact_percent, plus_minus
+from oichokabu.report.setting import caveats, setting_lines
+from oichokabu.report.text import Text
+from oichokabu.studies.compare import Comparison
+
+
+def show_comparison(comparison: Comparison, text: Text) -> None:
+    variants, seatings = comparison.variants, comparison._seatings
+    say(text("compare_first", variant=variants["variant"][0]), *setting_lines(seatings[0], text))
+    say(text("compare_dealt", rounds=comparison.rounds, seed=comparison.seed))
+    for caveat in dict.fromkeys(line for each in seatings for line in caveats(each, text)):
+        say(caveat)
+
+    def figures(row: dict[Any, Any]) -> list[str]:
+        return [plus_minus(row["ev"], row["ev_high"] - row["ev"]), exact_percent(row["exact"])]
+
+    heads = [text(f"head_{name}") for name in ("variant", "edge_kind", "gain", "exact", "bets")]
+    rows = [
+        [row["variant"], text(f"kind_{row['edge_kind']}"), *figures(row), f"{row['bets']:,}"]
+        for row in variants.to_dict("records")
+    ]
+    show_table(text("table_variants"), heads, rows, words=2)
+
+    def finding(row: dict[Any, Any]) -> str:
+        if row["exact"] == 0:
+            return text("finding_none")
+        # Where the exact difference is known, it has the last word.
+        low, high = (
+            (row["exact"],) * 2 if abs(row["exact"]) > 0 else (row["ev_low"], row["ev_high"])
+        )
+        return text(
+            "finding_more" if low > 0 else "finding_less" if high < 0 else "finding_unknown"
+        )
+
+    heads = [text(f"head_{name}") for name in ("variant", "finding", "difference", "exact")]
+    rows = [
+        [row["variant"], finding(row), *figures(row)]
+        for row in comparison.differences.to_dict("records")
+    ]
+    show_table(text("table_differences"), heads, rows, words=2)
+    if variants["bets"].nunique() > 1:
+        say(text("compare_bets_differ"))

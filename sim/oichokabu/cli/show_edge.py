@@ -1,0 +1,70 @@
+"""Exact values in the terminal."""
+
+from oichokabu.cli.terminal import say, show_table
+from oichokabu.report.names import special_name
+from oichokabu.report.numbers import exact_percent
+from oichokabu.report.setting import setting_lines
+from oichokabu.report.text import Text
+from oichokabu.studies.edge import Edge
+
+
+def show_both_edges(ev_blind: float, ev_best_column: float, text: Text) -> None:
+    say(
+        text("edge_blind", edge=exact_percent(-ev_blind)),
+        text("edge_best", edge=exact_percent(-ev_best_column)),
+        style="bold",
+    )
+    say(text("edges_exact"))
+
+
+def show_edge(edge: Edge, text: Text) -> None:
+    say(*setting_lines(edge._seating, text), "")
+    show_both_edges(edge.ev_blind, edge.ev_best_column, text)
+    sides = {side: _share(getattr(edge, f"{side}_exploitability")) for side in ("player", "dealer")}
+    say(text("exploitability", **sides), "")
+    if not edge.bet_share:
+        say(text("nothing_staked"))
+        return
+    say(text(f"this_{edge.edge_kind}", edge=exact_percent(edge.house_edge), sd=f"{edge.sd:.4f}"))
+    say(text("exact_shares", win=_share(edge.win), push=_share(edge.push), loss=_share(edge.loss)))
+    if edge.bet_share < 1:
+        say(text("bet_share", share=_share(edge.bet_share), gain=f"{edge.ev_per_round:+z,.6f}"))
+
+    def heads(*names: str) -> list[str]:
+        return [text(f"head_{name}") for name in names]
+
+    rows = [
+        (f"{net:+g}" if net else "0", _share(chance)) for net, chance in edge.payoffs.to_numpy()
+    ]
+    show_table(text("table_payoffs"), heads("net", "chance"), rows)
+    if not edge.specials.empty:
+        specials = [
+            (
+                special_name(name, text),
+                text(f"side_{holder}"),
+                _share(chance),
+                *map(exact_percent, values),
+            )
+            for name, holder, chance, *values in edge.specials.to_numpy()
+        ]
+        show_table(
+            text("table_specials"),
+            heads("special", "holder", "chance", "contribution", "adds"),
+            specials,
+            words=2,
+        )
+    cards = [
+        (f"{card:.0f}", _share(share), exact_percent(ev))
+        for card, share, ev in edge.by_field_card.to_numpy()
+    ]
+    show_table(text("table_exact_field"), heads("field_card", "share", "gain"), cards)
+    if edge.removal is not None:
+        removed = [
+            (f"{card:.0f}", exact_percent(-ev), exact_percent(-change))
+            for card, ev, change in edge.removal.to_numpy()
+        ]
+        show_table(text("table_removal"), heads("card", "house_edge", "change"), removed)
+
+
+def _share(value: float) -> str:
+    return exact_percent(value).removeprefix("+")

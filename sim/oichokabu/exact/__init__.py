@@ -1,0 +1,1 @@
+"""The exact engine: enumeration without replacement, best responses and equilibria."""

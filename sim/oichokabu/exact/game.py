@@ -1,0 +1,175 @@
+"""The game of one bet: what each choice is worth, summed over all deals.
+
+Policies come as tables of chances, whose first axis is the other field cards. Where neither side
+looks at those, one layout (the whole deck) serves for all of them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb, prod
+
+import numpy as np
+
+from oichokabu.exact.layout import Layout, Showdowns, dealer_draws, reach
+from oichokabu.game.cards import CARD_VALUES, COPIES, Cards
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.round import TIE
+from oichokabu.game.rules import Rules
+from oichokabu.policy.outcomes import Outcomes
+from oichokabu.policy.space import Chances, Floats, Space, other_fields
+
+
+def stock_without(cards: Cards) -> Floats:
+    return np.array([COPIES - cards.count(card) for card in CARD_VALUES], np.float64)
+
+
+@dataclass(frozen=True)
+class Worth:
+    """For each view of one side: its probability, and that times his gain by each choice.
+
+    The axes are those of the side's table. The player's has all ten dealer's cards, open or not.
+    """
+
+    probability: Floats
+    stand: Floats
+    draw: Floats
+
+    def summed(self, *axes: int) -> "Worth":
+        return Worth(*(each.sum(axis=axes, keepdims=True) for each in vars(self).values()))
+
+    def as_seen(self, space: Space, *, field_aware: bool) -> "Worth":
+        """Merge the views that the side cannot tell apart."""
+        unseen = [axis for axis, size in enumerate(space.shape) if size == 1 and axis]
+        return self.summed(*unseen) if field_aware else self.summed(0, *unseen)
+
+    def following(self, chances: Chances) -> Floats:
+        """Each view's part of the side's expected gain."""
+        return np.asarray(self.stand + chances * (self.draw - self.stand))
+
+    def of_bet(self, player: Chances) -> "BetWorth":
+        """A player's worth before he has seen his second card."""
+        return BetWorth(self.probability.sum(axis=-1), self.following(player).sum(axis=-1))
+
+    def given_view(self, parts: Floats) -> Floats:
+        """Turn parts of the expected gain into values in each view; NaN where it is not reached."""
+        return np.asarray(parts / np.where(self.probability > 0, self.probability, np.nan))
+
+    @property
+    def gain_from_drawing(self) -> Floats:
+        """Exactly 0 for a tie, or a view that is not reached."""
+        gain = self.given_view(self.draw - self.stand)
+        return np.where(np.abs(gain) > TIE, gain, 0.0)
+
+    def best_value(self, space: Space) -> float:
+        """The side's expected gain if he always takes the better choice that the rules allow."""
+        draws = space.must_draw | (~space.must_stand & (self.draw > self.stand))
+        return float(np.where(draws, self.draw, self.stand).sum())
+
+
+class OneBetGame:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.player, self.dealer = Space(rules, "player"), Space(rules, "dealer")
+
+    @cached_property
+    def showdowns(self) -> Showdowns:
+        return Showdowns(Outcomes(self.rules))
+
+    def layouts(self, *, by_field: bool, out: Cards = ()) -> Iterator[tuple[float, Layout]]:
+        """Each layout of the other field cards, and what turns its ways into probabilities."""
+        stock = stock_without(out)
+        for others in other_fields(self.rules) if by_field else [()]:
+            ways = prod(comb(int(stock[card - 1]), others.count(card)) for card in set(others))
+            layout = Layout(self.showdowns, stock_without(out + others))
+            yield ways / comb(int(stock.sum()), len(others)) / layout.deals, layout
+
+    def player_worth(self, dealer: Chances, *, by_field: bool = False, out: Cards = ()) -> Worth:
+        layouts = self.layouts(by_field=by_field or len(dealer) > 1, out=out)
+        return _stacked(
+            [
+                player_worth(layout, in_layout(dealer, at), unit)
+                for at, (unit, layout) in enumerate(layouts)
+            ]
+        )
+
+    def dealer_worth(self, player: Chances, *, by_field: bool = False) -> Worth:
+        layouts = self.layouts(by_field=by_field or len(player) > 1)
+        return _stacked(
+            [
+                dealer_worth(layout, in_layout(player, at), unit)
+                for at, (unit, layout) in enumerate(layouts)
+            ]
+        )
+
+    def worth_against(self, opponent: Space, chances: Chances, *, field_aware: bool) -> Worth:
+        """What the other side's choices are worth, in the views that he can tell apart."""
+        if opponent.side == "dealer":
+            worth, space = self.player_worth(chances, by_field=field_aware), self.player
+        else:
+            worth, space = self.dealer_worth(chances, by_field=field_aware), self.dealer
+        return worth.as_seen(space, field_aware=field_aware)
+
+    def guarantee(self, side: Space, chances: Chances, *, field_aware: bool) -> float:
+        """A side's expected gain against a best response to these chances."""
+        responder = self.player if side.side == "dealer" else self.dealer
+        return -self.worth_against(side, chances, field_aware=field_aware).best_value(responder)
+
+    def bet_worth(
+        self, player: Chances, dealer: Chances, *, by_field: bool = False, out: Cards = ()
+    ) -> "BetWorth":
+        return self.player_worth(dealer, by_field=by_field or len(player) > 1, out=out).of_bet(
+            player
+        )
+
+
+@dataclass(frozen=True)
+class BetWorth:
+    """A bet's probability and part of the ev, by [other field, dealer's first, field card]."""
+
+    probability: Floats
+    part: Floats
+
+    def weighted(self, weights: Floats) -> "BetWorth":
+        return BetWorth(self.probability * weights, self.part * weights)
+
+    def values(self, *summed_axes: int) -> Floats:
+        """The value of a bet given the axes that are not summed; NaN where none is made."""
+        probability = self.probability.sum(axis=summed_axes, keepdims=True)
+        part = self.part.sum(axis=summed_axes, keepdims=True)
+        return np.asarray(part / np.where(probability > 0, probability, np.nan))
+
+    @property
+    def ev(self) -> float:
+        return float(self.values(0, 1, 2).item())
+
+    def as_seen(self, rules: Rules) -> Floats:
+        """The value of a column to one who is about to bet."""
+        return self.values() if rules.dealer.first_card == "open" else self.values(1)
+
+
+def in_layout(table: Floats, at: int) -> Floats:
+    return np.asarray(table[at if len(table) > 1 else 0])
+
+
+def player_worth(layout: Layout, dealer: Chances, unit: float = 1.0) -> Worth:
+    """In one layout, as [d, f, s]."""
+    gain = np.einsum("fstde,ftde->tdfs", layout.change_if_dealer_draws, dealer_draws(dealer))
+    gain += np.einsum("fstde->tdfs", layout.if_dealer_stands)
+    gain *= unit / HUNDREDTHS
+    ways = np.einsum("fsde->dfs", layout.ways[:, :, 0])
+    return Worth(ways * unit, gain[0], gain[1:].sum(axis=0))
+
+
+def dealer_worth(layout: Layout, player: Chances, unit: float = 1.0) -> Worth:
+    """In one layout, as [f, t, d, e]."""
+    acts = reach(player) * unit
+    ways, stand, change = (
+        np.einsum("fstde,fstd->ftde", each, acts)
+        for each in (layout.ways, layout.if_dealer_stands, layout.change_if_dealer_draws)
+    )
+    return Worth(ways, -stand / HUNDREDTHS, -(stand + change) / HUNDREDTHS)
+
+
+def _stacked(parts: list[Worth]) -> Worth:
+    return Worth(*(np.stack([vars(part)[name] for part in parts]) for name in vars(parts[0])))

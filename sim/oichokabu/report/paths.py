@@ -1,0 +1,37 @@
+"""Where results may be written: never over an input, and never found out too late."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from oichokabu.inputs.errors import InputError, located
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"{path}: cannot write there ({error.strerror}). Name another place."
+        ) from None
+
+
+def check_writable(outputs: Collection[Path], inputs: Collection[Path]) -> None:
+    """Refuse, before any work is done, a file that cannot or must not be written."""
+    taken: set[Path] = set()
+    for path in outputs:
+        with writing(path), located(path):
+            if path.exists() and any(path.samefile(each) for each in inputs):
+                raise InputError("this run reads that file. Write the results somewhere else.")
+            if path.resolve() in taken:
+                raise InputError("this run has another use for that path. Choose a different one.")
+            if path.is_dir():
+                raise InputError("that is a folder. Name a file.")
+            nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+            if nearest != path and not nearest.is_dir():
+                raise InputError(f"{nearest.name} is a file, not a folder. Name another place.")
+            if not os.access(nearest, os.W_OK):
+                raise InputError("there is no permission to write there. Name another place.")
+            taken |= {path.resolve(), *path.resolve().parents}

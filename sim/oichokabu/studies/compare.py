@@ -1,0 +1,230 @@
+"""`compare`: policies, bet rules or draw positions on the same decks."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
+from oichokabu.inputs.errors import InputError, listed, located
+from oichokabu.inputs.typed import count
+from oichokabu.montecarlo.lanes import F64, I64
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.policy.bets import BetPolicy
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.seating import Seating, TableRequest
+from oichokabu.policy.seats import Seats
+from oichokabu.report.csv_files import write_csv
+from oichokabu.report.progress import Bars
+from oichokabu.report.setting import edge_kind, setting_lines
+from oichokabu.report.text import Text
+from oichokabu.studies import options
+from oichokabu.studies.control import deal_all_rounds
+from oichokabu.studies.estimates import batch_quantile, batch_variance
+from oichokabu.studies.exact_bet import seat_and_value
+from oichokabu.studies.records import figures_of, plain, setting_of
+from oichokabu.studies.run import Run
+from oichokabu.studies.simulate import MAX_ROUNDS, check_uniform
+from oichokabu.studies.table import Folder, files_in, requested
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MAX_VARIANTS = 24
+SAVED_FILES = ("variants.csv", "differences.csv", "differences.png")
+
+_VARIABLE = ("player", "dealer", "bet", "draw_from")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Comparison:
+    """`variants` has the player's ev in each; `differences` has each later one minus the first."""
+
+    rounds: int
+    seed: int
+    variants: pd.DataFrame
+    differences: pd.DataFrame
+    _seatings: tuple[Seating, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `compare --json` prints."""
+        record = plain(figures_of(self))
+        for variant, seating in zip(record["variants"], self._seatings, strict=True):
+            variant |= setting_of(seating)
+        return dict(record)
+
+    def plot(self, *, ax: "Axes | None" = None, lang: str = "en") -> "Axes":
+        """Draw the differences with their intervals, on `ax` or a new figure."""
+        from oichokabu.report import figures
+
+        text = Text(lang)
+        caption = [
+            text("compare_first", variant=self.variants["variant"][0]),
+            *setting_lines(self._seatings[0], text, brief=True),
+            text("figure_paired", rounds=self.rounds, seed=self.seed),
+        ]
+        return figures.differences(self.differences, caption, text, ax)
+
+    def save(self, out: Folder, *, lang: str = "en") -> None:
+        """Write the tables as CSV and the figure as PNG into a folder."""
+        from oichokabu.report.style import saved_figure
+
+        folder, dealt = Path(out).expanduser(), {"rounds": self.rounds, "seed": self.seed}
+        settings = ["; ".join(setting_lines(each, Text("en"))) for each in self._seatings]
+        write_csv(folder / "variants.csv", [self.variants.assign(setting=settings, **dealt)])
+        write_csv(folder / "differences.csv", [self.differences.assign(**dealt)])
+        with saved_figure(folder / "differences.png") as figure:
+            figure.set_figheight(2.8 + 0.55 * len(self.differences))
+            self.plot(ax=figure.add_subplot(), lang=lang)
+
+    def __repr__(self) -> str:
+        return f"Comparison(rounds={self.rounds}, seed={self.seed})\n{self.differences}"
+
+
+def compare(
+    *,
+    rounds: float | str = options.DEFAULT_COMPARED_ROUNDS,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    player: PlayerPolicy | Sequence[PlayerPolicy] = options.DEFAULT_POLICY,
+    dealer: DealerPolicy | Sequence[DealerPolicy] = options.DEFAULT_POLICY,
+    bet: BetPolicy | Sequence[BetPolicy] = options.DEFAULT_BET,
+    seats: Seats | None = None,
+    draw_from: str | int | Sequence[str | int] | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    out: Folder | None = None,
+    lang: str = "en",
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Comparison:
+    """Deal the same decks to each variant. List `player`, `dealer`, `bet` or `draw_from`.
+
+    Several lists are taken side by side. The other options are those of `oichokabu compare`.
+    """
+    variants, varied = _variants(dict(locals()))
+    with located("rounds"):
+        wanted = count(rounds, MAX_ROUNDS)
+    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+    bars = Bars(Text(lang), shown=progress)
+    requests = [requested(each, files_in(out, SAVED_FILES)) for each in variants]
+    labels = [_label(request, varied) for request in requests]
+    check_uniform(requests[0].rules)
+    seatings, exacts = zip(*(seat_and_value(request, bars) for request in requests), strict=True)
+    runners = [Runner(seating, seed) for seating in seatings]
+
+    rows: list[dict[str, Any]] = []
+    batches = []
+    for label, exact, seating, runner in zip(labels, exacts, seatings, runners, strict=True):
+        tally, seconds = deal_all_rounds(runner, wanted, threads, bars, "dealing")
+        run = Run._of(
+            seating, tally, exact, seed=seed, threads=threads, seconds=seconds, wanted=wanted
+        )
+        low, high = run.interval()
+        rows.append(
+            {"variant": label, "edge_kind": edge_kind(seating), "bets": run.bets}
+            | {"ev": run.ev, "se": run.se, "ev_low": low, "ev_high": high, "exact": run.exact}
+            | {"ev_per_round": run.ev_per_round, "ev_per_round_se": run.ev_per_round_se}
+        )
+        batches.append(_Batches.of(tally))
+    differences = [
+        {"variant": row["variant"], "minus": labels[0]}
+        | _difference(later, batches[0])
+        | {"exact": round(row["exact"] - rows[0]["exact"], 14) + 0.0}
+        for row, later in zip(rows[1:], batches[1:], strict=True)
+    ]
+    result = Comparison(
+        rounds=wanted,
+        seed=seed,
+        variants=pd.DataFrame(rows),
+        differences=pd.DataFrame(differences),
+        _seatings=seatings,
+    )
+    if out is not None:
+        result.save(out, lang=lang)
+    return result
+
+
+def _variants(given: Mapping[str, Any]) -> tuple[list[dict[str, Any]], list[str]]:
+    """Each variant's options, and the names of those that vary."""
+    lists = {name: given[name] for name in _VARIABLE if isinstance(given[name], list | tuple)}
+    varied = [name for name, values in lists.items() if len(values) != 1]
+    lengths = {len(lists[name]) for name in varied}
+    if len(lengths) > 1:
+        raise InputError(
+            f"{listed(varied, 'and')} are given different numbers of times. They are taken side "
+            "by side, so give each once or all equally often."
+        )
+    if not lengths or not 2 <= (size := lengths.pop()) <= MAX_VARIANTS:
+        raise InputError(
+            f"give 2 to {MAX_VARIANTS} of --player, --dealer, --bet or --draw-from to compare, "
+            "as in --player goke --player stand-on:6."
+        )
+    return [
+        {**given, **{name: values[at % len(values)] for name, values in lists.items()}}
+        for at in range(size)
+    ], varied
+
+
+def _label(request: TableRequest, varied: Sequence[str]) -> str:
+    usual = {"player": request.usual_draw, "bet": request.usual_bet, "dealer": request.dealer}
+    used: dict[str, list[object]] = {
+        "player": [seat.draw for seat in request.seats],
+        "bet": [seat.bet for seat in request.seats],
+    }
+    for name in varied:
+        if name in used and not any(each is usual[name] for each in used[name]):
+            raise InputError(
+                f"{name}: every seat names its own, so there is nothing to compare. "
+                f"Leave {name} out of the seats that should vary."
+            )
+    words = {name: getattr(each, "label", each) for name, each in usual.items()}
+    words["draw_from"] = request.rules.deck.draw_from
+    return ", ".join(f"{name.replace('_', '-')} {words[name]}" for name in varied)
+
+
+class _Batches(NamedTuple):
+    net: F64
+    staked: F64
+    rounds: I64
+
+    @classmethod
+    def of(cls, tally: Tally) -> "_Batches":
+        cells = tally.cells
+        stakes = np.array([bet.stake for bet in cells.kinds], np.float64)
+        payoffs = cells.outcomes.payoffs[cells.reachable] / HUNDREDTHS
+        net = np.array([stakes @ batch @ payoffs for batch in tally.counts])
+        return cls(net, tally.counts.sum(axis=2) @ stakes, tally.batch_rounds)
+
+
+def _difference(later: _Batches, first: _Batches) -> dict[str, float]:
+    """Batch k of both was dealt from the same decks, so what they share cancels."""
+
+    def paired(divisor: str) -> tuple[float, float]:
+        ratios, residuals = [], []
+        for batches in (later, first):
+            whole = getattr(batches, divisor).sum() or math.nan
+            ratios.append(batches.net.sum() / whole)
+            residuals.append((batches.net - ratios[-1] * getattr(batches, divisor)) / whole)
+        variance = batch_variance(residuals[0] - residuals[1], first.rounds)
+        return float(ratios[0] - ratios[1]), math.sqrt(variance)
+
+    (ev, se), (per_round, per_round_se) = paired("staked"), paired("rounds")
+    # With no scatter at all, the variants differed in too few rounds to judge by.
+    reach = batch_quantile(first.rounds) * (se or math.nan)
+    return {
+        "ev": ev,
+        "se": se,
+        "ev_low": ev - reach,
+        "ev_high": ev + reach,
+        "ev_per_round": per_round,
+        "ev_per_round_se": per_round_se,
+    }

@@ -1,0 +1,77 @@
+"""The exact results of a table with one bet."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.exact.distribution import hand_chances
+from oichokabu.exact.game import BetWorth, OneBetGame
+from oichokabu.game.cards import Cards
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.policy.bets import bet_weights
+from oichokabu.policy.outcomes import Outcomes
+from oichokabu.policy.seating import Seating, TableRequest
+from oichokabu.policy.space import Floats
+from oichokabu.report.progress import Bars
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.table import carried_deck
+
+
+class ExactBet:
+    """Seats that never get a bet in change nothing, so the one that does stands for the table."""
+
+    def __init__(self, game: OneBetGame, seating: Seating) -> None:
+        self.game, self.dealer = game, seating.dealer
+        bet = next((bet for book in seating.books for bet in book), None)
+        self.player = seating.players[bet.seat if bet else 0]
+        self.stake = bet.stake if bet else 0
+        self.weights = bet_weights(self.player.bet)
+        self._hands = hand_chances(
+            game, self.player.draw.chances, self.dealer.chances, self.weights
+        )
+
+    def worth(self, out: Cards = ()) -> BetWorth:
+        """Of the bets that this seat's rule makes, with these cards out of the deck."""
+        chances = self.player.draw.chances, self.dealer.chances
+        return self.game.bet_worth(*chances, by_field=len(self.weights) > 1, out=out).weighted(
+            self.weights
+        )
+
+    @cached_property
+    def bet_share(self) -> float:
+        """The share of rounds with a bet."""
+        return min(round(float(self._hands.sum()), 13), 1.0)
+
+    @cached_property
+    def outcome_chances(self) -> Floats:
+        """Given that a bet is made."""
+        outcomes = self.game.showdowns.outcomes
+        summed = np.bincount(outcomes.of_lone_bet.ravel(), self._hands.ravel(), outcomes.count)
+        return np.asarray(summed / (self.bet_share or np.nan), np.float64)
+
+    @cached_property
+    def ev(self) -> float:
+        return self.ev_scored_by(self.game.showdowns.outcomes)
+
+    def ev_scored_by(self, outcomes: Outcomes) -> float:
+        """The ev of the same cards and choices, under these rules for the showdown."""
+        gain = np.vdot(self._hands, outcomes.payoffs[outcomes.of_lone_bet]) / HUNDREDTHS
+        return float(gain / (self.bet_share or np.nan))
+
+
+class KnownValue(NamedTuple):
+    """What a simulation keeps of an `ExactBet`, whose other arrays are large."""
+
+    ev: float
+    outcome_chances: Floats
+
+
+def seat_and_value(request: TableRequest, bars: Bars) -> tuple[Seating, KnownValue | None]:
+    """The table to be dealt, and its exact value if it has one."""
+    solver = Solver(request.rules, bars)
+    seating = solver.seat(request)
+    if not seating.one_bet or carried_deck(seating.rules):
+        return seating, None
+    exact = ExactBet(solver.game, seating)
+    return seating, KnownValue(exact.ev, exact.outcome_chances)

@@ -1,0 +1,55 @@
+"""Results as JSON takes them."""
+
+from collections.abc import Collection, Mapping
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from oichokabu.policy.seating import Seating
+from oichokabu.report.setting import rules_label, setting_lines
+from oichokabu.report.text import Text
+
+
+def plain(value: Any) -> Any:
+    """Tables become lists of rows, and NaN becomes None."""
+    if isinstance(value, pd.DataFrame):
+        return plain(value.to_dict("records"))
+    if isinstance(value, Mapping):
+        return {str(key): plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    return None if pd.isna(value) else value
+
+
+def figures_of(result: object, *properties: str) -> dict[str, Any]:
+    """A result's public fields, and these properties."""
+    names = [*(name for name in vars(result) if not name.startswith("_")), *properties]
+    return {name: getattr(result, name) for name in names}
+
+
+def setting_of(seating: Seating) -> dict[str, Any]:
+    return {
+        "rules": rules_label(seating.rules, Text("en")),
+        "dealer": seating.dealer.label,
+        "seats": [
+            {
+                "name": each.name,
+                "bet": each.bet.label,
+                "stake": each.stake,
+                "player": each.draw.label,
+            }
+            for each in seating.players
+        ],
+        "version": version("oichokabu"),
+    }
+
+
+def summary_row(
+    record: Mapping[str, Any], tables: Collection[str] = (), seating: Seating | None = None
+) -> pd.DataFrame:
+    """A result's JSON, less its tables, as one row, with the seats in words."""
+    single = {key: each for key, each in record.items() if key not in tables}
+    if seating is not None:
+        single["seats"] = "; ".join(setting_lines(seating, Text("en"))[1:-1])
+    return pd.DataFrame([single])

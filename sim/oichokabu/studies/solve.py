@@ -1,0 +1,229 @@
+"""`solve`: an equilibrium of the game of one bet, and its charts."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.exact.game import BetWorth
+from oichokabu.exact.thumb import rules_of_thumb
+from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.round import TIE
+from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import located
+from oichokabu.inputs.typed import one_of
+from oichokabu.policy.bets import BEST, BEST_OR_PASS
+from oichokabu.policy.space import Chances, Space
+from oichokabu.report.csv_files import write_csv
+from oichokabu.report.progress import Bars
+from oichokabu.report.setting import rules_label
+from oichokabu.report.text import Text
+from oichokabu.report.thumb import thumb_words
+from oichokabu.studies.choices import chart_rows, choice_values
+from oichokabu.studies.edge import by_field_card, keyed_by_card
+from oichokabu.studies.records import plain, summary_row
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.table import Folder, files_in, requested, warn_if_carried
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# A rule of thumb comes close if a best response takes at most this much more of the stake.
+CLOSE = 0.005
+
+_TABLES = (
+    "player_values",
+    "dealer_values",
+    "by_field_card",
+    "by_dealer_card",
+    "by_layout",
+    "rules_of_thumb",
+)
+_FIGURES = ("player", "dealer", "field_cards")
+SAVED_FILES = (
+    *(f"{name}.csv" for name in ("player", "dealer", "summary", *_TABLES)),
+    *(f"{name}.png" for name in _FIGURES),
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Solution:
+    """An equilibrium. `ev` is the player's for a blind bet; the tables are pandas DataFrames.
+
+    `by_dealer_card` is None unless the rules open the dealer's first card.
+    """
+
+    rules: Rules
+    field_aware: bool
+    ev: float
+    ev_best_column: float
+    ev_per_round_best_or_pass: float
+    exploitability: float
+    by_field_card: pd.DataFrame
+    by_dealer_card: pd.DataFrame | None
+    by_layout: pd.DataFrame
+    player_values: pd.DataFrame
+    dealer_values: pd.DataFrame
+    rules_of_thumb: pd.DataFrame
+    _policies: dict[str, tuple[Space, Chances]]
+
+    @property
+    def house_edge(self) -> float:
+        """For a blind bet."""
+        return 0.0 - self.ev
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `solve --json` prints."""
+        names = (
+            "ev",
+            "house_edge",
+            "ev_best_column",
+            "ev_per_round_best_or_pass",
+            "exploitability",
+        )
+        record = {
+            name: getattr(self, name)
+            for name in (*names, "field_aware", "by_dealer_card", "rules_of_thumb")
+        }
+        record |= {"by_field_card": keyed_by_card(self.by_field_card), "edge_kind": "blind"}
+        return dict(
+            plain(
+                record
+                | {"rules": rules_label(self.rules, Text("en")), "version": version("oichokabu")}
+            )
+        )
+
+    def plot(
+        self, kind: str = "player", *, figure: "Figure | None" = None, lang: str = "en"
+    ) -> "Figure":
+        """Draw the `player` or `dealer` chart, or the `field_cards`, on `figure` or a new one."""
+        from oichokabu.report import chart_figures as charts
+
+        with located("kind"):
+            kind = one_of(kind, _FIGURES)
+        text = Text(lang)
+        caption = [
+            text("rules", rules=rules_label(self.rules, text, brief=True)),
+            text("solved_field_aware" if self.field_aware else "solved"),
+        ]
+        if kind == "player":
+            return charts.player_chart(self.player_values, caption, text, figure)
+        if kind == "dealer":
+            return charts.dealer_chart(self.dealer_values, caption, text, figure)
+        table = self.by_field_card if self.by_dealer_card is None else self.by_dealer_card
+        return charts.ranked_field_cards(table, caption, text, figure)
+
+    def save(self, out: Folder, *, lang: str = "en") -> None:
+        """Write the charts and tables as CSV, and the pictures as PNG, into a folder."""
+        from oichokabu.report.style import saved_figure
+
+        folder = Path(out).expanduser()
+        tables = {side: chart_rows(*policy) for side, policy in self._policies.items()}
+        tables |= {name: getattr(self, name) for name in _TABLES if getattr(self, name) is not None}
+        for name, table in (tables | {"summary": summary_row(self.to_dict(), _TABLES)}).items():
+            write_csv(folder / f"{name}.csv", [table])
+        for kind in _FIGURES:
+            with saved_figure(folder / f"{kind}.png") as figure:
+                self.plot(kind, figure=figure, lang=lang)
+
+    def __repr__(self) -> str:
+        return (
+            f"Solution(ev={self.ev:.6f}, ev_best_column={self.ev_best_column:.6f}, "
+            f"field_aware={self.field_aware})"
+        )
+
+
+def solve(
+    *,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    field_aware: bool = False,
+    out: Folder | None = None,
+    lang: str = "en",
+    progress: bool = False,
+) -> Solution:
+    """Find an equilibrium by linear programming. The options are those of `oichokabu solve`."""
+    request = requested(locals(), files_in(out, SAVED_FILES))
+    warn_if_carried(request.rules)
+    text = Text(lang)
+    solver = Solver(request.rules, Bars(text, shown=progress))
+    game = solver.game
+    player, dealer = solver.equilibrium(field_aware=field_aware)
+    player_worth = game.player_worth(dealer, by_field=True)
+    blind = player_worth.of_bet(player)
+    player_worth = player_worth.as_seen(game.player, field_aware=field_aware)
+    dealer_worth = game.worth_against(game.player, player, field_aware=field_aware)
+    # Each side's best response is found by enumeration, apart from the linear programs.
+    exploitability = player_worth.best_value(game.player) + dealer_worth.best_value(game.dealer)
+    result = Solution(
+        rules=request.rules,
+        field_aware=field_aware,
+        ev=blind.ev,
+        ev_best_column=solver.picking(BEST, blind).ev,
+        ev_per_round_best_or_pass=float(solver.picking(BEST_OR_PASS, blind).part.sum()),
+        exploitability=max(exploitability, 0.0),
+        by_field_card=by_field_card(blind),
+        by_dealer_card=_by_dealer_card(blind)
+        if request.rules.dealer.first_card == "open"
+        else None,
+        by_layout=_by_layout(blind, game.player),
+        player_values=choice_values(game.player, player, player_worth),
+        dealer_values=choice_values(game.dealer, dealer, dealer_worth),
+        rules_of_thumb=_thumbs(solver, text),
+        _policies={"player": (game.player, player), "dealer": (game.dealer, dealer)},
+    )
+    if out is not None:
+        result.save(out, lang=lang)
+    return result
+
+
+def _by_dealer_card(blind: BetWorth) -> pd.DataFrame:
+    cards = pd.MultiIndex.from_product([CARD_VALUES] * 2, names=["dealer_first", "field_card"])
+    return pd.DataFrame({"ev": blind.values(0).ravel()}, cards).reset_index()
+
+
+def _by_layout(blind: BetWorth, space: Space) -> pd.DataFrame:
+    """Each field, sorted, with the value of each of its cards; `best` marks the one to back."""
+    values = blind.as_seen(space.rules)
+    others, dealer_first, card = np.nonzero(~np.isnan(values))
+    fields = [
+        " ".join(map(str, sorted((*space.axes["other_field"][at], rank + 1))))
+        for at, rank in zip(others.tolist(), card.tolist(), strict=True)
+    ]
+    seen: dict[str, object] = {"field": fields}
+    if space.rules.dealer.first_card == "open":
+        seen["dealer_first"] = dealer_first + 1
+    table = pd.DataFrame(seen | {"field_card": card + 1, "ev": values[~np.isnan(values)]})
+    table["best"] = table["ev"] >= table.groupby(list(seen))["ev"].transform("max") - TIE
+    return table.sort_values([*seen, "field_card"], ignore_index=True)
+
+
+def _thumbs(solver: Solver, text: Text) -> pd.DataFrame:
+    """Judged in the game where neither side heeds the other field cards."""
+    game, rows = solver.game, []
+    player, dealer = solver.equilibrium(field_aware=False)
+    value = solver.game_value(field_aware=False)
+    for space, fair, worth in (
+        (game.player, value, game.worth_against(game.dealer, dealer, field_aware=False)),
+        (game.dealer, -value, game.worth_against(game.player, player, field_aware=False)),
+    ):
+        ladder = rules_of_thumb(game, space, worth)
+        advised = next((each for each in ladder if fair - each.guarantee <= CLOSE), ladder[-1])
+        rows += [
+            {
+                "side": space.side,
+                "rule": thumb_words(each.kind, each.thresholds, text),
+                "cost": max(fair - each.value, 0.0),
+                "exploitability": max(fair - each.guarantee, 0.0),
+                "advised": each is advised,
+            }
+            for each in ladder
+        ]
+    return pd.DataFrame(rows)

@@ -1,0 +1,58 @@
+"""What every study does first: read its options, check its outputs, and set the table."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.routine import UNIFORM
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.files import recording_reads
+from oichokabu.policy.seating import TableRequest, read_table
+from oichokabu.report.paths import check_writable
+from oichokabu.studies import options
+
+Folder = str | os.PathLike[str]
+
+_RULE_OPTIONS = ("set", "draw_from", "shuffle", "reshuffle_below")
+_USUAL_TABLE = {
+    "player": options.DEFAULT_POLICY,
+    "dealer": options.DEFAULT_POLICY,
+    "bet": options.DEFAULT_BET,
+    "seats": None,
+    "encoding": "utf-8",
+}
+
+
+def requested(given: Mapping[str, Any], outputs: Iterable[Path] = ()) -> TableRequest:
+    """Read the options about rules and policies among a study's arguments, such as its `locals()`.
+
+    Nothing slow has happened yet when this refuses one, or one of the files to be written.
+    """
+    with recording_reads() as inputs:
+        rules = options.rules(
+            given["rules"], **{key: given[key] for key in _RULE_OPTIONS if key in given}
+        )
+        request = read_table(
+            rules, **{key: given.get(key, usual) for key, usual in _USUAL_TABLE.items()}
+        )
+    check_writable(list(outputs), inputs)
+    return request
+
+
+def files_in(out: Folder | None, names: Iterable[str]) -> list[Path]:
+    return [] if out is None else [Path(out).expanduser() / name for name in names]
+
+
+def carried_deck(rules: Rules) -> str | None:
+    """The key by which one round's cards reach the next, if they do."""
+    if rules.deck.shuffle != UNIFORM:
+        return "deck.shuffle"
+    return "deck.reshuffle_below" if rules.deck.reshuffle_below != DECK_SIZE else None
+
+
+def warn_if_carried(rules: Rules) -> None:
+    if key := carried_deck(rules):
+        warnings.warn(f"{key} plays no part here: the deck is shuffled uniformly.", stacklevel=3)
