@@ -64,14 +64,18 @@ def report_speed(folder: Path) -> None:
     baseline = str(folder / "baseline")
     source = str(Path(__file__).with_name("baseline.c"))
     subprocess.run(["cc", "-O3", "-march=native", source, "-o", baseline], check=True)
-    dealing = partial(simulate, "3e8", "--json")
-    for title, bets, bet in (("One bet", "1", "column:1"), ("Four bets", "4", "all")):
+    for title, bets, rounds, options in (
+        ("One bet", "1", "3e8", []),
+        ("Four bets", "4", "1e8", ["--bet", "all"]),
+        ("Four bets, hindu:4,cut", "4", "2e7", ["--bet", "all", "--shuffle", "hindu:4,cut"]),
+    ):
+        dealing = partial(simulate, rounds, "--json", *options)
         best = best_in_turn(
             seconds_per_round,
             {
-                "baseline.c": [baseline, "30000000", bets],
-                "one thread": dealing("--bet", bet, "--threads", "1", *GOKE),
-                "two threads": dealing("--bet", bet, "--threads", "2", *GOKE),
+                "baseline.c": [baseline, "20000000", bets],
+                "one thread": dealing("--threads", "1", *GOKE),
+                "two threads": dealing("--threads", "2", *GOKE),
             },
         )
         print(f"{title}, million rounds a second")
@@ -92,6 +96,7 @@ def report_whole_commands(folder: Path) -> None:
     print("Whole command, seconds")
     for name, seconds in best_in_turn(seconds_in_all, commands).items():
         print(f"  {name:46}{seconds:5.2f}")
+    print(f"  {'shuffles (one run)':46}{finish([*OICHOKABU, 'shuffles']).seconds:5.2f}")
     cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
     print(f"  {'simulate, 1e6 rounds, compiling (one run)':46}{cold.seconds:5.2f}")
     print(f"  {'from Ctrl-C to exit (slowest of five)':46}{max(map(stop, range(TURNS))):5.2f}")
@@ -112,14 +117,19 @@ def stop(turn: int) -> float:
 
 
 def report_memory() -> None:
-    for bet in ("column:1", "all"):
-        for rounds in ("1e6", "1e9"):
-            name = f"simulate, {rounds} rounds, --bet {bet}"
-            print(f"  {name:46}{finish(simulate(rounds, '--bet', bet)).megabytes:5.0f}")
+    for options, most in (
+        ("", "1e9"),
+        ("--bet all", "1e9"),
+        ("--bet all --shuffle hindu:4,cut", "1e8"),
+    ):
+        for rounds in ("1e6", most):
+            name = f"{rounds} rounds {options}"
+            print(f"  {name:46}{finish(simulate(rounds, *options.split())).megabytes:5.0f}")
 
 
 if __name__ == "__main__":
-    finish(simulate("1"))  # fills the compile cache
+    for shuffle in ("uniform", "cut"):  # to fill the compile cache
+        finish(simulate("1", "--shuffle", shuffle))
     with tempfile.TemporaryDirectory() as scratch:
         report_speed(Path(scratch))
         report_whole_commands(Path(scratch))

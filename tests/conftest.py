@@ -1,8 +1,12 @@
-import matplotlib as mpl
+import os
+
+# Idle BLAS threads would spin on the cores that the other tests need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["MPLBACKEND"] = "agg"
+
 import pytest
 from hypothesis import HealthCheck, settings
 
-mpl.use("agg")
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -15,12 +15,14 @@ __all__ = [
     "PlayerView",
     "Rules",
     "Run",
+    "ShuffleStudy",
     "Solution",
     "advise",
     "compare",
     "deal",
     "edge",
     "rules",
+    "shuffles",
     "simulate",
     "solve",
 ]
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
     from oichokabu.studies.edge import Edge, edge
     from oichokabu.studies.options import rules
     from oichokabu.studies.run import Interrupted, Run
+    from oichokabu.studies.shuffles import ShuffleStudy, shuffles
     from oichokabu.studies.simulate import simulate
     from oichokabu.studies.solve import Solution, solve
 else:
@@ -49,6 +52,7 @@ else:
         "studies.deal": ["Deal", "deal"],
         "studies.options": ["rules"],
         "studies.run": ["Interrupted", "Run"],
+        "studies.shuffles": ["ShuffleStudy", "shuffles"],
         "studies.simulate": ["simulate"],
         "studies.solve": ["Solution", "solve"],
     }

@@ -112,6 +112,8 @@ def test_rules_lists_and_prints():
         ("edge --player best-response --dealer best-response", "both sides"),
         ("compare --player goke", "give 2 to"),
         ("advise", "--field 1,4,7,7"),
+        ("compare --rules plain --rules yakuza", "--rules is given 2 times"),
+        ("edge --glimpse --removal", "one at a time"),
         ("rules plain --rules plain", "named twice"),
     ],
 )
@@ -133,10 +135,16 @@ def test_bad_input_gets_one_message_and_status_2(write, arguments, message):
         ("solve --set player.must_stand_from=0 --set player.may_draw_on=[] --rules plain", "%"),
         ("compare --player goke --player stand-on:6 --dealer goke --rounds 1e4", "+0.8523%"),
         ("advise --hand 4,2", "-12.98%"),
+        ("advise --hand 8,8 --seen 8 --seen 8", "100%"),
+        ("compare --bet column:1 --bet best-or-pass --rounds 1e4", "±"),
+        ("edge --glimpse --set table.columns=1", "+4.0627%"),
+        ("simulate --shuffle hindu:2 --rounds 1e5", "クッピン"),
+        ("simulate --reshuffle-below 15 --rounds 3", "%"),
+        ("shuffles --rounds 6400 --passes 1 --bet column:2", "+2.0151%"),
         ("advise --field 1,4,7,7 --taken 1", "%"),
     ],
 )
-def test_exact_commands_print_in_both_languages(command, figure, lang):
+def test_commands_print_in_both_languages(command, figure, lang):
     result = invoke(*command.split(), "--lang", lang)
     assert result.exit_code == 0
     assert figure in result.stdout
@@ -149,6 +157,7 @@ def test_exact_commands_print_in_both_languages(command, figure, lang):
         ("edge", "ev house_edge ev_per_round sd win push loss ev_best_column"),
         ("solve", "ev ev_best_column exploitability by_field_card"),
         ("advise --field 1,4,7,7", "advice options"),
+        ("shuffles --rounds 6400 --passes 1", "rows"),
         ("compare --draw-from top --draw-from なめ --rounds 100", "differences"),
     ],
 )

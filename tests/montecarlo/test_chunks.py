@@ -20,5 +20,5 @@ def test_chunks_cover_the_rounds_exactly_and_begin_a_longer_run(rounds):
 def test_batches_stay_comparable_in_size(rounds):
     sizes = np.zeros(BATCHES)
     for chunk in chunks(rounds):
-        sizes[chunk.batch] += chunk.rounds
+        sizes[chunk.number % BATCHES] += chunk.rounds
     assert sizes.max() <= 4 * sizes.min()

@@ -46,7 +46,9 @@ def test_out_writes_every_file_with_every_glyph(tmp_path, lang, rounds):
         run = ok.simulate(
             rounds=rounds, out=tmp_path, lang=lang, set={"name": r"株 $\oops$"}, **GOKE
         )
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(
+        {*SAVED_FILES} - {"by_previous_round.csv"}
+    )
     assert pd.read_csv(tmp_path / "summary.csv")["ev"].item() == pytest.approx(run.ev)
     assert pd.read_csv(tmp_path / "by_cards.csv")["bets"].sum() == rounds
     assert mpl.rcParams["font.family"] == fonts

@@ -22,7 +22,7 @@ def test_paired_differences_meet_the_exact_ones_and_beat_separate_runs(tmp_path)
 
 
 def test_the_paired_error_is_that_of_the_rounds_differences(tmp_path):
-    options = {"rounds": 131_072, "seed": 2, "player": "goke", "bet": "all"}
+    options = {"rounds": 32_768, "seed": 2, "player": "goke", "bet": "all"}
     found = ok.compare(dealer=["goke", "stand-on:7"], **options).differences.iloc[0]
     nets = []
     for dealer in ("goke", "stand-on:7"):

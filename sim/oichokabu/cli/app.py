@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 import warnings
 from io import TextIOWrapper
@@ -12,6 +13,7 @@ from typer import Argument, Context, Exit, Option, Typer
 import oichokabu as ok
 from oichokabu.cli import options as opt
 from oichokabu.cli.running import (
+    OnceEach,
     arguments,
     print_json,
     run_study,
@@ -26,14 +28,18 @@ from oichokabu.report.text import Text
 from oichokabu.studies.options import (
     DEFAULT_BET,
     DEFAULT_COMPARED_ROUNDS,
+    DEFAULT_MARGIN,
+    DEFAULT_PASSES,
     DEFAULT_POLICY,
     DEFAULT_ROUNDS,
+    DEFAULT_SHUFFLE_ROUNDS,
 )
 
 app = Typer(
     help="Simulate the Japanese card game Oicho-Kabu (おいちょかぶ).",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
@@ -56,7 +62,7 @@ def _common(
     pass
 
 
-@app.command()
+@app.command(cls=OnceEach)
 def simulate(
     context: Context,
     rounds: opt.Rounds = f"{DEFAULT_ROUNDS:_}",
@@ -93,7 +99,7 @@ def simulate(
     say_where(context, text)
 
 
-@app.command()
+@app.command(cls=OnceEach)
 def deal(
     context: Context,
     deck: Annotated[
@@ -118,7 +124,7 @@ def deal(
     run_study(context, ok.deal, _tell)
 
 
-@app.command()
+@app.command(cls=OnceEach)
 def edge(
     context: Context,
     rules: opt.Rules = DEFAULT_PRESET,
@@ -131,6 +137,7 @@ def edge(
     shuffle: opt.Shuffle = None,
     reshuffle_below: opt.ReshuffleBelow = None,
     removal: opt.Removal = False,
+    glimpse: opt.Glimpse = False,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
@@ -142,7 +149,7 @@ def edge(
     run_study(context, ok.edge, show_edge)
 
 
-@app.command()
+@app.command(cls=OnceEach)
 def solve(
     context: Context,
     rules: opt.Rules = DEFAULT_PRESET,
@@ -161,7 +168,7 @@ def solve(
     run_study(context, ok.solve, show_solution)
 
 
-@app.command()
+@app.command(cls=OnceEach)
 def advise(
     context: Context,
     field: opt.Field = None,
@@ -187,7 +194,7 @@ def advise(
     run_study(context, ok.advise, _tell)
 
 
-@app.command()
+@app.command(cls=OnceEach)
 def compare(
     context: Context,
     rounds: opt.Rounds = f"{DEFAULT_COMPARED_ROUNDS:_}",
@@ -213,7 +220,35 @@ def compare(
     run_study(context, ok.compare, show_comparison)
 
 
-@app.command("rules")
+@app.command(cls=OnceEach)
+def shuffles(
+    context: Context,
+    rounds: opt.RoundsEach = f"{DEFAULT_SHUFFLE_ROUNDS:_}",
+    step: opt.Step = None,
+    passes: opt.Passes = DEFAULT_PASSES,
+    margin: opt.Margin = str(DEFAULT_MARGIN),
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    bet: opt.Bet = "all",
+    seats: opt.Seats = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Find how many shuffles are enough, and whether the draw position matters."""
+    from oichokabu.cli.show_shuffles import show_shuffles
+
+    run_study(context, ok.shuffles, show_shuffles)
+
+
+@app.command("rules", cls=OnceEach)
 def show_rules(
     context: Context,
     name: Annotated[str | None, Argument(help="A preset or a TOML file.")] = None,
@@ -254,6 +289,8 @@ def main() -> None:
     # at exit, would take a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # The matrices here are small, and idle BLAS threads would spin on the cores that deal.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

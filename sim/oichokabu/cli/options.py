@@ -36,9 +36,11 @@ DrawFrom = Annotated[
         metavar="POSITION", help="top, fourth (三丁ぎらい), bottom (なめ) or a depth from 1 to 4."
     ),
 ]
-Shuffle = Annotated[str | None, Option(metavar="ROUTINE", help="Short for --set deck.shuffle=...")]
+Shuffle = Annotated[
+    str | None, Option(metavar="ROUTINE", help="uniform, or a routine such as hindu:4,cut.")
+]
 ReshuffleBelow = Annotated[
-    str | None, Option(metavar="N", help="Short for --set deck.reshuffle_below=N.")
+    str | None, Option(metavar="N", help="Play on until fewer than N cards are left.")
 ]
 Seed = Annotated[
     str | None, Option(metavar="N", help="Repeats a run. Without it one is chosen and printed.")
@@ -56,6 +58,9 @@ Rounds = Annotated[str, Option(metavar="N", help="How many, as in 1e8, 100_000_0
 Removal = Annotated[
     bool, Option("--removal", help="Show how each card out of the deck moves the edge.")
 ]
+Glimpse = Annotated[
+    bool, Option("--glimpse", help="The dealer has seen the bottom card, and may take it.")
+]
 FieldAware = Annotated[
     bool, Option("--field-aware", help="Let both sides heed the other field cards.")
 ]
@@ -72,11 +77,11 @@ Hand = Annotated[
     str | None,
     Option(metavar="CARDS", help="Your two cards in the order dealt, the field card first."),
 ]
-Taken = Annotated[str | None, Option(metavar="COLUMNS", help="Columns that you cannot back.")]
+Taken = Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns that you cannot back.")]
 DealerCard = Annotated[
     str | None, Option(metavar="CARD", help="The dealer's first card, if you see it.")
 ]
-Seen = Annotated[str | None, Option(metavar="CARDS", help="Any other cards known to be out.")]
+Seen = Annotated[list[str] | None, Option(metavar="CARDS", help="Any other cards known to be out.")]
 As = Annotated[str, Option("--as", metavar="player|dealer", help="Whose choice it is.")]
 FieldCard = Annotated[
     str | None,
@@ -84,4 +89,15 @@ FieldCard = Annotated[
 ]
 PlayerThird = Annotated[
     str | None, Option(metavar="CARD", help="As dealer: the player's third card, if he drew.")
+]
+
+# shuffles
+RoundsEach = Annotated[str, Option(metavar="N", help="How many for each routine and position.")]
+Step = Annotated[
+    str | None,
+    Option(metavar="hindu|riffle", help="The shuffle to count. By default the table's own."),
+]
+Passes = Annotated[str, Option(metavar="COUNTS", help="The numbers of passes to try.")]
+Margin = Annotated[
+    str, Option(metavar="SHARE", help="Effects below this share of the stake are small.")
 ]

@@ -3,17 +3,34 @@
 import json
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any, NoReturn
 
 from typer import Context, Exit
+from typer.core import TyperCommand
 
 from oichokabu.inputs.errors import InputError
 from oichokabu.report.text import Text
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+
+
+class OnceEach(TyperCommand):
+    """Refuses an option that is given twice, where click would quietly keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        for option, times in given.items():
+            if times > 1 and not option.multiple:
+                print(
+                    f"error: {option.opts[0]} is given {times} times. Give it once.",
+                    file=sys.stderr,
+                )
+                raise Exit(BAD_INPUT)
+        return super().parse_args(ctx, args)
 
 
 def run_study(

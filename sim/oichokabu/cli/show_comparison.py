@@ -1,9 +1,10 @@
 """A comparison in the terminal."""
 
+import math
 from typing import Any
 
 from oichokabu.cli.terminal import say, show_table
-from oichokabu.report.numbers import exact_percent, plus_minus
+from oichokabu.report.numbers import MISSING, exact_percent, plus_minus, points
 from oichokabu.report.setting import caveats, setting_lines
 from oichokabu.report.text import Text
 from oichokabu.studies.compare import Comparison
@@ -27,6 +28,8 @@ def show_comparison(comparison: Comparison, text: Text) -> None:
     show_table(text("table_variants"), heads, rows, words=2)
 
     def finding(row: dict[Any, Any]) -> str:
+        if math.isnan(row["ev"]):
+            return MISSING
         if row["exact"] == 0:
             return text("finding_none")
         # Where the exact difference is known, it has the last word.
@@ -43,5 +46,16 @@ def show_comparison(comparison: Comparison, text: Text) -> None:
         for row in comparison.differences.to_dict("records")
     ]
     show_table(text("table_differences"), heads, rows, words=2)
+    if comparison.differences["exact"].notna().any():
+        say(text("finding_from_exact"))
     if variants["bets"].nunique() > 1:
-        say(text("compare_bets_differ"))
+        rows = [
+            [
+                row["variant"],
+                points(row["ev_per_round"], row["ev_per_round_high"] - row["ev_per_round"]),
+            ]
+            for row in comparison.differences.to_dict("records")
+        ]
+        show_table(
+            text("table_per_round"), [text("head_variant"), text("head_difference")], rows, words=1
+        )

@@ -3,7 +3,7 @@
 from oichokabu.cli.terminal import say, show_table
 from oichokabu.report.names import special_name
 from oichokabu.report.numbers import exact_percent
-from oichokabu.report.setting import setting_lines
+from oichokabu.report.setting import caveats, setting_lines
 from oichokabu.report.text import Text
 from oichokabu.studies.edge import Edge
 
@@ -18,10 +18,14 @@ def show_both_edges(ev_blind: float, ev_best_column: float, text: Text) -> None:
 
 
 def show_edge(edge: Edge, text: Text) -> None:
-    say(*setting_lines(edge._seating, text), "")
+    say(
+        *setting_lines(edge._seating, text),
+        *([] if edge.glimpse is None else [text("glimpsing")]),
+        "",
+    )
     show_both_edges(edge.ev_blind, edge.ev_best_column, text)
     sides = {side: _share(getattr(edge, f"{side}_exploitability")) for side in ("player", "dealer")}
-    say(text("exploitability", **sides), "")
+    say(text("exploitability", **sides), *caveats(edge._seating, text), "")
     if not edge.bet_share:
         say(text("nothing_staked"))
         return
@@ -64,6 +68,25 @@ def show_edge(edge: Edge, text: Text) -> None:
             for card, ev, change in edge.removal.to_numpy()
         ]
         show_table(text("table_removal"), heads("card", "house_edge", "change"), removed)
+    if edge.glimpse is not None:
+        choices = [
+            (
+                str(card),
+                exact_percent(taken),
+                exact_percent(left),
+                text("takes" if takes else "leaves"),
+            )
+            for card, taken, left, takes in edge.glimpse.to_numpy()
+        ]
+        show_table(text("table_glimpse"), heads("bottom", "taken", "left", "choice"), choices)
+        without = edge.ev_without_glimpse
+        say(
+            text(
+                "glimpse_worth",
+                worth=exact_percent(without - edge.ev),
+                edge=exact_percent(-without),
+            )
+        )
 
 
 def _share(value: float) -> str:

@@ -3,10 +3,13 @@
 import math
 
 from oichokabu.cli.terminal import say, show_table
-from oichokabu.report.numbers import decimals_for, exact_percent, percent, plus_minus
+from oichokabu.game.rules import PLAIN
+from oichokabu.montecarlo.tally import RESULTS
+from oichokabu.report.names import special_name
+from oichokabu.report.numbers import exact_percent, percent, plus_minus, points
 from oichokabu.report.setting import caveats, setting_lines
 from oichokabu.report.text import Text
-from oichokabu.studies.estimates import CONFIDENCE, normal_quantile
+from oichokabu.studies.estimates import run_quantile
 from oichokabu.studies.run import Run
 
 _SHARES = ("win", "push", "loss")
@@ -29,8 +32,12 @@ def show_run(run: Run, text: Text) -> None:
     edge, *remarks = _headline(run, text)
     say(edge, style="bold")
     say(*remarks, *caveats(run._seating, text))
-    for key in ("field_card", "seat") if len(run._seating.players) > 1 else ("field_card",):
-        _show_by(run, key, text)
+    _show_by(run, "field_card", text)
+    if len(run._seating.players) > 1:
+        _show_by(run, "seat", text)
+    if run.rules.deck.carried:
+        _show_by(run, "previous_result", text)
+        _show_by(run, "previous_special", text)
 
 
 def _headline(run: Run, text: Text) -> list[str]:
@@ -59,28 +66,36 @@ def _headline(run: Run, text: Text) -> list[str]:
         text("shares", bets=run.bets, **shares),
     ]
     if run.staked != run.rounds and not math.isnan(reach):
-        reach = normal_quantile(CONFIDENCE) * run.ev_per_round_se
-        decimals = decimals_for(reach)
-        gain = f"{run.ev_per_round:+z,.{decimals}f} ± {reach:,.{decimals}f}"
-        lines.append(text("per_round", gain=gain))
+        reach = run_quantile(run._tally) * run.ev_per_round_se
+        lines.append(text("per_round", gain=points(run.ev_per_round, reach)))
     return lines
 
 
 def _show_by(run: Run, key: str, text: Text) -> None:
-    results = run.by(key).assign(reach=lambda rows: rows["ev_high"] - rows["ev"])
+    results = run.by(key).dropna(subset=key).assign(reach=lambda rows: rows["ev_high"] - rows["ev"])
     # A column is rounded alike all the way down, to what its least certain row supports.
     widest = results[["reach", *(f"{name}_se" for name in _SHARES)]].max()
+    # But no interval may be rounded to nothing.
+    finest = min(widest["reach"], 10 * results["reach"].min())
     exact = ["exact"] if "exact" in results else []
+    names = {}
+    if key.startswith("previous"):
+        names = {name: special_name(name, text) for name in run.rules.special}
+        names = (
+            names | {PLAIN: text("plain")}
+            if key == "previous_special"
+            else {each: text(f"result_{each}") for each in RESULTS}
+        )
     rows = [
         (
-            str(row[key]),
+            names.get(row[key], str(row[key])),
             f"{row['bets']:,}",
-            percent(row["ev"], widest["reach"]),
-            percent(row["reach"], widest["reach"], signed=False),
+            percent(row["ev"], finest),
+            percent(row["reach"], finest, signed=False),
             *(exact_percent(row[name]) for name in exact),
             *(percent(row[name], widest[f"{name}_se"], signed=False, digits=1) for name in _SHARES),
         )
         for row in results.to_dict("records")
     ]
     heads = [text(f"head_{head}") for head in (key, "bets", "gain", "reach", *exact, *_SHARES)]
-    show_table(text(f"table_{key}"), heads, rows, words=key == "seat")
+    show_table(text(f"table_{key}"), heads, rows, words=key != "field_card")

@@ -18,11 +18,13 @@ def show_solution(solution: Solution, text: Text) -> None:
         "",
     )
     show_both_edges(solution.ev, solution.ev_best_column, text)
-    say(text("solved_within", exploitability=f"{solution.exploitability:.0e}"))
+    say(text("solved_within", exploitability=f"{solution.exploitability:.1g}"))
     _show_field_cards(solution, text)
     _show_player(solution.player_values, text)
     _show_dealer(solution.dealer_values, text)
     say("", text("thumb_title", close=f"{CLOSE:.1%}"))
+    if solution.field_aware:
+        say(text("thumb_blind"))
     for side, rule, cost, exploitability, advised in solution.rules_of_thumb.to_numpy():
         say(
             f"{'>' if advised else ' '} {text(f'side_{side}')}: {rule}",
@@ -49,6 +51,9 @@ def _show_field_cards(solution: Solution, text: Text) -> None:
 
 
 def _show_player(values: pd.DataFrame, text: Text) -> None:
+    if not values["free"].any():
+        say("", text("player_no_choice"))
+        return
     marks = values["draw"].map(lambda chance: choice_mark(chance, text))
     values = values.assign(mark=marks.where(values["free"], "(" + marks + ")"))
     free = values[values["free"]].sort_values(["total", "field_card"], kind="stable")
@@ -67,7 +72,7 @@ def _show_player(values: pd.DataFrame, text: Text) -> None:
         return
     grid = values.pivot(index="field_card", columns="player_second", values="mark")
     _show_grid(text("table_player"), text("head_field_card"), grid)
-    say(f"{text('chart_key')} {text('chart_key_brackets')}")
+    say(text.joined([text("chart_key"), text("chart_key_brackets")]))
     rows = [
         (hand, exact_percent(stand, 2), exact_percent(draw, 2), text(f"better_{better}"))
         for hand, stand, draw, better in free[["hand", "stand_ev", "draw_ev", "better"]].to_numpy()
@@ -85,4 +90,4 @@ def _show_dealer(values: pd.DataFrame, text: Text) -> None:
         return
     grid = dealer_thresholds(values).rename(columns={0: text("mark_stood")})
     _show_grid(text("table_dealer"), text("head_field_card"), grid)
-    say(" ".join([text("dealer_star"), *special_note(values, text)]))
+    say(text.joined([text("dealer_star"), *special_note(values, text)]))

@@ -69,6 +69,7 @@ class Round:
     dealer_cards: Cards
     showdowns: tuple[Showdown, ...]
     dealer_net: int
+    undealt: Cards
 
 
 def play_round(
@@ -117,7 +118,15 @@ def play_round(
     )
     dealer_net = -sum(showdown.net for showdown in showdowns)
     return Round(
-        burnt, field, wanted, second_cards, tuple(decisions), dealer_cards, showdowns, dealer_net
+        burnt,
+        field,
+        wanted,
+        second_cards,
+        tuple(decisions),
+        dealer_cards,
+        showdowns,
+        dealer_net,
+        tuple(undealt),
     )
 
 

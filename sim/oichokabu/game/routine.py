@@ -17,7 +17,16 @@ def canonical_routine(value: object) -> str:
         return steps[0]
     if len(steps) > MAX_STEPS:
         raise InputError(f"the routine has {len(steps)} steps. Write at most {MAX_STEPS}.")
-    return ",".join(map(_canonical_step, steps))
+    routine = ",".join(map(_canonical_step, steps))
+    if len(routine_passes(routine)) > MAX_PASSES:
+        raise InputError(f"the routine has more than {MAX_PASSES:,} passes in all. Write fewer.")
+    return routine
+
+
+def routine_passes(routine: str) -> list[str]:
+    """`hindu`, `riffle` or `cut` for each pass of a canonical routine, in order."""
+    steps = [step.partition(":") for step in routine.split(",") if step not in (UNIFORM, "none")]
+    return [kind for kind, _, passes in steps for _ in range(int(passes or 1))]
 
 
 def _canonical_step(step: str) -> str:

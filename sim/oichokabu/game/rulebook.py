@@ -18,6 +18,7 @@ from oichokabu.inputs.typed import half_width, keyword, one_of
 
 PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza")
 DEFAULT_PRESET = "kabufuda"
+UNIFORM_DECK = {"deck.shuffle": "uniform", "deck.reshuffle_below": 40}
 
 RulesSource = str | os.PathLike[str] | Mapping[str, object] | Rules
 Changes = Mapping[str, object] | Iterable[str] | str

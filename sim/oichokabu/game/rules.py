@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, model_validator
 
 from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, DRAW_CUSTOMS, Cards
-from oichokabu.game.routine import canonical_routine
+from oichokabu.game.routine import UNIFORM, canonical_routine
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whole, word
 from oichokabu.inputs.typed import keyword, one_of, whole_number
@@ -91,6 +91,11 @@ class DeckRules(Section):
     packet: Annotated[int | float, amount(1, 1000)]
     gather: Annotated[str, word("by-result", "columns")]
     reshuffle_below: Annotated[int, whole(0, DECK_SIZE)]
+
+    @property
+    def carried(self) -> bool:
+        """Whether one round's cards can reach the next."""
+        return self.shuffle != UNIFORM or self.reshuffle_below < DECK_SIZE
 
     @property
     def draw_index(self) -> int:

@@ -2,81 +2,96 @@
 
 from typing import NamedTuple
 
+import numpy as np
 from numpy import float64, int32, uint8, uint32
 
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U32, fill, look_up, pick
-from oichokabu.montecarlo.rows import Rows
+from oichokabu.montecarlo.lanes import F64, I64, LANES, U32, fill, pick
+from oichokabu.montecarlo.plan import Plan
+from oichokabu.montecarlo.play import settle
+from oichokabu.montecarlo.rows import Given, Rows
+from oichokabu.montecarlo.tally import Cells
 
 # Rows of `Counter.sums`. The first two are the round in hand; the others add up, lane by lane.
 NET, STAKE, NET_SQUARED, NET_BY_STAKE, STAKE_SQUARED = range(5)
 
 
-class Counter(NamedTuple):
-    """Counts by kind of bet (its seat, column and stake) and outcome."""
+class Kinds(NamedTuple):
+    """The kinds of bet: each a seat, a column and a stake."""
 
-    first_kind: I64  # [slot], and one more: a slot's kinds run up to the next slot's first
-    kind_column: I64
-    kind_stake: I64
-    steady: bool  # whether every slot has the same bet in every round
+    first: I64  # [slot], and one more: a slot's kinds run up to the next slot's first
+    column: I64
+    stake: I64
+
+
+class Counter(NamedTuple):
+    kinds: Kinds
     counts: U32  # [kind, outcome], and a last row for the lanes with no bet
     sums: F64
 
 
+def kinds_of(cells: Cells) -> Kinds:
+    return Kinds(
+        np.searchsorted(cells.slot_of_kind, range(cells.slots + 1)).astype(np.int64),
+        np.array([bet.column - 1 for bet in cells.kinds], np.int64),
+        np.array([bet.stake for bet in cells.kinds], np.int64),
+    )
+
+
 @compiled
-def count(counter: Counter, payoffs: I32, rows: Rows, lanes: int) -> None:
+def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
     """Count the first `lanes` lanes."""
     given, played, scratch = rows
-    slots = len(played.outcome)
+    slots, outcomes = len(played.outcome), uint32(counter.counts.shape[1])
     for slot in range(slots):
-        outcome, first_kind = played.outcome[slot], counter.first_kind[slot]
-        if counter.steady:
-            _add_ones(counter.counts[first_kind], outcome, lanes)
+        outcome, cell = played.outcome[slot], scratch.entry
+        if len(plan.slots.picks):
+            find_kinds(cell, counter.kinds, given, slot)
+            for lane in range(LANES):
+                cell[lane] = uint32(cell[lane] * outcomes) + outcome[lane]
+            add_ones(counter.counts.reshape(-1), cell, lanes)
         else:
-            cell, column, stake = scratch.entry, given.column[slot], given.stake[slot]
-            _find_cells(cell, outcome, column, stake, slot, counter)
-            _add_ones(counter.counts.reshape(-1), cell, lanes)
+            add_ones(counter.counts[counter.kinds.first[slot]], outcome, lanes)
     # A lone bet's sums follow from its counts.
     if slots > 1:
-        _add_round_sums(counter.sums, payoffs, rows, lanes)
+        settle(plan, rows)
+        _add_squares(counter.sums, rows, lanes)
 
 
 @compiled
-def _add_ones(counts: U32, cell: U32, lanes: int) -> None:
+def add_ones(counts: U32, cell: U32, lanes: int) -> None:
     for lane in range(lanes):
         counts[cell[lane]] += uint32(1)
 
 
 @compiled
-def _find_cells(
-    cell: U32, outcome: U32, column: U8, stake: I32, slot: int, counter: Counter
-) -> None:
-    rows, outcomes = counter.counts.shape
-    fill(cell, (rows - 1) * outcomes)
-    for kind in range(counter.first_kind[slot], counter.first_kind[slot + 1]):
-        start = uint32(kind * outcomes)
-        its_column, its_stake = uint8(counter.kind_column[kind]), int32(counter.kind_stake[kind])
+def find_kinds(out: U32, kinds: Kinds, given: Given, slot: int) -> None:
+    column, stake = given.column[slot], given.stake[slot]
+    fill(out, len(kinds.column))
+    for kind in range(kinds.first[slot], kinds.first[slot + 1]):
+        its_column, its_stake = uint8(kinds.column[kind]), int32(kinds.stake[kind])
         for lane in range(LANES):
             fits = (column[lane] == its_column) & (stake[lane] == its_stake)
-            cell[lane] = pick(fits, start, cell[lane])
-    for lane in range(LANES):
-        cell[lane] += outcome[lane]
+            out[lane] = pick(fits, uint32(kind), out[lane])
 
 
 @compiled
-def _add_round_sums(sums: F64, payoffs: I32, rows: Rows, lanes: int) -> None:
-    """Floats, because a squared net can pass 64 bits. Each lane keeps its own sums, so the order
-    of adding, and with it any rounding, is the same on every processor.
-    """
-    net, staked, payoff = sums[NET], sums[STAKE], rows.scratch.amount
+def sum_round(net: F64, staked: F64, rows: Rows) -> None:
+    """The players' net and stakes. Floats hold them exactly, and their squares pass 64 bits."""
     fill(net, 0.0)
     fill(staked, 0.0)
-    for slot in range(len(rows.played.outcome)):
-        look_up(payoff, payoffs, rows.played.outcome[slot])
-        stake = rows.given.stake[slot]
+    for slot in range(len(rows.played.payoff)):
+        stake, payoff = rows.given.stake[slot], rows.played.payoff[slot]
         for lane in range(LANES):
             net[lane] += float64(stake[lane]) * float64(payoff[lane])
             staked[lane] += float64(stake[lane])
+
+
+@compiled
+def _add_squares(sums: F64, rows: Rows, lanes: int) -> None:
+    """Each lane keeps its own sums, so any rounding is the same on every processor."""
+    net, staked = sums[NET], sums[STAKE]
+    sum_round(net, staked, rows)
     net_squared, net_by_stake = sums[NET_SQUARED], sums[NET_BY_STAKE]
     stake_squared = sums[STAKE_SQUARED]
     for lane in range(lanes):

@@ -13,7 +13,7 @@ from numpy import uint8
 
 from oichokabu.game.cards import COPIES, DECK_SIZE
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import LANES, U8, U64, Flags, aligned
+from oichokabu.montecarlo.lanes import LANES, U8, U64, Flags, aligned, copy
 from oichokabu.montecarlo.streams import STATE_WORDS, draw_below
 
 # The bottom two cards come early, so that なめ does not need all 40 digits.
@@ -53,9 +53,7 @@ def shuffle(cards: U8, decks: UniformDecks, words: U64) -> None:
 @compiled
 def decode(out: U8, digits: U8, digit: int) -> None:
     """Undo the earlier picks, latest first: each moved the cards after it down by one."""
-    own = digits[digit]
-    for lane in range(LANES):
-        out[lane] = own[lane]
+    copy(out, digits[digit])
     for earlier in range(digit - 1, -1, -1):
         taken = digits[earlier]
         for lane in range(LANES):

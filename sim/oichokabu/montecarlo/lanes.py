@@ -50,6 +50,12 @@ def fill(out: NDArray[Any], value: Any) -> None:
 
 
 @compiled
+def copy(out: U8, row: U8) -> None:
+    for lane in range(LANES):
+        out[lane] = row[lane]
+
+
+@compiled
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
     """Lookups stay scalar, so their indices are worked out in vector loops of their own."""
     for lane in range(LANES):
@@ -70,9 +76,7 @@ def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: in
 
     Comparing against each of a few rows is many times faster than a lookup in each lane.
     """
-    row = cards[positions[first]]
-    for lane in range(LANES):
-        out[lane] = row[lane]
+    copy(out, cards[positions[first]])
     for candidate in range(first + 1, last + 1):
         row = cards[positions[candidate]]
         for lane in range(LANES):

@@ -8,6 +8,7 @@ cards are then handed out in order.
 from numpy import int32, int64, uint8, uint16, uint32
 
 from oichokabu.game.round import TIE
+from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.betting import number_field
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import (
@@ -17,6 +18,7 @@ from oichokabu.montecarlo.lanes import (
     U16,
     U32,
     add_scaled,
+    copy,
     fill,
     look_up,
     pick,
@@ -40,6 +42,13 @@ def play(plan: Plan, rows: Rows) -> None:
     _deal_third_cards(plan, rows)
     _dealer_plays(plan, rows)
     _show_down(plan, rows)
+
+
+@compiled
+def settle(plan: Plan, rows: Rows) -> None:
+    """Apart from `play`, because counting a lone bet has no need of it."""
+    for slot in range(len(plan.slots.seat)):
+        look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
 
 
 @compiled
@@ -108,7 +117,7 @@ def _deal_third_cards(plan: Plan, rows: Rows) -> None:
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
     slots, positions = plan.slots, plan.positions
-    dealt, column_card = scratch.dealt, scratch.small[0]
+    dealt, column_card = played.thirds_before[-1], scratch.small[0]
     fill(dealt, 0)
     hands_so_far = 0
     for column in range(len(positions.field)):
@@ -132,6 +141,8 @@ def _deal_third_cards(plan: Plan, rows: Rows) -> None:
                 take_card(played.third[slot], given.cards, positions.third, third_at, 0, latest)
                 _finish_hand(played.hand[slot], played.third[slot], third_at, played.pair[slot])
         hands_so_far += max(hands_here, plan.player.plays_vacant[column])
+        if column + 1 < MAX_COLUMNS:
+            copy(played.thirds_before[column + 1], dealt)
 
 
 @compiled
@@ -160,7 +171,7 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
     positions, tables, slots = plan.positions, plan.dealer, len(plan.slots.seat)
     pair, third, draws = played.dealer_pair, played.dealer_third, scratch.small[0]
     most = len(positions.dealer_second) - 1
-    take_card(pair, given.cards, positions.dealer_second, scratch.dealt, 0, most)
+    take_card(pair, given.cards, positions.dealer_second, played.thirds_before[-1], 0, most)
     _pair_up(pair, given.cards[positions.dealer_first])
 
     # With one bet, or a policy that ignores the bets, every bet gives the same chance.
@@ -175,14 +186,12 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
     if plan.slots.can_be_empty:
         _without_bets_draw_if_forced(draws, plan, rows)
 
-    take_card(third, given.cards, positions.dealer_third, scratch.dealt, 0, most)
+    take_card(third, given.cards, positions.dealer_third, played.thirds_before[-1], 0, most)
     for lane in range(LANES):
         third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
     if not (bets_differ and tables.per_hand):
         for slot in range(slots):
-            met = played.met_third[slot]
-            for lane in range(LANES):
-                met[lane] = draws[lane]
+            copy(played.met_third[slot], draws)
 
 
 @compiled

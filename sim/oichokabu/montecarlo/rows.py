@@ -34,6 +34,8 @@ class Played(NamedTuple):
     dealer_third: U8  # the card's value, or 0
     met_third: U8  # [slot]: 1 if the bet met the dealer's third card
     outcome: U32  # [slot]
+    thirds_before: U8  # [column], and a last row: the third cards dealt before it
+    payoff: I32  # [slot]: hundredths of the stake, once `settle` has run
 
 
 class Scratch(NamedTuple):
@@ -44,7 +46,6 @@ class Scratch(NamedTuple):
     draws: U8  # [slot]
     vacant_draws: U8  # [column]
     third_at: U8  # [slot]
-    dealt: U8  # third cards so far
     entry: U32  # an index into a table
     amount: I32
     margin: I64
@@ -76,6 +77,8 @@ def new_rows(slots: int) -> Rows:
             dealer_third=aligned(np.uint8, LANES),
             met_third=aligned(np.uint8, slots, LANES),
             outcome=aligned(np.uint32, slots, LANES),
+            thirds_before=aligned(np.uint8, MAX_COLUMNS + 1, LANES),
+            payoff=aligned(np.int32, slots, LANES),
         ),
         Scratch(
             field=aligned(np.uint32, LANES),
@@ -83,7 +86,6 @@ def new_rows(slots: int) -> Rows:
             draws=aligned(np.uint8, slots, LANES),
             vacant_draws=aligned(np.uint8, MAX_COLUMNS, LANES),
             third_at=aligned(np.uint8, slots, LANES),
-            dealt=aligned(np.uint8, LANES),
             entry=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
             margin=aligned(np.int64, LANES),

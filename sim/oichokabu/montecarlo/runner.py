@@ -9,6 +9,7 @@ from itertools import islice
 
 from oichokabu.montecarlo.chunks import Chunk, chunks
 from oichokabu.montecarlo.plan import make_plan
+from oichokabu.montecarlo.table_worker import TableWorker
 from oichokabu.montecarlo.tally import Cells, Counted, Tally
 from oichokabu.montecarlo.worker import Worker
 from oichokabu.policy.seating import Seating
@@ -22,9 +23,11 @@ class Runner:
     def __init__(self, seating: Seating, seed: int) -> None:
         self.cells = Cells(seating)
         self._plan = make_plan(seating, self.cells.outcomes)
-        self._seed = seed
+        self._seating, self._seed = seating, seed
 
-    def worker(self) -> Worker:
+    def worker(self) -> Worker | TableWorker:
+        if self.cells.carried:
+            return TableWorker(self._seating, self._plan, self.cells, self._seed)
         return Worker(self._plan, self.cells, self._seed)
 
     def warm_up(self, stop: threading.Event) -> None:
@@ -50,10 +53,10 @@ class Runner:
         def deal_chunk(chunk: Chunk) -> Counted:
             if not hasattr(own, "worker"):
                 own.worker = self.worker()
-            worker: Worker = own.worker
+            worker: Worker | TableWorker = own.worker
             return worker.deal(chunk)
 
-        started, upcoming = time.perf_counter(), chunks(rounds)
+        started, upcoming = time.perf_counter(), chunks(rounds, carried=self.cells.carried)
         pool = ThreadPoolExecutor(threads)
         try:
             # A few chunks ahead keeps every thread busy, and memory flat.

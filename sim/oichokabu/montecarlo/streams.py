@@ -27,6 +27,7 @@ _SPAN = 64
 class Purpose(IntEnum):
     DECKS = 0
     COINS = 1
+    SHUFFLES = 2
 
 
 def seed_streams(streams: U64, seed: int, chunk: int, purpose: Purpose) -> None:
@@ -84,7 +85,7 @@ def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64) -> None:
             for lane in range(start, start + _SPAN):
                 bits = quarters[lane]
                 while uint16(bits * factor) < surplus:
-                    bits = uint16(_next_of_first(stream))
+                    bits = uint16(next_word(stream))
                     out[lane] = (bits * factor) >> 16
 
 
@@ -97,7 +98,8 @@ def _lowest_bottom(quarters: U16, factor: uint16, lanes: int) -> uint16:
 
 
 @compiled
-def _next_of_first(stream: U64) -> uint64:
+def next_word(stream: U64) -> uint64:
+    """One word from the stream's first generator, for the rare lane that needs more."""
     output, stream[0], stream[WIDTH], stream[2 * WIDTH] = _step(
         stream[0], stream[WIDTH], stream[2 * WIDTH], stream[3 * WIDTH]
     )

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from oichokabu.inputs.errors import InputError
-from oichokabu.montecarlo.chunks import BATCHES, Chunk
+from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
 from oichokabu.montecarlo.lanes import I64, U32
 from oichokabu.montecarlo.plan import slot_bets
 from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, Outcomes
 from oichokabu.policy.seating import Seating
 
 MAX_CELLS = 4_000_000
+# A round's result for the dealer, over all its bets.
+RESULTS = ("won", "even", "lost")
 
 
 class Cells:
@@ -34,6 +36,11 @@ class Cells:
         hands = hands[: self.outcomes.player_hands]
         self.reachable = np.flatnonzero(np.tile(hands, len(self.outcomes.dealer.values)))
 
+        self.carried = seating.rules.deck.carried
+        self.payoffs = np.unique(self.outcomes.payoffs)
+        # The round before is 0 at a table's start, else 1 + dealer's value * 3 + his result.
+        self.rounds_before = self.carried * (1 + len(self.outcomes.dealer.values) * len(RESULTS))
+
         if (size := len(self.kinds) * len(self.reachable)) > MAX_CELLS:
             raise InputError(
                 f"the results would need {size:,} cells, past the limit of {MAX_CELLS:,}. Use "
@@ -41,37 +48,57 @@ class Cells:
             )
 
 
-class RoundSums(NamedTuple):
-    """Sums over rounds, of the players' total net (in hundredths) and total stake."""
+class UnitSums(NamedTuple):
+    """Sums over independent units, of the players' total net (in hundredths) and total stake.
+
+    A unit is a round, or a table where decks are carried. `net_by_rounds` is kept for tables only.
+    """
 
     net_squared: int = 0
     net_by_stake: int = 0
     stake_squared: int = 0
+    net_by_rounds: int = 0
+
+    def plus(self, other: "UnitSums") -> "UnitSums":
+        return UnitSums(*map(sum, zip(self, other, strict=True)))
 
 
 class Counted(NamedTuple):
+    """A chunk's part of a tally: one batch of it, or a slice of all of them."""
+
     chunk: Chunk
-    counts: U32  # [kind, reachable outcome]
-    sums: RoundSums
+    batch: int | slice
+    rounds: int | I64
+    counts: U32
+    sums: UnitSums
+    links: U32 | int = 0
 
 
 @dataclass
 class Tally:
     cells: Cells
     counts: I64  # [batch, kind, reachable outcome]
+    links: I64  # [batch, kind, round before, payoff]: empty unless decks are carried
     batch_rounds: I64
-    sums: RoundSums = RoundSums()  # noqa: RUF009 (immutable); left at 0 for a lone slot
+    sums: UnitSums = UnitSums()  # noqa: RUF009 (immutable); left at 0 for a lone uniform bet
 
     @classmethod
     def empty(cls, cells: Cells) -> "Tally":
-        counts = np.zeros((BATCHES, len(cells.kinds), len(cells.reachable)), np.int64)
-        return cls(cells, counts, np.zeros(BATCHES, np.int64))
+        planes = BATCHES, len(cells.kinds)
+        counts = np.zeros((*planes, len(cells.reachable)), np.int64)
+        links = np.zeros((*planes, cells.rounds_before, len(cells.payoffs)), np.int64)
+        return cls(cells, counts, links, np.zeros(BATCHES, np.int64))
 
     @property
     def rounds(self) -> int:
         return int(self.batch_rounds.sum())
 
+    @property
+    def units(self) -> int:
+        return -(-self.rounds // TABLE_ROUNDS) if self.cells.carried else self.rounds
+
     def add(self, counted: Counted) -> None:
-        self.counts[counted.chunk.batch] += counted.counts
-        self.batch_rounds[counted.chunk.batch] += counted.chunk.rounds
-        self.sums = RoundSums(*map(sum, zip(self.sums, counted.sums, strict=True)))
+        self.counts[counted.batch] += counted.counts
+        self.links[counted.batch] += counted.links
+        self.batch_rounds[counted.batch] += counted.rounds
+        self.sums = self.sums.plus(counted.sums)

@@ -43,8 +43,7 @@ class Seating:
     dealer: DrawTable
 
     def __post_init__(self) -> None:
-        needed = longest_round(self.rules, len(self.players), self.most_third_cards)
-        if needed > DECK_SIZE:
+        if (needed := self.longest_round) > DECK_SIZE:
             raise InputError(
                 f"a round at this table can need {needed} cards, and the deck has {DECK_SIZE}. "
                 "Seat fewer players or back fewer columns (--seats, --bet), or burn fewer cards "
@@ -77,6 +76,10 @@ class Seating:
             combined = np.ravel_multi_index(picks, (space.columns + 1,) * len(picked))
             examples = views[np.unique(combined, return_index=True)[1]].tolist()
         return [wanted_bets(self.players, space.view(example)) for example in examples]
+
+    @cached_property
+    def longest_round(self) -> int:
+        return longest_round(self.rules, len(self.players), self.most_third_cards)
 
     @cached_property
     def most_third_cards(self) -> int:

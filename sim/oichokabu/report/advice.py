@@ -36,8 +36,10 @@ def tell_choice(
 ) -> list[str]:
     key = "advice_forced" if len(values) == 1 else "advice_either" if tie else "advice_do"
     lines = [text(key, hand=hand_name(rules, side, hand, text), action=text(f"advice_{best}"))]
-    if 0 < policy_draws < 1:
+    if tie and 0 < policy_draws < 1:
         lines.append(text("advice_mixes", chance=f"{policy_draws:.0%}"))
+    elif not tie and policy_draws != (best == "draw"):
+        lines.append(text("advice_differs", chance=f"{policy_draws:.0%}"))
     lines.append(text("advice_worth"))
     return lines + [
         f"  {exact_percent(value, 2):>8}  {text(action)}" for action, value in values.items()

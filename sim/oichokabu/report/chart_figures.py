@@ -13,7 +13,7 @@ from oichokabu.report.grids import choice_mark, dealer_shares, special_note
 from oichokabu.report.style import BLUE, INK, ORANGE, dress, dress_figure, new_figure, styled
 from oichokabu.report.text import Text
 
-_STAND_TO_DRAW = LinearSegmentedColormap.from_list("choices", ["#8fc3e4", "#ffffff", "#f3ac78"])
+_STAND_TO_DRAW = LinearSegmentedColormap.from_list("choices", ["#8fc3e4", "#fbf3d5", "#f3ac78"])
 
 
 def player_chart(
@@ -33,10 +33,10 @@ def player_chart(
                 for name in ("draw", "free")
             )
             marks = draw.map(lambda chance: choice_mark(chance, text))
-            # What the rules force is paler, so that the real choices stand out.
+            # What the rules force is left grey, so that the real choices stand out.
             _grid(
                 ax,
-                draw.where(free, 0.5 + (draw - 0.5) / 3),
+                draw.where(free),
                 marks,
                 free,
                 title,
@@ -46,7 +46,7 @@ def player_chart(
         dress_figure(
             figure,
             text("player_chart"),
-            [f"{text('chart_key')} {text('chart_key_pale')}", *caption],
+            [text.joined([text("chart_key"), text("chart_key_pale")]), *caption],
         )
     return figure
 
@@ -86,8 +86,8 @@ def dealer_chart(
             )
             ax.set(xlabel=text("third_axis"), ylabel=text("field_axis"))
         notes = [
-            " ".join([*notes, *special_note(values, text)]),
-            f"{text('chart_key')} {text('dealer_key')}",
+            text.joined([*notes, *special_note(values, text)]),
+            text("dealer_key") if varying else "",
         ]
         dress_figure(figure, text("dealer_chart"), [*notes, *caption])
     return figure
@@ -160,6 +160,7 @@ def _grid(
         )
     ax.set_xticks(np.arange(shade.shape[1]) + 0.5, map(str, shade.columns))
     ax.set_yticks(np.arange(shade.shape[0]) + 0.5, map(str, shade.index))
+    ax.set_facecolor("#f1f1f1")
     ax.invert_yaxis()
     ax.tick_params(
         length=0, labelsize=8 if small else 10, labelfontfamily=ax.title.get_fontfamily()

@@ -128,7 +128,7 @@ def differences(table: pd.DataFrame, caption: Sequence[str], text: Text, ax: Axe
         ]
         ax.set_yticks(rows, labels, parse_math=False)
         ax.set_ylim(len(table) - 0.5, -0.9)
-        ax.legend(loc="upper right", fontsize=9, ncols=2, edgecolor="white", framealpha=1)
+        ax.legend(loc="upper right", fontsize=9, ncols=2, framealpha=1)
         caption = [*caption, _interval_note(reach, text)]
         dress(ax, text("difference_title"), text("paired_axis"), "", caption, upright=False)
     return ax
@@ -142,4 +142,6 @@ def _stacked(value: float, reach: float) -> str:
 def _interval_note(reach: "pd.Series[float]", text: Text) -> str:
     if reach.empty:
         return text("nothing_staked")
-    return text("figure_intervals") + (" " + text("figure_too_few") if reach.isna().any() else "")
+    return text.joined(
+        [text("figure_intervals")] + [text("figure_too_few")] * int(reach.isna().any())
+    )

@@ -27,3 +27,11 @@ def plus_minus(value: float, reach: float, *, signed: bool = True) -> str:
 
 def exact_percent(value: float, decimals: int = 4) -> str:
     return MISSING if math.isnan(value) else f"{100 * value:+z.{decimals}f}%"
+
+
+def points(value: float, reach: float) -> str:
+    """An amount, and the half-width of its interval if it has one."""
+    if math.isnan(reach):
+        return f"{value:+z,.2f}"
+    decimals = decimals_for(reach)
+    return f"{value:+z,.{decimals}f} ± {reach:,.{decimals}f}"

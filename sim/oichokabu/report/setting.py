@@ -3,6 +3,7 @@
 from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.rules import Rules
 from oichokabu.policy.bets import FixedBet
+from oichokabu.policy.draw import BEST_RESPONSE
 from oichokabu.policy.seating import Seating
 from oichokabu.report.text import Text
 
@@ -45,7 +46,13 @@ def _cut_note(seating: Seating, seat: int, text: Text) -> str:
 
 def caveats(seating: Seating, text: Text) -> list[str]:
     solved = seating.dealer.solved or any(each.draw.solved for each in seating.players)
-    return [text("solved_for_one_bet")] if solved and max(map(len, seating.books)) > 1 else []
+    lines = [text("solved_for_one_bet")] if solved and max(map(len, seating.books)) > 1 else []
+    policies = [seating.dealer, *(each.draw for each in seating.players)]
+    if any(each.label == BEST_RESPONSE for each in policies) and any(
+        len(each.chances) > 1 for each in policies
+    ):
+        lines.append(text("response_is_blind"))
+    return [*lines, text("shuffles_assumed")] if seating.rules.deck.carried else lines
 
 
 def edge_kind(seating: Seating) -> str:

@@ -1,5 +1,6 @@
 """The wording of all output, in English and Japanese. It lives in `en.toml` and `ja.toml`."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -22,3 +23,6 @@ class Text:
 
     def __call__(self, key: str, /, **values: object) -> str:
         return phrases(self.lang)[key].format(**values)
+
+    def joined(self, sentences: Iterable[str]) -> str:
+        return self("space").join(sentences)

@@ -187,7 +187,7 @@ class _Known:
             ),
             (
                 as_dealer and self.dealer_card not in ((), self.hand[:1]),
-                "dealer_card: as dealer, that is the first card of --hand. Leave it out.",
+                "as dealer, --dealer-card is the first card of --hand. Leave it out.",
             ),
             (
                 as_dealer and not self.field_card + self.field,

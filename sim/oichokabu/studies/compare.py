@@ -1,21 +1,16 @@
 """`compare`: policies, bet rules or draw positions on the same decks."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
-from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
-from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating, TableRequest
@@ -25,12 +20,12 @@ from oichokabu.report.progress import Bars
 from oichokabu.report.setting import edge_kind, setting_lines
 from oichokabu.report.text import Text
 from oichokabu.studies import options
+from oichokabu.studies.batches import Batches, difference
 from oichokabu.studies.control import deal_all_rounds
-from oichokabu.studies.estimates import batch_quantile, batch_variance
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of
 from oichokabu.studies.run import Run
-from oichokabu.studies.simulate import MAX_ROUNDS, check_uniform
+from oichokabu.studies.simulate import MAX_ROUNDS
 from oichokabu.studies.table import Folder, files_in, requested
 
 if TYPE_CHECKING:
@@ -69,6 +64,8 @@ class Comparison:
             *setting_lines(self._seatings[0], text, brief=True),
             text("figure_paired", rounds=self.rounds, seed=self.seed),
         ]
+        if self.variants["bets"].nunique() > 1:
+            caption.append(text("compare_bets_differ"))
         return figures.differences(self.differences, caption, text, ax)
 
     def save(self, out: Folder, *, lang: str = "en") -> None:
@@ -117,7 +114,6 @@ def compare(
     bars = Bars(Text(lang), shown=progress)
     requests = [requested(each, files_in(out, SAVED_FILES)) for each in variants]
     labels = [_label(request, varied) for request in requests]
-    check_uniform(requests[0].rules)
     seatings, exacts = zip(*(seat_and_value(request, bars) for request in requests), strict=True)
     runners = [Runner(seating, seed) for seating in seatings]
 
@@ -134,7 +130,7 @@ def compare(
             | {"ev": run.ev, "se": run.se, "ev_low": low, "ev_high": high, "exact": run.exact}
             | {"ev_per_round": run.ev_per_round, "ev_per_round_se": run.ev_per_round_se}
         )
-        batches.append(_Batches.of(tally))
+        batches.append(Batches.of(tally))
     differences = [
         {"variant": row["variant"], "minus": labels[0]}
         | _difference(later, batches[0])
@@ -191,40 +187,7 @@ def _label(request: TableRequest, varied: Sequence[str]) -> str:
     return ", ".join(f"{name.replace('_', '-')} {words[name]}" for name in varied)
 
 
-class _Batches(NamedTuple):
-    net: F64
-    staked: F64
-    rounds: I64
-
-    @classmethod
-    def of(cls, tally: Tally) -> "_Batches":
-        cells = tally.cells
-        stakes = np.array([bet.stake for bet in cells.kinds], np.float64)
-        payoffs = cells.outcomes.payoffs[cells.reachable] / HUNDREDTHS
-        net = np.array([stakes @ batch @ payoffs for batch in tally.counts])
-        return cls(net, tally.counts.sum(axis=2) @ stakes, tally.batch_rounds)
-
-
-def _difference(later: _Batches, first: _Batches) -> dict[str, float]:
-    """Batch k of both was dealt from the same decks, so what they share cancels."""
-
-    def paired(divisor: str) -> tuple[float, float]:
-        ratios, residuals = [], []
-        for batches in (later, first):
-            whole = getattr(batches, divisor).sum() or math.nan
-            ratios.append(batches.net.sum() / whole)
-            residuals.append((batches.net - ratios[-1] * getattr(batches, divisor)) / whole)
-        variance = batch_variance(residuals[0] - residuals[1], first.rounds)
-        return float(ratios[0] - ratios[1]), math.sqrt(variance)
-
-    (ev, se), (per_round, per_round_se) = paired("staked"), paired("rounds")
-    # With no scatter at all, the variants differed in too few rounds to judge by.
-    reach = batch_quantile(first.rounds) * (se or math.nan)
-    return {
-        "ev": ev,
-        "se": se,
-        "ev_low": ev - reach,
-        "ev_high": ev + reach,
-        "ev_per_round": per_round,
-        "ev_per_round_se": per_round_se,
-    }
+def _difference(later: Batches, first: Batches) -> dict[str, float]:
+    ev, se, reach = difference(later, first)
+    by_stake = {"ev": ev, "se": se, "ev_low": ev - reach, "ev_high": ev + reach}
+    return by_stake | difference(later.per_round(), first.per_round()).columns("ev_per_round")

@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from oichokabu.montecarlo.runner import Runner
@@ -27,15 +27,20 @@ def deferred_interrupt() -> Iterator[threading.Event]:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def warm_up(runner: Runner, bars: Bars) -> None:
+    with deferred_interrupt() as stop, bars.waiting("compiling"):
+        runner.warm_up(stop)
+    if stop.is_set():
+        raise KeyboardInterrupt
+
+
 def deal_rounds(
     runner: Runner, rounds: int, threads: int, bars: Bars, task: str
 ) -> tuple[Tally, float]:
     """The tally and its seconds. It holds fewer rounds than asked for if Ctrl-C was pressed."""
-    with deferred_interrupt() as stop:
-        with bars.waiting("compiling"):
-            runner.warm_up(stop)
-        with bars.bar(task, rounds) as advance:
-            tally, seconds = runner.deal(rounds, threads, stop, advance)
+    warm_up(runner, bars)
+    with deferred_interrupt() as stop, bars.bar(task, rounds) as advance:
+        tally, seconds = runner.deal(rounds, threads, stop, advance)
     if stop.is_set() and tally.rounds in (0, rounds):
         raise KeyboardInterrupt
     return tally, seconds
@@ -44,8 +49,12 @@ def deal_rounds(
 def deal_all_rounds(
     runner: Runner, rounds: int, threads: int, bars: Bars, task: str
 ) -> tuple[Tally, float]:
-    """For paired runs, of which a part is no use."""
-    tally, seconds = deal_rounds(runner, rounds, threads, bars, task)
-    if tally.rounds < rounds:
-        raise KeyboardInterrupt
-    return tally, seconds
+    """For one run of several, of which a part is no use."""
+    warm_up(runner, bars)
+    with bars.bar(task, rounds) as advance:
+        return runner.deal(rounds, threads, threading.Event(), advance)
+
+
+def deal_on_bar(runner: Runner, rounds: int, threads: int, advance: Callable[[int], None]) -> Tally:
+    """The same, for many runs that share one bar."""
+    return runner.deal(rounds, threads, threading.Event(), advance)[0]

@@ -29,11 +29,12 @@ from oichokabu.report.setting import edge_kind
 from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.exact_bet import ExactBet
+from oichokabu.studies.glimpse import Glimpse
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
 from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import Folder, carried_deck, files_in, requested
+from oichokabu.studies.table import Folder, files_in, requested
 
-_TABLES = ("payoffs", "specials", "by_field_card", "removal")
+_TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -41,13 +42,15 @@ class Edge:
     """Exact figures for one bet, as fractions of its stake; NaN if the rule never bets.
 
     `ev` is for the given bet rule, and `ev_blind` and `ev_best_column` are behind the two house
-    edges. The tables are pandas DataFrames; `removal` is None unless it was asked for.
+    edges. The tables are pandas DataFrames; `removal` and `glimpse` are None unless asked for.
+    With a glimpse every figure includes it, but for `ev_without_glimpse` and the exploitabilities.
     """
 
     ev: float
     edge_kind: str
     ev_blind: float
     ev_best_column: float
+    ev_without_glimpse: float
     ev_per_round: float
     bet_share: float
     sd: float
@@ -60,6 +63,7 @@ class Edge:
     specials: pd.DataFrame
     by_field_card: pd.DataFrame
     removal: pd.DataFrame | None
+    glimpse: pd.DataFrame | None
     _seating: Seating
 
     @property
@@ -109,6 +113,7 @@ def edge(
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,
     removal: bool = False,
+    glimpse: bool = False,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -118,8 +123,10 @@ def edge(
     given = dict(locals())
     bars = Bars(Text(lang), shown=progress)
     request = requested(given, files_in(out, (f"{name}.csv" for name in (*_TABLES, "summary"))))
-    if key := carried_deck(request.rules):
-        raise _not_exact(f"{key}: there is no exact value for a deck that is carried on", given)
+    if request.rules.deck.carried:
+        raise _not_exact("there is no exact value for a real shuffle or a deck played on", given)
+    if removal and glimpse:
+        raise InputError("--removal and --glimpse cannot be combined. Ask for one at a time.")
     solver = Solver(request.rules, bars)
     seating = solver.seat(request)
     if not seating.one_bet:
@@ -127,6 +134,13 @@ def edge(
 
     exact = ExactBet(solver.game, seating)
     blind = solver.by_field(exact.player.draw, exact.dealer)
+    worth = blind.weighted
+    if (
+        seen := Glimpse(solver.game, exact.player.draw, exact.dealer, blind, bars)
+        if glimpse
+        else None
+    ):
+        worth, exact.takes_bottom = seen.worth, seen.takes(exact.weights)
     payoffs = _payoffs(exact)
     net, chance = payoffs["net"], payoffs["probability"]
     shares = {
@@ -138,8 +152,9 @@ def edge(
     result = Edge(
         ev=exact.ev,
         edge_kind=edge_kind(seating),
-        ev_blind=blind.ev,
-        ev_best_column=solver.picking(BEST, blind).ev,
+        ev_blind=worth(np.ones((1, 1, 1))).ev,
+        ev_best_column=worth(solver.picking_weights(BEST, blind)).ev,
+        ev_without_glimpse=blind.weighted(exact.weights).ev,
         ev_per_round=exact.ev * exact.stake * exact.bet_share if exact.bet_share else 0.0,
         bet_share=exact.bet_share,
         **{name: float(each) if exact.bet_share else math.nan for name, each in shares.items()},
@@ -147,8 +162,9 @@ def edge(
         dealer_exploitability=solver.exploitability(exact.dealer),
         payoffs=payoffs,
         specials=_specials(exact),
-        by_field_card=by_field_card(blind.weighted(exact.weights)),
+        by_field_card=by_field_card(worth(exact.weights)),
         removal=_removal(exact, bars) if removal else None,
+        glimpse=seen.table(exact.weights) if seen else None,
         _seating=seating,
     )
     if out is not None:
@@ -211,7 +227,7 @@ def _not_exact(reason: str, given: Mapping[str, Any]) -> InputError:
     words = ["oichokabu", "simulate", "--rounds", "1e8"]
     for name, parameter in signature(edge).parameters.items():
         value = given[name]
-        if name in ("removal", "progress") or value == parameter.default:
+        if name in ("removal", "glimpse", "progress") or value == parameter.default:
             continue
         if isinstance(value, Mapping) and name == "set":
             value = [f"{key}={each}" for key, each in value.items()]

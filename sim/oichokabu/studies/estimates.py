@@ -1,7 +1,8 @@
 """Estimates and their errors, from a tally.
 
-Every figure is a ratio of sums, such as net over stake, and rounds are the independent units.
-With x and w a round's sums, r = Σx / Σw has variance Σ(x - r w)² / (Σw)² times n / (n - 1).
+Every figure is a ratio of sums, such as net over stake, over independent units: rounds, or whole
+tables where decks are carried. With x and w a unit's sums,
+r = Σx / Σw has variance Σ(x - r w)² / (Σw)² times n / (n - 1).
 """
 
 import math
@@ -15,9 +16,10 @@ import pandas as pd
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import TIE
-from oichokabu.montecarlo.frames import cell_frame, outcome_frame
+from oichokabu.montecarlo.chunks import TABLE_ROUNDS
+from oichokabu.montecarlo.frames import cell_frame, link_frame, outcome_frame
 from oichokabu.montecarlo.lanes import F64, I64
-from oichokabu.montecarlo.tally import RoundSums, Tally
+from oichokabu.montecarlo.tally import Tally, UnitSums
 from oichokabu.policy.outcomes import Outcomes
 
 CONFIDENCE = 0.95
@@ -36,6 +38,7 @@ KEYS = (
     "dealer_final_total",
     "dealer_special",
 )
+PREVIOUS_KEYS = ("previous_result", "previous_special", "previous_total")
 
 
 class Totals(NamedTuple):
@@ -66,15 +69,20 @@ def totals(tally: Tally) -> Totals:
     net = sum(count * gain for count, _, gain in tallied)
     if not bets:
         return Totals(0, 0, math.nan, math.nan, 0.0, 0.0, math.nan, math.nan, math.nan)
-    rounds, sums, units = tally.rounds, tally.sums, tally.rounds
-    if cells.slots == 1:
+    rounds, sums, units = tally.rounds, tally.sums, tally.units
+    if cells.slots == 1 and not cells.carried:
         units = bets
-        sums = RoundSums(
+        sums = UnitSums(
             sum(count * gain**2 for count, _, gain in tallied),
             sum(count * gain * stake for count, stake, gain in tallied),
             sum(count * stake**2 for count, stake, _ in tallied),
         )
-    ev = Fraction(net, staked)
+    ev, per_round = Fraction(net, staked), Fraction(net, rounds)
+    net_by_rounds, rounds_squared = net, rounds
+    if cells.carried:
+        whole_tables, rest = divmod(rounds, TABLE_ROUNDS)
+        net_by_rounds, rounds_squared = sums.net_by_rounds, whole_tables * TABLE_ROUNDS**2 + rest**2
+    scatter = sums.net_squared - 2 * per_round * net_by_rounds + per_round**2 * rounds_squared
     residual = sums.net_squared - 2 * ev * sums.net_by_stake + ev**2 * sums.stake_squared
     return Totals(
         bets,
@@ -82,7 +90,7 @@ def totals(tally: Tally) -> Totals:
         ev=float(ev / HUNDREDTHS),
         se=_error(residual, units, staked) if bets > 1 else math.nan,
         ev_per_round=net / (rounds * HUNDREDTHS),
-        ev_per_round_se=_error(sums.net_squared - Fraction(net**2, rounds), rounds, rounds),
+        ev_per_round_se=_error(scatter, tally.units, rounds),
         win=sum(count for count, _, gain in tallied if gain > 0) / bets,
         push=sum(count for count, _, gain in tallied if gain == 0) / bets,
         loss=sum(count for count, _, gain in tallied if gain < 0) / bets,
@@ -95,6 +103,23 @@ def _error(residual: Fraction, units: int, divisor: int) -> float:
     return math.sqrt(max(residual, Fraction(0)) * units / (units - 1)) / (divisor * HUNDREDTHS)
 
 
+def run_quantile(tally: Tally, confidence: float = CONFIDENCE) -> float:
+    """How many standard errors a whole run's interval reaches."""
+    if tally.units < FEWEST_FOR_INTERVAL:
+        return math.nan
+    return (
+        _student(tally.units - 1, confidence)
+        if tally.cells.carried
+        else normal_quantile(confidence)
+    )
+
+
+def _student(freedom: float, confidence: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, (1 + confidence) / 2))
+
+
 def normal_quantile(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
@@ -104,15 +129,18 @@ class Groups:
 
     def __init__(self, tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> None:
         self._tally = tally
-        self._by_batch = tally.counts.reshape(len(tally.counts), -1)
+        looks_back = bool({*keys} & {*PREVIOUS_KEYS})
+        counts, frame = (tally.links, link_frame) if looks_back else (tally.counts, cell_frame)
+        self._by_batch = counts.reshape(len(counts), -1)
         summed = self._by_batch.sum(axis=0)
         self._hit = np.flatnonzero(summed)
-        self.cells = cell_frame(tally.cells, seat_names, self._hit).assign(bets=summed[self._hit])
+        self.cells = frame(tally.cells, seat_names, self._hit).assign(bets=summed[self._hit])
         grouped = self.cells.assign(all=0).groupby(list(keys) or "all", observed=True, dropna=False)
         self._group = grouped.ngroup().to_numpy()
         self.table = grouped["bets"].sum().reset_index()[[*keys, "bets"]]
-        # Bets of one round share the dealer's hand, so only one slot's bets are independent.
-        self._independent = (grouped["slot"].nunique() == 1).to_numpy()
+        # Bets of one round share the dealer's hand, so only one slot's bets are independent,
+        # and not even those when the deck is carried.
+        self._independent = (grouped["slot"].nunique() == 1).to_numpy() & (not tally.cells.carried)
 
     def sums(self, per_bet: F64) -> F64:
         return self._summed(per_bet * self.cells["bets"].to_numpy())
@@ -152,13 +180,11 @@ def batch_variance(residuals: F64, batch_rounds: I64) -> F64:
     return np.asarray(np.tensordot(1 / (1 - share), residuals**2, axes=1))
 
 
-def batch_quantile(batch_rounds: I64) -> float:
+def batch_quantile(batch_rounds: I64, confidence: float = CONFIDENCE) -> float:
     """Student's t, on the number of equal batches that these unequal ones are worth."""
-    from scipy.special import stdtrit
-
     share = batch_rounds / batch_rounds.sum()
     freedom = 1 / (share**2).sum() - 1
-    return float(stdtrit(freedom, (1 + CONFIDENCE) / 2)) if freedom >= 1 else math.nan
+    return _student(freedom, confidence) if freedom >= 1 else math.nan
 
 
 def results_by(tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> pd.DataFrame:

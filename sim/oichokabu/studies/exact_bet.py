@@ -12,10 +12,10 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.policy.bets import bet_weights
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating, TableRequest
-from oichokabu.policy.space import Floats
+from oichokabu.policy.space import Floats, Mask
 from oichokabu.report.progress import Bars
+from oichokabu.studies.glimpse import EACH_CARD
 from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import carried_deck
 
 
 class ExactBet:
@@ -27,9 +27,17 @@ class ExactBet:
         self.player = seating.players[bet.seat if bet else 0]
         self.stake = bet.stake if bet else 0
         self.weights = bet_weights(self.player.bet)
-        self._hands = hand_chances(
-            game, self.player.draw.chances, self.dealer.chances, self.weights
-        )
+        self._game_and_policies = game, self.player.draw.chances, self.dealer.chances
+        self.takes_bottom: Mask | None = None  # by card, for a dealer who has glimpsed it
+
+    @cached_property
+    def _hands(self) -> Floats:
+        if self.takes_bottom is None:
+            return hand_chances(*self._game_and_policies, self.weights)
+        hands = hand_chances(*self._game_and_policies, self.weights * self.takes_bottom[:, None])
+        for card in (np.flatnonzero(~self.takes_bottom) + 1).tolist():
+            hands += hand_chances(*self._game_and_policies, self.weights * EACH_CARD, (card,))
+        return hands
 
     def worth(self, out: Cards = ()) -> BetWorth:
         """Of the bets that this seat's rule makes, with these cards out of the deck."""
@@ -71,7 +79,7 @@ def seat_and_value(request: TableRequest, bars: Bars) -> tuple[Seating, KnownVal
     """The table to be dealt, and its exact value if it has one."""
     solver = Solver(request.rules, bars)
     seating = solver.seat(request)
-    if not seating.one_bet or carried_deck(seating.rules):
+    if not seating.one_bet or seating.rules.deck.carried:
         return seating, None
     exact = ExactBet(solver.game, seating)
     return seating, KnownValue(exact.ev, exact.outcome_chances)

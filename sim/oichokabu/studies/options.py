@@ -13,6 +13,9 @@ from oichokabu.inputs.typed import items, whole_number
 
 DEFAULT_ROUNDS = 1_000_000
 DEFAULT_COMPARED_ROUNDS = 10_000_000
+DEFAULT_SHUFFLE_ROUNDS = 3_000_000
+DEFAULT_PASSES = "0,1,2,3,4,6"
+DEFAULT_MARGIN = 0.005
 DEFAULT_POLICY = "equilibrium"
 DEFAULT_BET = "column:1"
 MAX_THREADS = 1024
@@ -54,13 +57,20 @@ def thread_count(threads: int | str | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def numbers(option: str, given: Iterable[object] | int | None, highest: int) -> tuple[int, ...]:
-    """Cards or columns, as a list, a single one, or text such as "7,8,3"."""
-    if isinstance(given, str):
-        given = items(given.strip("[] ")) if given.strip() else None
-    listed = () if given is None else given if isinstance(given, Iterable) else [given]
+def numbers(
+    option: str, given: Iterable[object] | int | None, highest: int, lowest: int = 1
+) -> tuple[int, ...]:
+    """Cards or columns, as a list, a single one, or texts such as "7,8,3"."""
+    if given is None:
+        return ()
+    listed: list[object] = []
+    for part in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if not isinstance(part, str):
+            listed.append(part)
+        elif part.strip():
+            listed += items(part.strip("[] "))
     with located(option):
-        return tuple(whole_number(each, 1, highest) for each in listed)
+        return tuple(whole_number(each, lowest, highest) for each in listed)
 
 
 def check_copies(cards: Counter[int]) -> None:

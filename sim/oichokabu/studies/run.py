@@ -22,9 +22,10 @@ from oichokabu.studies.estimates import (
     CONFIDENCE,
     FEWEST_FOR_INTERVAL,
     KEYS,
+    PREVIOUS_KEYS,
     exact_by,
-    normal_quantile,
     results_by,
+    run_quantile,
     totals,
 )
 from oichokabu.studies.exact_bet import KnownValue
@@ -44,7 +45,7 @@ _SAVED_TABLES = {
     "by_dealer_hand": ("dealer_special", "dealer_final_total"),
 }
 SAVED_FILES = (
-    *(f"{name}.csv" for name in ("summary", *_SAVED_TABLES, "shian_roppo")),
+    *(f"{name}.csv" for name in ("summary", *_SAVED_TABLES, "by_previous_round", "shian_roppo")),
     "by_field_card.png",
     "shian_roppo.png",
 )
@@ -118,12 +119,12 @@ class Run:
         return edge_kind(self._seating)
 
     def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float]:
-        """A confidence interval for `ev`. NaN below 30 rounds or bets, or if all ended alike."""
+        """A confidence interval for `ev`. NaN below 30 bets or tables, or if all ended alike."""
         if not 0 < confidence < 1:
             raise InputError(f"confidence: {shown(confidence)} will not do. Write it as in 0.95.")
-        if min(self.rounds, self.bets) < FEWEST_FOR_INTERVAL or not self.se:
+        if self.bets < FEWEST_FOR_INTERVAL or not self.se:
             return math.nan, math.nan
-        reach = normal_quantile(confidence) * self.se
+        reach = run_quantile(self._tally, confidence) * self.se
         return self.ev - reach, self.ev + reach
 
     def by(self, *keys: str | list[str]) -> pd.DataFrame:
@@ -131,10 +132,13 @@ class Run:
 
         The keys are `seat`, `column`, `field_card`, `player_second`, `player_third`, `total` (of
         two cards), `final_total`, `special`, `dealer_final_total` and `dealer_special`.
+        Where decks are carried, `previous_result`, `previous_special` and `previous_total` tell
+        of the dealer in the round before.
         """
         listed = [key for each in keys for key in ([each] if isinstance(each, str) else each)]
         with located("by"):
-            names = list(dict.fromkeys(one_of(key, KEYS) for key in listed))
+            names = list(dict.fromkeys(one_of(key, KEYS + PREVIOUS_KEYS) for key in listed))
+            self._check_looking_back(names)
         table = results_by(self._tally, self._seating.names, names)
         if self._exact is None or ("column" in names and self.edge_kind != "blind"):
             return table
@@ -175,6 +179,8 @@ class Run:
             "summary": summary_row(self.to_dict(), seating=self._seating),
             "shian_roppo": choices,
         }
+        if self.rules.deck.carried:
+            tables["by_previous_round"] = self.by("previous_result", "previous_special")
         for name, table in tables.items():
             write_csv(folder / f"{name}.csv", [table])
         for name, draw, caption in (
@@ -195,6 +201,19 @@ class Run:
             f"Run(rounds={self.rounds}, ev={self.ev:.6f}, se={self.se:.6f}, "
             f"edge_kind={self.edge_kind!r}, seed={self.seed})"
         )
+
+    def _check_looking_back(self, keys: list[str]) -> None:
+        if not {*keys} & {*PREVIOUS_KEYS}:
+            return
+        if not self.rules.deck.carried:
+            raise InputError(
+                "after a uniform shuffle the round before changes nothing, and is not kept. "
+                "Simulate with a shuffle routine or reshuffle_below."
+            )
+        if {*keys} - {*PREVIOUS_KEYS, "seat", "column"}:
+            raise InputError(
+                "the round before goes with seat and column only. For more, use the log."
+            )
 
     def _stand_or_draw(self, bars: Bars) -> pd.DataFrame:
         rounds = min(self.rounds, forced.MOST_ROUNDS)

@@ -6,13 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from oichokabu.game.cards import DECK_SIZE
-from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
-from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import count
-from oichokabu.montecarlo.frames import round_frames
+from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
@@ -24,7 +21,7 @@ from oichokabu.studies import options
 from oichokabu.studies.control import deal_rounds, deferred_interrupt
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
-from oichokabu.studies.table import Folder, carried_deck, files_in, requested
+from oichokabu.studies.table import Folder, files_in, requested
 
 MAX_ROUNDS = 10**13
 MAX_LOGGED_ROUNDS = 10**8
@@ -50,7 +47,7 @@ def simulate(
     encoding: str = "utf-8",
     progress: bool = False,
 ) -> Run:
-    """Deal `rounds` rounds, each from a freshly shuffled deck.
+    """Deal `rounds` rounds, from decks shuffled as the rules say.
 
     The options are those of `oichokabu simulate`. Bad input raises `InputError` before anything
     is dealt or written. Ctrl-C raises `Interrupted`, which holds the rounds finished.
@@ -63,7 +60,6 @@ def simulate(
     request = requested(
         given, files_in(out, SAVED_FILES) + ([] if log is None else [Path(log).expanduser()])
     )
-    check_uniform(request.rules)
     seating, exact = seat_and_value(request, bars)
     runner = Runner(seating, seed)
 
@@ -80,14 +76,6 @@ def simulate(
     except KeyboardInterrupt:
         raise Interrupted(run) from None
     return run
-
-
-def check_uniform(rules: Rules) -> None:
-    if key := carried_deck(rules):
-        raise InputError(
-            f"{key}: this version deals only decks that are shuffled uniformly before every "
-            f"round. Write {UNIFORM if key == 'deck.shuffle' else DECK_SIZE}."
-        )
 
 
 def _with_progress(

@@ -12,7 +12,7 @@ from oichokabu.inputs.errors import InputError
 from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_weights
 from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
 from oichokabu.policy.seating import Seating, TabledPlayer, TableRequest
-from oichokabu.policy.space import Chances, DrawTable, Space
+from oichokabu.policy.space import Chances, DrawTable, Floats, Space
 from oichokabu.report.progress import Bars
 
 
@@ -91,7 +91,10 @@ class Solver:
 
     def picking(self, name: str, blind: BetWorth) -> BetWorth:
         """What `best` or `best-or-pass` makes of those layouts."""
-        return blind.weighted(bet_weights(self._best_columns(name, blind)))
+        return blind.weighted(self.picking_weights(name, blind))
+
+    def picking_weights(self, name: str, blind: BetWorth) -> Floats:
+        return bet_weights(self._best_columns(name, blind))
 
     def _best_columns(self, name: str, blind: BetWorth) -> BetRule:
         return best_columns(name, self._bet_space, blind.as_seen(self.game.rules))

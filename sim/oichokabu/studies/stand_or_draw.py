@@ -9,7 +9,7 @@ import pandas as pd
 
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.rulebook import changed
+from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.montecarlo.lanes import F64
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.bets import FixedBet
@@ -22,7 +22,13 @@ from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL, Groups, batch_quant
 MOST_ROUNDS = 10**8
 
 # Burnt cards change no value for one blind bet, and could leave no room for a forced third card.
-_FREE_TO_CHOOSE = {"player.must_draw_below": 0, "player.must_stand_from": 10, "table.burn": "none"}
+_FREE_TO_CHOOSE: dict[str, object] = {
+    "player.must_draw_below": 0,
+    "player.must_stand_from": 10,
+    "table.burn": "none",
+}
+# A forced choice would change a carried deck, and with it every later round.
+_FREE_TO_CHOOSE |= UNIFORM_DECK
 
 
 def stand_or_draw(

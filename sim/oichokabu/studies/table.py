@@ -6,8 +6,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from oichokabu.game.cards import DECK_SIZE
-from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.files import recording_reads
 from oichokabu.policy.seating import TableRequest, read_table
@@ -46,13 +44,9 @@ def files_in(out: Folder | None, names: Iterable[str]) -> list[Path]:
     return [] if out is None else [Path(out).expanduser() / name for name in names]
 
 
-def carried_deck(rules: Rules) -> str | None:
-    """The key by which one round's cards reach the next, if they do."""
-    if rules.deck.shuffle != UNIFORM:
-        return "deck.shuffle"
-    return "deck.reshuffle_below" if rules.deck.reshuffle_below != DECK_SIZE else None
-
-
 def warn_if_carried(rules: Rules) -> None:
-    if key := carried_deck(rules):
-        warnings.warn(f"{key} plays no part here: the deck is shuffled uniformly.", stacklevel=3)
+    if rules.deck.carried:
+        message = (
+            "deck.shuffle and deck.reshuffle_below play no part here: the deck is in uniform order."
+        )
+        warnings.warn(message, stacklevel=3)

@@ -1,0 +1,99 @@
+"""The consumer that turns a run's rounds into the rows of its log."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.montecarlo.chunks import TABLE_ROUNDS, chunks
+from oichokabu.montecarlo.frames import outcome_frame, zero_as_missing
+from oichokabu.montecarlo.lanes import I64
+from oichokabu.montecarlo.table_worker import TableWorker
+from oichokabu.montecarlo.worker import Worker
+from oichokabu.policy.outcomes import RANKS, Outcomes
+
+_ROUNDS_AT_ONCE = 4000
+
+_Columns = dict[str, NDArray[Any]]
+
+
+def round_frames(
+    worker: Worker | TableWorker, seat_names: Sequence[str], rounds: int
+) -> Iterator[pd.DataFrame]:
+    """Deal a run again, in order: one row to a bet, and one for a round without any."""
+    for columns in _unbroken_stretches(worker, rounds):
+        numbers = columns["round"]
+        order = np.argsort(numbers, kind="stable")
+        starts = np.arange(numbers.min(), numbers.max() + 1, _ROUNDS_AT_ONCE)
+        for rows in np.split(order, np.searchsorted(numbers[order], starts[1:])):
+            some = {name: values[rows].astype(np.int64) for name, values in columns.items()}
+            frame = _log_frame(some, worker.cells.outcomes, seat_names)
+            if worker.cells.carried:
+                frame.insert(0, "table", (frame["round"] - 1) // TABLE_ROUNDS + 1)
+            yield frame
+
+
+def _unbroken_stretches(worker: Worker | TableWorker, rounds: int) -> Iterator[_Columns]:
+    """Tables are played side by side, so their rounds are held back until none is missing."""
+    waiting, played, given_out, latest = [], 0, 0, 0
+    for chunk in chunks(rounds, carried=worker.cells.carried):
+        for numbers in worker.replay(chunk):
+            waiting.append(_block_columns(worker, numbers))
+            played, latest = played + len(numbers), max(latest, numbers[-1])
+            if played == rounds or (played == latest + 1 and played - given_out >= _ROUNDS_AT_ONCE):
+                yield {
+                    name: np.concatenate([each.pop(name) for each in waiting])
+                    for name in list(waiting[0])
+                }
+                waiting, given_out = [], played
+
+
+def _block_columns(worker: Worker | TableWorker, numbers: I64) -> _Columns:
+    lanes = len(numbers)
+    (given, played, _), plan = worker.rows, worker.plan
+    stakes = given.stake[:, :lanes].astype(np.int64)
+    nets = stakes * plan.showdown.payoffs[played.outcome[:, :lanes]]
+    listed = stakes > 0
+    listed[0] |= ~listed.any(axis=0)
+    lane, slot = np.nonzero(listed.T)
+    return {
+        "round": numbers[lane] + 1,
+        **{f"field_{n}": given.cards[at, lane] + 1 for n, at in enumerate(plan.positions.field, 1)},
+        "seat": plan.slots.seat[slot],
+        "column": given.column[slot, lane] + 1,
+        "stake": stakes[slot, lane],
+        "outcome": played.outcome[slot, lane],
+        "dealer_first": played.dealer_pair[lane] // RANKS + 1,
+        "dealer_second": played.dealer_pair[lane] % RANKS + 1,
+        "dealer_third": played.dealer_third[lane]
+        * (played.met_third[slot, lane] | (stakes[slot, lane] == 0)),
+        "net": nets[slot, lane],
+        "dealer_net": -nets.sum(axis=0)[lane],
+    }
+
+
+def _log_frame(
+    columns: dict[str, I64], outcomes: Outcomes, seat_names: Sequence[str]
+) -> pd.DataFrame:
+    raw = pd.DataFrame(columns)
+    bets = outcome_frame(outcomes, columns["outcome"]).drop(columns="payoff")
+    seats = pd.Categorical.from_codes(columns["seat"], pd.Index(seat_names))
+    bets = bets.assign(seat=seats, column=raw["column"])
+    if (raw["stake"] == 0).any():
+        bets = bets.convert_dtypes().where(raw["stake"] > 0, axis=0)
+    return pd.concat(
+        [
+            raw.filter(regex=r"^(round|field_\d)$"),
+            bets[["seat", "column"]],
+            raw["stake"],
+            bets.loc[:, "field_card":"special"],
+            raw[["dealer_first", "dealer_second"]],
+            pd.Series(zero_as_missing(columns["dealer_third"]), name="dealer_third"),
+            bets[["dealer_final_total", "dealer_special"]],
+            raw[["net", "dealer_net"]] / HUNDREDTHS,
+        ],
+        axis=1,
+    )

@@ -1,0 +1,143 @@
+"""One thread's tables, each of which keeps its deck for `TABLE_ROUNDS` rounds."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.routine import UNIFORM
+from oichokabu.montecarlo.betting import place_bets
+from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
+from oichokabu.montecarlo.counting import kinds_of
+from oichokabu.montecarlo.decks import shuffle
+from oichokabu.montecarlo.gathering import (
+    Gathering,
+    gather,
+    lay_out,
+    new_gathering,
+    replace_due_decks,
+)
+from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.lanes import I64, LANES, U8, aligned
+from oichokabu.montecarlo.plan import Plan
+from oichokabu.montecarlo.play import play, settle
+from oichokabu.montecarlo.rows import Rows, new_rows
+from oichokabu.montecarlo.shuffling import (
+    Routine,
+    apply_routine,
+    draw_routine,
+    new_decks,
+    new_routine,
+)
+from oichokabu.montecarlo.sources import Chance, new_chance, seed_chance, toss_mixed_coins
+from oichokabu.montecarlo.streams import Purpose, seed_streams
+from oichokabu.montecarlo.table_counting import TableCounter, count_tables
+from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
+from oichokabu.policy.seating import Seating
+
+BLOCK_ROUNDS = LANES * TABLE_ROUNDS
+
+
+class Carrying(NamedTuple):
+    decks: U8
+    gathering: Gathering
+    routine: Routine
+    uniform: bool  # whether a deck that is due gets a fresh uniform order in place of a routine
+
+
+class TableWorker:
+    def __init__(self, seating: Seating, plan: Plan, cells: Cells, seed: int) -> None:
+        self.plan, self.cells, self.seed = plan, cells, seed
+        self.rows, self.chance = new_rows(cells.slots), new_chance(plan, range(DECK_SIZE))
+        deck = seating.rules.deck
+        self.carrying = Carrying(
+            new_decks(), new_gathering(seating, plan), new_routine(deck), deck.shuffle == UNIFORM
+        )
+        cell_of = np.zeros(cells.outcomes.count, np.uint32)
+        cell_of[cells.reachable] = range(len(cells.reachable))
+        planes = BATCHES, len(cells.kinds) + 1
+        self.counter = TableCounter(
+            kinds_of(cells),
+            cell_of,
+            np.searchsorted(cells.payoffs, cells.outcomes.payoffs).astype(np.uint8),
+            counts=aligned(np.uint32, *planes, len(cells.reachable)),
+            links=aligned(np.uint32, *planes, cells.rounds_before, len(cells.payoffs)),
+            before=aligned(np.uint16, LANES),
+            round_sums=aligned(np.float64, 2, LANES),
+            table_sums=aligned(np.float64, 2, LANES),
+            plane=aligned(np.uint32, LANES),
+        )
+
+    def deal(self, chunk: Chunk) -> Counted:
+        counter, sums, batch_rounds = self.counter, UnitSums(), np.zeros(BATCHES, np.int64)
+        for _, rounds in self._blocks(chunk):
+            self._play(rounds, 0, min(rounds, TABLE_ROUNDS))
+            lengths = np.clip(rounds - TABLE_ROUNDS * np.arange(LANES), 0, TABLE_ROUNDS)
+            batch_rounds += lengths.reshape(-1, BATCHES).sum(axis=0)
+            net, staked = counter.table_sums
+            products = net * net, net * staked, staked * staked, net * lengths
+            sums = sums.plus(UnitSums(*(int(each.sum()) for each in products)))
+        counts, links = counter.counts[:, :-1].copy(), counter.links[:, :-1].copy()
+        return Counted(chunk, slice(None), batch_rounds, counts, sums, links)
+
+    def replay(self, chunk: Chunk) -> Iterator[I64]:
+        """Leave each round of each block of tables in `rows` in turn. Gives the rounds' numbers."""
+        for first_round, rounds in self._blocks(chunk):
+            for turn in range(min(rounds, TABLE_ROUNDS)):
+                self._play(rounds, turn, turn + 1)
+                yield first_round + np.arange(turn, rounds, TABLE_ROUNDS)
+
+    def _blocks(self, chunk: Chunk) -> Iterator[tuple[int, int]]:
+        seed_chance(self.chance, self.seed, chunk.number)
+        seed_streams(self.carrying.routine.stream, self.seed, chunk.number, Purpose.SHUFFLES)
+        self.counter.counts.fill(0)
+        self.counter.links.fill(0)
+        for start in range(0, chunk.rounds, BLOCK_ROUNDS):
+            self.counter.before.fill(0)
+            self.counter.table_sums.fill(0)
+            self.carrying.gathering.due.fill(True)
+            self.carrying.gathering.left.fill(DECK_SIZE)
+            yield chunk.first_round + start, min(BLOCK_ROUNDS, chunk.rounds - start)
+
+    def _play(self, rounds: int, first_turn: int, end_turn: int) -> None:
+        _play_tables(
+            self.plan,
+            self.chance,
+            self.rows,
+            self.carrying,
+            self.counter,
+            rounds,
+            first_turn,
+            end_turn,
+        )
+
+
+@kernel
+def _play_tables(
+    plan: Plan,
+    chance: Chance,
+    rows: Rows,
+    carrying: Carrying,
+    counter: TableCounter,
+    rounds: int,
+    first_turn: int,
+    end_turn: int,
+) -> None:
+    """Play these turns at the tables that share `rounds`, of which the last may be cut short."""
+    decks, gathering, cards = carrying.decks, carrying.gathering, rows.given.cards
+    for turn in range(first_turn, end_turn):
+        lanes = (rounds - turn + TABLE_ROUNDS - 1) // TABLE_ROUNDS
+        if turn == 0 or carrying.uniform:
+            shuffle(cards, chance.decks, chance.words)
+            replace_due_decks(decks[0], cards, gathering, lanes)
+        lay_out(cards, decks[0], gathering, lanes)
+        toss_mixed_coins(rows.given.coins, chance)
+        if turn == 0 or len(plan.slots.picks):
+            place_bets(plan.slots, plan.positions, rows.given, rows.scratch)
+        play(plan, rows)
+        settle(plan, rows)
+        count_tables(counter, plan, rows, lanes)
+        gather(decks[1], decks[0], gathering, plan, rows, lanes)
+        draw_routine(carrying.routine, gathering.due)
+        apply_routine(decks, carrying.routine, lanes)

@@ -1,0 +1,268 @@
+"""`shuffles`: how many are enough, and whether the draw position matters."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from oichokabu.game.routine import MAX_PASSES, routine_passes
+from oichokabu.game.rulebook import DEFAULT_PRESET, UNIFORM_DECK, Changes, RulesSource, changed
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import count, keyword, number, one_of
+from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.policy.bets import BetPolicy
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.seats import Seats
+from oichokabu.report.csv_files import write_csv
+from oichokabu.report.progress import Bars
+from oichokabu.report.setting import edge_kind, setting_lines
+from oichokabu.report.shuffle_answers import enough_answer, position_answer
+from oichokabu.report.text import Text
+from oichokabu.studies import options
+from oichokabu.studies.batches import Batches, Estimate, difference
+from oichokabu.studies.control import deal_on_bar, warm_up
+from oichokabu.studies.estimates import CONFIDENCE, normal_quantile, run_quantile, totals
+from oichokabu.studies.exact_bet import seat_and_value
+from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.shuffle_verdicts import fewest_passes, verdict
+from oichokabu.studies.table import Folder, files_in, requested
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+POSITIONS = ("top", "fourth", "bottom")
+GATHERS = ("by-result", "columns")
+LIKELY_ROUTINE = "hindu:4,cut"
+FEWEST_ROUNDS = BATCHES * TABLE_ROUNDS
+MAX_ROUNDS = 10**11
+MAX_PASS_COUNTS = 20
+SAVED_FILES = ("rows.csv", "positions.csv", "summary.csv", "edge.png", "link.png")
+
+# How many times `rounds` go to the table's own routine, and to the uniform deck behind every row.
+_OWN_TABLE, _UNIFORM = 4, 25
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ShuffleStudy:
+    """`rows` has every routine, gathering and draw position; `positions` the table's own routine.
+
+    `enough` and `enough_with_cut` are the fewest passes shown to be enough, or None.
+    """
+
+    rounds: int
+    seed: int
+    margin: float
+    edge_kind: str
+    uniform_ev: float
+    uniform_se: float
+    enough: int | None
+    enough_with_cut: int | None
+    enough_answer: str
+    position_answer: str
+    rows: pd.DataFrame
+    positions: pd.DataFrame
+    _seating: Seating
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `shuffles --json` prints."""
+        return dict(plain(figures_of(self) | setting_of(self._seating)))
+
+    def plot(
+        self, kind: str = "edge", *, figure: "Figure | None" = None, lang: str = "en"
+    ) -> "Figure":
+        """Draw the shift in the `edge`, or the `link` between rounds, against the passes."""
+        from oichokabu.report.shuffle_figures import against_passes
+
+        with located("kind"):
+            kind = one_of(kind, ("edge", "link"))
+        text = Text(lang)
+        caption = [
+            "; ".join(setting_lines(self._seating, text, brief=True)),
+            text(
+                "figure_shuffles", rounds=self.rounds, seed=self.seed, margin=f"{self.margin:.2%}"
+            ),
+            text("shuffles_assumed"),
+        ]
+        return against_passes(self.rows, kind, self.margin, caption, text, figure)
+
+    def save(self, out: Folder, *, lang: str = "en") -> None:
+        """Write the tables as CSV and the figures as PNG into a folder."""
+        from oichokabu.report.style import saved_figure
+
+        folder, tables = Path(out).expanduser(), {"rows": self.rows, "positions": self.positions}
+        for name, table in (
+            tables | {"summary": summary_row(self.to_dict(), tables, self._seating)}
+        ).items():
+            write_csv(folder / f"{name}.csv", [table])
+        for kind in ("edge", "link"):
+            with saved_figure(folder / f"{kind}.png") as figure:
+                self.plot(kind, figure=figure, lang=lang)
+
+    def __repr__(self) -> str:
+        return f"{self.enough_answer}\n{self.position_answer}"
+
+
+def shuffles(
+    *,
+    rounds: float | str = options.DEFAULT_SHUFFLE_ROUNDS,
+    step: str | None = None,
+    passes: Sequence[int] | str = options.DEFAULT_PASSES,
+    margin: float | str = options.DEFAULT_MARGIN,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    player: PlayerPolicy = options.DEFAULT_POLICY,
+    dealer: DealerPolicy = options.DEFAULT_POLICY,
+    bet: BetPolicy = "all",
+    seats: Seats | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    out: Folder | None = None,
+    lang: str = "en",
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> ShuffleStudy:
+    """Deal `rounds` for each number of passes, cut or not, gathering and draw position.
+
+    The options are those of `oichokabu shuffles`.
+    """
+    request, text = requested(locals(), files_in(out, SAVED_FILES)), Text(lang)
+    deck, bars = request.rules.deck, Bars(text, shown=progress)
+    wanted, counts, allowed = _rounds(rounds), _pass_counts(passes), _margin(margin)
+    with located("step"):
+        usual = "riffle" if routine_passes(deck.shuffle)[:1] == ["riffle"] else "hindu"
+        step = one_of(step or usual, ("hindu", "riffle"))
+    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+    uniform, exact = seat_and_value(
+        request._replace(rules=changed(request.rules, UNIFORM_DECK)), bars
+    )
+    if not any(uniform.books):
+        raise InputError("bet: nobody ever bets at this table. Give a rule that does, such as all.")
+
+    def table(routine: str, gather: str, position: str) -> Seating:
+        keys = {"deck.shuffle": routine, "deck.gather": gather, "deck.draw_from": position}
+        return replace(uniform, rules=changed(request.rules, keys))
+
+    own_routine = deck.shuffle if deck.carried else LIKELY_ROUTINE
+    own = {position: table(own_routine, deck.gather, position) for position in POSITIONS}
+    grid = list(product(GATHERS, (False, True), counts, POSITIONS))
+    for seating in (own["top"], uniform)[: 1 if exact else 2]:
+        warm_up(Runner(seating, seed), bars)
+    with bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
+
+        def deal(seating: Seating, times: int = 1) -> Tally:
+            return deal_on_bar(Runner(seating, seed), times * wanted, threads, advance)
+
+        base = (
+            Estimate(exact.ev, 0.0, 0.0)
+            if exact
+            else _uniform(uniform, _UNIFORM * wanted, seed, threads)
+        )
+        rows = []
+        for gather, cut, times, position in grid:
+            routine = ",".join([f"{step}:{times}"] * (times > 0) + ["cut"] * cut) or "none"
+            setting = {
+                "shuffle": routine,
+                "step": step,
+                "passes": times,
+                "cut": cut,
+                "gather": gather,
+            }
+            rows.append(
+                setting
+                | {"draw_from": position}
+                | _row(deal(table(routine, gather, position)), base)
+            )
+        positions = _positions(
+            {name: deal(each, _OWN_TABLE) for name, each in own.items()}, allowed
+        )
+
+    found = pd.DataFrame(rows)
+    enough = {cut: fewest_passes(found, deck.gather, cut, allowed) for cut in (False, True)}
+    result = ShuffleStudy(
+        rounds=wanted,
+        seed=seed,
+        margin=allowed,
+        edge_kind=edge_kind(uniform),
+        uniform_ev=base.value,
+        uniform_se=base.se,
+        enough=enough[False].passes,
+        enough_with_cut=enough[True].passes,
+        enough_answer=enough_answer(enough[True], enough[False], step, max(counts), allowed, text),
+        position_answer=position_answer(positions, own_routine, not deck.carried, allowed, text),
+        rows=found,
+        positions=positions.assign(
+            shuffle=own_routine, gather=deck.gather, rounds=_OWN_TABLE * wanted
+        ),
+        _seating=replace(uniform, rules=request.rules),
+    )
+    if out is not None:
+        result.save(out, lang=lang)
+    return result
+
+
+def _rounds(given: float | str) -> int:
+    with located("rounds"):
+        if (rounds := count(given, MAX_ROUNDS)) < FEWEST_ROUNDS:
+            raise InputError(
+                f"that is too few tables for an interval. Write at least {FEWEST_ROUNDS:,}."
+            )
+    return rounds
+
+
+def _pass_counts(given: Sequence[int] | str) -> list[int]:
+    counts = sorted({*options.numbers("passes", given, MAX_PASSES - 1, lowest=0)})
+    if not 1 <= len(counts) <= MAX_PASS_COUNTS:
+        raise InputError(f"passes: list 1 to {MAX_PASS_COUNTS} numbers, as in 0,1,2,4.")
+    return counts
+
+
+def _margin(given: float | str) -> float:
+    typed = keyword(str(given))
+    found = number(typed.removesuffix("%"))
+    margin = math.nan if found is None else float(found / (100 if typed.endswith("%") else 1))
+    if not 0 < margin <= 0.1:
+        raise InputError(
+            f"margin: {shown(given)} will not do. Write up to 0.1 of the stake, "
+            "as in 0.005 or 0.5%."
+        )
+    return margin
+
+
+def _uniform(seating: Seating, rounds: int, seed: int, threads: int) -> Estimate:
+    # Another seed, so that its error is independent of every row's.
+    figures = totals(deal_on_bar(Runner(seating, seed + 1), rounds, threads, lambda _: None))
+    return Estimate(figures.ev, figures.se, normal_quantile(CONFIDENCE) * figures.se)
+
+
+def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:
+    figures = totals(tally)
+    shift_se = math.hypot(figures.se, uniform.se)
+    shift = Estimate(uniform.value - figures.ev, shift_se, run_quantile(tally) * shift_se)
+    link = difference(Batches.after(tally, "lost"), Batches.after(tally, "won"))
+    edge = {"ev": figures.ev, "se": figures.se, "house_edge": -figures.ev}
+    return edge | shift.columns("shift") | link.columns("link")
+
+
+def _positions(tallies: dict[str, Tally], margin: float) -> pd.DataFrame:
+    """How each custom moves the house edge from that of the top card."""
+    top, customs = Batches.of(tallies["top"]), POSITIONS[1:]
+    together = 1 - (1 - CONFIDENCE) / len(customs)
+    rows = []
+    for position in customs:
+        batches = Batches.of(tallies[position])
+        judged = verdict(difference(top, batches, together), margin)
+        rows.append(
+            {"draw_from": position}
+            | difference(top, batches).columns("shift")
+            | {"verdict": judged}
+        )
+    return pd.DataFrame(rows)
