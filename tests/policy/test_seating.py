@@ -50,10 +50,10 @@ def test_a_bad_seat_file_names_the_seat_and_key(write, content, message):
         seating(seats=write("seats.toml", content))
 
 
-def test_a_table_that_40_cards_cannot_serve_is_refused():
+def test_a_table_that_40_cards_cannot_serve_is_refused(write):
     assert seating("hanafuda", seats=[{"bet": "all"}] * 5).most_third_cards == 20
-    with pytest.raises(ok.InputError, match="can need 41 cards"):
-        seating("hanafuda", seats=[{"bet": "all"}] * 6)
+    with pytest.raises(ok.InputError, match=r"^six\.toml: .* can need 41 cards"):
+        seating("hanafuda", seats=write("six.toml", '[[seat]]\nbet = "all"\n' * 6))
 
 
 def test_bets_that_the_limit_shuts_out_need_no_cards():

@@ -101,6 +101,7 @@ class TableRequest(NamedTuple):
     dealer: DrawTable | str
     usual_draw: DrawTable | str  # what serves the seats that name none of their own
     usual_bet: BetRule | str
+    source: str  # of the seats, for messages
 
 
 def read_table(
@@ -131,10 +132,11 @@ def read_table(
                 own_draw = draw_table(seat.player, draw_space, encoding, folder)
         return SeatRequest(seat.name, seat.stake, own_bet, own_draw)
 
+    source = "table"
     with ExitStack() as in_file:
         if isinstance(seats, str | os.PathLike):
             path = Path(seats).expanduser()
-            in_file.enter_context(located(path))
+            in_file.enter_context(located(source := str(path)))
             described, folder = read_seat_file(path), path.parent
         else:
             described, folder = parse_seats([{}] if seats is None else seats), Path()
@@ -142,4 +144,4 @@ def read_table(
         for number, seat in enumerate(described, 1):
             with located(seat_place(number, seat.name)):
                 players.append(tabled(seat, folder))
-    return TableRequest(rules, players, dealer_draw, usual_draw, usual_bet)
+    return TableRequest(rules, players, dealer_draw, usual_draw, usual_bet, source)

@@ -1,6 +1,5 @@
 """`advise`: the best choice for the cards on the table."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +7,10 @@ from typing import Any
 import numpy as np
 
 from oichokabu.exact.game import Worth, dealer_worth, in_layout, player_worth, stock_without
-from oichokabu.exact.layout import CARDS_DEALT, Layout
-from oichokabu.game.cards import DECK_SIZE, Cards
+from oichokabu.exact.layout import Layout
 from oichokabu.game.hands import Side, forced_draw
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
-from oichokabu.game.rules import Rules
 from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import keyword, one_of
@@ -24,7 +21,8 @@ from oichokabu.report.progress import Bars
 from oichokabu.report.setting import rules_label
 from oichokabu.report.text import Text
 from oichokabu.studies import options
-from oichokabu.studies.options import check_copies, numbers
+from oichokabu.studies.known_cards import KnownCards
+from oichokabu.studies.options import numbers
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import requested, warn_if_carried
 
@@ -94,7 +92,7 @@ def advise(
     with located("as"):
         side: Side = "player" if one_of(as_, ("player", "dealer")) == "player" else "dealer"
     stood = player_third is None or keyword(str(player_third)) == "none"
-    known = _Known(
+    known = KnownCards(
         side,
         field=numbers("field", field, 10),
         hand=numbers("hand", hand, 10),
@@ -139,103 +137,8 @@ def advise(
     )
 
 
-@dataclass(frozen=True)
-class _Known:
-    """The cards that the one who asks can see. A single card that is not known is `()`."""
-
-    side: Side
-    field: Cards
-    hand: Cards
-    taken: tuple[int, ...]
-    seen: Cards
-    dealer_card: Cards
-    field_card: Cards
-    player_third: Cards
-
-    @property
-    def backed(self) -> int:
-        """The field card of the bet in question."""
-        return self.hand[0] if self.side == "player" else (self.field_card or self.field)[0]
-
-    def check(self, rules: Rules) -> None:
-        columns, as_dealer = rules.table.columns, self.side == "dealer"
-        faults = [
-            (
-                not self.field and not self.hand,
-                "give the cards: --field 1,4,7,7 to pick a column, or --hand 4,2.",
-            ),
-            (
-                len(self.field) not in (0, columns),
-                f"field: write all {columns} field cards, left to right.",
-            ),
-            (
-                len(self.hand) != 2 and (self.hand or as_dealer),
-                "hand: write its two cards in the order dealt, as in 4,2.",
-            ),
-            (
-                max(map(len, (self.dealer_card, self.field_card, self.player_third))) > 1,
-                "write one card each for --dealer-card, --field-card and --player-third.",
-            ),
-            (
-                len({*self.taken}) == columns and not self.hand,
-                "taken: that is every column. Leave one open.",
-            ),
-            (
-                not as_dealer and self.field_card + self.player_third,
-                "--field-card and --player-third describe the bet that a dealer faces. "
-                "Add --as dealer.",
-            ),
-            (
-                as_dealer and self.dealer_card not in ((), self.hand[:1]),
-                "as dealer, --dealer-card is the first card of --hand. Leave it out.",
-            ),
-            (
-                as_dealer and not self.field_card + self.field,
-                "give the bet that the dealer faces: --field-card 4, "
-                "and --player-third 7 if the player drew.",
-            ),
-            (
-                not as_dealer and not self.dealer_card and rules.dealer.first_card == "open",
-                "the dealer's first card is face up under these rules. "
-                "Give it, as in --dealer-card 7.",
-            ),
-        ]
-        for found, message in faults:
-            if found:
-                raise InputError(message)
-        if self.hand and self.field and self.backed not in self.field:
-            where = "field_card" if as_dealer else "hand"
-            raise InputError(
-                f"{where}: there is no {self.backed} on the field. "
-                "A player's hand starts with the field card that he backed."
-            )
-        own = self.hand + self.player_third if as_dealer else self.hand[1:] + self.dealer_card
-        check_copies(Counter((self.field or (self.backed,)) + own + self.seen))
-        if (most := DECK_SIZE - CARDS_DEALT - columns + 1) < len(self.seen):
-            raise InputError(
-                f"seen: that leaves too few cards to finish the round. List at most {most}."
-            )
-
-    def lines(self, rules: Rules, text: Text) -> list[str]:
-        spaced = {
-            name: " ".join(map(str, getattr(self, name)))
-            for name in ("field", "dealer_card", "seen")
-        }
-        lines = [text(f"advice_{name}", cards=cards) for name, cards in spaced.items() if cards]
-        if self.side == "dealer":
-            action = (
-                text("advice_drew", card=self.player_third[0])
-                if self.player_third
-                else text("advice_stood")
-            )
-            lines.append(text("advice_facing", card=self.backed, action=action))
-        elif self.dealer_card and rules.dealer.first_card == "hidden":
-            lines.append(text("advice_glimpsed"))
-        return lines
-
-
 class _Adviser:
-    def __init__(self, solver: Solver, player: Chances, dealer: Chances, known: _Known) -> None:
+    def __init__(self, solver: Solver, player: Chances, dealer: Chances, known: KnownCards) -> None:
         self.game, self.known, self._policies = solver.game, known, (player, dealer)
         if not known.field and max(len(player), len(dealer)) > 1:
             raise InputError("field: these policies look at the whole field. Give it with --field.")

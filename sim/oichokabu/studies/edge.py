@@ -134,13 +134,11 @@ def edge(
 
     exact = ExactBet(solver.game, seating)
     blind = solver.by_field(exact.player.draw, exact.dealer)
-    worth = blind.weighted
-    if (
-        seen := Glimpse(solver.game, exact.player.draw, exact.dealer, blind, bars)
-        if glimpse
-        else None
-    ):
-        worth, exact.takes_bottom = seen.worth, seen.takes(exact.weights)
+    worth, glimpsed = blind.weighted, None
+    if glimpse:
+        seen = Glimpse(solver.game, exact.player.draw, exact.dealer, blind, bars)
+        worth, glimpsed = seen.worth, seen.table(exact.weights)
+        exact = ExactBet(solver.game, seating, takes_bottom=seen.takes(exact.weights))
     payoffs = _payoffs(exact)
     net, chance = payoffs["net"], payoffs["probability"]
     shares = {
@@ -164,7 +162,7 @@ def edge(
         specials=_specials(exact),
         by_field_card=by_field_card(worth(exact.weights)),
         removal=_removal(exact, bars) if removal else None,
-        glimpse=seen.table(exact.weights) if seen else None,
+        glimpse=glimpsed,
         _seating=seating,
     )
     if out is not None:

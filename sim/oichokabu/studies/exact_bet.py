@@ -21,14 +21,17 @@ from oichokabu.studies.solver import Solver
 class ExactBet:
     """Seats that never get a bet in change nothing, so the one that does stands for the table."""
 
-    def __init__(self, game: OneBetGame, seating: Seating) -> None:
+    def __init__(
+        self, game: OneBetGame, seating: Seating, takes_bottom: Mask | None = None
+    ) -> None:
+        """`takes_bottom` is by card, for a dealer who has glimpsed the bottom one."""
         self.game, self.dealer = game, seating.dealer
         bet = next((bet for book in seating.books for bet in book), None)
         self.player = seating.players[bet.seat if bet else 0]
         self.stake = bet.stake if bet else 0
         self.weights = bet_weights(self.player.bet)
         self._game_and_policies = game, self.player.draw.chances, self.dealer.chances
-        self.takes_bottom: Mask | None = None  # by card, for a dealer who has glimpsed it
+        self.takes_bottom = takes_bottom
 
     @cached_property
     def _hands(self) -> Floats:

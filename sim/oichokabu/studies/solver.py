@@ -8,7 +8,7 @@ import numpy as np
 from oichokabu.exact.game import BetWorth, OneBetGame, Worth
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.errors import InputError, located
 from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_weights
 from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
 from oichokabu.policy.seating import Seating, TabledPlayer, TableRequest
@@ -80,7 +80,8 @@ class Solver:
             if isinstance(bet, str):
                 bet = self._best_columns(bet, self.by_field(draws[wish], dealer))
             players.append(TabledPlayer(name, stake, bet, draws[wish]))
-        return Seating(request.rules, tuple(players), dealer)
+        with located(request.source):
+            return Seating(request.rules, tuple(players), dealer)
 
     def by_field(self, player: DrawTable, dealer: DrawTable) -> BetWorth:
         """What a blind bet is worth in each layout of the field."""
