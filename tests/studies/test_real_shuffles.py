@@ -48,6 +48,12 @@ def test_gathered_by_result_and_not_shuffled_the_positions_differ():
     assert math.isnan(found["exact"])
 
 
+def test_too_few_tables_give_no_interval():
+    options = {"rounds": 1000, "shuffle": "none", "seed": 1, **STAND_ON}
+    assert ok.compare(draw_from=["top", "なめ"], **options).differences["ev_low"].isna().all()
+    assert ok.simulate(**options).by("column")["ev_low"].isna().all()
+
+
 def test_intervals_from_tables_cover_95_times_in_100():
     """Unshuffled, a table's rounds are so alike that taking them as independent fails this."""
     table = seating(
@@ -192,6 +198,10 @@ def test_enough_needs_every_larger_count_to_pass_too(links, se, found):
             rows[name] + 2 * se,
         )
     assert fewest_passes(rows, "columns", True, 0.005) == found
+    # With gaps between the counts, one fewer was never tried.
+    if found[0]:
+        gaps = rows.assign(passes=2 * rows["passes"])
+        assert fewest_passes(gaps, "columns", True, 0.005) == (2 * found[0], False)
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])

@@ -13,7 +13,8 @@ from oichokabu.studies.compare import Comparison
 def show_comparison(comparison: Comparison, text: Text) -> None:
     variants, seatings = comparison.variants, comparison._seatings
     say(text("compare_first", variant=variants["variant"][0]), *setting_lines(seatings[0], text))
-    say(text("compare_dealt", rounds=comparison.rounds, seed=comparison.seed))
+    dealt = "compare_carried" if seatings[0].rules.deck.carried else "compare_dealt"
+    say(text(dealt, rounds=comparison.rounds, seed=comparison.seed))
     for caveat in dict.fromkeys(line for each in seatings for line in caveats(each, text)):
         say(caveat)
 

@@ -36,6 +36,8 @@ def _canonical_step(step: str) -> str:
             return step
         if kind in ("hindu", "riffle") and colon:
             return f"{kind}:{whole_number(passes, 0, MAX_PASSES)}"
+        if kind in ("hindu", "riffle"):
+            raise InputError(f"the number of passes is missing. Write it as in {kind}:4.")
         raise InputError(
             "not a step. Write uniform or none alone, or join hindu:K, riffle:K and cut "
             "with commas, as in hindu:4,cut."

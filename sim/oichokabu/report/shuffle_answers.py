@@ -10,7 +10,7 @@ from oichokabu.report.text import Text
 
 class Enough(NamedTuple):
     passes: int | None  # the fewest shown to be enough
-    fewer_fail: bool  # whether the next fewer (or, if None, the most) is shown not to be
+    fewer_fail: bool  # whether one fewer (or, if None, the most) is shown not to be
 
 
 def enough_answer(
@@ -24,13 +24,15 @@ def enough_answer(
             passes=enough.passes,
         )
 
-    return text(
+    answer = text(
         "enough_answer",
         step=text(f"step_{step}"),
         cut=told(with_cut),
         uncut=told(without),
         margin=f"{margin:.2%}",
     )
+    unclear = any(each.passes is None and not each.fewer_fail for each in (with_cut, without))
+    return text.joined([answer, text("enough_more_rounds")]) if unclear else answer
 
 
 def position_answer(

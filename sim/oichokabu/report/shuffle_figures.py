@@ -29,7 +29,7 @@ def against_passes(
     )
     with styled():
         figure = figure or new_figure()
-        figure.set_size_inches(10, 7.6)
+        figure.set_size_inches(11, 7.6)
         axes = figure.subplots(2, 2, sharex=True, sharey=True)
         for ax, ((gather, cut), panel) in zip(
             axes.flat, rows.groupby(["gather", "cut"]), strict=True
@@ -85,6 +85,7 @@ def against_passes(
         ax.minorticks_off()
         ax.set_ylim(-top, top)
         ax.set_xticks(range(len(counts)), map(str, counts))
-        axes[1, 1].legend(frameon=False, fontsize=9, loc="upper right", ncols=3, columnspacing=1)
+        keys = ax.get_legend_handles_labels()
+        figure.legend(*keys, loc="outside right center", frameon=False, fontsize=9)
         dress_figure(figure, text(f"{name}_title"), caption)
     return figure

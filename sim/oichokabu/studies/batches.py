@@ -8,7 +8,12 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.tally import RESULTS, Tally
-from oichokabu.studies.estimates import CONFIDENCE, batch_quantile, batch_variance
+from oichokabu.studies.estimates import (
+    CONFIDENCE,
+    FEWEST_FOR_INTERVAL,
+    batch_quantile,
+    batch_variance,
+)
 
 
 class Estimate(NamedTuple):
@@ -27,6 +32,7 @@ class Batches(NamedTuple):
     net: F64
     weight: F64
     rounds: I64
+    units: int  # independent rounds or tables, in all
 
     @classmethod
     def of(cls, tally: Tally) -> "Batches":
@@ -45,7 +51,7 @@ class Batches(NamedTuple):
     def _summed(cls, tally: Tally, counts: I64, payoffs: F64) -> "Batches":
         stakes = np.array([bet.stake for bet in tally.cells.kinds], np.float64)
         net = np.array([stakes @ batch @ payoffs for batch in counts])
-        return cls(net, counts.sum(axis=2) @ stakes, tally.batch_rounds)
+        return cls(net, counts.sum(axis=2) @ stakes, tally.batch_rounds, tally.units)
 
     def per_round(self) -> "Batches":
         return self._replace(weight=self.rounds.astype(np.float64))
@@ -64,4 +70,6 @@ def difference(later: Batches, first: Batches, confidence: float = CONFIDENCE) -
     se = math.sqrt(batch_variance(later.residuals - first.residuals, first.rounds))
     # With no scatter at all, the two differed in too few rounds to judge by.
     reach = batch_quantile(first.rounds, confidence) * (se or math.nan)
+    if first.units < FEWEST_FOR_INTERVAL:
+        reach = math.nan
     return Estimate(later.ratio - first.ratio, se, reach)

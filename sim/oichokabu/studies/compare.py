@@ -59,10 +59,11 @@ class Comparison:
         from oichokabu.report import figures
 
         text = Text(lang)
+        dealt = "compare_carried" if self._seatings[0].rules.deck.carried else "compare_dealt"
         caption = [
             text("compare_first", variant=self.variants["variant"][0]),
             *setting_lines(self._seatings[0], text, brief=True),
-            text("figure_paired", rounds=self.rounds, seed=self.seed),
+            text(dealt, rounds=self.rounds, seed=self.seed),
         ]
         if self.variants["bets"].nunique() > 1:
             caption.append(text("compare_bets_differ"))

@@ -165,7 +165,8 @@ class Groups:
         reach = np.full(len(self.table), normal_quantile(CONFIDENCE))
         if not self._independent.all():
             reach[~self._independent] = batch_quantile(self._tally.batch_rounds)
-        return np.where(self.table["bets"] >= FEWEST_FOR_INTERVAL, reach, np.nan)
+        enough = np.minimum(self.table["bets"], self._tally.units) >= FEWEST_FOR_INTERVAL
+        return np.where(enough, reach, np.nan)
 
     def _summed(self, values: F64) -> F64:
         return np.bincount(self._group, values, len(self.table)).astype(np.float64)

@@ -69,8 +69,10 @@ def numbers(
             listed.append(part)
         elif part.strip():
             listed += items(part.strip("[] "))
-    with located(option):
+    try:
         return tuple(whole_number(each, lowest, highest) for each in listed)
+    except InputError as error:
+        raise InputError(f"{option}: {error} Join several with commas.") from None
 
 
 def check_copies(cards: Counter[int]) -> None:

@@ -28,8 +28,7 @@ def fewest_passes(rows: pd.DataFrame, gather: str, cut: bool, margin: float) -> 
     passing = from_here_on[from_here_on < margin]
     passes = None if passing.empty else int(passing.index[0])
 
-    fewer = rows if passes is None else rows[rows["passes"] < passes]
-    nearest = fewer[fewer["passes"] == fewer["passes"].max()]
+    nearest = rows[rows["passes"] == (rows["passes"].max() if passes is None else passes - 1)]
     reach = normal_quantile(1 - (1 - CONFIDENCE) / (2 * len(rows)))
     past = any(
         (nearest[name].abs() - reach * nearest[f"{name}_se"] > margin).any()

@@ -253,16 +253,13 @@ def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:
 
 
 def _positions(tallies: dict[str, Tally], margin: float) -> pd.DataFrame:
-    """How each custom moves the house edge from that of the top card."""
+    """How each custom moves the house edge from the top card's. The intervals hold together."""
     top, customs = Batches.of(tallies["top"]), POSITIONS[1:]
     together = 1 - (1 - CONFIDENCE) / len(customs)
     rows = []
     for position in customs:
-        batches = Batches.of(tallies[position])
-        judged = verdict(difference(top, batches, together), margin)
+        shift = difference(top, Batches.of(tallies[position]), together)
         rows.append(
-            {"draw_from": position}
-            | difference(top, batches).columns("shift")
-            | {"verdict": judged}
+            {"draw_from": position, **shift.columns("shift"), "verdict": verdict(shift, margin)}
         )
     return pd.DataFrame(rows)
