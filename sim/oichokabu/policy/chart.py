@@ -129,7 +129,7 @@ def _index(space: Space, wanted: dict[str, object]) -> tuple[tuple[int | slice, 
 
 
 def _check_no_gap(chances: Chances, space: Space, columns: list[str], unmatched: list[int]) -> None:
-    gaps = np.isnan(chances) & ~space.must_draw & ~space.must_stand
+    gaps = np.isnan(chances) & space.has_choice
     if not gaps.any() or not (gaps := gaps & space.free).any():
         return
     view = space.view([int(at) for at in np.unravel_index(gaps.argmax(), gaps.shape)])

@@ -59,6 +59,7 @@ class Space:
         forced = [forced_draw(rules, side, pair) for pair in PAIRS]
         self.must_draw = pair_grid([each is True for each in forced])
         self.must_stand = pair_grid([each is False for each in forced])
+        self.has_choice = ~self.must_draw & ~self.must_stand
         self.special = pair_grid([bool(hand_value(rules, side, pair).special) for pair in PAIRS])
 
     def view(self, index: Sequence[int], view_type: type[View] | None = None) -> View:
@@ -71,7 +72,7 @@ class Space:
     @cached_property
     def free(self) -> Mask:
         """The possible views in which the choice is the side's."""
-        return self.possible & ~self.must_draw & ~self.must_stand
+        return self.possible & self.has_choice
 
     @cached_property
     def possible(self) -> Mask:

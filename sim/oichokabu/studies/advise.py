@@ -183,8 +183,7 @@ class _Adviser:
         return values, float(np.broadcast_to(own, worth.stand.shape)[at].flat[0]), expected
 
     def _if_he_slips(self, layout: Layout, player: Chances, at: tuple[int | slice, ...]) -> Worth:
-        space = self.game.player
-        free = ~space.must_draw & ~space.must_stand
+        free = self.game.player.has_choice
         worth = dealer_worth(layout, np.where(free, np.clip(player, _SLIP, 1 - _SLIP), player))
         if not worth.probability[at] > 0:
             raise InputError(

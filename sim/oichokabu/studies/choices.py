@@ -15,7 +15,7 @@ def choice_values(space: Space, chances: Chances, worth: Worth) -> pd.DataFrame:
     draw = np.where(np.isnan(draw), chances.mean(axis=0, keepdims=True), draw).round(14)
     gain, reached = merged.gain_from_drawing, merged.probability > 0
     columns = {
-        "free": ~space.must_draw & ~space.must_stand,
+        "free": space.has_choice,
         "special": space.special,
         "probability": merged.probability,
         "stand_ev": merged.given_view(merged.stand),

@@ -122,5 +122,5 @@ class Solver:
 def _with_gains(table: DrawTable, worth: Worth) -> DrawTable:
     """Keep a gain only where the table acts on it, so a lone bet is played by the chances alone."""
     gains = worth.gain_from_drawing
-    free = ~table.space.must_draw & ~table.space.must_stand
-    return replace(table, gains=np.where(free & (table.chances == (gains > 0)), gains, 0.0))
+    acted_on = table.space.has_choice & (table.chances == (gains > 0))
+    return replace(table, gains=np.where(acted_on, gains, 0.0))
