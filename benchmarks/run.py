@@ -96,7 +96,9 @@ def report_whole_commands(folder: Path) -> None:
     print("Whole command, seconds")
     for name, seconds in best_in_turn(seconds_in_all, commands).items():
         print(f"  {name:46}{seconds:5.2f}")
-    print(f"  {'shuffles (one run)':46}{finish([*OICHOKABU, 'shuffles']).seconds:5.2f}")
+    for study in (["shuffles"], ["proverbs"], ["proverbs", "--out", str(folder)]):
+        name = f"{' '.join(study[:2])} (one run)"
+        print(f"  {name:46}{finish([*OICHOKABU, *study]).seconds:5.2f}")
     cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
     print(f"  {'simulate, 1e6 rounds, compiling (one run)':46}{cold.seconds:5.2f}")
     print(f"  {'from Ctrl-C to exit (slowest of five)':46}{max(map(stop, range(TURNS))):5.2f}")

@@ -17,6 +17,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _share_the_compiling(worker_id):
+    """Each worker compiles one kernel and later loads the other, instead of both doing both."""
+    import oichokabu as ok
+
+    if shuffle := {"gw0": "uniform", "gw1": "cut"}.get(worker_id):
+        ok.simulate(rounds=1, shuffle=shuffle, player="goke", dealer="goke")
+
+
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     """Write a file into an empty working folder, and give its name."""

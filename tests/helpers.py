@@ -2,8 +2,7 @@ import json
 from pathlib import Path
 
 import oichokabu as ok
-from oichokabu.report.progress import Bars
-from oichokabu.report.text import Text
+from oichokabu.report.progress import SILENT
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import requested
 
@@ -16,12 +15,11 @@ Z_LIMIT = 4
 
 
 STAND_ON_6 = {"player": "stand-on:6", "dealer": "stand-on:6"}
-QUIET = Bars(Text("en"), shown=False)
 
 
 def seating(rules="kabufuda", set=(), **options):
     request = requested({"rules": rules, "set": set} | STAND_ON_6 | options)
-    return Solver(request.rules, QUIET).seat(request)
+    return Solver(request.rules, SILENT).seat(request)
 
 
 def deal(**options):

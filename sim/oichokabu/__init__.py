@@ -13,6 +13,7 @@ __all__ = [
     "InputError",
     "Interrupted",
     "PlayerView",
+    "ProverbStudy",
     "Rules",
     "Run",
     "ShuffleStudy",
@@ -21,6 +22,7 @@ __all__ = [
     "compare",
     "deal",
     "edge",
+    "proverbs",
     "rules",
     "shuffles",
     "simulate",
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from oichokabu.studies.deal import Deal, deal
     from oichokabu.studies.edge import Edge, edge
     from oichokabu.studies.options import rules
+    from oichokabu.studies.proverbs.study import ProverbStudy, proverbs
     from oichokabu.studies.run import Interrupted, Run
     from oichokabu.studies.shuffles import ShuffleStudy, shuffles
     from oichokabu.studies.simulate import simulate
@@ -51,6 +54,7 @@ else:
         "studies.edge": ["Edge", "edge"],
         "studies.deal": ["Deal", "deal"],
         "studies.options": ["rules"],
+        "studies.proverbs.study": ["ProverbStudy", "proverbs"],
         "studies.run": ["Interrupted", "Run"],
         "studies.shuffles": ["ShuffleStudy", "shuffles"],
         "studies.simulate": ["simulate"],

@@ -158,6 +158,7 @@ def test_commands_print_in_both_languages(command, figure, lang):
         ("solve", "ev ev_best_column exploitability by_field_card"),
         ("advise --field 1,4,7,7", "advice options"),
         ("shuffles --rounds 6400 --passes 1", "rows"),
+        ("proverbs 思案六方 --rounds 1e4", "proverbs"),
         ("compare --draw-from top --draw-from なめ --rounds 100", "differences"),
     ],
 )
@@ -181,7 +182,7 @@ def test_options_have_the_names_of_the_functions_arguments():
     for name, command in get_command(app).commands.items():
         options = {each.name for each in command.params} - {"as_json"}
         extra = options ^ set(inspect.signature(getattr(ok, name)).parameters)
-        assert extra <= ({"rules", "lang"} if name == "rules" else {"progress"})
+        assert extra <= ({"rules", "lang"} if name == "rules" else {"progress", "sayings"})
 
 
 def test_light_commands_do_not_load_heavy_libraries():

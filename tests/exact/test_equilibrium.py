@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import oichokabu as ok
 from generated import rule_sets
-from helpers import QUIET, Z_LIMIT, seating
+from helpers import SILENT, Z_LIMIT, seating
 from oichokabu.exact.saddle import Games, solve_games
 from oichokabu.studies.solver import Solver
 
@@ -45,7 +45,7 @@ def test_field_aware_values_solved_elsewhere():
 @settings(max_examples=60)
 @given(rule_sets(most_columns=2), st.booleans())
 def test_generated_rules_are_solved(rules, field_aware):
-    solver = Solver(rules, QUIET)
+    solver = Solver(rules, SILENT)
     game, (player, dealer) = solver.game, solver.equilibrium(field_aware=field_aware)
     sides = (game.player, player), (game.dealer, dealer)
     assert abs(sum(game.guarantee(*side, field_aware=field_aware) for side in sides)) < 1e-9

@@ -31,6 +31,7 @@ from oichokabu.studies.options import (
     DEFAULT_MARGIN,
     DEFAULT_PASSES,
     DEFAULT_POLICY,
+    DEFAULT_PROVERB_ROUNDS,
     DEFAULT_ROUNDS,
     DEFAULT_SHUFFLE_ROUNDS,
 )
@@ -218,6 +219,33 @@ def compare(
     from oichokabu.cli.show_comparison import show_comparison
 
     run_study(context, ok.compare, show_comparison)
+
+
+@app.command(cls=OnceEach)
+def proverbs(
+    context: Context,
+    ids: opt.ProverbIds = None,
+    file: opt.SayingFile = None,
+    rounds: opt.RoundsForProverbs = f"{DEFAULT_PROVERB_ROUNDS:_}",
+    margin: opt.Margin = str(DEFAULT_MARGIN),
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Put the folk proverbs on trial, or sayings of your own."""
+    from oichokabu.cli.terminal import show
+
+    run_study(context, ok.proverbs, lambda study, text: show(study._article(text)))
 
 
 @app.command(cls=OnceEach)

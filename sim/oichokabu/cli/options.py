@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 Rules = Annotated[
     str, Option(metavar="NAME|FILE", help="A preset (see `oichokabu rules`) or a TOML file.")
@@ -89,6 +89,21 @@ FieldCard = Annotated[
 ]
 PlayerThird = Annotated[
     str | None, Option(metavar="CARD", help="As dealer: the player's third card, if he drew.")
+]
+
+# proverbs
+ProverbIds = Annotated[
+    list[str] | None,
+    Argument(
+        metavar="[ID]...", help="Ids or Japanese texts, as in kata-pin or 思案六方. All by default."
+    ),
+]
+SayingFile = Annotated[
+    str | None,
+    Option("--file", metavar="FILE", help="A TOML file with one [[saying]] for each of your own."),
+]
+RoundsForProverbs = Annotated[
+    str, Option(metavar="N", help="How many for each forced choice. Rare situations get more.")
 ]
 
 # shuffles

@@ -10,6 +10,7 @@ from oichokabu.montecarlo.lanes import F64, I64, LANES, U32, fill, pick
 from oichokabu.montecarlo.plan import Plan
 from oichokabu.montecarlo.play import settle
 from oichokabu.montecarlo.rows import Given, Rows
+from oichokabu.montecarlo.sieve import Sieve, sift
 from oichokabu.montecarlo.tally import Cells
 
 # Rows of `Counter.sums`. The first two are the round in hand; the others add up, lane by lane.
@@ -26,7 +27,8 @@ class Kinds(NamedTuple):
 
 class Counter(NamedTuple):
     kinds: Kinds
-    counts: U32  # [kind, outcome], and a last row for the lanes with no bet
+    sieve: Sieve
+    counts: U32  # [kind, outcome], and a last row for the lanes that do not count
     sums: F64
 
 
@@ -49,6 +51,9 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
             find_kinds(cell, counter.kinds, given, slot)
             for lane in range(LANES):
                 cell[lane] = uint32(cell[lane] * outcomes) + outcome[lane]
+            add_ones(counter.counts.reshape(-1), cell, lanes)
+        elif counter.sieve.passes.size:
+            sift(cell, counter.sieve, plan, rows, counter.counts.shape[1])
             add_ones(counter.counts.reshape(-1), cell, lanes)
         else:
             add_ones(counter.counts[counter.kinds.first[slot]], outcome, lanes)

@@ -113,9 +113,10 @@ def slot_bets(seating: Seating) -> list[list[Bet]]:
     return list(slots.values()) or [[]]
 
 
-def make_plan(seating: Seating, outcomes: Outcomes) -> Plan:
+def make_plan(seating: Seating, outcomes: Outcomes, *, field_aware: bool = False) -> Plan:
+    """`field_aware` has the other field cards numbered even if no policy looks at them."""
     player, dealer = _player_tables(seating), _dealer_tables(seating)
-    field_aware = player.other_field_stride or dealer.other_field_stride
+    field_aware |= bool(player.other_field_stride or dealer.other_field_stride)
     return Plan(
         _positions(seating),
         _slots(seating),
@@ -178,7 +179,7 @@ def _scaled(chances: Chances) -> I32:
     return np.rint(chances * CERTAIN).astype(np.int32).ravel()
 
 
-def _strides(shape: Sequence[int]) -> list[int]:
+def strides(shape: Sequence[int]) -> list[int]:
     """Of the axes before the side's own two cards; 0 for one that the table ignores."""
     return [int(np.prod(shape[axis + 1 :])) * (shape[axis] > 1) for axis in range(len(shape) - 2)]
 
@@ -186,7 +187,7 @@ def _strides(shape: Sequence[int]) -> list[int]:
 def _player_tables(seating: Seating) -> PlayerTables:
     rules = seating.rules
     stacked = np.stack(np.broadcast_arrays(*(each.draw.chances for each in seating.players), 0.0))
-    seat_stride, other_field_stride, dealer_first_stride = _strides(stacked.shape)
+    seat_stride, other_field_stride, dealer_first_stride = strides(stacked.shape)
     plays_vacant = [
         any(
             deciding_seats(rules, book, column) and all(bet.column != column for bet in book)
@@ -210,7 +211,7 @@ def _dealer_tables(seating: Seating) -> DealerTables:
     chances, gains = dealer.chances, np.zeros(0)
     if dealer.gains is not None and not per_hand and len(slot_bets(seating)) > 1:
         chances, gains = np.broadcast_arrays(chances, dealer.gains)
-    other_field_stride, field_card_stride, player_third_stride = _strides(chances.shape)
+    other_field_stride, field_card_stride, player_third_stride = strides(chances.shape)
     return DealerTables(
         _scaled(chances),
         other_field_stride,

@@ -9,10 +9,12 @@ from itertools import islice
 
 from oichokabu.montecarlo.chunks import Chunk, chunks
 from oichokabu.montecarlo.plan import make_plan
+from oichokabu.montecarlo.sieve import new_sieve
 from oichokabu.montecarlo.table_worker import TableWorker
 from oichokabu.montecarlo.tally import Cells, Counted, Tally
 from oichokabu.montecarlo.worker import Worker
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import Situation
 
 _POLL_SECONDS = 0.05
 
@@ -20,15 +22,17 @@ _POLL_SECONDS = 0.05
 class Runner:
     """The rounds of one seating and one seed."""
 
-    def __init__(self, seating: Seating, seed: int) -> None:
-        self.cells = Cells(seating)
-        self._plan = make_plan(seating, self.cells.outcomes)
+    def __init__(self, seating: Seating, seed: int, only: Situation | None = None) -> None:
+        """`only` is for one fixed bet from uniform decks. Other rounds are dealt, not counted."""
+        self.cells, self._sieve = Cells(seating), new_sieve(only)
+        field_aware = bool(self._sieve.other_field)
+        self._plan = make_plan(seating, self.cells.outcomes, field_aware=field_aware)
         self._seating, self._seed = seating, seed
 
     def worker(self) -> Worker | TableWorker:
         if self.cells.carried:
             return TableWorker(self._seating, self._plan, self.cells, self._seed)
-        return Worker(self._plan, self.cells, self._seed)
+        return Worker(self._plan, self.cells, self._seed, self._sieve)
 
     def warm_up(self, stop: threading.Event) -> None:
         """Load or compile the kernel. LLVM cannot be interrupted, so it gets a thread to itself."""

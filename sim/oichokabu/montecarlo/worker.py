@@ -13,17 +13,19 @@ from oichokabu.montecarlo.lanes import I64, LANES, aligned
 from oichokabu.montecarlo.plan import Plan
 from oichokabu.montecarlo.play import play
 from oichokabu.montecarlo.rows import Rows, new_rows
+from oichokabu.montecarlo.sieve import Sieve
 from oichokabu.montecarlo.sources import Chance, new_chance, seed_chance, toss_mixed_coins
 from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
 
 
 class Worker:
-    def __init__(self, plan: Plan, cells: Cells, seed: int) -> None:
+    def __init__(self, plan: Plan, cells: Cells, seed: int, sieve: Sieve) -> None:
         self.plan, self.cells, self.seed = plan, cells, seed
         self.rows = new_rows(cells.slots)
         self.chance = new_chance(plan, plan.positions.looked_at(plan.slots.last_column.max()))
         self.counter = Counter(
             kinds_of(cells),
+            sieve,
             counts=aligned(np.uint32, len(cells.kinds) + 1, cells.outcomes.count),
             sums=aligned(np.float64, STAKE_SQUARED + 1, LANES),
         )

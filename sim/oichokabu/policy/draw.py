@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import SupportsFloat
 
@@ -34,11 +35,11 @@ def draw_table(
     word = keyword(text)
     kind, _, threshold = word.partition(":")
     if word in _GOKE:
-        return _stand_on(word, 5, space)
+        return replace(stand_on(5, space), label=word)
     if kind.strip() == "stand-on":
         with located(shown(text)):
             total = whole_number(threshold, 0, 10)
-        return _stand_on(f"stand-on:{total}", total, space)
+        return stand_on(total, space)
     if word in _SOLVED:
         return word
     if source := function_file(text):
@@ -53,6 +54,6 @@ def draw_table(
     raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
 
 
-def _stand_on(label: str, total: int, space: Space) -> DrawTable:
+def stand_on(total: int, space: Space) -> DrawTable:
     draws = (total > PAIR_TOTALS) & ~space.special
-    return DrawTable.limited(label, space, draws.astype(np.float64))
+    return DrawTable.limited(f"stand-on:{total}", space, draws.astype(np.float64))

@@ -11,13 +11,15 @@ from oichokabu.policy.functions import Function, ask, check_repeatable
 from oichokabu.policy.space import Chances, Space, View
 
 
-def tabulate(function: Function, space: Space) -> Chances:
+def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Chances:
     """The function's chance of drawing in each free decision; NaN elsewhere.
+
+    With `yes_or_no` the function picks out views, and no answer in between is taken.
 
     `other_field` multiplies the views by hundreds and few functions read it, so each decision is
     first put with one possible `other_field`, and with the rest only if the function looked.
     """
-    looked = False
+    looked, read = False, _yes_or_no if yes_or_no else _chance
 
     def watch(view: View, name: str) -> Any:
         nonlocal looked
@@ -33,14 +35,15 @@ def tabulate(function: Function, space: Space) -> Chances:
         nonlocal looked
         view = space.view((int(some_field[decisions[at]]), *decisions[at]), watched)
         looked = False
-        return _chance(function, view)
+        return read(function, view)
 
     answers, field_aware = [], []
     for at, decision in enumerate(decisions):
         answers.append(probe(at))
         if looked:
             field_aware.append(decision)
-    check_repeatable(probe, answers, "To mix, return the chance of drawing, such as 0.5.")
+    mixing = "To mix, return the chance of drawing, such as 0.5."
+    check_repeatable(probe, answers, "Answer from the view alone." if yes_or_no else mixing)
 
     chances = np.full(space.shape if field_aware else (1, *space.shape[1:]), np.nan)
     by_field, free = np.moveaxis(chances, 0, -1), np.moveaxis(space.free, 0, -1)
@@ -49,8 +52,14 @@ def tabulate(function: Function, space: Space) -> Chances:
     for decision in field_aware:
         possible = np.flatnonzero(free[decision]).tolist()
         views = [space.view((field, *decision)) for field in possible]
-        by_field[decision][possible] = [_chance(function, view) for view in views]
+        by_field[decision][possible] = [read(function, view) for view in views]
     return chances
+
+
+def _yes_or_no(function: Function, view: View) -> float:
+    if isinstance(answer := ask(function, view), bool | np.bool_):
+        return float(answer)
+    raise InputError(f"the function gave {shown(answer)} for {view}. Return True or False.")
 
 
 def _chance(function: Function, view: View) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import combinations_with_replacement, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,6 +91,22 @@ class Space:
         return possible
 
 
+def squeezed(table: Floats) -> Floats:
+    """Cut to length 1 each axis, short of the last two, on which it varies only by NaN."""
+    for axis in range(table.ndim - 2):
+        highest = np.fmax.reduce(table, axis, keepdims=True)
+        if not (table < highest).any():
+            table = highest
+    return np.nan_to_num(table)
+
+
+class Situation(NamedTuple):
+    """Some of a side's views, laid out as its table is."""
+
+    side: Side
+    views: Mask
+
+
 @dataclass(frozen=True, eq=False)
 class DrawTable:
     """A draw policy as a table of chances, the rules' limits included.
@@ -110,11 +126,7 @@ class DrawTable:
         """Lay the rules' limits over a policy's wishes. NaN marks a view that cannot arise."""
         chances = np.where(space.must_draw, 1.0, np.where(space.must_stand, 0.0, wishes))
         chances = chances.reshape((1,) * (len(space.shape) - chances.ndim) + chances.shape)
-        for axis in range(chances.ndim - 2):
-            highest = np.fmax.reduce(chances, axis, keepdims=True)
-            if not (chances < highest).any():
-                chances = highest
-        return cls(label, space, np.nan_to_num(chances))
+        return cls(label, space, squeezed(chances))
 
     def __call__(self, view: View) -> float:
         return self._at(self.chances, view)

@@ -35,3 +35,11 @@ def points(value: float, reach: float) -> str:
         return f"{value:+z,.2f}"
     decimals = decimals_for(reach)
     return f"{value:+z,.{decimals}f} ± {reach:,.{decimals}f}"
+
+
+def share(value: float, *, signed: bool = False) -> str:
+    """An exact fraction for a sentence: one decimal of a percent, or two digits if it is small."""
+    if math.isnan(value):
+        return MISSING
+    decimals = max(decimals_for(abs(100 * round(value, 9))), 1) if round(value, 9) else 0
+    return f"{100 * value:{'+' if signed and decimals else ''}z.{decimals}f}%"

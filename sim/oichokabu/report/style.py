@@ -1,5 +1,6 @@
 """The one look of every figure, applied without touching the user's matplotlib settings."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -18,9 +19,12 @@ from oichokabu.report.paths import writing
 
 # From the Okabe-Ito palette, which needs no telling of red from green.
 BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#222222", "#707070"
+PALE = "#cfcfcf"
 SIZE = (8.0, 5.6)
 DPI = 150
 
+# What no line may break inside, with the space before it.
+_WORD = re.compile(r" ?[（「]?(?:[^ \u3000-\uffff]+|.)[、。）」ー]*")
 _CAPTION: dict[str, Any] = {"color": "#555555", "fontsize": 8, "linespacing": 1.4}
 
 
@@ -68,9 +72,20 @@ def _layout() -> ConstrainedLayoutEngine:
 
 def dress_figure(figure: Figure, title: str, caption: Sequence[str]) -> None:
     """A title and a caption for several panels together."""
-    figure.suptitle(title, x=0.015, ha="left", fontsize=13)
-    lines = _wrapped(caption, 0.95 * figure.get_figwidth() * 72)
+    width = 0.95 * figure.get_figwidth() * 72
+    figure.suptitle(wrapped([title], width, 13), x=0.015, ha="left", fontsize=13)
+    lines = wrapped(caption, width)
     figure.supxlabel(lines, x=0.015, ha="left", ma="left", **_CAPTION)
+
+
+def bare(ax: Axes, *, upright: bool = True, zero: bool = True) -> None:
+    """No frame, and a pale grid across the values."""
+    ax.tick_params(labelfontfamily=_font_families(), labelsize=9)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(axis="y" if upright else "x", color="#e4e4e4")
+    ax.set_axisbelow(True)
+    if zero:
+        (ax.axhline if upright else ax.axvline)(0, color=GREY, linewidth=0.8, zorder=1)
 
 
 def dress(
@@ -87,13 +102,9 @@ def dress(
     ax.set_title(title, loc="left", fontfamily=families, fontsize=13, parse_math=False)
     ax.set_xlabel(x_label, fontfamily=families)
     ax.set_ylabel(y_label, fontfamily=families)
-    ax.tick_params(labelfontfamily=families, labelsize=9)
-    ax.spines[["top", "right"]].set_visible(False)
-    ax.grid(axis="y" if upright else "x", color="#e4e4e4")
-    ax.set_axisbelow(True)
-    (ax.axhline if upright else ax.axvline)(0, color=GREY, linewidth=0.8, zorder=1)
+    bare(ax, upright=upright)
     ax.annotate(
-        _wrapped(caption, ax.bbox.width / ax.figure.dpi * 72),
+        wrapped(caption, ax.bbox.width / ax.figure.dpi * 72),
         (0, 0),
         xycoords=("axes fraction", ax.xaxis.label),
         xytext=(0, -8),
@@ -103,15 +114,18 @@ def dress(
     )
 
 
-def _wrapped(paragraphs: Sequence[str], points_wide: float) -> str:
-    """Wrap at spaces where there are any, counting a Japanese character as two cells."""
-    lines, cells = [], max(int(points_wide / (0.53 * _CAPTION["fontsize"])), 30)
+def wrapped(
+    paragraphs: Sequence[str], points_wide: float, size: float = _CAPTION["fontsize"]
+) -> str:
+    """Wrap at spaces and between Japanese characters, which count as two cells."""
+    lines, cells = [], max(int(points_wide / (0.53 * size)), 30)
     for paragraph in paragraphs:
         line = ""
-        for piece in (part for word in paragraph.split() for part in chop_cells(word, cells)):
-            if line and cell_len(f"{line} {piece}") > cells:
+        words = _WORD.findall(" ".join(paragraph.split()))
+        for piece in (part for word in words for part in chop_cells(word, cells)):
+            if line and cell_len(line + piece) > cells:
                 lines.append(line)
                 line = ""
-            line = f"{line} {piece}".lstrip()
+            line = (line + piece).lstrip()
         lines.append(line)
     return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""The wording of all output, in English and Japanese. It lives in `en.toml` and `ja.toml`."""
+"""The wording of all output, in English and Japanese. It lives in `wording/`."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -13,16 +13,45 @@ LANGUAGES = ("en", "ja")
 
 @cache
 def phrases(lang: str) -> dict[str, str]:
-    return read_toml(Path(__file__).with_name(f"{lang}.toml"))
+    """The keys under a table are prefixed with its name, as in `kata-pin.meaning`."""
+    found = {}
+    for file in sorted(Path(__file__).with_name("wording").glob(f"*.{lang}.toml")):
+        for key, value in read_toml(file).items():
+            if isinstance(value, str):
+                found[key] = value
+            else:
+                found |= {f"{key}.{inner}": each for inner, each in value.items()}
+    return found
+
+
+class Phrase:
+    """Words in no language yet. A value may be a phrase too, or a list to be joined by commas."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key, self.values = key, values
 
 
 class Text:
-    def __init__(self, lang: str) -> None:
+    def __init__(self, lang: str, table: str = "") -> None:
+        """Keys are looked for in `table` first."""
         with located("lang"):
             self.lang = one_of(lang, LANGUAGES)
+        self._table = table
 
     def __call__(self, key: str, /, **values: object) -> str:
-        return phrases(self.lang)[key].format(**values)
+        known = phrases(self.lang)
+        template = known.get(f"{self._table}.{key}") or known[key]
+        return template.format(
+            **{
+                name: self.spoken(each) if isinstance(each, Phrase | list) else each
+                for name, each in values.items()
+            }
+        )
 
-    def joined(self, sentences: Iterable[str]) -> str:
-        return self("space").join(sentences)
+    def spoken(self, words: object) -> str:
+        if isinstance(words, list):
+            return self("comma").join(map(self.spoken, words))
+        return self(words.key, **words.values) if isinstance(words, Phrase) else str(words)
+
+    def joined(self, sentences: Iterable[object]) -> str:
+        return self("space").join(map(self.spoken, sentences))

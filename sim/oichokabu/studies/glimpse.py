@@ -26,7 +26,9 @@ class Glimpse:
         with bars.bar("removing", len(CARD_VALUES)) as advance:
             for card in CARD_VALUES:
                 self._without.append(
-                    game.bet_worth(player.chances, dealer.chances, by_field=True, out=(card,))
+                    game.bet_worth(
+                        player.chances, dealer.chances, by_field=len(blind.part) > 1, out=(card,)
+                    )
                 )
                 advance(1)
 

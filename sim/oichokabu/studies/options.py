@@ -1,5 +1,6 @@
 """The options that mean the same in every command."""
 
+import math
 import os
 import secrets
 from collections import Counter
@@ -8,12 +9,13 @@ from collections.abc import Iterable
 from oichokabu.game.cards import COPIES
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed, load_rules
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import items, whole_number
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import items, keyword, number, whole_number
 
 DEFAULT_ROUNDS = 1_000_000
 DEFAULT_COMPARED_ROUNDS = 10_000_000
 DEFAULT_SHUFFLE_ROUNDS = 3_000_000
+DEFAULT_PROVERB_ROUNDS = 100_000_000
 DEFAULT_PASSES = "0,1,2,3,4,6"
 DEFAULT_MARGIN = 0.005
 DEFAULT_POLICY = "equilibrium"
@@ -55,6 +57,18 @@ def thread_count(threads: int | str | None) -> int:
         with located("threads"):
             return whole_number(threads, 1, MAX_THREADS)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def margin(given: float | str) -> float:
+    typed = keyword(str(given))
+    found = number(typed.removesuffix("%"))
+    share = math.nan if found is None else float(found / (100 if typed.endswith("%") else 1))
+    if not 0 < share <= 0.1:
+        raise InputError(
+            f"margin: {shown(given)} will not do. Write up to 0.1 of the stake, "
+            "as in 0.005 or 0.5%."
+        )
+    return share
 
 
 def numbers(

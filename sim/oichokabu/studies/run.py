@@ -29,6 +29,7 @@ from oichokabu.studies.estimates import (
     totals,
 )
 from oichokabu.studies.exact_bet import KnownValue
+from oichokabu.studies.lone_bet import Dealing
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
 from oichokabu.studies.table import Folder
 
@@ -217,7 +218,7 @@ class Run:
 
     def _stand_or_draw(self, bars: Bars) -> pd.DataFrame:
         rounds = min(self.rounds, forced.MOST_ROUNDS)
-        return forced.stand_or_draw(self._seating, rounds, self.seed, self.threads, bars)
+        return forced.stand_or_draw(self._seating, rounds, Dealing(self.seed, self.threads, bars))
 
     def _caption(self, text: Text) -> list[str]:
         dealt = text("figure_dealt", rounds=self.rounds, seed=self.seed)

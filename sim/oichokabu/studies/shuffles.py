@@ -11,8 +11,8 @@ import pandas as pd
 
 from oichokabu.game.routine import MAX_PASSES, routine_passes
 from oichokabu.game.rulebook import DEFAULT_PRESET, UNIFORM_DECK, Changes, RulesSource, changed
-from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.typed import count, keyword, number, one_of
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
@@ -136,7 +136,7 @@ def shuffles(
     """
     request, text = requested(locals(), files_in(out, SAVED_FILES)), Text(lang)
     deck, bars = request.rules.deck, Bars(text, shown=progress)
-    wanted, counts, allowed = _rounds(rounds), _pass_counts(passes), _margin(margin)
+    wanted, counts, allowed = _rounds(rounds), _pass_counts(passes), options.margin(margin)
     with located("step"):
         usual = "riffle" if routine_passes(deck.shuffle)[:1] == ["riffle"] else "hindu"
         step = one_of(step or usual, ("hindu", "riffle"))
@@ -225,18 +225,6 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
     return counts
 
 
-def _margin(given: float | str) -> float:
-    typed = keyword(str(given))
-    found = number(typed.removesuffix("%"))
-    margin = math.nan if found is None else float(found / (100 if typed.endswith("%") else 1))
-    if not 0 < margin <= 0.1:
-        raise InputError(
-            f"margin: {shown(given)} will not do. Write up to 0.1 of the stake, "
-            "as in 0.005 or 0.5%."
-        )
-    return margin
-
-
 def _uniform(seating: Seating, rounds: int, seed: int, threads: int) -> Estimate:
     # Another seed, so that its error is independent of every row's.
     figures = totals(deal_on_bar(Runner(seating, seed + 1), rounds, threads, lambda _: None))
@@ -247,7 +235,10 @@ def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:
     figures = totals(tally)
     shift_se = math.hypot(figures.se, uniform.se)
     shift = Estimate(uniform.value - figures.ev, shift_se, run_quantile(tally) * shift_se)
-    link = difference(Batches.after(tally, "lost"), Batches.after(tally, "won"))
+    link = difference(
+        Batches.after(tally, lambda _, result: result == "lost"),
+        Batches.after(tally, lambda _, result: result == "won"),
+    )
     edge = {"ev": figures.ev, "se": figures.se, "house_edge": -figures.ev}
     return edge | shift.columns("shift") | link.columns("link")
 

@@ -16,7 +16,7 @@ from oichokabu.policy.space import Chances, DrawTable, Floats, Space
 from oichokabu.report.progress import Bars
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _solutions(rules_that_matter: str) -> dict[bool, tuple[Chances, Chances]]:
     """Equilibria found so far, by whether they are field-aware. Solving those takes seconds."""
     return {}

@@ -24,10 +24,13 @@ _USUAL_TABLE = {
 }
 
 
-def requested(given: Mapping[str, Any], outputs: Iterable[Path] = ()) -> TableRequest:
+def requested(
+    given: Mapping[str, Any], outputs: Iterable[Path] = (), read: list[Path] | None = None
+) -> TableRequest:
     """Read the options about rules and policies among a study's arguments, such as its `locals()`.
 
     Nothing slow has happened yet when this refuses one, or one of the files to be written.
+    The files that were read are added to `read`.
     """
     with recording_reads() as inputs:
         rules = options.rules(
@@ -37,6 +40,8 @@ def requested(given: Mapping[str, Any], outputs: Iterable[Path] = ()) -> TableRe
             rules, **{key: given.get(key, usual) for key, usual in _USUAL_TABLE.items()}
         )
     check_writable(list(outputs), inputs)
+    if read is not None:
+        read += inputs
     return request
 
 

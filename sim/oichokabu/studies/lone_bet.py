@@ -1,0 +1,55 @@
+"""One blind bet on the same uniform decks, as it is played or with one side's choice forced."""
+
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from oichokabu.game.hands import Side
+from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.game.rules import Rules
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.policy.bets import FixedBet
+from oichokabu.policy.seating import Seating, TabledPlayer
+from oichokabu.policy.space import DrawTable, Situation, Space
+from oichokabu.report.progress import Bars
+from oichokabu.studies.control import deal_all_rounds
+
+Action = Literal["stand", "draw"]
+
+NO_LIMITS: dict[str, object] = {"player.must_draw_below": 0, "player.must_stand_from": 10}
+
+
+def lone_bet(rules: Rules, player: DrawTable, dealer: DrawTable) -> Seating:
+    # Burnt cards change no value here, and could leave no room for a forced third card. A forced
+    # choice would change a carried deck, and with it every later round.
+    plain_deck = changed(rules, UNIFORM_DECK | {"table.burn": "none"})
+    return Seating(plain_deck, (TabledPlayer("", 1, FixedBet("", (1,)), player),), dealer)
+
+
+def forced(seating: Seating, side: Side, action: Action) -> Seating:
+    """The side always acts so. The player does it even where the rules' limits forbid it."""
+    rules = changed(seating.rules, NO_LIMITS if side == "player" else {})
+    always = DrawTable.limited(action, Space(rules, side), np.array(float(action == "draw")))
+    if side == "dealer":
+        return replace(seating, dealer=always)
+    return Seating(rules, (replace(seating.players[0], draw=always),), seating.dealer)
+
+
+def dealer_has_an_answer(player: Space, action: Action) -> bool:
+    """A dealer's policy is never asked about an action that no hand on some field card may take."""
+    return not (player.must_draw if action == "stand" else player.must_stand).all(axis=1).any()
+
+
+class Dealing:
+    """Runs that share one seed, and so their decks."""
+
+    def __init__(self, seed: int, threads: int, bars: Bars) -> None:
+        self.seed, self.threads, self.bars = seed, threads, bars
+
+    def tally(
+        self, seating: Seating, rounds: int, only: Situation | None = None, task: str = "dealing"
+    ) -> Tally:
+        runner = Runner(seating, self.seed, only)
+        return deal_all_rounds(runner, rounds, self.threads, self.bars, task)[0]

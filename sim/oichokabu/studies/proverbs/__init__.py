@@ -1,0 +1,1 @@
+"""Proverbs on trial: the catalogue, the evidence, and the verdicts."""

@@ -1,0 +1,141 @@
+"""Users' own sayings as they describe them: in a TOML file, or as a list of mappings."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from oichokabu.game.rules import MAX_COLUMNS
+from oichokabu.game.views import DealerView, PlayerView
+from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
+from oichokabu.inputs.files import read_toml
+from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated, word
+from oichokabu.inputs.typed import items, keyword, one_of, whole_number
+
+MAX_SAYINGS = 50
+
+# For each field that is named, the values that it may have.
+Condition = dict[str, list[object]]
+
+_ACTIONS = {name: name for name in ("stand", "draw", "bet", "pass")} | {
+    "止める": "stand",
+    "引く": "draw",
+    "張る": "bet",
+    "見送る": "pass",
+}
+_SEEN = {
+    "player": [field.name for field in fields(PlayerView)],
+    "dealer": [field.name for field in fields(DealerView)],
+}
+_SEEN_WHEN_BETTING = ["field_card", "dealer_first", "other_field"]
+
+
+def _file_name(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"\w[\w-]{0,49}", value):
+        raise InputError(
+            f"{shown(value)} will not do. It names a file, so write up to 50 letters, digits "
+            'and hyphens, as in "my-saying".'
+        )
+    return value
+
+
+def _conditions(value: Any) -> object:
+    """A function is left as it is. Otherwise, the conditions of which any one will do."""
+    if callable(value):
+        return value
+    tables: Any = value if isinstance(value, list | tuple) else [value]
+    if not tables or not all(isinstance(table, Mapping) and table for table in tables):
+        raise InputError(f"{shown(value)} is not a situation. Write it as in {{ total = 5 }}.")
+    return [
+        {str(name): _values(str(name), each) for name, each in table.items()} for table in tables
+    ]
+
+
+def _values(name: str, given: object) -> list[object]:
+    if name not in (known := dict.fromkeys(_SEEN["player"] + _SEEN["dealer"])):
+        raise InputError(f"{shown(name)} is not a field of a view. {suggestion(name, known)}")
+    values = list(given) if isinstance(given, list | tuple | range) else [given]
+    with located(name):
+        if not values:
+            raise InputError("the list is empty. List the values that count, or leave the key out.")
+        if name == "other_field":
+            whole_fields = all(isinstance(each, list | tuple | str) for each in values)
+            return [_other_field(each) for each in (values if whole_fields else [values])]
+        lowest, highest = (0, 9) if name == "total" else (1, 10)
+        return [
+            None
+            if name == "player_third" and keyword(str(each)) == "none"
+            else whole_number(each, lowest, highest)
+            for each in values
+        ]
+
+
+def _other_field(given: Any) -> tuple[int, ...]:
+    cards = items(given) if isinstance(given, str) else given
+    if len(cards) >= MAX_COLUMNS:
+        raise InputError(f"no field has so many other cards. Write at most {MAX_COLUMNS - 1}.")
+    return tuple(sorted(whole_number(card, 1, 10) for card in cards))
+
+
+class SayingEntry(Section):
+    """One `[[saying]]`."""
+
+    id: Annotated[str, BeforeValidator(_file_name)]
+    text: Annotated[str | None, NAME] = None
+    meaning: Annotated[str, FREE_TEXT] = ""
+    side: Annotated[str, word("player", "dealer")] = "player"
+    when: Annotated[Any, BeforeValidator(_conditions)] = None
+    action: Annotated[str, BeforeValidator(lambda value: _ACTIONS[one_of(value, _ACTIONS)])] = ""
+
+    @property
+    def about_betting(self) -> bool:
+        return self.action in ("bet", "pass")
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.when is None:
+            raise InputError("when: the situation is missing. Write it as in when = { total = 5 }.")
+        if not self.action:
+            raise InputError('action: it is missing. Write "stand", "draw", "bet" or "pass".')
+        if self.about_betting and self.side == "dealer":
+            raise InputError("action: the dealer does not bet. Write stand or draw.")
+        if self.about_betting and callable(self.when):
+            raise InputError("when: for a bet, give a mapping such as {'field_card': 4}.")
+        seen = _SEEN_WHEN_BETTING if self.about_betting else _SEEN[self.side]
+        for name in () if callable(self.when) else (name for each in self.when for name in each):
+            if name not in seen:
+                raise InputError(
+                    f"when: the {self.side} does not know {name} when he decides. Use "
+                    f"{listed(seen)}, or change side or action."
+                )
+        return self
+
+
+def read_saying_file(path: Path) -> object:
+    data = read_toml(path)
+    if unknown := [key for key in data if key != "saying"]:
+        raise InputError(f"unknown key {shown(unknown[0])}. Put every key under a [[saying]] line.")
+    return data.get("saying", [])
+
+
+def parse_sayings(entries: object, taken: Collection[str]) -> list[SayingEntry]:
+    if not isinstance(entries, Sequence) or isinstance(entries, str):
+        raise InputError(
+            "the sayings are not a list. Head each one [[saying]], in double brackets."
+        )
+    if not 1 <= len(entries) <= MAX_SAYINGS:
+        raise InputError(
+            f"there are {len(entries)} sayings. Write 1 to {MAX_SAYINGS}, each a [[saying]]."
+        )
+    sayings: list[SayingEntry] = []
+    for number, entry in enumerate(entries, 1):
+        named = {"id": f"saying-{number}", **entry} if isinstance(entry, Mapping) else entry
+        with located(f"saying {number}"):
+            saying = validated(SayingEntry, named)
+            if keyword(saying.id) in map(keyword, [*taken, *(each.id for each in sayings)]):
+                raise InputError(f"id: {shown(saying.id)} is taken. Choose another.")
+        sayings.append(saying)
+    return sayings

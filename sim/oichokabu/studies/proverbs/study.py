@@ -1,0 +1,214 @@
+"""`proverbs`: test the catalogue, or a user's own sayings."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import count
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.seating import Seating
+from oichokabu.report import proverb_article as article
+from oichokabu.report.csv_files import write_csv
+from oichokabu.report.document import Block, Paragraph, as_text
+from oichokabu.report.numbers import share
+from oichokabu.report.paths import check_writable
+from oichokabu.report.progress import Bars
+from oichokabu.report.setting import caveats, rules_label
+from oichokabu.report.text import Text
+from oichokabu.studies import options
+from oichokabu.studies.lone_bet import Dealing
+from oichokabu.studies.proverbs.catalogue import CATALOGUE, find
+from oichokabu.studies.proverbs.dealt import Dealt
+from oichokabu.studies.proverbs.entry import NARROW, SIMULATED_TESTS, Proverb
+from oichokabu.studies.proverbs.saying_files import parse_sayings, read_saying_file
+from oichokabu.studies.proverbs.sayings import Saying
+from oichokabu.studies.proverbs.tables import detail_table, elsewhere_table, verdict_table
+from oichokabu.studies.proverbs.trial import Trial, exact_table, other_settings, put_on_trial
+from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.table import Folder, files_in, requested
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FEWEST_ROUNDS, MAX_ROUNDS = 10**4, 10**12
+
+_TABLES = ("proverbs", "details", "elsewhere")
+_SUMMARY = "summary"
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ProverbStudy:
+    """`proverbs` has a row for each, `details` what else each shows, `elsewhere` other tables."""
+
+    rounds: int
+    seed: int
+    margin: float
+    proverbs: pd.DataFrame
+    details: pd.DataFrame
+    elsewhere: pd.DataFrame
+    _trials: list[Trial]
+    _seating: Seating
+    _lang: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `proverbs --json` prints."""
+        return dict(plain(figures_of(self) | setting_of(self._seating)))
+
+    def plot(
+        self, id: str | None = None, *, figure: "Figure | None" = None, lang: str | None = None
+    ) -> "Figure":
+        """Draw one proverb, by its id or text, or with none the summary of them all."""
+        from oichokabu.report import proverb_figures as figures
+
+        text, trials = Text(lang or self._lang), self._trials
+        if id is not None:
+            proverb = find(id, [trial.proverb for trial in trials])
+            trials = [trial for trial in trials if trial.proverb is proverb]
+        caption = [self._setting(text, brief=True), text("figure_seed", seed=self.seed)]
+        verdicts = verdict_table(trials, text.lang)
+        if id is None:
+            return figures.summary(verdicts, self.elsewhere, caption, text, figure)
+        details = detail_table(trials, text.lang)
+        return figures.one_proverb(verdicts.iloc[0], details, caption, text, figure)
+
+    def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
+        """Write the tables as CSV and the figures as PNG into a folder."""
+        from oichokabu.report.style import saved_figure
+
+        folder, text = Path(out).expanduser(), Text(lang or self._lang)
+        tables = dict(zip(_TABLES, self._tables(text), strict=True))
+        tables[_SUMMARY] = summary_row(self.to_dict(), _TABLES, self._seating)
+        for name, table in tables.items():
+            write_csv(folder / f"{name}.csv", [table])
+        ids = [None, *self.proverbs["id"]]
+        with Bars(text, shown=progress).bar("drawing", len(ids)) as advance:
+            for each in ids:
+                with saved_figure(folder / f"{each or _SUMMARY}.png") as figure:
+                    self.plot(each, figure=figure, lang=text.lang)
+                advance(1)
+
+    def __repr__(self) -> str:
+        text = Text(self._lang)
+        return as_text([Paragraph(self._setting(text)), article.overview(self.proverbs, text)])
+
+    def _tables(self, text: Text) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
+        trials = self._trials
+        return verdict_table(trials, text.lang), detail_table(trials, text.lang), self.elsewhere
+
+    def _article(self, text: Text) -> list[Block]:
+        return article.article(*self._tables(text), self._preface(text), text)
+
+    def _preface(self, text: Text) -> list[str]:
+        rules, method = self._seating.rules, {"margin": share(self.margin), "narrow": share(NARROW)}
+        notes = [text("proverbs_how"), text("proverbs_dealt", rounds=self.rounds, seed=self.seed)]
+        notes.append(text("proverbs_tests", tests=SIMULATED_TESTS, **method))
+        notes += [text("proverbs_carried")] * rules.deck.carried
+        notes += [text("proverbs_open_card")] * (rules.dealer.first_card == "open")
+        notes += dict.fromkeys([*caveats(self._seating, text), text("shuffles_assumed")])
+        source = [text("proverbs_source")] * any(each.proverb in CATALOGUE for each in self._trials)
+        return [self._setting(text), text.joined(notes), *source]
+
+    def _setting(self, text: Text, *, brief: bool = False) -> str:
+        seating = self._seating
+        return text(
+            "proverbs_setting",
+            rules=rules_label(seating.rules, text, brief=brief),
+            player=seating.players[0].draw.label,
+            dealer=seating.dealer.label,
+        )
+
+
+def proverbs(
+    ids: Sequence[str] | str = (),
+    *,
+    file: str | os.PathLike[str] | None = None,
+    sayings: Sequence[Mapping[str, object]] | None = None,
+    rounds: float | str = options.DEFAULT_PROVERB_ROUNDS,
+    margin: float | str = options.DEFAULT_MARGIN,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    player: PlayerPolicy = options.DEFAULT_POLICY,
+    dealer: DealerPolicy = options.DEFAULT_POLICY,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    out: Folder | None = None,
+    lang: str = "en",
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> ProverbStudy:
+    """Test the proverbs named by `ids`, and your own from `file` or `sayings`; with none, all.
+
+    `sayings` is a list of mappings laid out like the file's entries, in which `when` may also be a
+    function of a view. The other options are those of `oichokabu proverbs`.
+    """
+    inputs: list[Path] = []
+    request, text = requested(locals(), read=inputs), Text(lang)
+    chosen = _chosen([ids] if isinstance(ids, str) else ids, _own(file, sayings, request.rules))
+    names = [f"{name}.csv" for name in (*_TABLES, _SUMMARY)]
+    names += [f"{name}.png" for name in (_SUMMARY, *(each.id for each in chosen))]
+    check_writable(
+        files_in(out, names), inputs + ([] if file is None else [Path(file).expanduser()])
+    )
+    with located("rounds"):
+        if (wanted := count(rounds, MAX_ROUNDS)) < FEWEST_ROUNDS:
+            raise InputError(f"that is too few for an interval. Write at least {FEWEST_ROUNDS:,}.")
+    allowed, bars = options.margin(margin), Bars(text, shown=progress)
+    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+
+    seating, exact = exact_table(request, allowed, bars)
+    dealt, trials = Dealt(seating, wanted, Dealing(seed, threads, bars)), []
+    with bars.bar("judging", len(chosen)) as advance:
+        others = other_settings(request, allowed, bars)
+        for proverb in chosen:
+            trials.append(put_on_trial(proverb, exact, dealt, others))
+            advance(1)
+    result = ProverbStudy(
+        rounds=wanted,
+        seed=seed,
+        margin=allowed,
+        proverbs=verdict_table(trials, text.lang),
+        details=detail_table(trials, text.lang),
+        elsewhere=elsewhere_table(trials),
+        _trials=trials,
+        _seating=seating,
+        _lang=text.lang,
+    )
+    if out is not None:
+        result.save(out, progress=progress)
+    return result
+
+
+def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> list[Proverb]:
+    if file is not None and sayings is not None:
+        raise InputError("file and sayings are both given. Give one of them.")
+    if file is None and sayings is None:
+        return []
+    own: list[Proverb] = []
+    with located("sayings" if file is None else (path := Path(file).expanduser())):
+        listed = [sayings] if isinstance(sayings, Mapping) else sayings
+        taken = [_SUMMARY, *(each.id for each in CATALOGUE)]
+        entries = parse_sayings(listed if file is None else read_saying_file(path), taken)
+        for number, entry in enumerate(entries, 1):
+            with located(f"saying {number}"):
+                own.append(Saying(entry, rules))
+    return own
+
+
+def _chosen(names: Sequence[str], own: list[Proverb]) -> list[Proverb]:
+    """Own sayings are all tested, unless some of them are named."""
+    parts = [part for name in names for part in re.split("[,，]", str(name)) if part.strip()]
+    named = list(dict.fromkeys(find(name, [*CATALOGUE, *own]) for name in parts))
+    if any(each in own for each in named):
+        return named
+    return [*named, *own] or list(CATALOGUE)

@@ -1,0 +1,101 @@
+"""One proverb before one table, and before others for comparison."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.policy.draw import EQUILIBRIUM, stand_on
+from oichokabu.policy.seating import Seating, TableRequest
+from oichokabu.policy.space import Space
+from oichokabu.report.progress import SILENT, Bars
+from oichokabu.report.text import Phrase
+from oichokabu.studies.options import DEFAULT_MARGIN
+from oichokabu.studies.proverbs.dealt import Dealt
+from oichokabu.studies.proverbs.entry import NOT_APPLICABLE, Panel, Proverb, Ruling
+from oichokabu.studies.proverbs.enumerated import Enumerated
+from oichokabu.studies.proverbs.evidence import Evidence, Quantity
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.table import requested
+
+# two-card-dealer is left out: its dealer has no choices, and it is no guide to other tables.
+COMPARED_PRESETS = ("plain", "kabufuda", "hanafuda", "yakuza")
+COMPARED_DEALERS = (5, 6, 7)
+
+# A situation rarer than this gets more rounds in proportion, up to a limit.
+RARE, MOST_TIMES = 1 / 150, 16
+
+_CANNOT_ARISE = Ruling(
+    NOT_APPLICABLE, [Phrase("cannot_arise")], Phrase("advice_none"), threshold=math.nan
+)
+
+
+class Setting(NamedTuple):
+    """Another table: a preset with equilibrium play, or the same rules with another dealer."""
+
+    varies: str
+    name: str
+    table: Evidence
+
+
+class Elsewhere(NamedTuple):
+    varies: str
+    name: str
+    exact: float
+    verdict: str
+    narrow: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    proverb: Proverb
+    effect: Quantity
+    ruling: Ruling
+    panels: list[Panel]
+    elsewhere: list[Elsewhere]
+
+
+def put_on_trial(proverb: Proverb, exact: Evidence, dealt: Dealt, others: list[Setting]) -> Trial:
+    elsewhere = []
+    for varies, name, other in others:
+        effect, ruling = judged(proverb, other)
+        elsewhere.append(Elsewhere(varies, name, effect.exact, ruling.verdict, ruling.narrow))
+    if not (effect := proverb.effect(exact)).arises:
+        return Trial(proverb, effect, _CANNOT_ARISE, [], elsewhere)
+    # Powers of two, so that proverbs of like rarity share their runs.
+    times = min(2 ** max(math.ceil(math.log2(RARE / effect.frequency)), 0), MOST_TIMES)
+    table = Evidence(exact.enumerated, exact.margin, dealt.longer(times))
+    panels = [
+        panel._replace(rows=rows)
+        for panel in proverb.panels(table)
+        if (rows := {label: each for label, each in panel.rows.items() if each.arises})
+    ]
+    return Trial(proverb, *judged(proverb, table), panels, elsewhere)
+
+
+def judged(proverb: Proverb, table: Evidence) -> tuple[Quantity, Ruling]:
+    effect = proverb.effect(table)
+    return effect, proverb.ruling(table, effect) if effect.arises else _CANNOT_ARISE
+
+
+def exact_table(request: TableRequest, margin: float, bars: Bars) -> tuple[Seating, Evidence]:
+    solver = Solver(request.rules, bars)
+    seating = solver.seat(request)
+    return seating, Evidence(Enumerated(solver, seating), margin)
+
+
+def other_settings(request: TableRequest, margin: float, bars: Bars) -> list[Setting]:
+    """All with a uniform shuffle, so that every figure is exact."""
+    settings = [Setting("rules", name, _preset_table(name)) for name in COMPARED_PRESETS]
+    uniform = request._replace(rules=changed(request.rules, UNIFORM_DECK))
+    standing = (stand_on(total, Space(uniform.rules, "dealer")) for total in COMPARED_DEALERS)
+    for dealer in (EQUILIBRIUM, *standing):
+        seating, table = exact_table(uniform._replace(dealer=dealer), margin, bars)
+        settings.append(Setting("dealer", seating.dealer.label, table))
+    return settings
+
+
+@cache
+def _preset_table(name: str) -> Evidence:
+    return exact_table(requested({"rules": name}), DEFAULT_MARGIN, SILENT)[1]
