@@ -85,6 +85,22 @@ def report_speed(folder: Path) -> None:
             print(f"  {name:44}{1e-6 / seconds:7.1f}{ratio}")
 
 
+def report_match_speed(folder: Path) -> None:
+    match = [*OICHOKABU, "match", "--matches", "2e6", "--seed", "1", "--json"]
+    best = best_in_turn(
+        seconds_per_round,
+        {
+            "baseline.c, four bets": [str(folder / "baseline"), "20000000", "4"],
+            "one thread": [*match, "--threads", "1"],
+            "one thread, --bet best": [*match, "--threads", "1", "--bet", "best"],
+            "two threads": [*match, "--threads", "2"],
+        },
+    )
+    print("A four-seat match, million rounds a second")
+    for name, seconds in best.items():
+        print(f"  {name:44}{1e-6 / seconds:7.1f}{best['baseline.c, four bets'] / seconds:6.2f} x C")
+
+
 def report_whole_commands(folder: Path) -> None:
     commands = {
         "simulate, 1e6 rounds, goke": simulate("1e6", *GOKE),
@@ -127,12 +143,17 @@ def report_memory() -> None:
         for rounds in ("1e6", most):
             name = f"{rounds} rounds {options}"
             print(f"  {name:46}{finish(simulate(rounds, *options.split())).megabytes:5.0f}")
+    for matches in ("1e6", "3e7"):
+        peak = finish([*OICHOKABU, "match", "--matches", matches]).megabytes
+        print(f"  {f'{matches} matches':46}{peak:5.0f}")
 
 
 if __name__ == "__main__":
     for shuffle in ("uniform", "cut"):  # to fill the compile cache
         finish(simulate("1", "--shuffle", shuffle))
+    finish([*OICHOKABU, "match", "--matches", "1"])
     with tempfile.TemporaryDirectory() as scratch:
         report_speed(Path(scratch))
+        report_match_speed(Path(scratch))
         report_whole_commands(Path(scratch))
     report_memory()

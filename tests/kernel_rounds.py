@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from oichokabu.game.round import Coins
 from oichokabu.montecarlo.decks import uniform_decks
 from oichokabu.montecarlo.lanes import aligned
-from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN
+from oichokabu.montecarlo.rows import coins_in
 from oichokabu.montecarlo.streams import STATE_WORDS
 from oichokabu.policy.outcomes import HAND_COUNT, HANDS
 
@@ -23,25 +22,14 @@ def everything_drawn(runner):
 
 
 def coins_of(worker, lane):
-    given_rows, seats = worker.rows.given, worker.plan.slots.seat
-    own = {
-        (seat, column + 1): FIRST_SLOT_COIN + slot
-        for slot, (seat, column) in enumerate(
-            zip(seats, given_rows.column[:, lane].tolist(), strict=True)
-        )
-    }
-    coins = given_rows.coins[:, lane].tolist()
-    return Coins(
-        lambda seat, column: coins[own.get((seat, column), FIRST_VACANT_COIN + column - 1)],
-        coins[DEALER_COIN],
-    )
+    return coins_in(worker.rows.given, worker.plan.slots.seat[:, 0], lane)
 
 
 def kernel_round(worker, lane):
     (given_rows, played, _), outcomes = worker.rows, worker.cells.outcomes
     dealer = HANDS[100 * int(played.dealer_third[lane]) + int(played.dealer_pair[lane])]
     bets = []
-    for slot, seat in enumerate(worker.plan.slots.seat):
+    for slot, seat in enumerate(worker.plan.slots.seat[:, 0]):
         if stake := int(given_rows.stake[slot, lane]):
             outcome = int(played.outcome[slot, lane])
             dealer_value, hand = divmod(outcome, outcomes.player_hands)

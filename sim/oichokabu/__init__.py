@@ -12,8 +12,10 @@ __all__ = [
     "Edge",
     "InputError",
     "Interrupted",
+    "Matches",
     "PlayerView",
     "ProverbStudy",
+    "Risk",
     "Rules",
     "Run",
     "ShuffleStudy",
@@ -22,7 +24,9 @@ __all__ = [
     "compare",
     "deal",
     "edge",
+    "match",
     "proverbs",
+    "risk",
     "rules",
     "shuffles",
     "simulate",
@@ -37,8 +41,10 @@ if TYPE_CHECKING:
     from oichokabu.studies.compare import Comparison, compare
     from oichokabu.studies.deal import Deal, deal
     from oichokabu.studies.edge import Edge, edge
+    from oichokabu.studies.match import Matches, match
     from oichokabu.studies.options import rules
     from oichokabu.studies.proverbs.study import ProverbStudy, proverbs
+    from oichokabu.studies.risk import Risk, risk
     from oichokabu.studies.run import Interrupted, Run
     from oichokabu.studies.shuffles import ShuffleStudy, shuffles
     from oichokabu.studies.simulate import simulate
@@ -55,6 +61,8 @@ else:
         "studies.deal": ["Deal", "deal"],
         "studies.options": ["rules"],
         "studies.proverbs.study": ["ProverbStudy", "proverbs"],
+        "studies.match": ["Matches", "match"],
+        "studies.risk": ["Risk", "risk"],
         "studies.run": ["Interrupted", "Run"],
         "studies.shuffles": ["ShuffleStudy", "shuffles"],
         "studies.simulate": ["simulate"],

@@ -159,6 +159,8 @@ def test_commands_print_in_both_languages(command, figure, lang):
         ("advise --field 1,4,7,7", "advice options"),
         ("shuffles --rounds 6400 --passes 1", "rows"),
         ("proverbs 思案六方 --rounds 1e4", "proverbs"),
+        ("match --matches 1", "seats"),
+        ("risk --bankroll 5 --rounds 10 --trials 1", "ruin se"),
         ("compare --draw-from top --draw-from なめ --rounds 100", "differences"),
     ],
 )

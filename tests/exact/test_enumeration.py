@@ -1,6 +1,5 @@
 """Exact values against published ones, a naive enumeration, and the kernel."""
 
-import threading
 from collections import Counter
 from fractions import Fraction
 
@@ -183,7 +182,7 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     if not table.one_bet:
         reject()
     exact, runner = ExactBet(game, table), Runner(table, 1)
-    tally, _ = runner.deal(2_000_000, 2, threading.Event(), lambda _: None)
+    tally, _ = runner.deal(2_000_000, 2, lambda _: None)
     counts = np.zeros(runner.cells.outcomes.count + 1)
     counts[runner.cells.reachable] = tally.counts.sum(axis=(0, 1))
     counts[-1] = tally.rounds - counts.sum()

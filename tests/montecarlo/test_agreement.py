@@ -78,7 +78,7 @@ def test_solved_policies_play_alike(policy, bets):
 
 @kernel
 def play_given(plan, rows):
-    place_bets(plan.slots, plan.positions, rows.given, rows.scratch)
+    place_bets(plan, rows)
     play(plan, rows)
 
 

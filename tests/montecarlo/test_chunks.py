@@ -9,9 +9,9 @@ from oichokabu.montecarlo.chunks import BATCHES, LARGEST_CHUNK, chunks
 @pytest.mark.parametrize("rounds", [1, 64, 65, 2049, 10**6 + 1, 10**9 + 7])
 def test_chunks_cover_the_rounds_exactly_and_begin_a_longer_run(rounds):
     cut = list(chunks(rounds))
-    sizes = [chunk.rounds for chunk in cut]
+    sizes = [chunk.size for chunk in cut]
     assert sum(sizes) == rounds
-    assert [chunk.first_round for chunk in cut] == [0, *np.cumsum(sizes)[:-1]]
+    assert [chunk.start for chunk in cut] == [0, *np.cumsum(sizes)[:-1]]
     assert 0 < min(sizes) <= max(sizes) <= LARGEST_CHUNK
     assert cut[:-1] == list(islice(chunks(10**13), len(cut) - 1))
 
@@ -20,5 +20,5 @@ def test_chunks_cover_the_rounds_exactly_and_begin_a_longer_run(rounds):
 def test_batches_stay_comparable_in_size(rounds):
     sizes = np.zeros(BATCHES)
     for chunk in chunks(rounds):
-        sizes[chunk.number % BATCHES] += chunk.rounds
+        sizes[chunk.number % BATCHES] += chunk.size
     assert sizes.max() <= 4 * sizes.min()

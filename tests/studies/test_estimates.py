@@ -1,7 +1,6 @@
 """Tables and errors, against pandas on the log of the same rounds and against repeated runs."""
 
 import math
-import threading
 
 import numpy as np
 import pandas as pd
@@ -100,7 +99,7 @@ def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
     headline, covered = [], []
     for seed in range(runs):
         runner = Runner(table, seed)
-        tally, _ = runner.deal(3000, 1, threading.Event(), lambda _: None)
+        tally, _ = runner.deal(3000, 1, lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, []).iloc[0]
         headline.append((figures.ev - exact) / figures.se)
         covered.append(row["ev_low"] < exact < row["ev_high"])

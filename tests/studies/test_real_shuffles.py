@@ -1,5 +1,4 @@
 import math
-import threading
 import warnings
 
 import numpy as np
@@ -61,7 +60,7 @@ def test_intervals_from_tables_cover_95_times_in_100():
     )
     exact, runs, covered = 0.0096157696, 250, []
     for seed in range(runs):
-        tally, _ = Runner(table, seed).deal(20_000, 1, threading.Event(), lambda _: None)
+        tally, _ = Runner(table, seed).deal(20_000, 1, lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, ["column"]).iloc[0]
         miss, naive_se = abs(figures.ev - exact), 1 / math.sqrt(tally.rounds)
         covered.append(

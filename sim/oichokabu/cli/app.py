@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from io import TextIOWrapper
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Exit, Option, Typer
 
@@ -26,12 +26,14 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, PRESETS, to_toml
 from oichokabu.inputs.errors import InputError
 from oichokabu.report.text import Text
 from oichokabu.studies.options import (
+    DEFAULT_BANKROLL,
     DEFAULT_BET,
     DEFAULT_COMPARED_ROUNDS,
     DEFAULT_MARGIN,
     DEFAULT_PASSES,
     DEFAULT_POLICY,
     DEFAULT_PROVERB_ROUNDS,
+    DEFAULT_RISK_ROUNDS,
     DEFAULT_ROUNDS,
     DEFAULT_SHUFFLE_ROUNDS,
 )
@@ -243,9 +245,7 @@ def proverbs(
     as_json: opt.Json = False,
 ) -> None:
     """Put the folk proverbs on trial, or sayings of your own."""
-    from oichokabu.cli.terminal import show
-
-    run_study(context, ok.proverbs, lambda study, text: show(study._article(text)))
+    run_study(context, ok.proverbs, _show_blocks)
 
 
 @app.command(cls=OnceEach)
@@ -274,6 +274,60 @@ def shuffles(
     from oichokabu.cli.show_shuffles import show_shuffles
 
     run_study(context, ok.shuffles, show_shuffles)
+
+
+@app.command(cls=OnceEach)
+def match(
+    context: Context,
+    matches: opt.Matches = None,
+    show: opt.Show = False,
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    bet: opt.MatchBet = None,
+    seats: opt.Seats = None,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Play whole matches, with a shared limit and a deal that passes."""
+    run_study(context, ok.match, _show_blocks)
+
+
+@app.command(cls=OnceEach)
+def risk(
+    context: Context,
+    bankroll: opt.Bankroll = str(DEFAULT_BANKROLL),
+    rounds: opt.RoundsToPlay = str(DEFAULT_RISK_ROUNDS),
+    goal: opt.Goal = None,
+    staking: opt.Staking = "flat",
+    as_: opt.Whose = "player",
+    trials: opt.Trials = None,
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    bet: opt.Bet = DEFAULT_BET,
+    seats: opt.Seats = None,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Find a bankroll's chance of ruin, or of reaching a goal."""
+    run_study(context, ok.risk, _show_blocks)
 
 
 @app.command("rules", cls=OnceEach)
@@ -306,6 +360,12 @@ def show_rules(
         print_json(chosen.model_dump(mode="json"))
     else:
         print(to_toml(chosen), end="")
+
+
+def _show_blocks(result: Any, text: Text) -> None:
+    from oichokabu.cli.terminal import show
+
+    show(result._blocks(text))
 
 
 def _tell(result: object, _text: Text) -> None:

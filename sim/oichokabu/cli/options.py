@@ -116,3 +116,31 @@ Passes = Annotated[str, Option(metavar="COUNTS", help="The numbers of passes to 
 Margin = Annotated[
     str, Option(metavar="SHARE", help="Effects below this share of the stake are small.")
 ]
+
+# match
+Matches = Annotated[
+    str | None, Option(metavar="N", help="How many. A million by default, or one with --show.")
+]
+Show = Annotated[bool, Option("--show", help="Tell the first match round by round.")]
+MatchBet = Annotated[
+    str | None,
+    Option(
+        metavar="RULE",
+        help="As for simulate. Without it the four default seats back a column each.",
+    ),
+]
+
+# risk
+Bankroll = Annotated[str, Option(metavar="POINTS", help="What there is to start with.")]
+RoundsToPlay = Annotated[str, Option(metavar="N", help="How many to play at most.")]
+Goal = Annotated[str | None, Option(metavar="POINTS", help="Stop when the bankroll reaches this.")]
+Staking = Annotated[
+    str,
+    Option(
+        metavar="RULE", help="flat, flat:N, fraction:F, kelly, or double or double:N after a loss."
+    ),
+]
+Whose = Annotated[str, Option("--as", metavar="player|dealer", help="Whose bankroll it is.")]
+Trials = Annotated[
+    str | None, Option(metavar="N", help="How many times to play it out. Up to 100,000 by default.")
+]

@@ -1,5 +1,6 @@
 """Words and numbers as people type them, on any keyboard."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -39,6 +40,13 @@ def number(value: object) -> Decimal | None:
         return Decimal(int(value))
     text = keyword(str(value))
     return Decimal(text) if _NUMBER.fullmatch(text) else None
+
+
+def share(value: object) -> float:
+    """Read a fraction such as 0.05 or 5%. Anything else gives NaN."""
+    text = keyword(str(value))
+    found = number(text.removesuffix("%"))
+    return math.nan if found is None else float(found / (100 if text.endswith("%") else 1))
 
 
 def whole_number(value: object, lowest: int, highest: int) -> int:

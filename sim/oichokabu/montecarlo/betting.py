@@ -3,32 +3,61 @@
 from numpy import int32, uint8, uint32
 
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, add_scaled, fill, look_up, pick
-from oichokabu.montecarlo.plan import NO_COLUMN, Positions, Slots
-from oichokabu.montecarlo.rows import Given, Scratch
+from oichokabu.montecarlo.lanes import (
+    I32,
+    LANES,
+    U8,
+    U32,
+    add_scaled,
+    choose,
+    fill,
+    look_up,
+    pick,
+)
+from oichokabu.montecarlo.plan import NO_COLUMN, PICKED, Plan
+from oichokabu.montecarlo.rows import Rows
 from oichokabu.policy.outcomes import RANKS
 
 
 @compiled
-def place_bets(slots: Slots, positions: Positions, given: Given, scratch: Scratch) -> None:
-    view, left = scratch.entry, scratch.amount
+def place_bets(plan: Plan, rows: Rows) -> None:
+    want_bets(plan, rows)
+    hold_to_limit(rows, plan.slots.limit)
+
+
+@compiled
+def want_bets(plan: Plan, rows: Rows) -> None:
+    """Seat the players round each lane's dealer, and let them bet as if there were no limit."""
+    slots, positions, (given, _, scratch) = plan.slots, plan.positions, rows
+    view, entry, picked = scratch.offset, scratch.entry, scratch.small[0]
+    choose(given.dealer_policy, plan.dealer.policy, given.dealer)
     if len(slots.picks):
         number_field(view, given.cards, positions.field)
         if slots.sees_dealer:
             add_scaled(view, given.cards[positions.dealer_first], RANKS ** len(positions.field))
-    if slots.limit:
-        fill(left, slots.limit)
     for slot in range(len(slots.seat)):
         column, stake = given.column[slot], given.stake[slot]
-        if slots.picks_row[slot] < 0:
-            fill(column, slots.first_column[slot])
-        else:
-            look_up(column, slots.picks[slots.picks_row[slot]], view)
-        wanted = int32(slots.stake[slot])
+        choose(given.policy[slot], slots.policy[slot], given.dealer)
+        choose(column, slots.column[slot], given.dealer)
+        if len(slots.picks):
+            choose(entry, slots.picks_start[slot], given.dealer)
+            add_scaled(entry, view, 1)
+            look_up(picked, slots.picks, entry)
+            for lane in range(LANES):
+                column[lane] = pick(column[lane] == uint8(PICKED), picked[lane], column[lane])
+        choose(stake, slots.stake[slot], given.dealer)
         for lane in range(LANES):
-            stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted, int32(0))
-        if slots.limit:
-            _cut_to_limit(column, stake, left)
+            stake[lane] = pick(column[lane] != uint8(NO_COLUMN), stake[lane], int32(0))
+
+
+@compiled
+def hold_to_limit(rows: Rows, limit: int) -> None:
+    if limit:
+        fill(rows.scratch.amount, limit)
+        for slot in range(len(rows.given.stake)):
+            cut_to_what_is_left(
+                rows.given.column[slot], rows.given.stake[slot], rows.scratch.amount
+            )
 
 
 @compiled
@@ -42,7 +71,7 @@ def number_field(out: U32, cards: U8, positions: U8) -> None:
 
 
 @compiled
-def _cut_to_limit(column: U8, stake: I32, left: I32) -> None:
+def cut_to_what_is_left(column: U8, stake: I32, left: I32) -> None:
     for lane in range(LANES):
         placed = min(stake[lane], left[lane])
         stake[lane] = placed

@@ -25,9 +25,11 @@ _TABLES_IN_CHUNK = 4 * LANES
 
 
 class Chunk(NamedTuple):
+    """So many rounds, matches or bankrolls, from the one that `start` numbers."""
+
     number: int
-    first_round: int
-    rounds: int
+    start: int
+    size: int
 
 
 def chunks(rounds: int, *, carried: bool = False) -> Iterator[Chunk]:
@@ -39,4 +41,9 @@ def chunks(rounds: int, *, carried: bool = False) -> Iterator[Chunk]:
             size = min((_GROWTH - 1) * dealt // BATCHES, LARGEST_CHUNK)
         chunk = Chunk(number, dealt, min(size, rounds - dealt))
         yield chunk
-        dealt += chunk.rounds
+        dealt += chunk.size
+
+
+def equal_chunks(total: int, size: int) -> Iterator[Chunk]:
+    for number, start in enumerate(range(0, total, size)):
+        yield Chunk(number, start, min(size, total - start))

@@ -56,6 +56,22 @@ def copy(out: U8, row: U8) -> None:
 
 
 @compiled
+def copy_where(out: U8, row: U8, key: U8, match: int) -> None:
+    for lane in range(LANES):
+        out[lane] = pick(key[lane] == uint8(match), row[lane], out[lane])
+
+
+@compiled
+def choose(out: NDArray[Any], values: NDArray[Any], which: U8) -> None:
+    """`values[which]`, for a few values of the row's own type."""
+    fill(out, values[0])
+    for candidate in range(1, len(values)):
+        value = values[candidate]
+        for lane in range(LANES):
+            out[lane] = pick(which[lane] == uint8(candidate), value, out[lane])
+
+
+@compiled
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
     """Lookups stay scalar, so their indices are worked out in vector loops of their own."""
     for lane in range(LANES):
@@ -78,6 +94,4 @@ def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: in
     """
     copy(out, cards[positions[first]])
     for candidate in range(first + 1, last + 1):
-        row = cards[positions[candidate]]
-        for lane in range(LANES):
-            out[lane] = pick(which[lane] == uint8(candidate), row[lane], out[lane])
+        copy_where(out, cards[positions[candidate]], which, candidate)

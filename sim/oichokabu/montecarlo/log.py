@@ -62,7 +62,7 @@ def _block_columns(worker: Worker | TableWorker, numbers: I64) -> _Columns:
     return {
         "round": numbers[lane] + 1,
         **{f"field_{n}": given.cards[at, lane] + 1 for n, at in enumerate(plan.positions.field, 1)},
-        "seat": plan.slots.seat[slot],
+        "seat": plan.slots.seat[slot, 0],
         "column": given.column[slot, lane] + 1,
         "stake": stakes[slot, lane],
         "outcome": played.outcome[slot, lane],

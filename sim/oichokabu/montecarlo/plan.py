@@ -2,12 +2,16 @@
 
 A slot is a place for one bet: a seat has one for each of its fixed columns, or one in all if it
 picks its column. Slots are in staking order. Inside the kernel columns count from 0.
+
+A match has one seating for each seat that can deal, and each lane reads those of its own dealer.
+Any other table has one dealer.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import voided_by
@@ -19,7 +23,7 @@ from oichokabu.policy.outcomes import Outcomes, Valuation
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Chances
 
-NO_COLUMN = 255
+NO_COLUMN, PICKED = 255, 254
 
 
 class Positions(NamedTuple):
@@ -41,22 +45,25 @@ class Positions(NamedTuple):
 class Slots(NamedTuple):
     """Who bets where. A slot's column is from `first_column` to `last_column`, or none."""
 
-    seat: I64
-    stake: I64
     first_column: I64
     last_column: I64
-    picks_row: I64  # the slot's row of `picks`, or -1 for a fixed column
-    picks: U8  # [row, bet view]: a column, or NO_COLUMN
+    seat: U8  # [slot, dealer]: among that seating's players
+    policy: U8  # [slot, dealer]: which of the player tables
+    stake: I32  # [slot, dealer]
+    column: U8  # [slot, dealer]: a fixed one, NO_COLUMN or PICKED
+    picks_start: U32  # [slot, dealer]
+    picks: U8  # for each bet rule in turn, by bet view: a column, or NO_COLUMN
     sees_dealer: bool
     limit: int  # 0 if no round can reach it
     can_be_empty: bool  # whether a round can have no bet
 
 
 class PlayerTables(NamedTuple):
-    """Chances by seat, other field, dealer's first card and pair. One last seat never draws."""
+    """Chances by policy, other field, dealer's first card and pair. The last never draws."""
 
     chances: I32
-    seat_stride: int
+    policy_stride: int
+    several: bool  # whether the seats' policies differ
     other_field_stride: int
     dealer_first_stride: int
     per_bettor: bool
@@ -64,13 +71,15 @@ class PlayerTables(NamedTuple):
 
 
 class DealerTables(NamedTuple):
-    """Chances by other field, the bet's field card, its third card, and the dealer's pair."""
+    """Chances by policy, other field, the bet's field card, its third card, and his pair."""
 
     chances: I32
+    policy: U8  # [dealer]
+    policy_stride: int
     other_field_stride: int
     field_card_stride: int
     player_third_stride: int
-    sees_bets: bool  # whether any of those strides is not 0
+    sees_bets: bool  # whether any of the last three strides is not 0
     gains: F64  # laid out as the chances; empty unless he weighs several bets by them
     forced: U8  # [pair]: whether he draws when nobody has bet
     per_hand: bool
@@ -113,18 +122,39 @@ def slot_bets(seating: Seating) -> list[list[Bet]]:
     return list(slots.values()) or [[]]
 
 
-def make_plan(seating: Seating, outcomes: Outcomes, *, field_aware: bool = False) -> Plan:
+def make_plan(
+    seatings: Sequence[Seating], outcomes: Outcomes, *, field_aware: bool = False
+) -> Plan:
     """`field_aware` has the other field cards numbered even if no policy looks at them."""
-    player, dealer = _player_tables(seating), _dealer_tables(seating)
+    policies = _Distinct()
+    slots = _slots(seatings, policies)
+    player, dealer = (
+        _player_tables(seatings, policies.tables),
+        _dealer_tables(seatings, len(slots.seat)),
+    )
     field_aware |= bool(player.other_field_stride or dealer.other_field_stride)
     return Plan(
-        _positions(seating),
-        _slots(seating),
+        _positions(max(seatings, key=lambda each: each.most_third_cards)),
+        slots,
         player,
         dealer,
         _showdown_tables(outcomes),
-        BetSpace(seating.rules).other_field if field_aware else np.zeros((0, 0), np.uint16),
+        BetSpace(outcomes.rules).other_field if field_aware else np.zeros((0, 0), np.uint16),
     )
+
+
+class _Distinct:
+    """Numbers tables as they come, and equal ones alike."""
+
+    def __init__(self) -> None:
+        self.tables: list[NDArray[Any]] = []
+
+    def number(self, table: NDArray[Any]) -> int:
+        for number, known in enumerate(self.tables):
+            if np.array_equal(known, table):
+                return number
+        self.tables.append(table)
+        return len(self.tables) - 1
 
 
 def _positions(seating: Seating) -> Positions:
@@ -148,30 +178,35 @@ def _positions(seating: Seating) -> Positions:
     )
 
 
-def _slots(seating: Seating) -> Slots:
-    described = []
-    picks: list[U8] = []
-    for bets in slot_bets(seating):
-        seat = bets[0].seat if bets else 0
-        player = seating.players[seat]
-        columns = [bet.column - 1 for bet in bets] or [0]
-        row = -1
-        if not isinstance(player.bet, FixedBet):
-            row = len(picks)
-            picks.append(np.where(player.bet.picks == NO_BET, NO_COLUMN, player.bet.picks - 1))
-        described.append((seat, player.stake, min(columns), max(columns), row))
-    seat_of, stake, first_column, last_column, picks_row = np.array(described, np.int64).T.copy()
-    limit = seating.rules.table.limit
+def _slots(seatings: Sequence[Seating], policies: _Distinct) -> Slots:
+    rules, by_dealer = seatings[0].rules, [slot_bets(each) for each in seatings]
+    shape, picks = (max(map(len, by_dealer)), len(seatings)), _Distinct()
+    seat, policy, stake, picks_start = np.zeros((4, *shape), np.int64)
+    column, used = np.full(shape, NO_COLUMN, np.uint8), [set[int]() for _ in range(shape[0])]
+    for dealer, (seating, slots) in enumerate(zip(seatings, by_dealer, strict=True)):
+        for slot, bets in enumerate(slots):
+            at = slot, dealer
+            seat[at] = bets[0].seat if bets else 0
+            player = seating.players[seat[at]]
+            policy[at], stake[at] = policies.number(player.draw.chances), player.stake
+            used[slot] |= {bet.column - 1 for bet in bets}
+            if isinstance(player.bet, FixedBet):
+                column[at] = bets[0].column - 1
+            else:
+                picked = np.where(player.bet.picks == NO_BET, NO_COLUMN, player.bet.picks - 1)
+                column[at], picks_start[at] = PICKED, picks.number(picked) * len(picked)
     return Slots(
-        seat_of,
-        stake,
-        first_column,
-        last_column,
-        picks_row,
-        np.array(picks, np.uint8) if picks else np.zeros((0, 0), np.uint8),
-        sees_dealer=seating.rules.dealer.first_card == "open",
-        limit=limit if stake.sum() > limit else 0,
-        can_be_empty=() in seating.books,
+        np.array([min(each, default=0) for each in used], np.int64),
+        np.array([max(each, default=0) for each in used], np.int64),
+        seat.astype(np.uint8),
+        policy.astype(np.uint8),
+        stake.astype(np.int32),
+        column,
+        picks_start.astype(np.uint32),
+        np.array(picks.tables, np.uint8).ravel(),
+        sees_dealer=rules.dealer.first_card == "open",
+        limit=rules.table.limit if stake.sum(axis=0).max() > rules.table.limit else 0,
+        can_be_empty=any(() in each.books for each in seatings),
     )
 
 
@@ -184,20 +219,22 @@ def strides(shape: Sequence[int]) -> list[int]:
     return [int(np.prod(shape[axis + 1 :])) * (shape[axis] > 1) for axis in range(len(shape) - 2)]
 
 
-def _player_tables(seating: Seating) -> PlayerTables:
-    rules = seating.rules
-    stacked = np.stack(np.broadcast_arrays(*(each.draw.chances for each in seating.players), 0.0))
-    seat_stride, other_field_stride, dealer_first_stride = strides(stacked.shape)
+def _player_tables(seatings: Sequence[Seating], policies: Sequence[Chances]) -> PlayerTables:
+    rules = seatings[0].rules
+    stacked = np.stack(np.broadcast_arrays(*policies, 0.0))
+    policy_stride, other_field_stride, dealer_first_stride = strides(stacked.shape)
     plays_vacant = [
         any(
             deciding_seats(rules, book, column) and all(bet.column != column for bet in book)
+            for seating in seatings
             for book in seating.books
         )
         for column in range(1, rules.table.columns + 1)
     ]
     return PlayerTables(
         _scaled(stacked),
-        seat_stride,
+        policy_stride,
+        len(policies) > 1,
         other_field_stride,
         dealer_first_stride,
         per_bettor=rules.table.third_card == "per-bettor",
@@ -205,21 +242,28 @@ def _player_tables(seating: Seating) -> PlayerTables:
     )
 
 
-def _dealer_tables(seating: Seating) -> DealerTables:
-    dealer = seating.dealer
-    per_hand = seating.rules.dealer.showdown == "per-hand"
-    chances, gains = dealer.chances, np.zeros(0)
-    if dealer.gains is not None and not per_hand and len(slot_bets(seating)) > 1:
-        chances, gains = np.broadcast_arrays(chances, dealer.gains)
-    other_field_stride, field_card_stride, player_third_stride = strides(chances.shape)
+def _dealer_tables(seatings: Sequence[Seating], slots: int) -> DealerTables:
+    dealers, policies = [each.dealer for each in seatings], _Distinct()
+    per_hand = seatings[0].rules.dealer.showdown == "per-hand"
+    weighs = not per_hand and slots > 1 and any(each.gains is not None for each in dealers)
+    numbers = []
+    for each in dealers:
+        gains = [0.0 if each.gains is None else each.gains] if weighs else []
+        numbers.append(policies.number(np.stack(np.broadcast_arrays(each.chances, *gains))))
+    chances, *gains = np.stack(np.broadcast_arrays(*policies.tables), axis=1)
+    policy_stride, other_field_stride, field_card_stride, player_third_stride = strides(
+        chances.shape
+    )
     return DealerTables(
         _scaled(chances),
+        np.array(numbers, np.uint8),
+        policy_stride,
         other_field_stride,
         field_card_stride,
         player_third_stride,
         sees_bets=bool(other_field_stride or field_card_stride or player_third_stride),
-        gains=gains.flatten(),
-        forced=dealer.space.must_draw.astype(np.uint8).ravel(),
+        gains=np.array(gains, np.float64).ravel(),
+        forced=dealers[0].space.must_draw.astype(np.uint8).ravel(),
         per_hand=per_hand,
     )
 

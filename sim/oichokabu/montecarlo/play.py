@@ -19,6 +19,7 @@ from oichokabu.montecarlo.lanes import (
     U32,
     add_scaled,
     copy,
+    copy_where,
     fill,
     look_up,
     pick,
@@ -74,7 +75,8 @@ def _bettors_choose(plan: Plan, rows: Rows) -> None:
         take_card(field_card, given.cards, positions.field, column, first, last)
         take_card(pair, given.cards, positions.second, column, first, last)
         _pair_up(pair, field_card)
-        _start_index(scratch.entry, pair, slots.seat[slot] * tables.seat_stride)
+        _start_index(scratch.entry, pair)
+        add_scaled(scratch.entry, given.policy[slot], tables.policy_stride * tables.several)
         add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
         add_scaled(scratch.entry, given.cards[positions.dealer_first], tables.dealer_first_stride)
         look_up(scratch.amount, tables.chances, scratch.entry)
@@ -83,21 +85,21 @@ def _bettors_choose(plan: Plan, rows: Rows) -> None:
 
 @compiled
 def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
-    """Right to left, so that `decider` is the first bettor of the next column with a bet."""
+    """Right to left, so that `decider` is the policy of the next backed column's first bettor."""
     given, scratch = rows.given, rows.scratch
     slots, tables, positions = plan.slots, plan.player, plan.positions
     if not tables.plays_vacant.any():
         return
     decider, pair, other_field = scratch.small[0], scratch.small[1], scratch.other_field[-1]
-    nobody = len(tables.chances) // tables.seat_stride - 1
+    nobody = len(tables.chances) // tables.policy_stride - 1
     fill(decider, nobody)
     for column in range(len(positions.field) - 1, -1, -1):
         draws = scratch.vacant_draws[column]
         if tables.plays_vacant[column]:
             take_card(pair, given.cards, positions.second, decider, column, column)
             _pair_up(pair, given.cards[positions.field[column]])
-            _start_index(scratch.entry, pair, 0)
-            add_scaled(scratch.entry, decider, tables.seat_stride)
+            _start_index(scratch.entry, pair)
+            add_scaled(scratch.entry, decider, tables.policy_stride)
             if tables.other_field_stride:
                 look_up(other_field, plan.other_field[column], scratch.field)
                 add_scaled(scratch.entry, other_field, tables.other_field_stride)
@@ -108,7 +110,7 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
             _choose(draws, given.coins[FIRST_VACANT_COIN + column], scratch.amount)
         for slot in range(len(slots.seat) - 1, -1, -1):
             if slots.first_column[slot] <= column <= slots.last_column[slot]:
-                _put_where(decider, slots.seat[slot], given.column[slot], column)
+                copy_where(decider, given.policy[slot], given.column[slot], column)
                 _put_where(draws, 0, given.column[slot], column)
 
 
@@ -197,8 +199,9 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
 @compiled
 def _look_up_dealer_chance(tables: DealerTables, rows: Rows, slot: int) -> None:
     """Against one bet. Leaves the chance in `scratch.amount`, and its index in `scratch.entry`."""
-    _, played, scratch = rows
-    _start_index(scratch.entry, played.dealer_pair, 0)
+    given, played, scratch = rows
+    _start_index(scratch.entry, played.dealer_pair)
+    add_scaled(scratch.entry, given.dealer_policy, tables.policy_stride)
     add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
     add_scaled(scratch.entry, played.field_card[slot], tables.field_card_stride)
     add_scaled(scratch.entry, played.third[slot], tables.player_third_stride)
@@ -308,9 +311,9 @@ def _pair_up(second: U8, first: U8) -> None:
 
 
 @compiled
-def _start_index(index: U32, pair: U8, offset: int) -> None:
+def _start_index(index: U32, pair: U8) -> None:
     for lane in range(LANES):
-        index[lane] = uint32(pair[lane]) + uint32(offset)
+        index[lane] = pair[lane]
 
 
 @compiled

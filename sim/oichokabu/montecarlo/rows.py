@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.round import Coins
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U16, U32, aligned
 
@@ -19,6 +20,9 @@ class Given(NamedTuple):
 
     cards: U8  # [position]: ranks
     coins: I32  # [decision]: left at 0 where the choice is never mixed
+    dealer: U8  # the seat that deals; 0 outside a match
+    dealer_policy: U8
+    policy: U8  # [slot]
     column: U8  # [slot]: NO_COLUMN where there is no bet
     stake: I32  # [slot]
 
@@ -47,6 +51,7 @@ class Scratch(NamedTuple):
     vacant_draws: U8  # [column]
     third_at: U8  # [slot]
     entry: U32  # an index into a table
+    offset: U32
     amount: I32
     margin: I64
     gain: F64
@@ -65,6 +70,9 @@ def new_rows(slots: int) -> Rows:
         Given(
             cards=aligned(np.uint8, DECK_SIZE, LANES),
             coins=aligned(np.int32, FIRST_SLOT_COIN + slots, LANES),
+            dealer=aligned(np.uint8, LANES),
+            dealer_policy=aligned(np.uint8, LANES),
+            policy=aligned(np.uint8, slots, LANES),
             column=aligned(np.uint8, slots, LANES),
             stake=aligned(np.int32, slots, LANES),
         ),
@@ -87,6 +95,7 @@ def new_rows(slots: int) -> Rows:
             vacant_draws=aligned(np.uint8, MAX_COLUMNS, LANES),
             third_at=aligned(np.uint8, slots, LANES),
             entry=aligned(np.uint32, LANES),
+            offset=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
             margin=aligned(np.int64, LANES),
             gain=aligned(np.float64, LANES),
@@ -94,3 +103,17 @@ def new_rows(slots: int) -> Rows:
             medium=aligned(np.uint16, LANES),
         ),
     )
+
+
+def coins_in(given: Given, seats: U8, lane: int) -> Coins:
+    """One lane's coins, for the readable round. `seats` is by slot."""
+    coins, columns = given.coins[:, lane].tolist(), given.column[:, lane].tolist()
+    slots = {bet: slot for slot, bet in enumerate(zip(seats.tolist(), columns, strict=True))}
+
+    def coin(seat: int, column: int) -> int:
+        slot = slots.get((seat, column - 1))
+        return int(
+            coins[FIRST_VACANT_COIN + column - 1 if slot is None else FIRST_SLOT_COIN + slot]
+        )
+
+    return Coins(coin, coins[DEALER_COIN])

@@ -52,8 +52,10 @@ def _mixed_coin_rows(plan: Plan) -> list[int]:
     def mixes(chances: I32) -> bool:
         return bool(((chances > 0) & (chances < CERTAIN)).any())
 
-    seat_mixes = [mixes(each) for each in plan.player.chances.reshape(-1, plan.player.seat_stride)]
-    rows = [FIRST_SLOT_COIN + slot for slot, seat in enumerate(plan.slots.seat) if seat_mixes[seat]]
+    policies = plan.player.chances.reshape(-1, plan.player.policy_stride)
+    rows = [
+        FIRST_SLOT_COIN + slot for slot, own in enumerate(plan.slots.policy) if mixes(policies[own])
+    ]
     if rows:
         rows += (FIRST_VACANT_COIN + np.flatnonzero(plan.player.plays_vacant)).tolist()
     # Sure choices that differ from bet to bet have a mixed mean.

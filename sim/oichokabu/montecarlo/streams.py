@@ -28,6 +28,7 @@ class Purpose(IntEnum):
     DECKS = 0
     COINS = 1
     SHUFFLES = 2
+    FIRST_DEALER = 3
 
 
 def seed_streams(streams: U64, seed: int, chunk: int, purpose: Purpose) -> None:

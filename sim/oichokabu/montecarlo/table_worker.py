@@ -1,37 +1,24 @@
 """One thread's tables, each of which keeps its deck for `TABLE_ROUNDS` rounds."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.game.cards import DECK_SIZE
-from oichokabu.game.routine import UNIFORM
 from oichokabu.montecarlo.betting import place_bets
+from oichokabu.montecarlo.carrying import (
+    Carrying,
+    end_round,
+    new_carrying,
+    seed_carrying,
+    start_round,
+)
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
 from oichokabu.montecarlo.counting import kinds_of
-from oichokabu.montecarlo.decks import shuffle
-from oichokabu.montecarlo.gathering import (
-    Gathering,
-    gather,
-    lay_out,
-    new_gathering,
-    replace_due_decks,
-)
 from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.lanes import I64, LANES, U8, aligned
+from oichokabu.montecarlo.lanes import I64, LANES, aligned
 from oichokabu.montecarlo.plan import Plan
 from oichokabu.montecarlo.play import play, settle
 from oichokabu.montecarlo.rows import Rows, new_rows
-from oichokabu.montecarlo.shuffling import (
-    Routine,
-    apply_routine,
-    draw_routine,
-    new_decks,
-    new_routine,
-)
-from oichokabu.montecarlo.sources import Chance, new_chance, seed_chance, toss_mixed_coins
-from oichokabu.montecarlo.streams import Purpose, seed_streams
 from oichokabu.montecarlo.table_counting import TableCounter, count_tables
 from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
 from oichokabu.policy.seating import Seating
@@ -39,21 +26,10 @@ from oichokabu.policy.seating import Seating
 BLOCK_ROUNDS = LANES * TABLE_ROUNDS
 
 
-class Carrying(NamedTuple):
-    decks: U8
-    gathering: Gathering
-    routine: Routine
-    uniform: bool  # whether a deck that is due gets a fresh uniform order in place of a routine
-
-
 class TableWorker:
     def __init__(self, seating: Seating, plan: Plan, cells: Cells, seed: int) -> None:
         self.plan, self.cells, self.seed = plan, cells, seed
-        self.rows, self.chance = new_rows(cells.slots), new_chance(plan, range(DECK_SIZE))
-        deck = seating.rules.deck
-        self.carrying = Carrying(
-            new_decks(), new_gathering(seating, plan), new_routine(deck), deck.shuffle == UNIFORM
-        )
+        self.rows, self.carrying = new_rows(cells.slots), new_carrying([seating], plan)
         cell_of = np.zeros(cells.outcomes.count, np.uint32)
         cell_of[cells.reachable] = range(len(cells.reachable))
         planes = BATCHES, len(cells.kinds) + 1
@@ -68,6 +44,9 @@ class TableWorker:
             table_sums=aligned(np.float64, 2, LANES),
             plane=aligned(np.uint32, LANES),
         )
+
+    def load(self) -> None:
+        self.deal(Chunk(0, 0, 1))
 
     def deal(self, chunk: Chunk) -> Counted:
         counter, sums, batch_rounds = self.counter, UnitSums(), np.zeros(BATCHES, np.int64)
@@ -89,21 +68,17 @@ class TableWorker:
                 yield first_round + np.arange(turn, rounds, TABLE_ROUNDS)
 
     def _blocks(self, chunk: Chunk) -> Iterator[tuple[int, int]]:
-        seed_chance(self.chance, self.seed, chunk.number)
-        seed_streams(self.carrying.routine.stream, self.seed, chunk.number, Purpose.SHUFFLES)
+        seed_carrying(self.carrying, self.seed, chunk.number)
         self.counter.counts.fill(0)
         self.counter.links.fill(0)
-        for start in range(0, chunk.rounds, BLOCK_ROUNDS):
+        for start in range(0, chunk.size, BLOCK_ROUNDS):
             self.counter.before.fill(0)
             self.counter.table_sums.fill(0)
-            self.carrying.gathering.due.fill(True)
-            self.carrying.gathering.left.fill(DECK_SIZE)
-            yield chunk.first_round + start, min(BLOCK_ROUNDS, chunk.rounds - start)
+            yield chunk.start + start, min(BLOCK_ROUNDS, chunk.size - start)
 
     def _play(self, rounds: int, first_turn: int, end_turn: int) -> None:
         _play_tables(
             self.plan,
-            self.chance,
             self.rows,
             self.carrying,
             self.counter,
@@ -116,7 +91,6 @@ class TableWorker:
 @kernel
 def _play_tables(
     plan: Plan,
-    chance: Chance,
     rows: Rows,
     carrying: Carrying,
     counter: TableCounter,
@@ -125,19 +99,12 @@ def _play_tables(
     end_turn: int,
 ) -> None:
     """Play these turns at the tables that share `rounds`, of which the last may be cut short."""
-    decks, gathering, cards = carrying.decks, carrying.gathering, rows.given.cards
     for turn in range(first_turn, end_turn):
         lanes = (rounds - turn + TABLE_ROUNDS - 1) // TABLE_ROUNDS
-        if turn == 0 or carrying.uniform:
-            shuffle(cards, chance.decks, chance.words)
-            replace_due_decks(decks[0], cards, gathering, lanes)
-        lay_out(cards, decks[0], gathering, lanes)
-        toss_mixed_coins(rows.given.coins, chance)
+        start_round(carrying, rows, turn == 0, lanes)
         if turn == 0 or len(plan.slots.picks):
-            place_bets(plan.slots, plan.positions, rows.given, rows.scratch)
+            place_bets(plan, rows)
         play(plan, rows)
         settle(plan, rows)
         count_tables(counter, plan, rows, lanes)
-        gather(decks[1], decks[0], gathering, plan, rows, lanes)
-        draw_routine(carrying.routine, gathering.due)
-        apply_routine(decks, carrying.routine, lanes)
+        end_round(carrying, plan, rows, lanes)

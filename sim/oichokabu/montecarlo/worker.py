@@ -30,20 +30,23 @@ class Worker:
             sums=aligned(np.float64, STAKE_SQUARED + 1, LANES),
         )
 
+    def load(self) -> None:
+        self.deal(Chunk(0, 0, 1))
+
     def deal(self, chunk: Chunk) -> Counted:
         self._start(chunk)
-        _deal_and_count(self.plan, self.chance, self.rows, self.counter, chunk.rounds)
+        _deal_and_count(self.plan, self.chance, self.rows, self.counter, chunk.size)
         counts = self.counter.counts[:-1].take(self.cells.reachable, axis=1)
         sums = UnitSums(*map(int, self.counter.sums[NET_SQUARED:].sum(axis=1)))
-        return Counted(chunk, chunk.number % BATCHES, chunk.rounds, counts, sums)
+        return Counted(chunk, chunk.number % BATCHES, chunk.size, counts, sums)
 
     def replay(self, chunk: Chunk) -> Iterator[I64]:
         """Leave each block of a chunk in `rows` in turn. Gives its rounds' numbers."""
         self._start(chunk)
-        for start in range(0, chunk.rounds, LANES):
-            lanes = min(LANES, chunk.rounds - start)
+        for start in range(0, chunk.size, LANES):
+            lanes = min(LANES, chunk.size - start)
             _deal_and_count(self.plan, self.chance, self.rows, self.counter, lanes)
-            yield chunk.first_round + start + np.arange(lanes)
+            yield chunk.start + start + np.arange(lanes)
 
     def _start(self, chunk: Chunk) -> None:
         seed_chance(self.chance, self.seed, chunk.number)
@@ -57,6 +60,6 @@ def _deal_and_count(plan: Plan, chance: Chance, rows: Rows, counter: Counter, ro
         shuffle(rows.given.cards, chance.decks, chance.words)
         toss_mixed_coins(rows.given.coins, chance)
         if start == 0 or len(plan.slots.picks):
-            place_bets(plan.slots, plan.positions, rows.given, rows.scratch)
+            place_bets(plan, rows)
         play(plan, rows)
         count(counter, plan, rows, min(LANES, rounds - start))

@@ -93,6 +93,7 @@ class SeatRequest(NamedTuple):
     stake: int
     bet: BetRule | str
     draw: DrawTable | str
+    dealer: DrawTable | str  # when it deals a match
 
 
 class TableRequest(NamedTuple):
@@ -112,6 +113,7 @@ def read_table(
     bet: BetPolicy,
     seats: Seats | None,
     encoding: str,
+    dealing: bool = False,
 ) -> TableRequest:
     """Read and check everything. `player` and `bet` serve each seat that names none of its own."""
     draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
@@ -123,14 +125,17 @@ def read_table(
         usual_bet = bet_rule(bet, bet_space)
 
     def tabled(seat: Seat, folder: Path) -> SeatRequest:
-        own_bet, own_draw = usual_bet, usual_draw
+        own_bet, own_draw, own_dealer = usual_bet, usual_draw, dealer_draw
         if seat.bet is not None:
             with located("bet"):
                 own_bet = bet_rule(seat.bet, bet_space, folder)
         if seat.player is not None:
             with located("player"):
                 own_draw = draw_table(seat.player, draw_space, encoding, folder)
-        return SeatRequest(seat.name, seat.stake, own_bet, own_draw)
+        if seat.dealer is not None and dealing:
+            with located("dealer"):
+                own_dealer = draw_table(seat.dealer, Space(rules, "dealer"), encoding, folder)
+        return SeatRequest(seat.name, seat.stake, own_bet, own_draw, own_dealer)
 
     source = "table"
     with ExitStack() as in_file:

@@ -22,8 +22,13 @@ def _spaced(cards: Iterable[int]) -> str:
     return " ".join(map(str, cards))
 
 
-def _points(hundredths: int, sign: str = "") -> str:
+def as_points(hundredths: int, sign: str = "") -> str:
     return f"{hundredths / HUNDREDTHS:{sign if hundredths else ''},.2f}".removesuffix(".00")
+
+
+def bet_result(net: int, text: Text) -> str:
+    key = "tell_win" if net > 0 else "tell_loss" if net < 0 else "tell_push"
+    return text(key, points=as_points(abs(net)))
 
 
 class _Teller:
@@ -85,16 +90,15 @@ class _Teller:
         if self.played.showdowns:
             yield text("tell_showdown")
         for each in self.played.showdowns:
-            key = "tell_win" if each.net > 0 else "tell_loss" if each.net < 0 else "tell_push"
             yield "  " + text(
                 "tell_result",
                 seat=self.names[each.bet.seat],
                 column=self._column(each.bet.column),
                 hand=self._hand("player", each.cards, each.value),
                 dealer=self._hand("dealer", each.dealer_cards, each.dealer_value),
-                result=text(key, points=_points(abs(each.net))),
+                result=bet_result(each.net, text),
             )
-        yield text("tell_dealer_net", points=_points(self.played.dealer_net, "+"))
+        yield text("tell_dealer_net", points=as_points(self.played.dealer_net, "+"))
 
     def _position(self) -> str:
         position = self.rules.deck.draw_from

@@ -20,6 +20,7 @@ from oichokabu.report.style import (
     INK,
     ORANGE,
     PALE,
+    SKY,
     bare,
     dress_figure,
     new_figure,
@@ -29,7 +30,6 @@ from oichokabu.report.style import (
 from oichokabu.report.text import Text
 
 _WIDTH = 8.0
-_SKY = "#8fc5e8"
 # A shape as well as a colour for each verdict.
 _MARKS = {
     "holds": ("o", BLUE),
@@ -91,7 +91,7 @@ def summary(
         figure = figure or new_figure()
         figure.set_size_inches(11, 3.7 + 0.36 * len(verdicts))
         effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
-        effects.barh(rows, 100 * verdicts["exact"], 0.55, color=_SKY)
+        effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
         reach = 100 * (verdicts["high"] - verdicts["estimate"])
         effects.errorbar(100 * verdicts["estimate"], rows, xerr=reach, capsize=2, **_SIMULATED)
         against = verdicts["threshold"].where(verdicts["threshold"] != 0)
@@ -134,7 +134,7 @@ def summary(
         ]
         keys = [
             *keys,
-            Patch(color=_SKY, label=text("head_exact")),
+            Patch(color=SKY, label=text("head_exact")),
             Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
         ]
         grid.legend(
@@ -153,7 +153,7 @@ def _draw_panel(ax: Axes, panel: pd.DataFrame, text: Text) -> None:
     """Cards and totals run along the bottom; longer labels run down the side."""
     by, unit, line = panel.iloc[0][["by", "unit", "threshold"]]
     scale, places, upright = 1 if unit == "total" else 100, np.arange(len(panel)), bool(by)
-    colours = [_SKY if each else PALE for each in panel["subject"]]
+    colours = [SKY if each else PALE for each in panel["subject"]]
     value, reach = scale * panel["estimate"], scale * (panel["high"] - panel["estimate"])
     axis = text(f"unit_{unit}")
     if upright:
@@ -216,7 +216,7 @@ def _write_values(
 def _keys(details: pd.DataFrame, text: Text) -> list[Artist]:
     keys: list[Artist] = []
     exact = details[details["exact"].notna() & (details["exact"] != 0)]
-    for subject, colour, label in ((True, _SKY, "exact_subject"), (False, PALE, "exact_others")):
+    for subject, colour, label in ((True, SKY, "exact_subject"), (False, PALE, "exact_others")):
         if (exact["subject"] == subject).any():
             keys.append(Patch(color=colour, label=text(label)))
     keys.append(Line2D([], [], label=text("simulated_interval"), **_SIMULATED))

@@ -55,8 +55,8 @@ def caveats(seating: Seating, text: Text) -> list[str]:
     return [*lines, text("shuffles_assumed")] if seating.rules.deck.carried else lines
 
 
-def edge_kind(seating: Seating) -> str:
-    """Which house edge a table has. Seats that never get a bet in do not count."""
-    betting = {bet.seat for book in seating.books for bet in book}
+def edge_kind(seating: Seating, only: int | None = None) -> str:
+    """Which house edge a table has, or `only` one seat. A seat that never bets does not count."""
+    betting = {bet.seat for book in seating.books for bet in book} if only is None else {only}
     blind = {isinstance(seating.players[seat].bet, FixedBet) for seat in betting}
     return "mixed" if len(blind) == 2 else "blind" if True in blind else "picked"

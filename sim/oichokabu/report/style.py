@@ -19,7 +19,7 @@ from oichokabu.report.paths import writing
 
 # From the Okabe-Ito palette, which needs no telling of red from green.
 BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#222222", "#707070"
-PALE = "#cfcfcf"
+SKY, PALE = "#8fc5e8", "#cfcfcf"
 SIZE = (8.0, 5.6)
 DPI = 150
 
@@ -112,6 +112,10 @@ def dress(
         va="top",
         **_CAPTION,
     )
+
+
+def shortened(name: str, cells: int) -> str:
+    return name if cell_len(name) <= cells else f"{chop_cells(name, cells - 1)[0]}…"
 
 
 def wrapped(

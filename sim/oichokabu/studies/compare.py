@@ -25,7 +25,6 @@ from oichokabu.studies.control import deal_all_rounds
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of
 from oichokabu.studies.run import Run
-from oichokabu.studies.simulate import MAX_ROUNDS
 from oichokabu.studies.table import Folder, files_in, requested
 
 if TYPE_CHECKING:
@@ -110,7 +109,7 @@ def compare(
     """
     variants, varied = _variants(dict(locals()))
     with located("rounds"):
-        wanted = count(rounds, MAX_ROUNDS)
+        wanted = count(rounds, options.MAX_ROUNDS)
     seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
     bars = Bars(Text(lang), shown=progress)
     requests = [requested(each, files_in(out, SAVED_FILES)) for each in variants]

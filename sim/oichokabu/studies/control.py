@@ -4,10 +4,15 @@ import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
+from oichokabu.montecarlo.chunks import equal_chunks
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
+from oichokabu.montecarlo.threads import Deals, in_order, load_kernel
 from oichokabu.report.progress import Bars
+
+_Result = TypeVar("_Result")
 
 
 @contextmanager
@@ -27,9 +32,9 @@ def deferred_interrupt() -> Iterator[threading.Event]:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def warm_up(runner: Runner, bars: Bars) -> None:
+def warm_up(worker: Deals[object], bars: Bars) -> None:
     with deferred_interrupt() as stop, bars.waiting("compiling"):
-        runner.warm_up(stop)
+        load_kernel(worker, stop)
     if stop.is_set():
         raise KeyboardInterrupt
 
@@ -38,9 +43,9 @@ def deal_rounds(
     runner: Runner, rounds: int, threads: int, bars: Bars, task: str
 ) -> tuple[Tally, float]:
     """The tally and its seconds. It holds fewer rounds than asked for if Ctrl-C was pressed."""
-    warm_up(runner, bars)
+    warm_up(runner.worker(), bars)
     with deferred_interrupt() as stop, bars.bar(task, rounds) as advance:
-        tally, seconds = runner.deal(rounds, threads, stop, advance)
+        tally, seconds = runner.deal(rounds, threads, advance, stop)
     if stop.is_set() and tally.rounds in (0, rounds):
         raise KeyboardInterrupt
     return tally, seconds
@@ -50,11 +55,17 @@ def deal_all_rounds(
     runner: Runner, rounds: int, threads: int, bars: Bars, task: str
 ) -> tuple[Tally, float]:
     """For one run of several, of which a part is no use."""
-    warm_up(runner, bars)
+    warm_up(runner.worker(), bars)
     with bars.bar(task, rounds) as advance:
-        return runner.deal(rounds, threads, threading.Event(), advance)
+        return runner.deal(rounds, threads, advance)
 
 
-def deal_on_bar(runner: Runner, rounds: int, threads: int, advance: Callable[[int], None]) -> Tally:
-    """The same, for many runs that share one bar."""
-    return runner.deal(rounds, threads, threading.Event(), advance)[0]
+def deal_chunks(
+    new_worker: Callable[[], Deals[_Result]], total: int, chunk_size: int, threads: int, bars: Bars
+) -> Iterator[_Result]:
+    """The results of so many matches or bankrolls, in order."""
+    with bars.bar("dealing", total) as advance:
+        for result in in_order(new_worker, equal_chunks(total, chunk_size), threads):
+            yield result
+            advance(min(chunk_size, total))
+            total -= chunk_size

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import TIE
@@ -122,6 +123,38 @@ def _student(freedom: float, confidence: float) -> float:
 
 def normal_quantile(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+class Moments(NamedTuple):
+    """Means over independent units, such as matches."""
+
+    mean: F64
+    sd: F64
+    units: F64
+
+    @classmethod
+    def of(cls, sums: F64, units: ArrayLike, divisor: float = 1) -> "Moments":
+        """`sums` holds those of the values, then of their squares, before the `divisor`."""
+        count = np.where(np.greater(units, 0), units, np.nan)
+        mean = sums[0] / count
+        variance = np.maximum(sums[1] - sums[0] * mean, 0) / np.where(count > 1, count - 1, np.nan)
+        return cls(mean / divisor, np.sqrt(variance) / divisor, count)
+
+    def columns(self, name: str, prefix: str = "") -> dict[str, F64]:
+        se = self.sd / np.sqrt(self.units)
+        trusted = (self.units >= FEWEST_FOR_INTERVAL) & (se > 0)
+        reach = np.where(trusted, normal_quantile(CONFIDENCE) * se, np.nan)
+        bounds = {"se": se, "low": self.mean - reach, "high": self.mean + reach}
+        return {name: self.mean} | {prefix + key: each for key, each in bounds.items()}
+
+
+def proportion(hits: int, trials: int) -> tuple[float, float, float, float]:
+    """A share, its standard error, and Wilson's interval, which has width even with no hits."""
+    share, pull = int(hits) / trials, normal_quantile(CONFIDENCE) ** 2 / trials
+    centre = (share + pull / 2) / (1 + pull)
+    reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    low, high = (0.0 if hits == 0 else centre - reach), (1.0 if hits == trials else centre + reach)
+    return share, math.sqrt(share * (1 - share) / trials), low, high
 
 
 class Groups:

@@ -1,6 +1,5 @@
 """The options that mean the same in every command."""
 
-import math
 import os
 import secrets
 from collections import Counter
@@ -10,16 +9,21 @@ from oichokabu.game.cards import COPIES
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed, load_rules
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.typed import items, keyword, number, whole_number
+from oichokabu.inputs.typed import items, share, whole_number
 
 DEFAULT_ROUNDS = 1_000_000
 DEFAULT_COMPARED_ROUNDS = 10_000_000
 DEFAULT_SHUFFLE_ROUNDS = 3_000_000
 DEFAULT_PROVERB_ROUNDS = 100_000_000
+DEFAULT_MATCHES = 1_000_000
+DEFAULT_BANKROLL, DEFAULT_RISK_ROUNDS, DEFAULT_TRIALS = 100, 1000, 100_000
+# Long matches and trials are fewer by default, to keep within this.
+MOST_USUAL_ROUNDS = 10**9
 DEFAULT_PASSES = "0,1,2,3,4,6"
 DEFAULT_MARGIN = 0.005
 DEFAULT_POLICY = "equilibrium"
 DEFAULT_BET = "column:1"
+MAX_ROUNDS = 10**13
 MAX_THREADS = 1024
 MAX_SEED = 2**128 - 1
 
@@ -60,15 +64,12 @@ def thread_count(threads: int | str | None) -> int:
 
 
 def margin(given: float | str) -> float:
-    typed = keyword(str(given))
-    found = number(typed.removesuffix("%"))
-    share = math.nan if found is None else float(found / (100 if typed.endswith("%") else 1))
-    if not 0 < share <= 0.1:
+    if not 0 < (found := share(given)) <= 0.1:
         raise InputError(
             f"margin: {shown(given)} will not do. Write up to 0.1 of the stake, "
             "as in 0.005 or 0.5%."
         )
-    return share
+    return found
 
 
 def numbers(

@@ -27,7 +27,7 @@ from oichokabu.report.shuffle_answers import enough_answer, position_answer
 from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.batches import Batches, Estimate, difference
-from oichokabu.studies.control import deal_on_bar, warm_up
+from oichokabu.studies.control import warm_up
 from oichokabu.studies.estimates import CONFIDENCE, normal_quantile, run_quantile, totals
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
@@ -155,11 +155,11 @@ def shuffles(
     own = {position: table(own_routine, deck.gather, position) for position in POSITIONS}
     grid = list(product(GATHERS, (False, True), counts, POSITIONS))
     for seating in (own["top"], uniform)[: 1 if exact else 2]:
-        warm_up(Runner(seating, seed), bars)
+        warm_up(Runner(seating, seed).worker(), bars)
     with bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
 
         def deal(seating: Seating, times: int = 1) -> Tally:
-            return deal_on_bar(Runner(seating, seed), times * wanted, threads, advance)
+            return Runner(seating, seed).deal(times * wanted, threads, advance)[0]
 
         base = (
             Estimate(exact.ev, 0.0, 0.0)
@@ -227,7 +227,7 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
 
 def _uniform(seating: Seating, rounds: int, seed: int, threads: int) -> Estimate:
     # Another seed, so that its error is independent of every row's.
-    figures = totals(deal_on_bar(Runner(seating, seed + 1), rounds, threads, lambda _: None))
+    figures = totals(Runner(seating, seed + 1).deal(rounds, threads, lambda _: None)[0])
     return Estimate(figures.ev, figures.se, normal_quantile(CONFIDENCE) * figures.se)
 
 

@@ -23,7 +23,6 @@ from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
 from oichokabu.studies.table import Folder, files_in, requested
 
-MAX_ROUNDS = 10**13
 MAX_LOGGED_ROUNDS = 10**8
 
 
@@ -54,7 +53,7 @@ def simulate(
     """
     given = dict(locals())
     with located("rounds" if log is None else "rounds, with a log"):
-        wanted = count(rounds, MAX_ROUNDS if log is None else MAX_LOGGED_ROUNDS)
+        wanted = count(rounds, options.MAX_ROUNDS if log is None else MAX_LOGGED_ROUNDS)
     seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
     bars = Bars(Text(lang), shown=progress)
     request = requested(

@@ -26,6 +26,7 @@ class Solver:
     def __init__(self, rules: Rules, bars: Bars) -> None:
         self.game, self._bars, self._bet_space = OneBetGame(rules), bars, BetSpace(rules)
         self._by_field: dict[tuple[DrawTable, DrawTable], BetWorth] = {}
+        self._tables: dict[tuple[str, Side, DrawTable | None], DrawTable] = {}
         matter = {"ties": True, "player": True, "dealer": True, "special": True}
         self._solved = _solutions(f"{rules.table.columns} {rules.model_dump_json(include=matter)}")
 
@@ -76,7 +77,7 @@ class Solver:
             dealer = self._table(BEST_RESPONSE, "dealer", player)
 
         players = []
-        for name, stake, bet, wish in request.seats:
+        for name, stake, bet, wish, _ in request.seats:
             if isinstance(bet, str):
                 bet = self._best_columns(bet, self.by_field(draws[wish], dealer))
             players.append(TabledPlayer(name, stake, bet, draws[wish]))
@@ -105,6 +106,12 @@ class Solver:
     ) -> DrawTable:
         if isinstance(wish, DrawTable):
             return wish
+        key = wish, side, opponent if wish == BEST_RESPONSE else None
+        if key not in self._tables:
+            self._tables[key] = self._solved_table(wish, side, opponent)
+        return self._tables[key]
+
+    def _solved_table(self, wish: str, side: Side, opponent: DrawTable | None) -> DrawTable:
         space, field_aware = self.space(side), wish == FIELD_AWARE
         if wish == BEST_RESPONSE:
             assert opponent is not None

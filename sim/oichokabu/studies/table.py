@@ -24,21 +24,27 @@ _USUAL_TABLE = {
 }
 
 
+def requested_rules(given: Mapping[str, Any]) -> Rules:
+    return options.rules(
+        given["rules"], **{key: given[key] for key in _RULE_OPTIONS if key in given}
+    )
+
+
 def requested(
-    given: Mapping[str, Any], outputs: Iterable[Path] = (), read: list[Path] | None = None
+    given: Mapping[str, Any],
+    outputs: Iterable[Path] = (),
+    *,
+    read: list[Path] | None = None,
+    dealing: bool = False,
 ) -> TableRequest:
     """Read the options about rules and policies among a study's arguments, such as its `locals()`.
 
     Nothing slow has happened yet when this refuses one, or one of the files to be written.
-    The files that were read are added to `read`.
+    The files that were read are added to `read`. `dealing` is for seats that take turns to deal.
     """
     with recording_reads() as inputs:
-        rules = options.rules(
-            given["rules"], **{key: given[key] for key in _RULE_OPTIONS if key in given}
-        )
-        request = read_table(
-            rules, **{key: given.get(key, usual) for key, usual in _USUAL_TABLE.items()}
-        )
+        table = {key: given.get(key, usual) for key, usual in _USUAL_TABLE.items()}
+        request = read_table(requested_rules(given), dealing=dealing, **table)
     check_writable(list(outputs), inputs)
     if read is not None:
         read += inputs

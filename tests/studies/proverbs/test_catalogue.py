@@ -125,7 +125,7 @@ def test_only_rare_situations_get_more_rounds(study):
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_article_has_no_gaps(study, lang):
-    article = as_text(study._article(Text(lang)))
+    article = as_text(study._blocks(Text(lang)))
     assert all(proverb.text in article for proverb in CATALOGUE)
     assert "nan%" not in article
     assert "{" not in article

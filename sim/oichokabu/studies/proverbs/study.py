@@ -103,7 +103,7 @@ class ProverbStudy:
         trials = self._trials
         return verdict_table(trials, text.lang), detail_table(trials, text.lang), self.elsewhere
 
-    def _article(self, text: Text) -> list[Block]:
+    def _blocks(self, text: Text) -> list[Block]:
         return article.article(*self._tables(text), self._preface(text), text)
 
     def _preface(self, text: Text) -> list[str]:

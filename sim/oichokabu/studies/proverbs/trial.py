@@ -8,7 +8,7 @@ from typing import NamedTuple
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.policy.draw import EQUILIBRIUM, stand_on
 from oichokabu.policy.seating import Seating, TableRequest
-from oichokabu.policy.space import Space
+from oichokabu.policy.space import DrawTable, Space
 from oichokabu.report.progress import SILENT, Bars
 from oichokabu.report.text import Phrase
 from oichokabu.studies.options import DEFAULT_MARGIN
@@ -89,8 +89,9 @@ def other_settings(request: TableRequest, margin: float, bars: Bars) -> list[Set
     """All with a uniform shuffle, so that every figure is exact."""
     settings = [Setting("rules", name, _preset_table(name)) for name in COMPARED_PRESETS]
     uniform = request._replace(rules=changed(request.rules, UNIFORM_DECK))
-    standing = (stand_on(total, Space(uniform.rules, "dealer")) for total in COMPARED_DEALERS)
-    for dealer in (EQUILIBRIUM, *standing):
+    dealers: list[DrawTable | str] = [EQUILIBRIUM]
+    dealers += (stand_on(total, Space(uniform.rules, "dealer")) for total in COMPARED_DEALERS)
+    for dealer in dealers:
         seating, table = exact_table(uniform._replace(dealer=dealer), margin, bars)
         settings.append(Setting("dealer", seating.dealer.label, table))
     return settings

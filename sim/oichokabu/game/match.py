@@ -1,0 +1,95 @@
+"""A whole match, written to be read: who deals first, and when the deal passes."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from oichokabu.game.cards import total
+from oichokabu.game.hands import HUNDREDTHS, HandValue, hand_value
+from oichokabu.game.round import Round
+from oichokabu.game.rules import Rules
+
+# Why a dealer's term ends: 潰れ, 立ち, ゴケ下り, a set count, or the match is over. Where several
+# are true, it is put down to the first.
+REASONS = ("loss", "gain", "low-total", "count", "end")
+
+
+class TurnedCard(NamedTuple):
+    """`copy`, from 0 to 3, tells the four cards of a hanafuda month apart."""
+
+    value: int
+    copy: int
+
+
+@dataclass(frozen=True)
+class MatchRound:
+    """`scores` are the seats' nets after it, and `reason` says why the term ended, if it did."""
+
+    dealer: int
+    played: Round
+    scores: tuple[int, ...]
+    reason: str | None
+
+
+def turned_rank(rules: Rules, card: TurnedCard) -> int:
+    """The lowest rank deals first."""
+    if rules.match.first_dealer == "nearest-nine":
+        return 9 - total([card.value])
+    if rules.match.first_dealer == "lowest-month":
+        return 3 * card.value + min(card.copy, 2)
+    return card.value
+
+
+def draw_for_dealer(
+    rules: Rules, seats: int, cards: Iterator[TurnedCard]
+) -> tuple[int, list[dict[int, TurnedCard]]]:
+    """The first dealer, and each turn of the cards. Seats that tie for best turn again."""
+    turning, turns = list(range(seats)), []
+    while len(turning) > 1:
+        turns.append({seat: next(cards) for seat in turning})
+        ranks = {seat: turned_rank(rules, card) for seat, card in turns[-1].items()}
+        turning = [seat for seat in turning if ranks[seat] == min(ranks.values())]
+    return turning[0], turns
+
+
+def players_round(dealer: int, seats: int) -> list[int]:
+    """The other seats, in the order in which they bet."""
+    return [(dealer + step) % seats for step in range(1, seats)]
+
+
+def passing_amount(rules: Rules, multiple: float) -> int:
+    """In hundredths. 0 means never."""
+    return round(multiple * HUNDREDTHS) * rules.table.limit
+
+
+def is_low(rules: Rules, hand: HandValue) -> bool:
+    """Voids are for the showdown only, so a voided special hand is not low."""
+    return hand.special is None and hand.total < rules.match.pass_below_total
+
+
+def why_deal_passes(rules: Rules, played: Round, term_net: int, term_rounds: int) -> str | None:
+    if 0 < passing_amount(rules, rules.match.pass_on_loss) <= -term_net:
+        return "loss"
+    if 0 < passing_amount(rules, rules.match.pass_on_gain) <= term_net:
+        return "gain"
+    if is_low(rules, hand_value(rules, "dealer", played.dealer_cards)):
+        return "low-total"
+    return "count" if term_rounds == rules.match.pass_after else None
+
+
+def play_match(
+    rules: Rules, seats: int, dealer: int, next_round: Callable[[int], Round]
+) -> Iterator[MatchRound]:
+    """`next_round(dealer)` plays one, with the others seated as `players_round` has them."""
+    scores, term_net, term_rounds = [0] * seats, 0, 0
+    for number in range(1, rules.match.rounds + 1):
+        played = next_round(dealer)
+        for showdown in played.showdowns:
+            scores[players_round(dealer, seats)[showdown.bet.seat]] += showdown.net
+        scores[dealer] += played.dealer_net
+        term_net, term_rounds = term_net + played.dealer_net, term_rounds + 1
+        reason = why_deal_passes(rules, played, term_net, term_rounds)
+        last = number == rules.match.rounds
+        yield MatchRound(dealer, played, tuple(scores), reason or ("end" if last else None))
+        if reason:
+            dealer, term_net, term_rounds = (dealer + 1) % seats, 0, 0

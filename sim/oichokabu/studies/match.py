@@ -1,0 +1,201 @@
+"""`match`: whole matches, with a shared limit and a deal that passes."""
+
+import time
+from dataclasses import dataclass
+from functools import reduce
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import count, one_of
+from oichokabu.montecarlo.match_tally import MatchTally
+from oichokabu.montecarlo.match_worker import MatchTable
+from oichokabu.policy.bets import BetPolicy
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.seats import Seats
+from oichokabu.report import match_words
+from oichokabu.report.csv_files import write_csv
+from oichokabu.report.document import Block, Paragraph, as_text
+from oichokabu.report.match_story import tell_match
+from oichokabu.report.progress import Bars
+from oichokabu.report.setting import rules_label
+from oichokabu.report.text import Text
+from oichokabu.studies import match_tables, options
+from oichokabu.studies.control import deal_chunks, warm_up
+from oichokabu.studies.match_seats import seatings_by_dealer, usual_seats
+from oichokabu.studies.records import figures_of, plain, summary_row
+from oichokabu.studies.table import Folder, files_in, requested, requested_rules
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_ROUNDS_SHOWN = 1000
+
+_TABLES = ("seats", "by_start", "by_seat_and_start", "by_place", "terms", "term_lengths", "scores")
+_FIGURES = ("seats", "places", "terms")
+SAVED_FILES = (
+    *(f"{name}.csv" for name in (*_TABLES, "summary")),
+    *(f"{name}.png" for name in _FIGURES),
+)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Matches:
+    """What `match` found, in points. `story` tells the first match, if `show` asked for it."""
+
+    matches: int
+    rounds: int
+    seed: int
+    threads: int
+    seconds: float
+    seats: pd.DataFrame
+    by_start: pd.DataFrame
+    by_seat_and_start: pd.DataFrame
+    by_place: pd.DataFrame
+    terms: pd.DataFrame
+    term_lengths: pd.DataFrame
+    scores: pd.DataFrame
+    story: str | None
+    _seatings: list[Seating]
+    _lang: str
+
+    @property
+    def rules(self) -> Rules:
+        return self._seatings[0].rules
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `match --json` prints."""
+        setting = {"rules": rules_label(self.rules, Text("en")), "version": version("oichokabu")}
+        return dict(plain(figures_of(self) | setting))
+
+    def plot(
+        self, kind: str = "seats", *, figure: "Figure | None" = None, lang: str | None = None
+    ) -> "Figure":
+        """Draw the `seats`' results, the worth of the `places`, or the dealers' `terms`."""
+        from oichokabu.report import match_figures as figures
+
+        with located("kind"):
+            kind = one_of(kind, _FIGURES)
+        text = Text(lang or self._lang)
+        caption = [
+            *match_words.setting(self.seats, self._seatings, text, brief=True),
+            self._played(text),
+        ]
+        if kind == "seats":
+            return figures.seats(self.seats, self.scores, caption, text, figure)
+        if kind == "places":
+            return figures.places(self.by_start, self.by_place, caption, text, figure)
+        return figures.terms(self.terms, self.term_lengths, caption, text, figure)
+
+    def save(self, out: Folder, *, lang: str | None = None) -> None:
+        """Write the tables as CSV and the figures as PNG into a folder."""
+        from oichokabu.report.style import saved_figure
+
+        folder, tables = Path(out).expanduser(), {name: getattr(self, name) for name in _TABLES}
+        tables["summary"] = summary_row(self.to_dict(), (*_TABLES, "story"))
+        for name, table in tables.items():
+            write_csv(folder / f"{name}.csv", [table])
+        for kind in _FIGURES:
+            with saved_figure(folder / f"{kind}.png") as figure:
+                self.plot(kind, figure=figure, lang=lang)
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks(Text(self._lang)))
+
+    def _blocks(self, text: Text) -> list[Block]:
+        lines = [*match_words.setting(self.seats, self._seatings, text), self._played(text)]
+        blocks: list[Block] = [Paragraph(line) for line in lines]
+        if self.story is not None:
+            blocks.append(Paragraph(f"\n{self.story}"))
+        if self.story is None or self.matches > 1:
+            blocks += match_words.results(
+                self.seats, self.by_start, self.by_place, self.terms, text
+            )
+        return blocks
+
+    def _played(self, text: Text) -> str:
+        return text(
+            "match_played", matches=self.matches, rounds=self.rules.match.rounds, seed=self.seed
+        )
+
+
+def match(
+    *,
+    matches: float | str | None = None,
+    show: bool = False,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    player: PlayerPolicy = options.DEFAULT_POLICY,
+    dealer: DealerPolicy = options.DEFAULT_POLICY,
+    bet: BetPolicy | None = None,
+    seats: Seats | None = None,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    out: Folder | None = None,
+    lang: str = "en",
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Matches:
+    """Play whole matches: a million, or one with `show`. The options are `oichokabu match`'s."""
+    given = dict(locals()) | {"bet": options.DEFAULT_BET if bet is None else bet}
+    if seats is None:
+        given["seats"] = usual_seats(requested_rules(given), own_columns=bet is None)
+    request, text = requested(given, files_in(out, SAVED_FILES), dealing=True), Text(lang)
+    length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
+    with located(f"matches, of {length:,} rounds each"):
+        usual = 1 if show else min(options.DEFAULT_MATCHES, options.MOST_USUAL_ROUNDS // length)
+        wanted = count(usual if matches is None else matches, options.MAX_ROUNDS // length)
+    if show and length > MAX_ROUNDS_SHOWN:
+        raise InputError(
+            f"show: that is too long to tell. Set match.rounds to {MAX_ROUNDS_SHOWN:,} at most."
+        )
+    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+    bars = Bars(text, shown=progress)
+    seatings = seatings_by_dealer(request, bars)
+    table = MatchTable(seatings, seed)
+
+    warm_up(table.worker(), bars)
+    started = time.perf_counter()
+    dealt = deal_chunks(table.worker, wanted, table.chunk_size, threads, bars)
+    tally = reduce(MatchTally.plus, dealt)
+    seconds = time.perf_counter() - started
+
+    by_start, by_seat_and_start = match_tables.start_tables(tally, names)
+    described = pd.DataFrame(
+        {"name": seat.name, "bet": _label(seat.bet), "stake": seat.stake}
+        | {"player": _label(seat.draw), "dealer": _label(seat.dealer)}
+        for seat in request.seats
+    )
+    result = Matches(
+        matches=wanted,
+        rounds=wanted * length,
+        seed=seed,
+        threads=threads,
+        seconds=seconds,
+        seats=pd.concat([described, match_tables.seat_table(tally)], axis=1),
+        by_start=by_start,
+        by_seat_and_start=by_seat_and_start,
+        by_place=match_tables.place_table(tally, length),
+        terms=match_tables.term_table(tally),
+        term_lengths=match_tables.length_table(tally),
+        scores=match_tables.score_table(tally, names, table.bin_width),
+        story=tell_match(*table.worker().retell(0), request.rules, names, text) if show else None,
+        _seatings=seatings,
+        _lang=text.lang,
+    )
+    if out is not None:
+        result.save(out)
+    return result
+
+
+def _label(policy: object) -> str:
+    return str(getattr(policy, "label", policy))

@@ -1,0 +1,110 @@
+"""The table that a bankroll faces: its edge, its Kelly stake, and how to deal it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.exact.kelly import kelly_fraction
+from oichokabu.exact.ruin import ruin_and_goal
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.rulebook import changed
+from oichokabu.game.rules import MAX_POINTS
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.montecarlo.chunks import BATCHES
+from oichokabu.montecarlo.lanes import I64
+from oichokabu.montecarlo.purse import Terms
+from oichokabu.montecarlo.purse_worker import (
+    DealtWorker,
+    Payoffs,
+    PurseWorker,
+    SampledWorker,
+    StakedTable,
+)
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.policy.seating import TableRequest
+from oichokabu.report.progress import Bars
+from oichokabu.studies.control import deal_all_rounds
+from oichokabu.studies.estimates import results_by, run_quantile, totals
+from oichokabu.studies.exact_bet import ExactBet
+from oichokabu.studies.solver import Solver
+
+EDGE_ROUNDS = 20_000_000
+
+
+class Advantage(NamedTuple):
+    """The bankroll's ev for each point staked, and its Kelly share: NaN unless an edge is shown."""
+
+    ev: float
+    ev_se: float
+    kelly: float
+    kelly_se: float
+
+
+class RiskTable:
+    """The bankroll is the dealer's, or the first seat's."""
+
+    def __init__(self, request: TableRequest, bars: Bars, *, dealer: bool) -> None:
+        solver, self._dealer, self._bars = Solver(request.rules, bars), dealer, bars
+        self.seating, self.sign = solver.seat(request), -1 if dealer else 1
+        with located(request.source):
+            self._unlimited = replace(
+                self.seating, rules=changed(request.rules, {"table.limit": 0})
+            )
+        own = [[bet for bet in book if dealer or bet.seat == 0] for book in self._unlimited.books]
+        # What a round stakes at most, with a multiple of 1.
+        self.usual_stakes = max(sum(bet.stake for bet in book) for book in own)
+        if not self.usual_stakes:
+            raise InputError(
+                "bet: this bankroll is never staked. Give a rule that bets, such as best."
+            )
+        self.known = self._unlimited.one_bet and not request.rules.deck.carried
+        if self.known:
+            exact = ExactBet(solver.game, self._unlimited)
+            payoffs = np.append(solver.game.showdowns.outcomes.payoffs, 0)
+            chances = np.append(exact.outcome_chances * exact.bet_share, 1 - exact.bet_share)
+            self._payoffs, which = np.unique(payoffs[chances > 0], return_inverse=True)
+            self._chances = np.bincount(which, chances[chances > 0]).astype(np.float64)
+            self._ev = exact.ev
+
+    def advantage(self, seed: int, threads: int) -> Advantage:
+        if self.known:
+            kelly = kelly_fraction(self.sign * self._payoffs / HUNDREDTHS, self._chances)
+            return Advantage(
+                self.sign * self._ev, 0.0, kelly or math.nan, 0.0 if kelly else math.nan
+            )
+        runner = Runner(self.seating, seed)
+        tally, _ = deal_all_rounds(runner, EDGE_ROUNDS, threads, self._bars, "finding_edge")
+        bets, _, ev, se, *_ = totals(tally)
+        doubt = 0.0  # the relative error of the variance
+        if not self._dealer and len(self.seating.players) > 1:
+            seats = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
+            bets, ev, se = (seats[name][self.seating.names[0]] for name in ("bets", "ev", "se"))
+            doubt = math.sqrt(2 / (BATCHES - 1))
+        ev, se = float(self.sign * ev), float(se)
+        if not ev > run_quantile(tally) * se:
+            return Advantage(ev, se, math.nan, math.nan)
+        # To second order, the Kelly share is the mean return over its mean square.
+        square = se**2 * min(bets, tally.rounds) + ev**2
+        return Advantage(ev, se, min(ev / square, 1.0), math.hypot(se, doubt * ev) / square)
+
+    def workers(self, terms: Terms, marks: I64, seed: int) -> Callable[[], PurseWorker]:
+        limit = self.seating.rules.table.limit
+        if self.known:
+            payoffs = Payoffs.of(self._payoffs, self._chances, self.usual_stakes, limit)
+            return partial(SampledWorker, terms, marks, seed, payoffs)
+        table = StakedTable(self._unlimited, limit, dealer=self._dealer)
+        return partial(DealtWorker, terms, marks, seed, table)
+
+    def exact_chances(self, terms: Terms, rounds: int) -> tuple[float, float]:
+        """Of ruin and of the goal. NaN but for flat stakes on a lone bet from a uniform deck."""
+        if not self.known or terms.doubles or terms.multiple_per_money:
+            return math.nan, math.nan
+        stake = min(
+            terms.multiple * self.usual_stakes, self.seating.rules.table.limit or MAX_POINTS
+        )
+        nets = (self.sign * self._payoffs).tolist()
+        return ruin_and_goal(nets, self._chances, stake, round(terms.start), terms.goal, rounds)
