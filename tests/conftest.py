@@ -1,4 +1,5 @@
 import os
+import sys
 
 # Idle BLAS threads would spin on the cores that the other tests need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -24,6 +25,13 @@ def _share_the_compiling(worker_id):
 
     if shuffle := {"gw0": "uniform", "gw1": "cut"}.get(worker_id):
         ok.simulate(rounds=1, shuffle=shuffle, player="goke", dealer="goke")
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import json
 import warnings
 from collections import Counter
+from copy import deepcopy
 from itertools import pairwise
 
 import numpy as np
@@ -17,7 +18,6 @@ from oichokabu.game.match import REASONS, players_round
 from oichokabu.game.rulebook import changed
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.match_worker import MatchTable
-from oichokabu.montecarlo.scoring import NET_BY_PLACE, NET_BY_SEAT, STAKED_BY_PLACE
 from oichokabu.policy.bets import BetSpace
 from oichokabu.policy.seating import Seating, TabledPlayer
 from oichokabu.policy.space import Space
@@ -63,7 +63,7 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
     table, matches, seats = MatchTable(seatings, 1), 4, len(seatings)
     worker, reasons = table.worker(), Counter()
     tally = worker.deal(Chunk(0, 0, matches))
-    ledger, first = worker.scorer.ledger[:matches].copy(), worker.scorer.first_dealer.copy()
+    kernel, wins = deepcopy(worker.scorer), np.zeros(seats)
     for match in range(matches):
         rounds, net, staked = list(worker.retell(match)[1]), np.zeros(seats), np.zeros(seats)
         for each in rounds:
@@ -72,10 +72,14 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
             for showdown in each.played.showdowns:
                 net[showdown.bet.seat + 1] += showdown.net
                 staked[showdown.bet.seat + 1] += showdown.bet.stake
-        assert rounds[0].dealer == first[match]
-        assert tuple(ledger[match, NET_BY_SEAT]) == rounds[-1].scores
+        assert rounds[0].dealer == kernel.first_dealer[match]
+        assert tuple(kernel.seat_net[:, match]) == rounds[-1].scores
         assert sum(rounds[-1].scores) == 0
-        assert (ledger[match, [NET_BY_PLACE, STAKED_BY_PLACE]] == [net, staked]).all()
+        assert (kernel.place_net[:, match] == net).all()
+        assert (kernel.place_staked[:, match] == staked).all()
+        best = np.equal(rounds[-1].scores, max(rounds[-1].scores))
+        wins += best / best.sum()
+    assert np.allclose(tally.wins[0].sum(axis=0), wins)
     expected = [[reasons[seat, reason] for reason in REASONS] for seat in range(seats)]
     assert tally.terms[..., 0].sum(axis=0).tolist() == expected
     assert tally.terms[..., 1].sum() == 8 * matches

@@ -29,7 +29,7 @@ def place_bets(plan: Plan, rows: Rows) -> None:
 def want_bets(plan: Plan, rows: Rows) -> None:
     """Seat the players round each lane's dealer, and let them bet as if there were no limit."""
     slots, positions, (given, _, scratch) = plan.slots, plan.positions, rows
-    view, entry, picked = scratch.offset, scratch.entry, scratch.small[0]
+    view, entry, picked, wanted = scratch.offset, scratch.entry, scratch.small[0], scratch.amount
     choose(given.dealer_policy, plan.dealer.policy, given.dealer)
     if len(slots.picks):
         number_field(view, given.cards, positions.field)
@@ -45,9 +45,9 @@ def want_bets(plan: Plan, rows: Rows) -> None:
             look_up(picked, slots.picks, entry)
             for lane in range(LANES):
                 column[lane] = pick(column[lane] == uint8(PICKED), picked[lane], column[lane])
-        choose(stake, slots.stake[slot], given.dealer)
+        choose(wanted, slots.stake[slot], given.dealer)
         for lane in range(LANES):
-            stake[lane] = pick(column[lane] != uint8(NO_COLUMN), stake[lane], int32(0))
+            stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted[lane], int32(0))
 
 
 @compiled

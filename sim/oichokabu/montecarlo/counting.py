@@ -77,7 +77,7 @@ def find_kinds(out: U32, kinds: Kinds, given: Given, slot: int) -> None:
         its_column, its_stake = uint8(kinds.column[kind]), int32(kinds.stake[kind])
         for lane in range(LANES):
             fits = (column[lane] == its_column) & (stake[lane] == its_stake)
-            out[lane] = pick(fits, uint32(kind), out[lane])
+            out[lane] -= pick(fits, uint32(len(kinds.column) - kind), uint32(0))
 
 
 @compiled

@@ -8,7 +8,7 @@ numba widens all arithmetic to 64 bits, so each step is cast back to its row's o
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy import uint8
+from numpy import int32, uint8
 from numpy.typing import NDArray
 
 from oichokabu.montecarlo.jit import compiled
@@ -63,12 +63,16 @@ def copy_where(out: U8, row: U8, key: U8, match: int) -> None:
 
 @compiled
 def choose(out: NDArray[Any], values: NDArray[Any], which: U8) -> None:
-    """`values[which]`, for a few values of the row's own type."""
+    """`values[which]`, for a few values.
+
+    It adds, because putting a wide lane's own value back becomes a masked store, which is slow.
+    """
     fill(out, values[0])
     for candidate in range(1, len(values)):
-        value = values[candidate]
-        for lane in range(LANES):
-            out[lane] = pick(which[lane] == uint8(candidate), value, out[lane])
+        step = int32(int32(values[candidate]) - int32(values[0]))
+        if step:
+            for lane in range(LANES):
+                out[lane] += pick(which[lane] == uint8(candidate), step, int32(0))
 
 
 @compiled

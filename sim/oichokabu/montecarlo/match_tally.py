@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import F64, I64
-from oichokabu.montecarlo.scoring import NET_BY_PLACE, NET_BY_SEAT, STAKED_BY_PLACE, STAYS, Scorer
+from oichokabu.montecarlo.scoring import Scorer
 from oichokabu.policy.seating import Seating
 
 BINS_EACH_WAY = 80
@@ -27,32 +28,46 @@ class MatchTally(NamedTuple):
     scores: I64  # [seat, bin]; the outer bins take all that lies beyond
 
     @classmethod
-    def of(cls, scorer: Scorer, matches: int, bin_width: int) -> "MatchTally":
-        lines = np.ascontiguousarray(scorer.ledger[:matches].transpose(1, 2, 0), np.float64)
-        net, first = lines[NET_BY_SEAT], scorer.first_dealer[:matches].astype(np.intp)
-        best, seats = net == net.max(axis=0), len(net)
-        bins = np.clip(np.rint(net / (bin_width * HUNDREDTHS)), -BINS_EACH_WAY, BINS_EACH_WAY)
-        bins = bins.astype(np.intp) + BINS_EACH_WAY
-
-        def by_first_dealer(values: F64) -> F64:
-            sums = [
-                [np.bincount(first, row, seats) for row in each] for each in (values, values**2)
-            ]
-            return np.array(sums, np.float64).transpose(0, 2, 1)
-
+    def empty(cls, scorer: Scorer) -> "MatchTally":
+        """It shares the scorer's counts of terms."""
+        seats = len(scorer.seat_net)
         return cls(
-            np.bincount(first, minlength=seats),
-            by_first_dealer(net),
-            by_first_dealer(best / best.sum(axis=0)),
-            np.array([lines[NET_BY_PLACE].sum(axis=1), (lines[NET_BY_PLACE] ** 2).sum(axis=1)]),
-            lines[STAKED_BY_PLACE].sum(axis=1),
-            scorer.terms[:, :, :STAYS].copy(),
-            scorer.lengths[:STAYS].copy(),
-            np.array([np.bincount(row, minlength=2 * BINS_EACH_WAY + 1) for row in bins]),
+            np.zeros(seats, np.int64),
+            np.zeros((2, seats, seats)),
+            np.zeros((2, seats, seats)),
+            np.zeros((2, seats)),
+            np.zeros(seats),
+            scorer.terms,
+            scorer.lengths,
+            np.zeros((seats, 2 * BINS_EACH_WAY + 1), np.int64),
         )
 
     def plus(self, other: "MatchTally") -> "MatchTally":
         return MatchTally._make(map(np.add, self, other))
+
+
+@compiled
+def count_matches(tally: MatchTally, scorer: Scorer, bin_width: int, lanes: int) -> None:
+    seats, per_bin = len(scorer.seat_net), 1 / (bin_width * HUNDREDTHS)
+    for lane in range(lanes):
+        first, best, winners = scorer.first_dealer[lane], 0.0, 0
+        for seat in range(seats):
+            best = max(best, scorer.seat_net[seat, lane])
+        for seat in range(seats):
+            winners += int(scorer.seat_net[seat, lane] == best)
+        tally.matches[first] += 1
+        for seat in range(seats):
+            net, place_net = scorer.seat_net[seat, lane], scorer.place_net[seat, lane]
+            won = (net == best) / winners
+            tally.net[0, first, seat] += net
+            tally.net[1, first, seat] += net * net
+            tally.wins[0, first, seat] += won
+            tally.wins[1, first, seat] += won * won
+            tally.place_net[0, seat] += place_net
+            tally.place_net[1, seat] += place_net * place_net
+            tally.place_staked[seat] += scorer.place_staked[seat, lane]
+            away = min(max(np.rint(net * per_bin), -BINS_EACH_WAY), BINS_EACH_WAY)
+            tally.scores[seat, int(away) + BINS_EACH_WAY] += 1
 
 
 def bin_width(seatings: Sequence[Seating]) -> int:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from oichokabu.game.match import MatchRound, TurnedCard, draw_for_dealer, play_match
 from oichokabu.game.round import Round, play_round
 from oichokabu.montecarlo.betting import place_bets
@@ -15,16 +17,23 @@ from oichokabu.montecarlo.carrying import (
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES
-from oichokabu.montecarlo.match_tally import MatchTally, bin_width
+from oichokabu.montecarlo.match_tally import MatchTally, bin_width, count_matches
 from oichokabu.montecarlo.plan import Plan, make_plan
 from oichokabu.montecarlo.play import play, settle
 from oichokabu.montecarlo.rows import Rows, coins_in, new_rows
-from oichokabu.montecarlo.scoring import TURNED_CARDS, Scorer, new_scorer, score, start_matches
+from oichokabu.montecarlo.scoring import (
+    STAYS,
+    TURNED_CARDS,
+    Scorer,
+    new_scorer,
+    score,
+    start_matches,
+)
 from oichokabu.montecarlo.streams import Purpose, seed_streams
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
 
-_ROUNDS_IN_CHUNK, _MOST_BLOCKS = 1 << 19, 32
+_ROUNDS_IN_CHUNK = 1 << 20
 
 
 class MatchTable:
@@ -35,7 +44,7 @@ class MatchTable:
         self.outcomes, self.bin_width = Outcomes(self.rules), bin_width(seatings)
         self.plan = make_plan(seatings, self.outcomes)
         blocks = _ROUNDS_IN_CHUNK // (LANES * self.rules.match.rounds)
-        self.chunk_size = LANES * min(max(blocks, 1), _MOST_BLOCKS)
+        self.chunk_size = LANES * max(blocks, 1)
 
     def worker(self) -> "MatchWorker":
         return MatchWorker(self)
@@ -45,7 +54,8 @@ class MatchWorker:
     def __init__(self, table: MatchTable) -> None:
         self.table, self.rows = table, new_rows(len(table.plan.slots.seat))
         self.carrying = new_carrying(table.seatings, table.plan)
-        self.scorer = new_scorer(table.outcomes, len(table.seatings), table.chunk_size)
+        self.scorer = new_scorer(table.outcomes, len(table.seatings))
+        self.tally = MatchTally.empty(self.scorer)
 
     def load(self) -> None:
         self._play(0, 0, 0)
@@ -53,7 +63,8 @@ class MatchWorker:
     def deal(self, chunk: Chunk) -> MatchTally:
         self._start(chunk)
         self._play(chunk.size, 0, self.table.rules.match.rounds)
-        return MatchTally.of(self.scorer, chunk.size, self.table.bin_width)
+        terms, lengths = self.tally.terms[:, :, :STAYS], self.tally.lengths[:STAYS]
+        return MatchTally._make(map(np.copy, self.tally._replace(terms=terms, lengths=lengths)))
 
     def retell(self, match: int) -> tuple[list[dict[int, TurnedCard]], Iterator[MatchRound]]:
         """One of the first `LANES` matches, played by the readable match on the kernel's cards."""
@@ -79,12 +90,21 @@ class MatchWorker:
     def _start(self, chunk: Chunk) -> None:
         seed_carrying(self.carrying, self.table.seed, chunk.number)
         seed_streams(self.scorer.stream, self.table.seed, chunk.number, Purpose.FIRST_DEALER)
-        for counts in (self.scorer.ledger[: chunk.size], self.scorer.terms, self.scorer.lengths):
+        for counts in self.tally:
             counts.fill(0)
 
     def _play(self, matches: int, first_turn: int, end_turn: int) -> None:
         turns = first_turn, end_turn, self.table.rules.match.rounds
-        _play_matches(self.table.plan, self.rows, self.carrying, self.scorer, matches, *turns)
+        _play_matches(
+            self.table.plan,
+            self.rows,
+            self.carrying,
+            self.scorer,
+            self.tally,
+            self.table.bin_width,
+            matches,
+            *turns,
+        )
 
 
 @kernel
@@ -93,6 +113,8 @@ def _play_matches(
     rows: Rows,
     carrying: Carrying,
     scorer: Scorer,
+    tally: MatchTally,
+    width: int,
     matches: int,
     first_turn: int,
     end_turn: int,
@@ -102,10 +124,12 @@ def _play_matches(
         lanes = min(LANES, matches - first_match)
         for turn in range(first_turn, end_turn):
             if turn == 0:
-                start_matches(scorer, rows, first_match, lanes)
+                start_matches(scorer, rows, lanes)
             start_round(carrying, rows, turn == 0, lanes)
             place_bets(plan, rows)
             play(plan, rows)
             settle(plan, rows)
-            score(scorer, plan, rows, first_match, lanes, turn == turns - 1)
+            score(scorer, plan, rows, lanes, turn == turns - 1)
             end_round(carrying, plan, rows, lanes)
+        if end_turn == turns:
+            count_matches(tally, scorer, width, lanes)

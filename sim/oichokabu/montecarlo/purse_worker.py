@@ -70,7 +70,7 @@ class PurseWorker(ABC):
 class Payoffs(NamedTuple):
     """A lone bet. A round without one has the payoff 0."""
 
-    values: I32
+    steps: I32  # from each payoff to the next
     chance_below: I32  # of the payoffs before each, out of CERTAIN
     stake: int
     limit: int
@@ -78,7 +78,7 @@ class Payoffs(NamedTuple):
     @classmethod
     def of(cls, values: I32, chances: F64, stake: int, limit: int) -> "Payoffs":
         below = np.rint((np.cumsum(chances) - chances) * CERTAIN).astype(np.int32)
-        return cls(values.astype(np.int32), below, stake, limit or MAX_POINTS)
+        return cls(np.diff(values, prepend=0).astype(np.int32), below, stake, limit or MAX_POINTS)
 
 
 class SampledWorker(PurseWorker):
@@ -131,10 +131,11 @@ def _sample_rounds(purse: Purse, payoffs: Payoffs, stream: U64, words: U64, rows
             for lane in range(LANES):
                 stake[lane] = min(stake[lane], purse.left[lane], np.int32(payoffs.limit))
             toss_coins(coin, stream, words)
-            for at in range(len(payoffs.values)):
-                value, below = payoffs.values[at], payoffs.chance_below[at]
+            fill(payoff, 0)
+            for at in range(len(payoffs.steps)):
+                step, below = payoffs.steps[at], payoffs.chance_below[at]
                 for lane in range(LANES):
-                    payoff[lane] = pick(coin[lane] >= below, value, payoff[lane])
+                    payoff[lane] += pick(coin[lane] >= below, step, np.int32(0))
             add_nets(purse.net, stake, payoff)
             pay(purse)
             played += 1

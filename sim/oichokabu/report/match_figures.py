@@ -124,7 +124,7 @@ def terms(
                 below = below + heights
         ax.legend(loc="lower left", bbox_to_anchor=(0, 1), frameon=False, fontsize=9, ncols=2)
         ax.set(
-            xlabel=text("term_axis"),
+            xlabel=text("term_axis_long" if shares.index.max() >= 100 else "term_axis"),
             ylabel=text("terms_axis"),
             xlim=(0.3, shares.index.max() + 0.7),
         )

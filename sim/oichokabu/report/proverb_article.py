@@ -72,16 +72,18 @@ def title(row: Row) -> str:
 
 
 def verdict_words(row: Row, text: Text) -> str:
-    on = f"_{row['depends_on']}" if isinstance(row.get("depends_on"), str) else ""
+    on = f"_{row['depends_on']}" if isinstance(row["depends_on"], str) else ""
     words = text(f"verdict_{row['verdict']}{on}")
     return text("narrowly", verdict=words) if row["narrow"] else words
 
 
 def effect_words(row: Row, text: Text) -> str:
     key = "effect_simulated" if math.isnan(row["exact"]) else "effect_both"
-    return text(
+    words = text(
         key, exact=exact(row["exact"], row["unit"]), simulated=simulated(row), cases=row["cases"]
     )
+    too_few = math.isnan(row["high"]) and row["se"] != 0
+    return text.joined([words, *[text("too_few_cases")] * too_few])
 
 
 def setting_name(row: Row, text: Text) -> str:
@@ -129,4 +131,6 @@ def _elsewhere(own: Row, elsewhere: pd.DataFrame, text: Text) -> Iterator[Block]
         heads = [text(f"head_{name}") for name in ("table", "verdict", "exact")]
         yield Table(text("table_elsewhere"), heads, rows, words=2)
     words = text("turns", tables=text("semicolon").join(turned)) if turned else text("never_turns")
+    if math.isnan(own["exact"]) and not math.isnan(own["estimate"]):
+        words = text("zero_if_uniform")
     yield Paragraph(words, text("label_elsewhere"))

@@ -13,7 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from oichokabu.report.numbers import percent, share
-from oichokabu.report.proverb_article import effect_words, setting_name, title, verdict_words
+from oichokabu.report.proverb_article import Row, effect_words, setting_name, title, verdict_words
 from oichokabu.report.style import (
     BLUE,
     GREY,
@@ -89,14 +89,24 @@ def summary(
     rows, settings = np.arange(len(verdicts)), elsewhere[["varies", "name"]].drop_duplicates()
     with styled():
         figure = figure or new_figure()
-        figure.set_size_inches(11, 3.7 + 0.36 * len(verdicts))
+        figure.set_size_inches(11, 4.1 + 0.36 * len(verdicts))
         effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
         effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
         reach = 100 * (verdicts["high"] - verdicts["estimate"])
         effects.errorbar(100 * verdicts["estimate"], rows, xerr=reach, capsize=2, **_SIMULATED)
         against = verdicts["threshold"].where(verdicts["threshold"] != 0)
         effects.vlines(100 * against, rows - 0.42, rows + 0.42, ORANGE, linewidth=2)
-        _write_values(effects, verdicts, text, upright=False, beyond=100 * against)
+        for place, row in enumerate(verdicts.to_dict("records")):
+            effects.text(
+                1.16,
+                place,
+                _label(row, text),
+                transform=effects.get_yaxis_transform(),
+                ha="right",
+                va="center",
+                fontsize=8,
+            )
+        effects.use_sticky_edges = False
         names = [
             wrapped([row["proverb"]], 165, 9)
             + f"  {row['id']}" * (row["id"] != row["proverb"] and text.lang == "en")
@@ -141,7 +151,7 @@ def summary(
             handles=keys,
             loc="upper center",
             bbox_to_anchor=(0.5, 0),
-            ncols=3,
+            ncols=2,
             frameon=False,
             fontsize=8,
         )
@@ -170,47 +180,47 @@ def _draw_panel(ax: Axes, panel: pd.DataFrame, text: Text) -> None:
     if not math.isnan(line):
         (ax.axhline if upright else ax.axvline)(scale * line, zorder=1.5, **_THRESHOLD)
     _write_values(ax, panel, text, upright=upright)
+    if unit == "chance" and (ax.get_ylim() if upright else ax.get_xlim())[1] > 100:
+        (ax.set_yticks if upright else ax.set_xticks)(range(0, 101, 25))
     bare(ax, upright=upright)
 
 
-def _write_values(
-    ax: Axes,
-    table: pd.DataFrame,
-    text: Text,
-    *,
-    upright: bool,
-    beyond: "pd.Series[float] | None" = None,
-) -> None:
-    """Each figure, clear of its bar and interval."""
+def _write_values(ax: Axes, table: pd.DataFrame, text: Text, *, upright: bool) -> None:
+    """Each figure, clear of its bar, its interval and the threshold."""
+    scale = 1 if table["unit"].iloc[0] == "total" else 100
     for place, row in enumerate(table.to_dict("records")):
-        if math.isnan(value := row["estimate"] if math.isnan(row["exact"]) else row["exact"]):
-            continue
-        scale, signed, side = (
-            1 if row["unit"] == "total" else 100,
-            row["unit"] == "gain",
-            -1 if value < 0 else 1,
-        )
-        label = f"{value:.2f}" if scale == 1 else share(value, signed=signed)
-        if math.isnan(row["exact"]):
-            label = percent(value, row["high"] - value)
-        elif not value and row["unit"] == "gain" and not math.isnan(row["estimate"]):
-            label = text("exactly_zero")
-        ends = [scale * row[name] for name in ("exact", "estimate", "low", "high")]
-        end = side * np.nanmax(
-            side * np.array([*ends, math.nan if beyond is None else beyond.iloc[place]])
-        )
-        ax.annotate(
-            label.replace("-", "−"),
-            (place, end) if upright else (end, place),
-            (0, 4 * side) if upright else (5 * side, 0),
-            textcoords="offset points",
-            ha="center" if upright else "left" if side > 0 else "right",
-            va=("bottom" if side > 0 else "top") if upright else "center",
-            fontsize=8,
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},
-        )
+        if label := _label(row, text):
+            ends = scale * np.array([row[name] for name in ("exact", "estimate", "low", "high")])
+            side = -1 if ends[~np.isnan(ends)][0] < 0 else 1
+            end = side * np.nanmax(side * ends)
+            if upright and 0 < scale * row["threshold"] - end < 0.12 * ax.get_ylim()[1]:
+                end, side = np.nanmin(ends), -1
+            ax.annotate(
+                label,
+                (place, end) if upright else (end, place),
+                (0, 4 * side) if upright else (5 * side, 0),
+                textcoords="offset points",
+                ha="center" if upright else "left" if side > 0 else "right",
+                va=("bottom" if side > 0 else "top") if upright else "center",
+                fontsize=8,
+            )
     ax.use_sticky_edges = bool((table["unit"] != "gain").all())
     (ax.set_ymargin if upright else ax.set_xmargin)(0.2 if upright else 0.25)
+
+
+def _label(row: Row, text: Text) -> str:
+    exact, estimate, signed = row["exact"], row["estimate"], row["unit"] == "gain"
+    if math.isnan(exact):
+        return (
+            ""
+            if math.isnan(estimate)
+            else percent(estimate, row["high"] - estimate).replace("-", "−")
+        )
+    if not exact and signed and not math.isnan(estimate):
+        return text("exactly_zero")
+    return (
+        f"{exact:.2f}" if row["unit"] == "total" else share(exact, signed=signed).replace("-", "−")
+    )
 
 
 def _keys(details: pd.DataFrame, text: Text) -> list[Artist]:

@@ -55,7 +55,7 @@ def results(found: Found, rules: Rules, text: Text) -> Iterator[Block]:
     every = math.ceil((len(fan) - 1) / _ROWS_SHOWN)
     percentiles = [name for name in fan if name.startswith("p")]
     ended = ["ruined", "reached"][: 2 if found["goal"] else 1]
-    error = 0.5 / math.sqrt(found["trials"])
+    error = min(0.5 / math.sqrt(found["trials"]), found["se"] or 1)
     rows = [
         [
             f"{row['round']:,}",

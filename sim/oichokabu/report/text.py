@@ -1,6 +1,6 @@
 """The wording of all output, in English and Japanese. It lives in `wording/`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -55,3 +55,9 @@ class Text:
 
     def joined(self, sentences: Iterable[object]) -> str:
         return self("space").join(map(self.spoken, sentences))
+
+
+def series(words: Sequence[object], last: str) -> object:
+    """Such as "1, 4 or 9". `last` is `or` or `and`."""
+    *most, final = words
+    return Phrase(f"series_{last}", most=most, last=final) if most else final

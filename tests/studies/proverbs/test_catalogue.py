@@ -99,7 +99,7 @@ def test_side_figures_agree_with_other_commands(study):
     policies = {"player": "stand-on:6", "dealer": "stand-on:5"}
     ones = ok.edge(**policies).by_field_card["ev"][0]
     assert exact["kata-pin", "by_card", "1"] == pytest.approx(ones)
-    assert "one of 1, 9," in study.proverbs.set_index("id")["finding"]["name-bottom"]
+    assert "when it is 1 or 9," in study.proverbs.set_index("id")["finding"]["name-bottom"]
     without = judged(
         find("happa-roppo", CATALOGUE), table_for(set=["special.arashi.holder=dealer"], **policies)
     )[0]
@@ -115,6 +115,14 @@ def test_a_limit_that_binds_costs_what_a_freed_best_response_gains():
     )
     assert next(iter(costs.values())).exact == pytest.approx(freed - bound)
     assert freed > bound + 0.005
+
+
+def test_advice_names_the_open_cards_that_reverse_it():
+    table = table_for("yakuza")
+    advice = Text("en", "kata-pin").spoken(judged(find("kata", CATALOGUE), table)[1].advice)
+    values = ok.solve(rules="yakuza").by_dealer_card.query("field_card == 1 and ev < 0")
+    assert values["dealer_first"].tolist() == [1, 9]
+    assert advice.endswith("not when the dealer shows 1 or 9.")
 
 
 def test_only_rare_situations_get_more_rounds(study):
@@ -190,7 +198,7 @@ def test_a_real_shuffle_is_judged_by_simulation_with_a_wider_interval():
     assert custom["verdict"] in ("no-effect", "inconclusive")
     assert (custom["high"] - custom["estimate"]) / custom["se"] > 3
     assert (other["high"] - other["estimate"]) / other["se"] < 2.1
-    assert "With every column backed, it holds for no shuffle" in custom["finding"]
+    assert "There it holds with no shuffle" in custom["finding"]
     assert (
         3 + len(betting.DECKS_AFTER_KUPPIN) + 2 * len(betting.DECKS_FOR_CUSTOMS) == SIMULATED_TESTS
     )

@@ -50,6 +50,8 @@ def test_planted_sayings_from_a_file(write):
     one = ok.edge(**POLICIES).by_field_card["ev"][0]
     assert rows["exact"][1:4].tolist() == pytest.approx([0.0045609519, 0.2084377497, one], abs=1e-9)
     assert ((rows["estimate"] - rows["exact"]).abs() < Z_LIMIT * rows["se"])[:4].all()
+    assert "no choice" in rows["finding"]["no-choice"]
+    assert "hide the dealer's first card" in rows["finding"]["hidden"]
     assert "prefer drawing" in rows["advice"]["false"]
     assert (
         study.elsewhere.set_index(["id", "name"])["verdict"]["hidden", "yakuza"] != "not-applicable"
@@ -99,6 +101,7 @@ def test_functions_and_tables_agree_on_every_field_of_both_views(monkeypatch):
         assert np.allclose(rows[name][::2].tolist(), rows[name][1::2].tolist())
     assert ((rows["estimate"] - rows["exact"]).abs() < Z_LIMIT * rows["se"]).all()
     assert (rows["se"] < 0.01).all()
+    assert "1-4 and 4-1 are left out" in rows["finding"][0]
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,7 @@ def test_functions_and_tables_agree_on_every_field_of_both_views(monkeypatch):
         ({"when": {"dealer_second": 1}}, "the player does not know dealer_second"),
         ({"when": {"total": 5}, "action": "bet"}, "the player does not know total"),
         ({"when": {"other_field": "7 7"}}, "write all 3 other field cards"),
+        ({"when": {"total": 5, "field_card": 8, "player_second": 8}}, "cannot make it"),
         ({"when": {}}, "is not a situation"),
         ({"when": lambda view: 0.5}, "Return True or False"),
         ({"action": "fold"}, "action: 'fold' is not known"),

@@ -11,9 +11,10 @@ from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.routine import UNIFORM
+from oichokabu.policy.space import PAIR_TOTALS, Situation
 from oichokabu.report.numbers import plus_minus, share
 from oichokabu.report.progress import SILENT
-from oichokabu.report.text import Phrase
+from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import gain
 from oichokabu.studies.glimpse import Glimpse
 from oichokabu.studies.proverbs.dealt import Deck
@@ -59,7 +60,15 @@ class KataPin(Proverb):
             lost = table.mean(loses, having("field_card", 1)).exact
             findings.append(Phrase("pawn", kelly=share(self._kelly(table, 1)), lost=share(lost)))
         advice = Phrase("none_pays", card=best)
-        if values[best].exact > TIE:
+        on_best = Situation("player", (np.indices(PAIR_TOTALS.shape)[0] == best - 1)[None, None])
+        shown = {
+            k: table.unsimulated.backing(each).exact
+            for k, each in table.by_open_card(on_best).items()
+        }
+        losing = [card for card, value in shown.items() if value < 0]
+        if 0 < len(losing) < len(shown):
+            advice = Phrase("back_unless", card=best, cards=series(losing, "or"))
+        elif values[best].exact > TIE:
             advice = Phrase("back", card=best, kelly=share(self._kelly(table, best)))
         verdict = above_zero(effect, table.margin) if one > TIE else FAILS
         return Ruling(verdict, findings, advice, min(effect.exact, one))
@@ -148,7 +157,7 @@ class NameBottom(SanchoGirai):
         if (taken := cards.loc[cards["takes"], "card"].tolist()) and (
             worth := self._worth(cards)
         ) > TIE:
-            ruling.findings.append(Phrase("glimpse", cards=taken, worth=share(worth)))
+            ruling.findings.append(Phrase("glimpse", cards=series(taken, "or"), worth=share(worth)))
             if ruling.verdict != HOLDS:
                 return ruling._replace(advice=Phrase("hide_bottom", worth=share(worth)))
         return ruling
@@ -196,8 +205,8 @@ def _deck_ruling(
     for name, each in decks.items():
         row = Phrase("deck_effect", deck=name, effect=shown(each))
         by_verdict.setdefault(verdict_on(each), []).append(row)
-    findings += [
-        Phrase(f"decks_{each}", decks=rows, margin=share(table.margin))
+    findings += [Phrase("full_table")] + [
+        Phrase(f"decks_{each}", decks=series(rows, "and"), margin=share(table.margin))
         for each, rows in by_verdict.items()
     ]
     value, _, reach = estimate_of(effect)

@@ -33,18 +33,21 @@ _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 def find(name: str, among: Sequence[Proverb]) -> Proverb:
-    """By id, by whole text, or by a part of one Japanese text."""
+    """By id, by whole text, or by a part of one text or the start of one id."""
     wanted = _folded(name)
     texts = {each: [_folded(text) for text in (each.text, *each.other_texts)] for each in among}
     found = [each for each in among if wanted == _folded(each.id)]
     found = found or [each for each in among if wanted in texts[each]]
-    if not found and not wanted.isascii():
+    if not found and len(wanted) > 1:
         found = [each for each in among if any(wanted in text for text in texts[each])]
+        found = found or [each for each in among if _folded(each.id).startswith(wanted)]
     if len(found) > 1:
         choices = listed(f"{each.id} ({each.text})" for each in found)
         raise InputError(f"{shown(name)} fits several proverbs. Write {choices}.")
     if not found:
-        known = suggestion(keyword(name), (each.id for each in among))
+        known = suggestion(
+            keyword(name), (each.id if wanted.isascii() else each.text for each in among)
+        )
         raise InputError(f"there is no proverb {shown(name)}. {known}")
     return found[0]
 

@@ -9,7 +9,7 @@ from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import PLAIN
 from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase
+from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import Column, gain, holding
 from oichokabu.studies.proverbs.entry import NOT_A_CLAIM, Panel, Proverb, Ruling, holds_if, one_in
 from oichokabu.studies.proverbs.evidence import Evidence, Quantity
@@ -68,7 +68,7 @@ class ChinkeButa(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         finding = Phrase("ends", lost=share(table.mean(loses, plain_final(1)).exact))
-        advice = Phrase("advice", often=one_in(effect.exact))
+        advice = Phrase("advice" if effect.exact else "cannot_win", often=one_in(effect.exact))
         return Ruling(holds_if(effect.exact > 0), [finding], advice, effect.exact)
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -96,7 +96,9 @@ class SantaEdo(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         paying = [total for total in TOTALS if table.mean(gain, plain_final(total)).exact > 0]
-        finding = Phrase("paying", totals=paying) if paying else Phrase("none_paying")
+        finding = (
+            Phrase("paying", totals=series(paying, "and")) if paying else Phrase("none_paying")
+        )
         advice, lead = Phrase("advice", often=one_in(effect.exact)), self.hopeless - effect.exact
         return Ruling(holds_if(lead > TIE), [finding], advice, lead, self.hopeless)
 
@@ -151,10 +153,13 @@ class HappiKurumaya(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         beaten_by = self._beaten_by(table)
-        finding = Phrase("unbeaten")
+        finding, advice = Phrase("unbeaten"), Phrase("cannot_lose")
         if beaten_by:
-            finding = Phrase("beaten", hand=max(beaten_by, key=lambda hand: beaten_by[hand].exact))
-        advice, lead = Phrase("advice", often=one_in(effect.exact)), self.fearless - effect.exact
+            most = max(each.exact for each in beaten_by.values())
+            hands = [hand for hand, each in beaten_by.items() if each.exact > most - TIE]
+            finding = Phrase("beaten", hand=series(hands, "or"))
+            advice = Phrase("advice", often=one_in(effect.exact))
+        lead = self.fearless - effect.exact
         return Ruling(holds_if(lead > TIE), [finding], advice, lead, self.fearless)
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -186,15 +191,20 @@ class MiseKabu(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         worth = {name: each.exact for name, each in self._worth(table).items()}
-        leads = {
-            name: share(worth[name] - worth["other"], signed=True) for name in ("real", "nines")
-        }
-        threshold = (worth["real"] - worth["other"]) / 10
-        verdict = holds_if(effect.exact < threshold - TIE)
-        advice = Phrase(f"advice_{verdict}", shown=share(worth["shown"], signed=True))
-        return Ruling(
-            verdict, [Phrase("leads", **leads)], advice, threshold - effect.exact, threshold
+        real, nines = (worth[name] - worth["other"] for name in ("real", "nines"))
+        threshold = real / 10
+        verdict, findings = (
+            holds_if(effect.exact < threshold - TIE),
+            [Phrase("leads", real=share(real, signed=True))],
         )
+        if not math.isnan(nines):
+            findings.append(
+                Phrase(
+                    f"nines_{holds_if(nines < threshold - TIE)}", nines=share(nines, signed=True)
+                )
+            )
+        advice = Phrase(f"advice_{verdict}", shown=share(worth["shown"], signed=True))
+        return Ruling(verdict, findings, advice, threshold - effect.exact, threshold)
 
     def panels(self, table: Evidence) -> list[Panel]:
         rows = {Phrase(name): each for name, each in self._worth(table).items()}

@@ -12,12 +12,13 @@ from oichokabu.game.rulebook import changed
 from oichokabu.policy.draw import stand_on
 from oichokabu.policy.space import Floats, Mask, Situation
 from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase
+from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import holding
 from oichokabu.studies.proverbs.entry import (
     DEPENDS,
     FAILS,
     HOLDS,
+    NARROW,
     Panel,
     Proverb,
     Ruling,
@@ -51,10 +52,10 @@ class ShianRoppo(Proverb):
         by_pair = _by_pair(table, 6)
         stand = [pair for pair, gap in by_pair.items() if gap.exact > TIE]
         draw = [pair for pair, gap in by_pair.items() if gap.exact < -TIE]
-        advice = better_choice(effect, 6)
+        advice = better_choice(table, plain_pairs(table.space("player"), 6), 6)
         if stand and draw:
             usual, pairs = ("stand", draw) if len(stand) >= len(draw) else ("draw", stand)
-            advice = Phrase(f"mostly_{usual}", pairs=pairs)
+            advice = Phrase(f"mostly_{usual}", pairs=series(pairs, "and"))
         if lead >= -TIE:
             return Ruling(HOLDS, [Phrase("closest", gap=share(six))], advice, lead, math.nan)
         findings = [Phrase("closer", total=rival, gap=share(six + lead), six=share(six))]
@@ -82,16 +83,19 @@ class GokeShobu(Proverb):
         return _on_total(table, 5)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        verdict, advice = above_zero(effect, table.margin), better_choice(effect, 5)
+        verdict, advice = (
+            above_zero(effect, table.margin),
+            better_choice(table, self._fives(table), 5),
+        )
         if verdict == HOLDS:
             return Ruling(verdict, [Phrase("pays")], advice, effect.exact)
         if (bluffs := self._habits(table)["stands"].exact) <= TIE:
             return Ruling(verdict, [Phrase("never_bluffs")], advice, effect.exact)
         always, never = (share(cost.exact) for cost in self._costs(table).values())
         finding = Phrase("bluffs", often=share(bluffs), always=always, never=never)
-        if bluffs < 1 - TIE:
-            advice = Phrase("mix", often=share(bluffs))
-        return Ruling(DEPENDS, [finding], advice, effect.exact, depends_on="opponent")
+        return Ruling(
+            DEPENDS, [finding, Phrase("mix")], advice, effect.exact, depends_on="opponent"
+        )
 
     def panels(self, table: Evidence) -> list[Panel]:
         game, fives, own = table.solver.game, self._fives(table), Phrase("this_dealer")
@@ -153,7 +157,7 @@ class HappaRoppo(Proverb):
                 part=share(effect.exact - without, signed=True),
                 without=share(without, signed=True),
             )
-        advice = better_choice(-effect, "8-8")
+        advice = better_choice(table, either_order(8, 8), "8-8")
         return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -187,10 +191,19 @@ class SansanRoppo(Proverb):
         findings = [
             Phrase("stand_true" if stand else "stand_false"),
             Phrase(
-                "less_true" if wins_less else "less_false", own=share(own), others=share(others)
+                "less_close"
+                if abs(own - others) < NARROW
+                else "less_true"
+                if wins_less
+                else "less_false",
+                own=share(own),
+                others=share(others),
             ),
         ]
-        advice, lead = better_choice(effect, "3-3"), min(abs(effect.exact), abs(own - others))
+        advice, lead = (
+            better_choice(table, either_order(3, 3), "3-3"),
+            min(abs(effect.exact), abs(own - others)),
+        )
         if stand != wins_less:
             return Ruling(DEPENDS, findings, advice, lead, depends_on="reading")
         return Ruling(HOLDS if stand else FAILS, findings, advice, lead)
@@ -219,7 +232,7 @@ class SanpinYotsuya(Proverb):
         own, others = (table.on_drawing(rises, pairs).exact for pairs in (either_order(3, 1), rest))
         premise = "premise_true" if own < others - TIE else "premise_false"
         finding = Phrase(premise, own=share(own), others=share(others))
-        advice = better_choice(effect, "3-1")
+        advice = better_choice(table, either_order(3, 1), "3-1")
         return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -240,9 +253,11 @@ class NibuchiGoke(Proverb):
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         gaps = {card: self._against(table, card).exact for card in CARD_VALUES}
         better = [card for card, gap in gaps.items() if gap > effect.exact + TIE]
-        finding = Phrase("sweeter", cards=better) if better else Phrase("sweetest")
+        finding = Phrase("sweeter", cards=series(better, "or")) if better else Phrase("sweetest")
         stand = [card for card, gap in gaps.items() if gap > TIE]
-        advice = Phrase("stand_against", cards=stand) if stand else Phrase("always_draw")
+        advice = (
+            Phrase("stand_against", cards=series(stand, "or")) if stand else Phrase("always_draw")
+        )
         return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
 
     def panels(self, table: Evidence) -> list[Panel]:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from oichokabu.game.round import TIE
+from oichokabu.policy.space import Mask
 from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase
+from oichokabu.report.text import Phrase, series
 from oichokabu.studies.batches import Estimate
 from oichokabu.studies.estimates import CONFIDENCE
 from oichokabu.studies.proverbs.evidence import Evidence, Quantity
@@ -69,6 +70,10 @@ class Proverb(ABC):
     def panels(self, table: Evidence) -> list[Panel]:
         """What else to show. Rows that never arise are left out."""
 
+    def why_not(self, table: Evidence) -> Phrase:
+        """Asked only if the effect does not arise."""
+        return Phrase("cannot_arise")
+
     @property
     def wording(self) -> str:
         return self.id
@@ -103,15 +108,22 @@ def holds_if(true: bool) -> str:
     return HOLDS if true else FAILS
 
 
-def better_choice(stand_minus_draw: Quantity, hand: object) -> Phrase:
-    gap = stand_minus_draw.exact
+def better_choice(table: Evidence, pairs: Mask, hand: object) -> Phrase:
+    """On average, and with the open cards of the dealer's that reverse it."""
+    exact, situation = table.unsimulated, table.free("player", pairs)
+    gap = exact.stand_minus_draw(situation).exact
     action = "either" if abs(gap) <= TIE else "stand" if gap > 0 else "draw"
+    reversing = [
+        card
+        for card, against in table.by_open_card(situation).items()
+        if exact.stand_minus_draw(against).exact * math.copysign(1, gap) < -TIE
+    ]
+    if reversing and action != "either":
+        return Phrase(f"advise_{action}_unless", hand=hand, cards=series(reversing, "or"))
     return Phrase(f"advise_{action}", hand=hand, gain=share(abs(gap)))
 
 
 def one_in(chance: float) -> Phrase:
-    if not chance:
-        return Phrase("never")
-    if chance > 0.25:
+    if not 0 < chance <= 0.25:
         return Phrase("of_the_time", share=share(chance))
     return Phrase("once_in", times=round(1 / chance))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.routine import UNIFORM
 from oichokabu.policy.space import Mask, Situation, Space
@@ -96,6 +96,16 @@ class Evidence:
         unknown = space.must_draw & (not dealer_has_an_answer(space, "stand"))
         unknown |= space.must_stand & (not dealer_has_an_answer(space, "draw"))
         return Situation("player", (pairs & ~unknown)[None, None])
+
+    @property
+    def unsimulated(self) -> "Evidence":
+        return Evidence(self.enumerated, self.margin)
+
+    def by_open_card(self, situation: Situation) -> dict[int, Situation]:
+        """A player's situation against each first card of the dealer's; nothing if it is hidden."""
+        cards = np.array(CARD_VALUES).reshape(-1, 1, 1)
+        shown = CARD_VALUES if self.rules.dealer.first_card == "open" else ()
+        return {card: situation._replace(views=situation.views & (cards == card)) for card in shown}
 
     def round_after(self, hands: frozenset[HandValue], deck: Deck | None = None) -> Quantity:
         """The ev after the dealer held one of these, minus after any other hand."""

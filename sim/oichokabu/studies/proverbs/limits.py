@@ -3,6 +3,7 @@
 import numpy as np
 
 from oichokabu.game.cards import TOTALS
+from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import changed
 from oichokabu.report.numbers import share
 from oichokabu.report.progress import SILENT
@@ -21,14 +22,18 @@ class ShichikenHikinashi(Proverb):
         return self._on(table, 7)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        costs = {name: share(self._cost(table, name).exact) for name in ("stand", "draw")}
-        findings = [Phrase("cost", **costs) if {*costs.values()} != {share(0)} else Phrase("free")]
-        advice = better_choice(effect, 7)
-        if table.space("player").must_stand[plain_pairs(table.space("player"), 7)].all():
+        costs = {name: self._cost(table, name).exact for name in ("stand", "draw")}
+        findings = [
+            Phrase(f"cost_{k}", cost=share(each)) for k, each in costs.items() if each > TIE
+        ]
+        findings, sevens = findings or [Phrase("free")], plain_pairs(table.space("player"), 7)
+        if table.space("player").must_stand[sevens].all():
             key = "no_regret" if effect.exact >= 0 else "regret"
             advice = Phrase(key, gain=share(abs(effect.exact)))
         else:
             findings.append(Phrase("not_in_force"))
+            chooses = (sevens & table.space("player").has_choice).any()
+            advice = better_choice(table, sevens, 7) if chooses else Phrase("advice_none")
         return Ruling(above_zero(effect, table.margin), findings, advice, effect.exact)
 
     def panels(self, table: Evidence) -> list[Panel]:

@@ -12,7 +12,7 @@ from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.game.views import DealerView, PlayerView
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.files import read_toml
-from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated, word
+from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated
 from oichokabu.inputs.typed import items, keyword, one_of, whole_number
 
 MAX_SAYINGS = 50
@@ -26,6 +26,7 @@ _ACTIONS = {name: name for name in ("stand", "draw", "bet", "pass")} | {
     "張る": "bet",
     "見送る": "pass",
 }
+_SIDES = {"player": "player", "dealer": "dealer", "子": "player", "親": "dealer"}
 _SEEN = {
     "player": [field.name for field in fields(PlayerView)],
     "dealer": [field.name for field in fields(DealerView)],
@@ -57,7 +58,7 @@ def _conditions(value: Any) -> object:
 def _values(name: str, given: object) -> list[object]:
     if name not in (known := dict.fromkeys(_SEEN["player"] + _SEEN["dealer"])):
         raise InputError(f"{shown(name)} is not a field of a view. {suggestion(name, known)}")
-    values = list(given) if isinstance(given, list | tuple | range) else [given]
+    values = list(given) if isinstance(given, list | tuple | range | set) else [given]
     with located(name):
         if not values:
             raise InputError("the list is empty. List the values that count, or leave the key out.")
@@ -86,7 +87,7 @@ class SayingEntry(Section):
     id: Annotated[str, BeforeValidator(_file_name)]
     text: Annotated[str | None, NAME] = None
     meaning: Annotated[str, FREE_TEXT] = ""
-    side: Annotated[str, word("player", "dealer")] = "player"
+    side: Annotated[str, BeforeValidator(lambda value: _SIDES[one_of(value, _SIDES)])] = "player"
     when: Annotated[Any, BeforeValidator(_conditions)] = None
     action: Annotated[str, BeforeValidator(lambda value: _ACTIONS[one_of(value, _ACTIONS)])] = ""
 

@@ -4,16 +4,16 @@ from functools import reduce
 
 import numpy as np
 
-from oichokabu.game.cards import CARD_VALUES, TOTALS
+from oichokabu.game.cards import CARD_VALUES, TOTALS, total
 from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_label
-from oichokabu.policy.space import PAIR_TOTALS, Floats, Mask, Situation, Space, squeezed
+from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, Space, squeezed
 from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase
+from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import Column, every_hand, gain, holding
 from oichokabu.studies.proverbs.drawing import both_choices
 from oichokabu.studies.proverbs.entry import Panel, Proverb, Ruling, above_zero
@@ -45,7 +45,7 @@ class Saying(Proverb):
     @property
     def claim(self) -> Phrase:
         entry = self._entry
-        described = function_label(entry.when) if callable(entry.when) else _described(entry.when)
+        described = self._function() if callable(entry.when) else _described(entry.when)
         key = "claim_bet" if entry.about_betting else f"claim_{self._side}"
         return Phrase(key, when=described, **self._actions(entry.action))
 
@@ -61,30 +61,44 @@ class Saying(Proverb):
         if abs(effect.exact) <= TIE:
             advice = Phrase("either")
         findings = [Phrase("arises", often=share(effect.frequency))]
-        against = [
-            label for label, each in parts.rows.items() if each.exact * np.sign(effect.exact) < -TIE
-        ]
-        if against:
-            findings.append(Phrase("exceptions", by=Phrase(str(parts.by)), cases=against))
+        for part in parts:
+            against = [
+                k for k, each in part.rows.items() if each.exact * np.sign(effect.exact) < -TIE
+            ]
+            if against:
+                findings.append(Phrase(f"except_{part.by}", cases=series(against, "or")))
+        if left_out := self._left_out(table.space(self._side)):
+            findings.append(Phrase("left_out", pairs=series(left_out, "and")))
         return Ruling(above_zero(effect, table.margin), findings, advice, effect.exact)
 
     def panels(self, table: Evidence) -> list[Panel]:
         situation = self._situation(table)
         if not self._entry.about_betting:
-            return [both_choices(table, situation, self._entry.action), self._parts(table)]
+            return [both_choices(table, situation, self._entry.action), *self._parts(table)]
         rows = {Phrase("there"): table.backing(situation), Phrase("blind"): table.mean(gain)}
-        return [Panel("bets", rows, subject=list(rows)[:1]), self._parts(table)]
+        return [Panel("bets", rows, subject=list(rows)[:1]), *self._parts(table)]
+
+    def why_not(self, table: Evidence) -> Phrase:
+        space, when = table.space(self._side), self._entry.when
+        hidden = self._side == "player" and table.rules.dealer.first_card != "open"
+        if callable(when):
+            return super().why_not(table)
+        if hidden and all("dealer_first" in each for each in when):
+            return Phrase("hidden_card")
+        chooses = self._entry.about_betting or self._situation(table).views.any()
+        return Phrase("never_dealt" if chooses else "no_choice", side=space.side)
 
     def _actions(self, action: str) -> dict[str, Phrase]:
         return {"action": Phrase(f"to_{action}"), "other": Phrase(f"to_{_OPPOSITE[action]}")}
 
-    def _gap(self, table: Evidence, where: Column) -> Quantity:
+    def _gap(self, table: Evidence, where: Column, within: Situation | None = None) -> Quantity:
         measure = table.backing if self._entry.about_betting else table.stand_minus_draw
-        gap = measure(self._situation(table), where)
+        gap = measure(within or self._situation(table), where)
         return gap if self._entry.action in ("stand", "bet") else -gap
 
-    def _parts(self, table: Evidence) -> Panel:
-        views = self._situation(table).views
+    def _parts(self, table: Evidence) -> list[Panel]:
+        situation = self._situation(table)
+        views = situation.views
         parts: dict[object, Column]
         if self._entry.about_betting:
             by, parts = "field_axis", {card: having("field_card", card) for card in CARD_VALUES}
@@ -95,10 +109,36 @@ class Saying(Proverb):
         else:
             by, parts = (
                 "total_axis",
-                {total: holding(np.equal(PAIR_TOTALS, total)) for total in TOTALS},
+                {each: holding(np.equal(PAIR_TOTALS, each)) for each in TOTALS},
             )
         rows = {label: self._gap(table, where) for label, where in parts.items()}
-        return Panel("parts", rows, by=by, subject=rows)
+        # These are in no tally, and each would need runs of its own.
+        other, cases = (
+            "open_card_axis",
+            table.by_open_card(situation) if self._side == "player" else {},
+        )
+        if self._side == "dealer":
+            other = "dealer_total_axis"
+            cases = {
+                each: situation._replace(views=views & (each == PAIR_TOTALS)) for each in TOTALS
+            }
+        exact = {k: self._gap(table.unsimulated, every_hand, each) for k, each in cases.items()}
+        panels = (
+            Panel("parts", rows, by=by, subject=rows),
+            Panel("more_parts", exact, by=other, subject=exact),
+        )
+        return [each for each in panels if sum(row.arises for row in each.rows.values()) > 1]
+
+    def _left_out(self, space: Space) -> list[str]:
+        if callable(self._entry.when) or self._entry.about_betting:
+            return []
+        named = reduce(np.logical_or, (_matching(each, space) for each in self._entry.when))
+        dropped = named & space.has_choice & (_decided(named.astype(np.float64), space) == 0)
+        return list(each_pair(dropped.reshape(-1, *PAIR_TOTALS.shape).max(axis=0)))
+
+    def _function(self) -> Phrase:
+        name = function_label(self._entry.when)
+        return Phrase("when_lambda" if name == "<lambda>" else "when_function", name=name)
 
     def _situation(self, table: Evidence) -> Situation:
         if (key := table.rules.model_dump_json()) not in self._situations:
@@ -129,6 +169,13 @@ def _matching(condition: Condition, space: Space) -> Mask:
         if name in condition:
             shape = [-1 if at == axis else 1 for at in range(len(space.shape))]
             views = views & np.reshape([value in condition[name] for value in values], shape)
+    first, second = (condition.get(name, CARD_VALUES) for name in list(space.axes)[-2:])
+    if not any(
+        total(pair) in condition.get("total", TOTALS)
+        for pair in PAIRS
+        if pair[0] in first and pair[1] in second
+    ):
+        raise InputError("total: those cards cannot make it. Correct it, or leave it out.")
     return views
 
 

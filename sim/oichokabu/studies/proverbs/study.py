@@ -192,6 +192,8 @@ def proverbs(
 def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> list[Proverb]:
     if file is not None and sayings is not None:
         raise InputError("file and sayings are both given. Give one of them.")
+    if isinstance(sayings, str | os.PathLike):
+        raise InputError("sayings: this takes a list of mappings. Name a file with file=.")
     if file is None and sayings is None:
         return []
     own: list[Proverb] = []

@@ -26,10 +26,6 @@ COMPARED_DEALERS = (5, 6, 7)
 # A situation rarer than this gets more rounds in proportion, up to a limit.
 RARE, MOST_TIMES = 1 / 150, 16
 
-_CANNOT_ARISE = Ruling(
-    NOT_APPLICABLE, [Phrase("cannot_arise")], Phrase("advice_none"), threshold=math.nan
-)
-
 
 class Setting(NamedTuple):
     """Another table: a preset with equilibrium play, or the same rules with another dealer."""
@@ -44,6 +40,7 @@ class Elsewhere(NamedTuple):
     name: str
     exact: float
     verdict: str
+    depends_on: str | None
     narrow: bool
 
 
@@ -60,9 +57,11 @@ def put_on_trial(proverb: Proverb, exact: Evidence, dealt: Dealt, others: list[S
     elsewhere = []
     for varies, name, other in others:
         effect, ruling = judged(proverb, other)
-        elsewhere.append(Elsewhere(varies, name, effect.exact, ruling.verdict, ruling.narrow))
+        elsewhere.append(
+            Elsewhere(varies, name, effect.exact, ruling.verdict, ruling.depends_on, ruling.narrow)
+        )
     if not (effect := proverb.effect(exact)).arises:
-        return Trial(proverb, effect, _CANNOT_ARISE, [], elsewhere)
+        return Trial(proverb, *judged(proverb, exact), [], elsewhere)
     # Powers of two, so that proverbs of like rarity share their runs.
     times = min(2 ** max(math.ceil(math.log2(RARE / effect.frequency)), 0), MOST_TIMES)
     table = Evidence(exact.enumerated, exact.margin, dealt.longer(times))
@@ -76,7 +75,11 @@ def put_on_trial(proverb: Proverb, exact: Evidence, dealt: Dealt, others: list[S
 
 def judged(proverb: Proverb, table: Evidence) -> tuple[Quantity, Ruling]:
     effect = proverb.effect(table)
-    return effect, proverb.ruling(table, effect) if effect.arises else _CANNOT_ARISE
+    if effect.arises:
+        return effect, proverb.ruling(table, effect)
+    return effect, Ruling(
+        NOT_APPLICABLE, [proverb.why_not(table)], Phrase("advice_none"), threshold=math.nan
+    )
 
 
 def exact_table(request: TableRequest, margin: float, bars: Bars) -> tuple[Seating, Evidence]:
