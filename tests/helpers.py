@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import oichokabu as ok
-from oichokabu.report.progress import SILENT
+from oichokabu.output.progress import SILENT
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import requested
 

@@ -15,22 +15,26 @@ __all__ = [
     "Matches",
     "PlayerView",
     "ProverbStudy",
+    "Report",
     "Risk",
     "Rules",
     "Run",
     "ShuffleStudy",
     "Solution",
+    "Sweep",
     "advise",
     "compare",
     "deal",
     "edge",
     "match",
     "proverbs",
+    "report",
     "risk",
     "rules",
     "shuffles",
     "simulate",
     "solve",
+    "sweep",
 ]
 
 if TYPE_CHECKING:
@@ -44,11 +48,13 @@ if TYPE_CHECKING:
     from oichokabu.studies.match import Matches, match
     from oichokabu.studies.options import rules
     from oichokabu.studies.proverbs.study import ProverbStudy, proverbs
+    from oichokabu.studies.report.study import Report, report
     from oichokabu.studies.risk import Risk, risk
     from oichokabu.studies.run import Interrupted, Run
     from oichokabu.studies.shuffles import ShuffleStudy, shuffles
     from oichokabu.studies.simulate import simulate
     from oichokabu.studies.solve import Solution, solve
+    from oichokabu.studies.sweep import Sweep, sweep
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
     _HOMES = {
@@ -63,6 +69,8 @@ else:
         "studies.proverbs.study": ["ProverbStudy", "proverbs"],
         "studies.match": ["Matches", "match"],
         "studies.risk": ["Risk", "risk"],
+        "studies.report.study": ["Report", "report"],
+        "studies.sweep": ["Sweep", "sweep"],
         "studies.run": ["Interrupted", "Run"],
         "studies.shuffles": ["ShuffleStudy", "shuffles"],
         "studies.simulate": ["simulate"],

@@ -12,6 +12,8 @@ from scipy import stats
 import oichokabu as ok
 from generated import bet_rules, draw_tables, rule_sets
 from helpers import seating
+from oichokabu.exact.distribution import hand_chances
+from oichokabu.exact.fields import picked_hand_chances, worth_by_field
 from oichokabu.exact.game import OneBetGame
 from oichokabu.game.cards import DECK
 from oichokabu.game.round import CERTAIN, Coins, play_round
@@ -195,3 +197,23 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     counts, expected = (np.bincount(pool, each)[np.unique(pool)] for each in (counts, expected))
     assert stats.chisquare(counts, expected).pvalue > 1e-3 / 30
     assert exact.worth().ev == pytest.approx(exact.ev, abs=1e-12)
+
+
+@pytest.mark.parametrize(("columns", "out"), [(1, ()), (3, (7, 7, 7))])
+def test_dealing_the_other_field_cards_last_changes_nothing(columns, out):
+    game, rng = (
+        OneBetGame(ok.rules("yakuza", set={"table.columns": columns})),
+        np.random.default_rng(1),
+    )
+    policies = rng.random((1, 10, 10, 10)), rng.random((1, 10, 11, 10, 10))
+    quick, slow = (
+        worth_by_field(game, *policies, out),
+        game.bet_worth(*policies, by_field=True, out=out),
+    )
+    assert np.allclose(quick.part, slow.part, rtol=0, atol=1e-15)
+    assert np.allclose(quick.probability, slow.probability, rtol=1e-12, atol=0)
+    weights = rng.random(slow.part.shape)
+    quick, slow = (
+        each(game, *policies, weights, out) for each in (picked_hand_chances, hand_chances)
+    )
+    assert np.allclose(quick, slow, rtol=0, atol=1e-15)

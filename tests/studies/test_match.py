@@ -166,7 +166,7 @@ def test_out_writes_every_file(usual, tmp_path):
         warnings.simplefilter("error")
         usual.save(tmp_path, lang="ja")
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
-    assert "nan" not in repr(usual)
+    assert "nan" not in str(usual)
 
 
 @pytest.mark.parametrize(

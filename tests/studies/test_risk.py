@@ -88,7 +88,7 @@ def test_the_kernel_keeps_a_bankroll_as_the_readable_round_does(dealer):
     seats = [{"bet": "column:1,3", "stake": 2}, {"bet": "column:2,4", "stake": 3}]
     table = seating(set={"table.limit": 0}, seats=seats)
     rules, sign = changed(table.rules, {"table.limit": 14}), -1 if dealer else 1
-    terms = Terms(1500.0, math.inf, sign, 1, 0.0, doubles=True)
+    terms = Terms(1500.0, math.inf, sign, 0.0, doubles=True)
     staked = StakedTable(table, 14, dealer=dealer)
     money, multiple = [1500] * 40, [1] * 40
     for rounds in range(1, 9):
@@ -113,6 +113,20 @@ def test_the_kernel_keeps_a_bankroll_as_the_readable_round_does(dealer):
             multiple[lane] = 1 if gain > 0 else multiple[lane] * (2 if gain < 0 else 1)
         assert found.money[-1].tolist() == money
     assert 0 < money.count(0) < 40
+
+
+def test_a_fraction_takes_a_seat_files_stakes_as_proportions():
+    seats = [{"bet": "column:1", "stake": 20}, {"bet": "column:2", "stake": 5}]
+    found = ok.risk(
+        as_="dealer",
+        seats=seats,
+        bankroll=50,
+        staking="fraction:10%",
+        rounds=1,
+        rules="plain",
+        **STAND_ON_6,
+    )
+    assert found.fan[["p5", "p95"]].iloc[-1].tolist() == [45, 55]
 
 
 def test_kelly_is_given_only_with_an_edge():
@@ -151,7 +165,7 @@ def test_threads_change_nothing_and_out_writes_every_file(tmp_path):
         found = ok.risk(threads=3, out=tmp_path, lang="ja", **options)
     assert found.to_dict() == ok.risk(threads=1, **options).to_dict()
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
-    assert "nan" not in repr(found) + json.dumps(found.to_dict(), allow_nan=False)
+    assert "nan" not in str(found) + json.dumps(found.to_dict(), allow_nan=False)
 
 
 @pytest.mark.parametrize(

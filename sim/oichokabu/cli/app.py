@@ -6,7 +6,7 @@ import os
 import sys
 import warnings
 from io import TextIOWrapper
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Context, Exit, Option, Typer
 
@@ -24,7 +24,6 @@ from oichokabu.cli.running import (
 )
 from oichokabu.game.rulebook import DEFAULT_PRESET, PRESETS, to_toml
 from oichokabu.inputs.errors import InputError
-from oichokabu.report.text import Text
 from oichokabu.studies.options import (
     DEFAULT_BANKROLL,
     DEFAULT_BET,
@@ -33,6 +32,8 @@ from oichokabu.studies.options import (
     DEFAULT_PASSES,
     DEFAULT_POLICY,
     DEFAULT_PROVERB_ROUNDS,
+    DEFAULT_REPORT_FOLDER,
+    DEFAULT_REPORT_ROUNDS,
     DEFAULT_RISK_ROUNDS,
     DEFAULT_ROUNDS,
     DEFAULT_SHUFFLE_ROUNDS,
@@ -66,6 +67,28 @@ def _common(
 
 
 @app.command(cls=OnceEach)
+def report(
+    context: Context,
+    out: opt.ReportFolder = DEFAULT_REPORT_FOLDER,
+    rounds: opt.RoundsForReport = f"{DEFAULT_REPORT_ROUNDS:_}",
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Write one page on a rule set: who has the edge, how to play, and the proverbs."""
+    run_study(context, ok.report)
+
+
+@app.command(cls=OnceEach)
 def simulate(
     context: Context,
     rounds: opt.Rounds = f"{DEFAULT_ROUNDS:_}",
@@ -90,13 +113,11 @@ def simulate(
 ) -> None:
     """Deal many rounds and estimate the house edge."""
     with running(lang) as text:
-        from oichokabu.cli.show_run import show_run
-
         try:
             run, stopped = ok.simulate(**arguments(context), progress=True), False
         except ok.Interrupted as interruption:
             run, stopped = interruption.run, True
-    show_result(context, run, show_run, text)
+    show_result(context, run, text)
     if stopped:
         stop(text("stopped_dealing" if run.interrupted else "stopped_writing", rounds=run.rounds))
     say_where(context, text)
@@ -124,7 +145,7 @@ def deal(
     as_json: opt.Json = False,
 ) -> None:
     """Tell one round, card by card."""
-    run_study(context, ok.deal, _tell)
+    run_study(context, ok.deal)
 
 
 @app.command(cls=OnceEach)
@@ -147,9 +168,7 @@ def edge(
     as_json: opt.Json = False,
 ) -> None:
     """Work out the exact house edges of given policies, for one bet."""
-    from oichokabu.cli.show_edge import show_edge
-
-    run_study(context, ok.edge, show_edge)
+    run_study(context, ok.edge)
 
 
 @app.command(cls=OnceEach)
@@ -166,9 +185,7 @@ def solve(
     as_json: opt.Json = False,
 ) -> None:
     """Find the equilibrium, and print its charts."""
-    from oichokabu.cli.show_solution import show_solution
-
-    run_study(context, ok.solve, show_solution)
+    run_study(context, ok.solve)
 
 
 @app.command(cls=OnceEach)
@@ -194,7 +211,7 @@ def advise(
     as_json: opt.Json = False,
 ) -> None:
     """Say which column to back, or whether to draw."""
-    run_study(context, ok.advise, _tell)
+    run_study(context, ok.advise)
 
 
 @app.command(cls=OnceEach)
@@ -218,9 +235,7 @@ def compare(
     as_json: opt.Json = False,
 ) -> None:
     """Compare policies, bets or draw positions on the same decks."""
-    from oichokabu.cli.show_comparison import show_comparison
-
-    run_study(context, ok.compare, show_comparison)
+    run_study(context, ok.compare)
 
 
 @app.command(cls=OnceEach)
@@ -245,7 +260,7 @@ def proverbs(
     as_json: opt.Json = False,
 ) -> None:
     """Put the folk proverbs on trial, or sayings of your own."""
-    run_study(context, ok.proverbs, _show_blocks)
+    run_study(context, ok.proverbs)
 
 
 @app.command(cls=OnceEach)
@@ -271,9 +286,7 @@ def shuffles(
     as_json: opt.Json = False,
 ) -> None:
     """Find how many shuffles are enough, and whether the draw position matters."""
-    from oichokabu.cli.show_shuffles import show_shuffles
-
-    run_study(context, ok.shuffles, show_shuffles)
+    run_study(context, ok.shuffles)
 
 
 @app.command(cls=OnceEach)
@@ -298,7 +311,7 @@ def match(
     as_json: opt.Json = False,
 ) -> None:
     """Play whole matches, with a shared limit and a deal that passes."""
-    run_study(context, ok.match, _show_blocks)
+    run_study(context, ok.match)
 
 
 @app.command(cls=OnceEach)
@@ -327,7 +340,32 @@ def risk(
     as_json: opt.Json = False,
 ) -> None:
     """Find a bankroll's chance of ruin, or of reaching a goal."""
-    run_study(context, ok.risk, _show_blocks)
+    run_study(context, ok.risk)
+
+
+@app.command(cls=OnceEach)
+def sweep(
+    context: Context,
+    vary: opt.Vary = None,
+    fairest: opt.Fairest = False,
+    rounds: opt.RoundsIfDealt = f"{DEFAULT_COMPARED_ROUNDS:_}",
+    rules: opt.Rules = DEFAULT_PRESET,
+    set: opt.Set = None,
+    player: opt.Player = DEFAULT_POLICY,
+    dealer: opt.Dealer = DEFAULT_POLICY,
+    bet: opt.Bet = DEFAULT_BET,
+    draw_from: opt.DrawFrom = None,
+    shuffle: opt.Shuffle = None,
+    reshuffle_below: opt.ReshuffleBelow = None,
+    seed: opt.Seed = None,
+    threads: opt.Threads = None,
+    out: opt.Out = None,
+    lang: opt.Lang = "en",
+    encoding: opt.Encoding = "utf-8",
+    as_json: opt.Json = False,
+) -> None:
+    """Work out both house edges over a grid of rules or policies."""
+    run_study(context, ok.sweep)
 
 
 @app.command("rules", cls=OnceEach)
@@ -360,16 +398,6 @@ def show_rules(
         print_json(chosen.model_dump(mode="json"))
     else:
         print(to_toml(chosen), end="")
-
-
-def _show_blocks(result: Any, text: Text) -> None:
-    from oichokabu.cli.terminal import show
-
-    show(result._blocks(text))
-
-
-def _tell(result: object, _text: Text) -> None:
-    print(result)
 
 
 def main() -> None:

@@ -144,3 +144,25 @@ Whose = Annotated[str, Option("--as", metavar="player|dealer", help="Whose bankr
 Trials = Annotated[
     str | None, Option(metavar="N", help="How many times to play it out. Up to 100,000 by default.")
 ]
+
+# sweep
+Vary = Annotated[
+    list[str] | None,
+    Option(
+        metavar="KEY=[A, B]",
+        help="A rule key, rules, player, dealer or bet, and its values. Repeatable.",
+    ),
+]
+Fairest = Annotated[
+    bool,
+    Option("--fairest", help="Find the small rule changes that are fairest to a picked column."),
+]
+RoundsIfDealt = Annotated[
+    str, Option(metavar="N", help="How many for a figure that has no exact value.")
+]
+
+# report
+ReportFolder = Annotated[str, Option(metavar="DIR", help="Write index.html and its files here.")]
+RoundsForReport = Annotated[
+    str, Option(metavar="N", help="How many for each main simulation. The others get a share.")
+]

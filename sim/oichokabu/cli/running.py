@@ -12,7 +12,7 @@ from typer import Context, Exit
 from typer.core import TyperCommand
 
 from oichokabu.inputs.errors import InputError
-from oichokabu.report.text import Text
+from oichokabu.output.text import Text
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -33,22 +33,22 @@ class OnceEach(TyperCommand):
         return super().parse_args(ctx, args)
 
 
-def run_study(
-    context: Context, study: Callable[..., Any], show: Callable[[Any, Text], None]
-) -> None:
+def run_study(context: Context, study: Callable[..., Any]) -> None:
     with running(context.params["lang"]) as text:
         result = study(**arguments(context), progress=True)
-    show_result(context, result, show, text)
+    show_result(context, result, text)
     say_where(context, text)
 
 
-def show_result(
-    context: Context, result: Any, show: Callable[[Any, Text], None], text: Text
-) -> None:
+def show_result(context: Context, result: Any, text: Text) -> None:
+    from oichokabu.output.document import print_blocks
+
     if context.params["as_json"]:
         print_json(result.to_dict())
+    elif hasattr(result, "_blocks"):
+        print_blocks(result._blocks(text))
     else:
-        show(result, text)
+        print(result)
 
 
 def say_where(context: Context, text: Text) -> None:

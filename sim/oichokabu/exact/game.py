@@ -19,6 +19,9 @@ from oichokabu.game.rules import Rules
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.space import Chances, Floats, Space, other_fields
 
+# They are large and slow to make, and one study often plays many tables that score alike.
+_latest: dict[str, Showdowns] = {}
+
 
 def stock_without(cards: Cards) -> Floats:
     return np.array([COPIES - cards.count(card) for card in CARD_VALUES], np.float64)
@@ -74,7 +77,13 @@ class OneBetGame:
 
     @cached_property
     def showdowns(self) -> Showdowns:
-        return Showdowns(Outcomes(self.rules))
+        scoring = self.rules.model_dump_json(
+            include={"ties": True, "player": {"pays"}, "special": True}
+        )
+        if (showdowns := _latest.get(scoring)) is None:
+            _latest.clear()
+            showdowns = _latest[scoring] = Showdowns(Outcomes(self.rules))
+        return showdowns
 
     def layouts(self, *, by_field: bool, out: Cards = ()) -> Iterator[tuple[float, Layout]]:
         """Each layout of the other field cards, and what turns its ways into probabilities."""

@@ -54,7 +54,7 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     """Apply `KEY=VALUE` texts, or a mapping from dotted keys to values."""
     if isinstance(changes, str):
         changes = [changes]
-    pairs = changes.items() if isinstance(changes, Mapping) else map(_parse_change, changes)
+    pairs = changes.items() if isinstance(changes, Mapping) else map(parse_change, changes)
     data = rules.model_dump()
     for key, value in pairs:
         if key == "base":
@@ -96,7 +96,7 @@ def _merged(base: Any, changes: Any) -> Any:
     return {**base, **{key: _merged(base.get(key), value) for key, value in changes.items()}}
 
 
-def _parse_change(change: str) -> tuple[str, object]:
+def parse_change(change: str) -> tuple[str, object]:
     parts = re.split("[=＝]", change, maxsplit=1)
     if len(parts) < 2:
         raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in ties=dealer.")

@@ -58,7 +58,7 @@ def whole_number(value: object, lowest: int, highest: int) -> int:
     return int(found)
 
 
-def count(value: object, highest: int) -> int:
+def count(value: object, highest: int, fewest: int = 1) -> int:
     """Read a count such as 1e8, 100_000_000, 100,000,000 or 100M."""
     text = re.sub(r"(?<=[0-9])(_|,(?=[0-9]{3}(,|$)))", "", keyword(str(value)))
     if isinstance(value, str) and re.fullmatch(r"[0-9]+\.000", text):
@@ -72,6 +72,8 @@ def count(value: object, highest: int) -> int:
             f"{shown(value)} is not a count. Write a whole number of at least 1, "
             "such as 1e8, 100_000_000 or 100M."
         )
+    if found * multiple < fewest:
+        raise InputError(f"{shown(value)} is too few for an interval. Write at least {fewest:,}.")
     return int(found * multiple)
 
 

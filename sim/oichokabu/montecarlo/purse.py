@@ -18,7 +18,6 @@ class Terms(NamedTuple):
     start: float
     goal: float  # infinite if there is none
     sign: int  # of the players' net: -1 for the dealer
-    multiple: int
     multiple_per_money: float  # 0 unless a fraction is staked
     doubles: bool
 
@@ -32,7 +31,7 @@ class Purse(NamedTuple):
     money: F64
     peak: F64
     drawdown: F64  # the largest fall from a peak
-    multiple: F64
+    multiple: F64  # of the seats' own stakes
     left: I32  # the whole points that the round may still stake
     net: F64  # the players' in the round, of the bets that are this purse's
 
@@ -48,7 +47,7 @@ def open_purses(purse: Purse) -> None:
     fill(purse.money, purse.terms.start)
     fill(purse.peak, purse.terms.start)
     fill(purse.drawdown, 0.0)
-    fill(purse.multiple, float64(purse.terms.multiple))
+    fill(purse.multiple, 1.0)
 
 
 @compiled
@@ -57,8 +56,7 @@ def size_stakes(purse: Purse) -> bool:
     money, multiple, left, terms = purse.money, purse.multiple, purse.left, purse.terms
     if terms.multiple_per_money:
         for lane in range(LANES):
-            # Nudged up, so that 29% of 100 points is 29.
-            multiple[lane] = max(np.floor(money[lane] * terms.multiple_per_money + 1e-9), 1.0)
+            multiple[lane] = money[lane] * terms.multiple_per_money
     most = int32(0)
     for lane in range(LANES):
         points = min(money[lane] / HUNDREDTHS, _PLENTY)
@@ -70,8 +68,10 @@ def size_stakes(purse: Purse) -> bool:
 
 @compiled
 def scale_stakes(stake: I32, multiple: F64) -> None:
+    """Round down, but not to nothing. The nudge makes 29% of 100 points 29."""
     for lane in range(LANES):
-        stake[lane] = int32(min(stake[lane] * multiple[lane], float64(MAX_POINTS)))
+        scaled = int32(min(stake[lane] * multiple[lane] + 1e-9, float64(MAX_POINTS)))
+        stake[lane] = max(scaled, min(stake[lane], int32(1)))
 
 
 @compiled
@@ -84,7 +84,7 @@ def add_nets(net: F64, stake: I32, payoff: I32) -> None:
 def pay(purse: Purse) -> None:
     """Nobody pays more than he has."""
     money, peak, drawdown, multiple = purse.money, purse.peak, purse.drawdown, purse.multiple
-    net, sign, usual = purse.net, float64(purse.terms.sign), float64(purse.terms.multiple)
+    net, sign = purse.net, float64(purse.terms.sign)
     for lane in range(LANES):
         after = money[lane] + sign * net[lane]
         after = pick(after > 0, after, 0.0)
@@ -94,7 +94,7 @@ def pay(purse: Purse) -> None:
     if purse.terms.doubles:
         for lane in range(LANES):
             gain, doubled = sign * net[lane], min(2 * multiple[lane], float64(MAX_POINTS))
-            multiple[lane] = pick(gain > 0, usual, pick(gain < 0, doubled, multiple[lane]))
+            multiple[lane] = pick(gain > 0, 1.0, pick(gain < 0, doubled, multiple[lane]))
 
 
 @compiled

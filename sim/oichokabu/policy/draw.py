@@ -54,6 +54,12 @@ def draw_table(
     raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
 
 
+def is_named(policy: object) -> bool:
+    """Whether it is given by a word, and not by a file or function."""
+    word = keyword(policy) if isinstance(policy, str) else ""
+    return word in (*_SOLVED, *_GOKE) or word.partition(":")[0].strip() == "stand-on"
+
+
 def stand_on(total: int, space: Space) -> DrawTable:
     draws = (total > PAIR_TOTALS) & ~space.special
     return DrawTable.limited(f"stand-on:{total}", space, draws.astype(np.float64))

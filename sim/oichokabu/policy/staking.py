@@ -3,15 +3,14 @@
 from typing import NamedTuple
 
 from oichokabu.game.rules import MAX_POINTS
-from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import keyword, share, whole_number
 
 KELLY = "kelly"
-_FORMS = ("flat", "flat:N", "fraction:F", KELLY, "double", "double:N")
 
 
 class Staking(NamedTuple):
-    """Stakes are a whole multiple of the seats' own, which are 1 unless a seat file says more."""
+    """`multiple` scales the seats' own stakes, which are 1 unless a seat file says more."""
 
     label: str
     multiple: int = 1
@@ -35,4 +34,7 @@ def staking_rule(given: object) -> Staking:
             return Staking(f"fraction:{fraction:g}", fraction=fraction)
     if word == KELLY:
         return Staking(KELLY)
-    raise InputError(f"{shown(given)} is not known. {suggestion(word, _FORMS)}")
+    raise InputError(
+        f"{shown(given)} is not known. Write flat or flat:N for N points, fraction:F for a share "
+        "of the bankroll (half Kelly too), kelly, or double or double:N for a martingale."
+    )

@@ -14,12 +14,12 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import keyword, one_of
+from oichokabu.output.advice import tell_choice, tell_columns
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import rules_label
+from oichokabu.output.text import Text
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.space import Chances
-from oichokabu.report.advice import tell_choice, tell_columns
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import rules_label
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.known_cards import KnownCards
 from oichokabu.studies.options import numbers
@@ -57,6 +57,9 @@ class Advice:
         """What `advise --json` prints."""
         figures = {key: value for key, value in vars(self).items() if key != "story"}
         return figures | {"options": [vars(each) for each in self.options]}
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
 
     def __str__(self) -> str:
         return self.story

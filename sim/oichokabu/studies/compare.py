@@ -1,6 +1,6 @@
 """`compare`: policies, bet rules or draw positions on the same decks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,19 +11,21 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
 from oichokabu.montecarlo.runner import Runner
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import edge_kind, setting_lines
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating, TableRequest
 from oichokabu.policy.seats import Seats
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import edge_kind, setting_lines
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.batches import Batches, difference
 from oichokabu.studies.control import deal_all_rounds
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of
+from oichokabu.studies.result import Result
 from oichokabu.studies.run import Run
 from oichokabu.studies.table import Folder, files_in, requested
 
@@ -36,8 +38,8 @@ SAVED_FILES = ("variants.csv", "differences.csv", "differences.png")
 _VARIABLE = ("player", "dealer", "bet", "draw_from")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Comparison(Result):
     """`variants` has the player's ev in each; `differences` has each later one minus the first."""
 
     rounds: int
@@ -45,6 +47,7 @@ class Comparison:
     variants: pd.DataFrame
     differences: pd.DataFrame
     _seatings: tuple[Seating, ...]
+    _lang: str
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""
@@ -53,11 +56,11 @@ class Comparison:
             variant |= setting_of(seating)
         return dict(record)
 
-    def plot(self, *, ax: "Axes | None" = None, lang: str = "en") -> "Axes":
+    def plot(self, *, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
         """Draw the differences with their intervals, on `ax` or a new figure."""
-        from oichokabu.report import figures
+        from oichokabu.output import figures
 
-        text = Text(lang)
+        text = self._text(lang)
         dealt = "compare_carried" if self._seatings[0].rules.deck.carried else "compare_dealt"
         caption = [
             text("compare_first", variant=self.variants["variant"][0]),
@@ -68,9 +71,9 @@ class Comparison:
             caption.append(text("compare_bets_differ"))
         return figures.differences(self.differences, caption, text, ax)
 
-    def save(self, out: Folder, *, lang: str = "en") -> None:
+    def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figure as PNG into a folder."""
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output.style import saved_figure
 
         folder, dealt = Path(out).expanduser(), {"rounds": self.rounds, "seed": self.seed}
         settings = ["; ".join(setting_lines(each, Text("en"))) for each in self._seatings]
@@ -79,6 +82,11 @@ class Comparison:
         with saved_figure(folder / "differences.png") as figure:
             figure.set_figheight(2.8 + 0.55 * len(self.differences))
             self.plot(ax=figure.add_subplot(), lang=lang)
+
+    def _blocks(self, text: Text) -> Iterable[Block]:
+        from oichokabu.studies.telling.comparison import tell_comparison
+
+        return tell_comparison(self, text)
 
     def __repr__(self) -> str:
         return f"Comparison(rounds={self.rounds}, seed={self.seed})\n{self.differences}"
@@ -122,7 +130,14 @@ def compare(
     for label, exact, seating, runner in zip(labels, exacts, seatings, runners, strict=True):
         tally, seconds = deal_all_rounds(runner, wanted, threads, bars, "dealing")
         run = Run._of(
-            seating, tally, exact, seed=seed, threads=threads, seconds=seconds, wanted=wanted
+            seating,
+            tally,
+            exact,
+            seed=seed,
+            threads=threads,
+            seconds=seconds,
+            wanted=wanted,
+            lang=lang,
         )
         low, high = run.interval()
         rows.append(
@@ -143,6 +158,7 @@ def compare(
         variants=pd.DataFrame(rows),
         differences=pd.DataFrame(differences),
         _seatings=seatings,
+        _lang=lang,
     )
     if out is not None:
         result.save(out, lang=lang)

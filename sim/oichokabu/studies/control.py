@@ -10,7 +10,7 @@ from oichokabu.montecarlo.chunks import equal_chunks
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.montecarlo.threads import Deals, in_order, load_kernel
-from oichokabu.report.progress import Bars
+from oichokabu.output.progress import Bars
 
 _Result = TypeVar("_Result")
 

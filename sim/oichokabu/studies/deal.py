@@ -11,12 +11,12 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN, Coins, play_round
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import located
+from oichokabu.output.narration import narrate
+from oichokabu.output.progress import Bars
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seats import Seats
-from oichokabu.report.narration import narrate
-from oichokabu.report.progress import Bars
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import requested, warn_if_carried
@@ -59,6 +59,9 @@ class Deal:
             "deck": list(self.deck),
             "seed": self.seed,
         }
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
 
     def __str__(self) -> str:
         return self.story

@@ -3,7 +3,7 @@
 import math
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
@@ -18,27 +18,29 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import edge_kind
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BEST, BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import edge_kind
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.exact_bet import ExactBet
 from oichokabu.studies.glimpse import Glimpse
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import Folder, files_in, requested
 
 _TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Edge:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Edge(Result):
     """Exact figures for one bet, as fractions of its stake; NaN if the rule never bets.
 
     `ev` is for the given bet rule, and `ev_blind` and `ev_best_column` are behind the two house
@@ -65,6 +67,7 @@ class Edge:
     removal: pd.DataFrame | None
     glimpse: pd.DataFrame | None
     _seating: Seating
+    _lang: str
 
     @property
     def rules(self) -> Rules:
@@ -93,6 +96,11 @@ class Edge:
         ).items():
             if table is not None:
                 write_csv(Path(out).expanduser() / f"{name}.csv", [table])
+
+    def _blocks(self, text: Text) -> Iterable[Block]:
+        from oichokabu.studies.telling.edge import tell_edge
+
+        return tell_edge(self, text)
 
     def __repr__(self) -> str:
         return (
@@ -164,6 +172,7 @@ def edge(
         removal=_removal(exact, bars) if removal else None,
         glimpse=glimpsed,
         _seating=seating,
+        _lang=lang,
     )
     if out is not None:
         result.save(out)

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.exact.distribution import hand_chances
+from oichokabu.exact.fields import picked_hand_chances, worth_by_field
 from oichokabu.exact.game import BetWorth, OneBetGame
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.output.progress import Bars
 from oichokabu.policy.bets import bet_weights
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating, TableRequest
 from oichokabu.policy.space import Floats, Mask
-from oichokabu.report.progress import Bars
 from oichokabu.studies.glimpse import EACH_CARD
 from oichokabu.studies.solver import Solver
 
@@ -36,18 +36,20 @@ class ExactBet:
     @cached_property
     def _hands(self) -> Floats:
         if self.takes_bottom is None:
-            return hand_chances(*self._game_and_policies, self.weights)
-        hands = hand_chances(*self._game_and_policies, self.weights * self.takes_bottom[:, None])
+            return picked_hand_chances(*self._game_and_policies, self.weights)
+        hands = picked_hand_chances(
+            *self._game_and_policies, self.weights * self.takes_bottom[:, None]
+        )
         for card in (np.flatnonzero(~self.takes_bottom) + 1).tolist():
-            hands += hand_chances(*self._game_and_policies, self.weights * EACH_CARD, (card,))
+            hands += picked_hand_chances(
+                *self._game_and_policies, self.weights * EACH_CARD, (card,)
+            )
         return hands
 
     def worth(self, out: Cards = ()) -> BetWorth:
         """Of the bets that this seat's rule makes, with these cards out of the deck."""
-        chances = self.player.draw.chances, self.dealer.chances
-        return self.game.bet_worth(*chances, by_field=len(self.weights) > 1, out=out).weighted(
-            self.weights
-        )
+        worth = worth_by_field if len(self.weights) > 1 else OneBetGame.bet_worth
+        return worth(*self._game_and_policies, out=out).weighted(self.weights)
 
     @cached_property
     def bet_share(self) -> float:

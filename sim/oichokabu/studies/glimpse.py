@@ -4,14 +4,17 @@ He decides by that card alone. If he leaves it, it stays at the bottom and out o
 else knows, so bets and draw policies are as they were.
 """
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
+from oichokabu.exact.fields import worth_by_field
 from oichokabu.exact.game import BetWorth, OneBetGame
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
+from oichokabu.output.progress import Bars
 from oichokabu.policy.space import DrawTable, Floats, Mask
-from oichokabu.report.progress import Bars
 
 EACH_CARD = 1 / len(CARD_VALUES)
 
@@ -23,13 +26,10 @@ class Glimpse:
         self, game: OneBetGame, player: DrawTable, dealer: DrawTable, blind: BetWorth, bars: Bars
     ) -> None:
         self._blind, self._without = blind, []
+        worth = partial(worth_by_field, game) if len(blind.part) > 1 else game.bet_worth
         with bars.bar("removing", len(CARD_VALUES)) as advance:
             for card in CARD_VALUES:
-                self._without.append(
-                    game.bet_worth(
-                        player.chances, dealer.chances, by_field=len(blind.part) > 1, out=(card,)
-                    )
-                )
+                self._without.append(worth(player.chances, dealer.chances, out=(card,)))
                 advance(1)
 
     def table(self, weights: Floats) -> pd.DataFrame:

@@ -8,7 +8,7 @@ from oichokabu.game.cards import DECK_SIZE, Cards
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
-from oichokabu.report.text import Text
+from oichokabu.output.text import Text
 from oichokabu.studies.options import check_copies
 
 

@@ -10,10 +10,10 @@ from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import Rules
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
+from oichokabu.output.progress import Bars
 from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.seating import Seating, TabledPlayer
 from oichokabu.policy.space import DrawTable, Situation, Space
-from oichokabu.report.progress import Bars
 from oichokabu.studies.control import deal_all_rounds
 
 Action = Literal["stand", "draw"]

@@ -15,21 +15,23 @@ from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.match_tally import MatchTally
 from oichokabu.montecarlo.match_worker import MatchTable
+from oichokabu.output import match_words
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block, Paragraph
+from oichokabu.output.match_story import tell_match
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import policy_label, rules_label
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
-from oichokabu.report import match_words
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.document import Block, Paragraph, as_text
-from oichokabu.report.match_story import tell_match
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import rules_label
-from oichokabu.report.text import Text
 from oichokabu.studies import match_tables, options
 from oichokabu.studies.control import deal_chunks, warm_up
+from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL
 from oichokabu.studies.match_seats import seatings_by_dealer, usual_seats
 from oichokabu.studies.records import figures_of, plain, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.table import Folder, files_in, requested, requested_rules
 
 if TYPE_CHECKING:
@@ -45,8 +47,8 @@ SAVED_FILES = (
 )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Matches:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Matches(Result):
     """What `match` found, in points. `story` tells the first match, if `show` asked for it."""
 
     matches: int
@@ -78,11 +80,11 @@ class Matches:
         self, kind: str = "seats", *, figure: "Figure | None" = None, lang: str | None = None
     ) -> "Figure":
         """Draw the `seats`' results, the worth of the `places`, or the dealers' `terms`."""
-        from oichokabu.report import match_figures as figures
+        from oichokabu.output import match_figures as figures
 
         with located("kind"):
             kind = one_of(kind, _FIGURES)
-        text = Text(lang or self._lang)
+        text = self._text(lang)
         caption = [
             *match_words.setting(self.seats, self._seatings, text, brief=True),
             self._played(text),
@@ -95,7 +97,7 @@ class Matches:
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output.style import saved_figure
 
         folder, tables = Path(out).expanduser(), {name: getattr(self, name) for name in _TABLES}
         tables["summary"] = summary_row(self.to_dict(), (*_TABLES, "story"))
@@ -106,7 +108,7 @@ class Matches:
                 self.plot(kind, figure=figure, lang=lang)
 
     def __repr__(self) -> str:
-        return as_text(self._blocks(Text(self._lang)))
+        return f"Matches(matches={self.matches}, seats={len(self.seats)}, seed={self.seed})"
 
     def _blocks(self, text: Text) -> list[Block]:
         lines = [*match_words.setting(self.seats, self._seatings, text), self._played(text)]
@@ -120,9 +122,11 @@ class Matches:
         return blocks
 
     def _played(self, text: Text) -> str:
-        return text(
+        played = text(
             "match_played", matches=self.matches, rounds=self.rules.match.rounds, seed=self.seed
         )
+        too_few = self.matches < FEWEST_FOR_INTERVAL and (self.story is None or self.matches > 1)
+        return text.joined([played, *[text("match_too_few")] * too_few])
 
 
 def match(
@@ -171,8 +175,8 @@ def match(
 
     by_start, by_seat_and_start = match_tables.start_tables(tally, names)
     described = pd.DataFrame(
-        {"name": seat.name, "bet": _label(seat.bet), "stake": seat.stake}
-        | {"player": _label(seat.draw), "dealer": _label(seat.dealer)}
+        {"name": seat.name, "bet": policy_label(seat.bet), "stake": seat.stake}
+        | {"player": policy_label(seat.draw), "dealer": policy_label(seat.dealer)}
         for seat in request.seats
     )
     result = Matches(
@@ -195,7 +199,3 @@ def match(
     if out is not None:
         result.save(out)
     return result
-
-
-def _label(policy: object) -> str:
-    return str(getattr(policy, "label", policy))

@@ -7,9 +7,9 @@ from string import ascii_uppercase
 from oichokabu.game.match import players_round
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.output.progress import Bars
 from oichokabu.policy.seating import Seating, TableRequest
 from oichokabu.policy.seats import seat_place
-from oichokabu.report.progress import Bars
 from oichokabu.studies.solver import Solver
 
 _USUAL_SEATS = 4

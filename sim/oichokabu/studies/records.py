@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from oichokabu.output.setting import rules_label, setting_lines
+from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
-from oichokabu.report.setting import rules_label, setting_lines
-from oichokabu.report.text import Text
 
 
 def plain(value: Any) -> Any:

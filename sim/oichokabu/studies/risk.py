@@ -15,21 +15,22 @@ from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.purse import Terms
+from oichokabu.output import risk_words
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block, Paragraph
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import caveats, edge_kind, setting_lines
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
 from oichokabu.policy.staking import KELLY, staking_rule
-from oichokabu.report import risk_words
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.document import Block, Paragraph, as_text
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import caveats, edge_kind, setting_lines
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.control import deal_chunks, warm_up
 from oichokabu.studies.estimates import Moments, proportion
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.risk_table import RiskTable
 from oichokabu.studies.risk_tally import RiskTally
 from oichokabu.studies.table import Folder, files_in, requested
@@ -44,8 +45,8 @@ _TABLES = ("fan", "drawdowns")
 SAVED_FILES = ("summary.csv", *(f"{name}.{kind}" for name in _TABLES for kind in ("csv", "png")))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Risk:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Risk(Result):
     """Chances are within `rounds`, amounts are in points, and NaN marks what does not apply.
 
     `ev` is for each point staked, and `kelly` is a share of the bankroll for a whole round.
@@ -94,11 +95,11 @@ class Risk:
         self, kind: str = "fan", *, figure: "Figure | None" = None, lang: str | None = None
     ) -> "Figure":
         """Draw the bankroll's `fan` of outcomes, or its `drawdowns`."""
-        from oichokabu.report import risk_figures as figures
+        from oichokabu.output import risk_figures as figures
 
         with located("kind"):
             kind = one_of(kind, _TABLES)
-        text, found = Text(lang or self._lang), figures_of(self)
+        text, found = self._text(lang), figures_of(self)
         caption = [
             "; ".join(setting_lines(self._seating, text, brief=True)),
             risk_words.plan(found, self._seating, text),
@@ -108,7 +109,7 @@ class Risk:
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output.style import saved_figure
 
         folder = Path(out).expanduser()
         write_csv(folder / "summary.csv", [summary_row(self.to_dict(), _TABLES, self._seating)])
@@ -118,7 +119,7 @@ class Risk:
                 self.plot(name, figure=figure, lang=lang)
 
     def __repr__(self) -> str:
-        return as_text(self._blocks(Text(self._lang)))
+        return f"Risk(ruin={self.ruin:.6f}, se={self.se:.6f}, seed={self.seed})"
 
     def _blocks(self, text: Text) -> list[Block]:
         found, seating = figures_of(self), self._seating
@@ -167,20 +168,19 @@ def risk(
         rule = staking_rule(staking)
     seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
     bars = Bars(text, shown=progress)
-    table = RiskTable(request, bars, dealer=side == "dealer")
+    table = RiskTable(request, rule.multiple, bars, dealer=side == "dealer")
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
     advantage = table.advantage(seed + 1, threads)
     if rule.label == KELLY and math.isnan(advantage.kelly):
         raise InputError(
             f"staking: the {side} shows no edge at this table, so there is no Kelly stake. "
-            "Choose another staking, or a table with an edge, such as --bet best."
+            "Choose another staking, or a table at which he has one; `oichokabu edge` tells."
         )
     fraction = advantage.kelly if rule.label == KELLY else rule.fraction
     terms = Terms(
         float(start * HUNDREDTHS),
         float((target or math.inf) * HUNDREDTHS),
         table.sign,
-        rule.multiple,
         fraction / (table.usual_stakes * HUNDREDTHS),
         rule.doubles,
     )

@@ -25,8 +25,8 @@ from oichokabu.montecarlo.purse_worker import (
     StakedTable,
 )
 from oichokabu.montecarlo.runner import Runner
+from oichokabu.output.progress import Bars
 from oichokabu.policy.seating import TableRequest
-from oichokabu.report.progress import Bars
 from oichokabu.studies.control import deal_all_rounds
 from oichokabu.studies.estimates import results_by, run_quantile, totals
 from oichokabu.studies.exact_bet import ExactBet
@@ -47,7 +47,14 @@ class Advantage(NamedTuple):
 class RiskTable:
     """The bankroll is the dealer's, or the first seat's."""
 
-    def __init__(self, request: TableRequest, bars: Bars, *, dealer: bool) -> None:
+    def __init__(self, request: TableRequest, multiple: int, bars: Bars, *, dealer: bool) -> None:
+        seats = [
+            seat._replace(stake=min(seat.stake * multiple, MAX_POINTS))
+            if dealer or not at
+            else seat
+            for at, seat in enumerate(request.seats)
+        ]
+        request = request._replace(seats=seats)
         solver, self._dealer, self._bars = Solver(request.rules, bars), dealer, bars
         self.seating, self.sign = solver.seat(request), -1 if dealer else 1
         with located(request.source):
@@ -55,7 +62,7 @@ class RiskTable:
                 self.seating, rules=changed(request.rules, {"table.limit": 0})
             )
         own = [[bet for bet in book if dealer or bet.seat == 0] for book in self._unlimited.books]
-        # What a round stakes at most, with a multiple of 1.
+        # The most that a round asks of the bankroll, before it is scaled or cut.
         self.usual_stakes = max(sum(bet.stake for bet in book) for book in own)
         if not self.usual_stakes:
             raise InputError(
@@ -83,7 +90,9 @@ class RiskTable:
         if not self._dealer and len(self.seating.players) > 1:
             seats = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
             bets, ev, se = (seats[name][self.seating.names[0]] for name in ("bets", "ev", "se"))
-            doubt = math.sqrt(2 / (BATCHES - 1))
+            several = any(sum(bet.seat == 0 for bet in book) > 1 for book in self.seating.books)
+            if several or self.seating.rules.deck.carried:  # then its error comes from batches
+                doubt = math.sqrt(2 / (BATCHES - 1))
         ev, se = float(self.sign * ev), float(se)
         if not ev > run_quantile(tally) * se:
             return Advantage(ev, se, math.nan, math.nan)
@@ -103,8 +112,6 @@ class RiskTable:
         """Of ruin and of the goal. NaN but for flat stakes on a lone bet from a uniform deck."""
         if not self.known or terms.doubles or terms.multiple_per_money:
             return math.nan, math.nan
-        stake = min(
-            terms.multiple * self.usual_stakes, self.seating.rules.table.limit or MAX_POINTS
-        )
+        stake = min(self.usual_stakes, self.seating.rules.table.limit or MAX_POINTS)
         nets = (self.sign * self._payoffs).tolist()
         return ruin_and_goal(nets, self._chances, stake, round(terms.start), terms.goal, rounds)

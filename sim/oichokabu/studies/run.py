@@ -1,6 +1,7 @@
 """The result of a simulation."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,11 +13,12 @@ from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import one_of
 from oichokabu.montecarlo.streams import STREAM_VERSION
 from oichokabu.montecarlo.tally import Tally
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import edge_kind, setting_lines
+from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import edge_kind, setting_lines
-from oichokabu.report.text import Text
 from oichokabu.studies import stand_or_draw as forced
 from oichokabu.studies.estimates import (
     CONFIDENCE,
@@ -31,6 +33,7 @@ from oichokabu.studies.estimates import (
 from oichokabu.studies.exact_bet import KnownValue
 from oichokabu.studies.lone_bet import Dealing
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.table import Folder
 
 if TYPE_CHECKING:
@@ -53,7 +56,7 @@ SAVED_FILES = (
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Run:
+class Run(Result):
     """What `simulate` found. Shares and values are fractions; NaN if nothing was staked.
 
     `ev` is the players' net gain over their stakes, and `se` its standard error. `ev_per_round`
@@ -79,6 +82,7 @@ class Run:
     _seating: Seating
     _tally: Tally
     _exact: KnownValue | None
+    _lang: str
 
     @classmethod
     def _of(
@@ -91,6 +95,7 @@ class Run:
         threads: int,
         seconds: float,
         wanted: int,
+        lang: str,
     ) -> "Run":
         return cls(
             rounds=tally.rounds,
@@ -103,6 +108,7 @@ class Run:
             _seating=seating,
             _tally=tally,
             _exact=exact,
+            _lang=lang,
         )
 
     @property
@@ -153,27 +159,27 @@ class Run:
         This deals again: one blind bet against this run's dealer, forced each way on the same
         decks, for as many rounds as the run had, up to 100 million.
         """
-        return self._stand_or_draw(Bars(Text("en"), shown=progress))
+        return self._stand_or_draw(Bars(self._text(), shown=progress))
 
     def plot(
-        self, kind: str = "field_card", *, ax: "Axes | None" = None, lang: str = "en"
+        self, kind: str = "field_card", *, ax: "Axes | None" = None, lang: str | None = None
     ) -> "Axes":
         """Draw `field_card` (the value of each) or `stand_or_draw`, on `ax` or a new figure."""
-        from oichokabu.report import figures
+        from oichokabu.output import figures
 
-        text = Text(lang)
+        text = self._text(lang)
         with located("kind"):
             kind = one_of(kind, ("field_card", "stand_or_draw"))
         if kind == "field_card":
             return figures.field_cards(self.by("field_card"), self._caption(text), text, ax)
         return figures.stand_or_draw(self.stand_or_draw(), self._forced_caption(text), text, ax)
 
-    def save(self, out: Folder, *, lang: str = "en", progress: bool = False) -> None:
+    def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.report import figures
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output import figures
+        from oichokabu.output.style import saved_figure
 
-        folder, text = Path(out).expanduser(), Text(lang)
+        folder, text = Path(out).expanduser(), self._text(lang)
         choices = self._stand_or_draw(Bars(text, shown=progress))
         tables = {name: self.by(*keys) for name, keys in _SAVED_TABLES.items()}
         tables |= {
@@ -196,6 +202,11 @@ class Run:
         low, high = self.interval()
         figures = figures_of(self, "house_edge", "edge_kind") | {"ev_low": low, "ev_high": high}
         return dict(plain(figures | setting_of(self._seating) | {"stream_version": STREAM_VERSION}))
+
+    def _blocks(self, text: Text) -> Iterable[Block]:
+        from oichokabu.studies.telling.run import tell_run
+
+        return tell_run(self, text)
 
     def __repr__(self) -> str:
         return (

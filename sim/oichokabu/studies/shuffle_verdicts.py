@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from oichokabu.report.shuffle_answers import Enough
+from oichokabu.output.shuffle_answers import Enough
 from oichokabu.studies.batches import Estimate
 from oichokabu.studies.estimates import CONFIDENCE, normal_quantile
 

@@ -1,7 +1,7 @@
 """`shuffles`: how many are enough, and whether the draw position matters."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -16,21 +16,23 @@ from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import edge_kind, setting_lines
+from oichokabu.output.shuffle_answers import enough_answer, position_answer
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import edge_kind, setting_lines
-from oichokabu.report.shuffle_answers import enough_answer, position_answer
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.batches import Batches, Estimate, difference
 from oichokabu.studies.control import warm_up
 from oichokabu.studies.estimates import CONFIDENCE, normal_quantile, run_quantile, totals
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.shuffle_verdicts import fewest_passes, verdict
 from oichokabu.studies.table import Folder, files_in, requested
 
@@ -49,8 +51,8 @@ SAVED_FILES = ("rows.csv", "positions.csv", "summary.csv", "edge.png", "link.png
 _OWN_TABLE, _UNIFORM = 4, 25
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class ShuffleStudy:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ShuffleStudy(Result):
     """`rows` has every routine, gathering and draw position; `positions` the table's own routine.
 
     `enough` and `enough_with_cut` are the fewest passes shown to be enough, or None.
@@ -69,20 +71,21 @@ class ShuffleStudy:
     rows: pd.DataFrame
     positions: pd.DataFrame
     _seating: Seating
+    _lang: str
 
     def to_dict(self) -> dict[str, Any]:
         """What `shuffles --json` prints."""
         return dict(plain(figures_of(self) | setting_of(self._seating)))
 
     def plot(
-        self, kind: str = "edge", *, figure: "Figure | None" = None, lang: str = "en"
+        self, kind: str = "edge", *, figure: "Figure | None" = None, lang: str | None = None
     ) -> "Figure":
         """Draw the shift in the `edge`, or the `link` between rounds, against the passes."""
-        from oichokabu.report.shuffle_figures import against_passes
+        from oichokabu.output.shuffle_figures import against_passes
 
         with located("kind"):
             kind = one_of(kind, ("edge", "link"))
-        text = Text(lang)
+        text = self._text(lang)
         caption = [
             "; ".join(setting_lines(self._seating, text, brief=True)),
             text(
@@ -92,9 +95,9 @@ class ShuffleStudy:
         ]
         return against_passes(self.rows, kind, self.margin, caption, text, figure)
 
-    def save(self, out: Folder, *, lang: str = "en") -> None:
+    def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output.style import saved_figure
 
         folder, tables = Path(out).expanduser(), {"rows": self.rows, "positions": self.positions}
         for name, table in (
@@ -104,6 +107,11 @@ class ShuffleStudy:
         for kind in ("edge", "link"):
             with saved_figure(folder / f"{kind}.png") as figure:
                 self.plot(kind, figure=figure, lang=lang)
+
+    def _blocks(self, text: Text) -> Iterable[Block]:
+        from oichokabu.studies.telling.shuffles import tell_shuffles
+
+        return tell_shuffles(self, text)
 
     def __repr__(self) -> str:
         return f"{self.enough_answer}\n{self.position_answer}"
@@ -136,7 +144,9 @@ def shuffles(
     """
     request, text = requested(locals(), files_in(out, SAVED_FILES)), Text(lang)
     deck, bars = request.rules.deck, Bars(text, shown=progress)
-    wanted, counts, allowed = _rounds(rounds), _pass_counts(passes), options.margin(margin)
+    with located("rounds"):
+        wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
+    counts, allowed = _pass_counts(passes), options.margin(margin)
     with located("step"):
         usual = "riffle" if routine_passes(deck.shuffle)[:1] == ["riffle"] else "hindu"
         step = one_of(step or usual, ("hindu", "riffle"))
@@ -203,19 +213,11 @@ def shuffles(
             shuffle=own_routine, gather=deck.gather, rounds=_OWN_TABLE * wanted
         ),
         _seating=replace(uniform, rules=request.rules),
+        _lang=lang,
     )
     if out is not None:
         result.save(out, lang=lang)
     return result
-
-
-def _rounds(given: float | str) -> int:
-    with located("rounds"):
-        if (rounds := count(given, MAX_ROUNDS)) < FEWEST_ROUNDS:
-            raise InputError(
-                f"that is too few tables for an interval. Write at least {FEWEST_ROUNDS:,}."
-            )
-    return rounds
 
 
 def _pass_counts(given: Sequence[int] | str) -> list[int]:

@@ -11,12 +11,12 @@ from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import count
 from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.progress import Bars
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seats import Seats
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.progress import Bars
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.control import deal_rounds, deferred_interrupt
 from oichokabu.studies.exact_bet import seat_and_value
@@ -63,7 +63,9 @@ def simulate(
     runner = Runner(seating, seed)
 
     tally, seconds = deal_rounds(runner, wanted, threads, bars, "dealing")
-    run = Run._of(seating, tally, exact, seed=seed, threads=threads, seconds=seconds, wanted=wanted)
+    run = Run._of(
+        seating, tally, exact, seed=seed, threads=threads, seconds=seconds, wanted=wanted, lang=lang
+    )
     if run.interrupted:
         raise Interrupted(run)
     try:
@@ -71,7 +73,7 @@ def simulate(
             frames = round_frames(runner.worker(), seating.names, wanted)
             write_csv(Path(log).expanduser(), _with_progress(frames, wanted, bars))
         if out is not None:
-            run.save(out, lang=lang, progress=progress)
+            run.save(out, progress=progress)
     except KeyboardInterrupt:
         raise Interrupted(run) from None
     return run

@@ -1,5 +1,6 @@
 """`solve`: an equilibrium of the game of one bet, and its charts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from oichokabu.exact.fields import worth_by_field
 from oichokabu.exact.game import BetWorth
 from oichokabu.exact.thumb import rules_of_thumb
 from oichokabu.game.cards import CARD_VALUES
@@ -16,16 +18,18 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import one_of
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import rules_label
+from oichokabu.output.text import Text
+from oichokabu.output.thumb import thumb_words
 from oichokabu.policy.bets import BEST, BEST_OR_PASS
 from oichokabu.policy.space import Chances, Space
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import rules_label
-from oichokabu.report.text import Text
-from oichokabu.report.thumb import thumb_words
 from oichokabu.studies.choices import chart_rows, choice_values
 from oichokabu.studies.edge import by_field_card, keyed_by_card
 from oichokabu.studies.records import plain, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import Folder, files_in, requested, warn_if_carried
 
@@ -50,8 +54,8 @@ SAVED_FILES = (
 )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Solution:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Solution(Result):
     """An equilibrium. `ev` is the player's for a blind bet; the tables are pandas DataFrames.
 
     `by_dealer_card` is None unless the rules open the dealer's first card.
@@ -70,6 +74,7 @@ class Solution:
     dealer_values: pd.DataFrame
     rules_of_thumb: pd.DataFrame
     _policies: dict[str, tuple[Space, Chances]]
+    _lang: str
 
     @property
     def house_edge(self) -> float:
@@ -98,14 +103,14 @@ class Solution:
         )
 
     def plot(
-        self, kind: str = "player", *, figure: "Figure | None" = None, lang: str = "en"
+        self, kind: str = "player", *, figure: "Figure | None" = None, lang: str | None = None
     ) -> "Figure":
         """Draw the `player` or `dealer` chart, or the `field_cards`, on `figure` or a new one."""
-        from oichokabu.report import chart_figures as charts
+        from oichokabu.output import chart_figures as charts
 
         with located("kind"):
             kind = one_of(kind, _FIGURES)
-        text = Text(lang)
+        text = self._text(lang)
         caption = [
             text("rules", rules=rules_label(self.rules, text, brief=True)),
             text("solved_field_aware" if self.field_aware else "solved"),
@@ -117,9 +122,9 @@ class Solution:
         table = self.by_field_card if self.by_dealer_card is None else self.by_dealer_card
         return charts.ranked_field_cards(table, caption, text, figure)
 
-    def save(self, out: Folder, *, lang: str = "en") -> None:
+    def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the charts and tables as CSV, and the pictures as PNG, into a folder."""
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output.style import saved_figure
 
         folder = Path(out).expanduser()
         tables = {side: chart_rows(*policy) for side, policy in self._policies.items()}
@@ -129,6 +134,11 @@ class Solution:
         for kind in _FIGURES:
             with saved_figure(folder / f"{kind}.png") as figure:
                 self.plot(kind, figure=figure, lang=lang)
+
+    def _blocks(self, text: Text) -> Iterable[Block]:
+        from oichokabu.studies.telling.solution import tell_solution
+
+        return tell_solution(self, text)
 
     def __repr__(self) -> str:
         return (
@@ -156,8 +166,8 @@ def solve(
     solver = Solver(request.rules, Bars(text, shown=progress))
     game = solver.game
     player, dealer = solver.equilibrium(field_aware=field_aware)
-    player_worth = game.player_worth(dealer, by_field=True)
-    blind = player_worth.of_bet(player)
+    player_worth = game.player_worth(dealer, by_field=field_aware)
+    blind = player_worth.of_bet(player) if field_aware else worth_by_field(game, player, dealer)
     player_worth = player_worth.as_seen(game.player, field_aware=field_aware)
     dealer_worth = game.worth_against(game.player, player, field_aware=field_aware)
     # Each side's best response is found by enumeration, apart from the linear programs.
@@ -178,6 +188,7 @@ def solve(
         dealer_values=choice_values(game.dealer, dealer, dealer_worth),
         rules_of_thumb=_thumbs(solver, text),
         _policies={"player": (game.player, player), "dealer": (game.dealer, dealer)},
+        _lang=lang,
     )
     if out is not None:
         result.save(out, lang=lang)

@@ -5,15 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from oichokabu.exact.fields import worth_by_field
 from oichokabu.exact.game import BetWorth, OneBetGame, Worth
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.output.progress import Bars
 from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_weights
 from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
 from oichokabu.policy.seating import Seating, TabledPlayer, TableRequest
 from oichokabu.policy.space import Chances, DrawTable, Floats, Space
-from oichokabu.report.progress import Bars
 
 
 @lru_cache(maxsize=8)
@@ -79,7 +80,7 @@ class Solver:
         players = []
         for name, stake, bet, wish, _ in request.seats:
             if isinstance(bet, str):
-                bet = self._best_columns(bet, self.by_field(draws[wish], dealer))
+                bet = self.best_columns(bet, self.by_field(draws[wish], dealer))
             players.append(TabledPlayer(name, stake, bet, draws[wish]))
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer)
@@ -87,8 +88,9 @@ class Solver:
     def by_field(self, player: DrawTable, dealer: DrawTable) -> BetWorth:
         """What a blind bet is worth in each layout of the field."""
         if (player, dealer) not in self._by_field:
-            worth = self.game.bet_worth(player.chances, dealer.chances, by_field=True)
-            self._by_field[player, dealer] = worth
+            self._by_field[player, dealer] = worth_by_field(
+                self.game, player.chances, dealer.chances
+            )
         return self._by_field[player, dealer]
 
     def picking(self, name: str, blind: BetWorth) -> BetWorth:
@@ -96,9 +98,9 @@ class Solver:
         return blind.weighted(self.picking_weights(name, blind))
 
     def picking_weights(self, name: str, blind: BetWorth) -> Floats:
-        return bet_weights(self._best_columns(name, blind))
+        return bet_weights(self.best_columns(name, blind))
 
-    def _best_columns(self, name: str, blind: BetWorth) -> BetRule:
+    def best_columns(self, name: str, blind: BetWorth) -> BetRule:
         return best_columns(name, self._bet_space, blind.as_seen(self.game.rules))
 
     def _table(

@@ -8,8 +8,8 @@ from typing import Any
 
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.files import recording_reads
+from oichokabu.output.paths import check_writable
 from oichokabu.policy.seating import TableRequest, read_table
-from oichokabu.report.paths import check_writable
 from oichokabu.studies import options
 
 Folder = str | os.PathLike[str]

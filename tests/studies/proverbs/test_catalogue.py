@@ -9,8 +9,8 @@ from hypothesis import given, settings
 import oichokabu as ok
 from generated import rule_sets
 from helpers import SILENT, Z_LIMIT
-from oichokabu.report.document import as_text
-from oichokabu.report.text import LANGUAGES, Text
+from oichokabu.output.document import as_text
+from oichokabu.output.text import LANGUAGES, Text
 from oichokabu.studies.batches import Sampled
 from oichokabu.studies.proverbs import betting
 from oichokabu.studies.proverbs.catalogue import CATALOGUE, find

@@ -11,10 +11,10 @@ from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.routine import UNIFORM
+from oichokabu.output.numbers import plus_minus, share
+from oichokabu.output.progress import SILENT
+from oichokabu.output.text import Phrase, series
 from oichokabu.policy.space import PAIR_TOTALS, Situation
-from oichokabu.report.numbers import plus_minus, share
-from oichokabu.report.progress import SILENT
-from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import gain
 from oichokabu.studies.glimpse import Glimpse
 from oichokabu.studies.proverbs.dealt import Deck

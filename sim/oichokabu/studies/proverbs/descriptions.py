@@ -8,8 +8,8 @@ import pandas as pd
 from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import PLAIN
-from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase, series
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
 from oichokabu.studies.cases import Column, gain, holding
 from oichokabu.studies.proverbs.entry import NOT_A_CLAIM, Panel, Proverb, Ruling, holds_if, one_in
 from oichokabu.studies.proverbs.evidence import Evidence, Quantity

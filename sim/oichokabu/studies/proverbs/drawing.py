@@ -9,10 +9,10 @@ from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.hands import hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import changed
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import stand_on
 from oichokabu.policy.space import Floats, Mask, Situation
-from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import holding
 from oichokabu.studies.proverbs.entry import (
     DEPENDS,

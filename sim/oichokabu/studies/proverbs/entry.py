@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from oichokabu.game.round import TIE
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
 from oichokabu.policy.space import Mask
-from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase, series
 from oichokabu.studies.batches import Estimate
 from oichokabu.studies.estimates import CONFIDENCE
 from oichokabu.studies.proverbs.evidence import Evidence, Quantity
@@ -51,7 +51,7 @@ class Panel(NamedTuple):
 
 
 class Proverb(ABC):
-    """Its words are in `report/wording/proverbs.*.toml`, in the table named after its id."""
+    """Its words are in `output/wording/proverbs.*.toml`, in the table named after its id."""
 
     id: str
     text: str

@@ -5,8 +5,8 @@ import pandas as pd
 
 from oichokabu.game.cards import CARD_VALUES, SPECIAL_NAMES
 from oichokabu.game.rules import PLAIN
+from oichokabu.output.text import Phrase
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Mask, Space, pair_grid
-from oichokabu.report.text import Phrase
 from oichokabu.studies.cases import Column
 
 STOOD = Phrase("mark_stood")

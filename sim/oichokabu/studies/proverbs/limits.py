@@ -5,9 +5,9 @@ import numpy as np
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import changed
-from oichokabu.report.numbers import share
-from oichokabu.report.progress import SILENT
-from oichokabu.report.text import Phrase
+from oichokabu.output.numbers import share
+from oichokabu.output.progress import SILENT
+from oichokabu.output.text import Phrase
 from oichokabu.studies.lone_bet import NO_LIMITS
 from oichokabu.studies.proverbs.entry import Panel, Proverb, Ruling, above_zero, better_choice
 from oichokabu.studies.proverbs.evidence import Evidence, Quantity

@@ -9,11 +9,11 @@ from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_label
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, Space, squeezed
-from oichokabu.report.numbers import share
-from oichokabu.report.text import Phrase, series
 from oichokabu.studies.cases import Column, every_hand, gain, holding
 from oichokabu.studies.proverbs.drawing import both_choices
 from oichokabu.studies.proverbs.entry import Panel, Proverb, Ruling, above_zero

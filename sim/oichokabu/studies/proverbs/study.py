@@ -13,16 +13,16 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count
+from oichokabu.output import proverb_article as article
+from oichokabu.output.csv_files import write_csv
+from oichokabu.output.document import Block, Paragraph, as_text
+from oichokabu.output.numbers import share
+from oichokabu.output.paths import check_writable
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import caveats, rules_label
+from oichokabu.output.text import Text
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating
-from oichokabu.report import proverb_article as article
-from oichokabu.report.csv_files import write_csv
-from oichokabu.report.document import Block, Paragraph, as_text
-from oichokabu.report.numbers import share
-from oichokabu.report.paths import check_writable
-from oichokabu.report.progress import Bars
-from oichokabu.report.setting import caveats, rules_label
-from oichokabu.report.text import Text
 from oichokabu.studies import options
 from oichokabu.studies.lone_bet import Dealing
 from oichokabu.studies.proverbs.catalogue import CATALOGUE, find
@@ -33,6 +33,7 @@ from oichokabu.studies.proverbs.sayings import Saying
 from oichokabu.studies.proverbs.tables import detail_table, elsewhere_table, verdict_table
 from oichokabu.studies.proverbs.trial import Trial, exact_table, other_settings, put_on_trial
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.result import Result
 from oichokabu.studies.table import Folder, files_in, requested
 
 if TYPE_CHECKING:
@@ -44,8 +45,8 @@ _TABLES = ("proverbs", "details", "elsewhere")
 _SUMMARY = "summary"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class ProverbStudy:
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class ProverbStudy(Result):
     """`proverbs` has a row for each, `details` what else each shows, `elsewhere` other tables."""
 
     rounds: int
@@ -66,9 +67,9 @@ class ProverbStudy:
         self, id: str | None = None, *, figure: "Figure | None" = None, lang: str | None = None
     ) -> "Figure":
         """Draw one proverb, by its id or text, or with none the summary of them all."""
-        from oichokabu.report import proverb_figures as figures
+        from oichokabu.output import proverb_figures as figures
 
-        text, trials = Text(lang or self._lang), self._trials
+        text, trials = self._text(lang), self._trials
         if id is not None:
             proverb = find(id, [trial.proverb for trial in trials])
             trials = [trial for trial in trials if trial.proverb is proverb]
@@ -81,9 +82,9 @@ class ProverbStudy:
 
     def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.report.style import saved_figure
+        from oichokabu.output.style import saved_figure
 
-        folder, text = Path(out).expanduser(), Text(lang or self._lang)
+        folder, text = Path(out).expanduser(), self._text(lang)
         tables = dict(zip(_TABLES, self._tables(text), strict=True))
         tables[_SUMMARY] = summary_row(self.to_dict(), _TABLES, self._seating)
         for name, table in tables.items():
@@ -161,8 +162,7 @@ def proverbs(
         files_in(out, names), inputs + ([] if file is None else [Path(file).expanduser()])
     )
     with located("rounds"):
-        if (wanted := count(rounds, MAX_ROUNDS)) < FEWEST_ROUNDS:
-            raise InputError(f"that is too few for an interval. Write at least {FEWEST_ROUNDS:,}.")
+        wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     allowed, bars = options.margin(margin), Bars(text, shown=progress)
     seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.report.text import Text
+from oichokabu.output.text import Text
 from oichokabu.studies.proverbs.entry import estimate_of
 from oichokabu.studies.proverbs.evidence import Quantity
 from oichokabu.studies.proverbs.trial import Trial

@@ -6,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.output.progress import SILENT, Bars
+from oichokabu.output.text import Phrase
 from oichokabu.policy.draw import EQUILIBRIUM, stand_on
 from oichokabu.policy.seating import Seating, TableRequest
 from oichokabu.policy.space import DrawTable, Space
-from oichokabu.report.progress import SILENT, Bars
-from oichokabu.report.text import Phrase
 from oichokabu.studies.options import DEFAULT_MARGIN
 from oichokabu.studies.proverbs.dealt import Dealt
 from oichokabu.studies.proverbs.entry import NOT_APPLICABLE, Panel, Proverb, Ruling

@@ -1,0 +1,46 @@
+"""Advice in words."""
+
+from collections.abc import Mapping
+
+from oichokabu.game.cards import Cards
+from oichokabu.game.hands import Side
+from oichokabu.game.rules import Rules
+from oichokabu.output.names import column_name, hand_name
+from oichokabu.output.numbers import exact_percent
+from oichokabu.output.text import Text
+
+
+def tell_columns(field: Cards, values: Mapping[str, float], best: str, text: Text) -> list[str]:
+    def named(action: str) -> str:
+        column = int(action.removeprefix("column:"))
+        return text("advice_column", column=column_name(column, text), card=field[column - 1])
+
+    ranked = sorted(values, key=lambda action: -round(values[action], 12))
+    return [
+        text("advice_back", column=named(best)),
+        *([text("advice_all_lose")] if values[best] < 0 else []),
+        text("advice_worth"),
+        *(f"  {exact_percent(values[action], 2):>8}  {named(action)}" for action in ranked),
+    ]
+
+
+def tell_choice(
+    rules: Rules,
+    side: Side,
+    hand: Cards,
+    values: Mapping[str, float],
+    best: str,
+    tie: bool,
+    policy_draws: float,
+    text: Text,
+) -> list[str]:
+    key = "advice_forced" if len(values) == 1 else "advice_either" if tie else "advice_do"
+    lines = [text(key, hand=hand_name(rules, side, hand, text), action=text(f"advice_{best}"))]
+    if tie and 0 < policy_draws < 1:
+        lines.append(text("advice_mixes", chance=f"{policy_draws:.0%}"))
+    elif not tie and policy_draws != (best == "draw"):
+        lines.append(text("advice_differs", chance=f"{policy_draws:.0%}"))
+    lines.append(text("advice_worth"))
+    return lines + [
+        f"  {exact_percent(value, 2):>8}  {text(action)}" for action, value in values.items()
+    ]

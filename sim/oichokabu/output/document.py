@@ -1,0 +1,98 @@
+"""Results as headings, paragraphs, tables and figures, before any medium is chosen."""
+
+from collections.abc import Iterable, Sequence
+from io import StringIO
+from typing import NamedTuple
+
+from rich import box
+from rich.console import Console
+from rich.table import Table as RichTable
+
+
+class Heading(NamedTuple):
+    text: str
+    anchor: str
+    level: int = 2
+
+
+class Paragraph(NamedTuple):
+    text: str
+    label: str = ""  # a few words that lead it in
+    strong: bool = False
+
+
+class Table(NamedTuple):
+    """The first `words` columns hold text, and the others numbers."""
+
+    title: str
+    heads: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: int = 0
+    grid: bool = False  # a chart of short marks
+    file: str = ""  # the CSV that holds its figures
+
+
+class Picture(NamedTuple):
+    """A figure that is saved beside the document. The terminal leaves it out."""
+
+    file: str
+    description: str
+
+
+class Items(NamedTuple):
+    items: Sequence[str]
+
+
+class Code(NamedTuple):
+    text: str
+
+
+class Headlines(NamedTuple):
+    """A few figures to be read first: each a title, the figure, and what it means."""
+
+    figures: Sequence[tuple[str, str, str]]
+
+
+Block = Heading | Paragraph | Table | Picture | Items | Code | Headlines
+
+
+def lines(*texts: str, strong: bool = False) -> list[Paragraph]:
+    """An empty one only spaces out the terminal."""
+    return [Paragraph(text, strong=strong) for text in texts]
+
+
+def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
+    # Users' names are printed as they are, and a narrow terminal wraps a row but cuts no number.
+    console = Console(
+        file=file, markup=False, emoji=False, highlight=False, width=100_000, force_jupyter=False
+    )
+    after_table = False
+    for block in blocks:
+        if isinstance(block, Paragraph) and block.text and after_table:
+            console.print()
+        after_table = isinstance(block, Table)
+        if isinstance(block, Heading):
+            console.print(f"\n\n{'#' * block.level} {block.text}", style="bold", soft_wrap=True)
+        elif isinstance(block, Paragraph):
+            line = f"{block.label} {block.text}" if block.label else block.text
+            console.print(line, style="bold" if block.strong else None, soft_wrap=True)
+        elif isinstance(block, Items):
+            console.print(*(f"- {item}" for item in block.items), sep="\n", soft_wrap=True)
+        elif isinstance(block, Headlines):
+            for title, figure, meaning in block.figures:
+                console.print(f"{title}: {figure}  {meaning}", style="bold", soft_wrap=True)
+        elif isinstance(block, Table):
+            table = RichTable(
+                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+            )
+            for at, head in enumerate(block.heads):
+                table.add_column(head, justify="left" if at < block.words else "right")
+            for row in block.rows:
+                table.add_row(*row)
+            console.print("", block.title, sep="\n", soft_wrap=True)
+            console.print(table)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    print_blocks(blocks, text := StringIO())
+    return text.getvalue().strip("\n")

@@ -1,0 +1,41 @@
+"""A solution's tidy tables, folded into the grids that people read."""
+
+import pandas as pd
+
+from oichokabu.output.text import Text
+
+
+def choice_mark(draw: float, text: Text) -> str:
+    """A letter for a sure choice, and for a mixed one how often to draw."""
+    if draw in (0, 1):
+        return text("mark_draw" if draw else "mark_stand")
+    return f"{min(max(draw, 0.01), 0.99):.0%}"
+
+
+def dealer_shares(values: pd.DataFrame) -> pd.DataFrame:
+    """How often the dealer draws over the plain pairs, by (total, field card) and third card.
+
+    A player who stood is column 0.
+    """
+    plain = values[~values["special"]].fillna({"player_third": 0})
+    return plain.pivot_table("draw", ["total", "field_card"], "player_third").round(9)
+
+
+def dealer_thresholds(values: pd.DataFrame) -> pd.DataFrame:
+    """The total to stand from, by field card and third card; starred where some pair differs."""
+    plain = values[~values["special"] & values["free"]].fillna({"player_third": 0})
+    cell = [plain["field_card"], plain["player_third"]]
+    misses = pd.DataFrame(
+        {
+            total: (plain["draw"] - (plain["total"] < total)).abs().groupby(cell).sum()
+            for total in range(11)
+        }
+    )
+    stars = misses.min(axis=1).map(lambda miss: "*" if miss else " ")
+    return (misses.idxmin(axis=1).astype(str) + stars).unstack(fill_value="")
+
+
+def special_note(values: pd.DataFrame, text: Text) -> list[str]:
+    """What the dealer does with two-card special hands, which his grids leave out."""
+    draws = values.loc[values["special"], "draw"]
+    return [] if draws.empty else [text("dealer_gives_up" if draws.any() else "dealer_keeps")]

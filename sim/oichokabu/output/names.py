@@ -1,0 +1,30 @@
+"""Columns and hands, by their traditional names."""
+
+from oichokabu.game.cards import COLUMN_NAMES, SPECIAL_NAMES, TOTAL_NAMES, Cards
+from oichokabu.game.hands import HandValue, Side, hand_value
+from oichokabu.game.rules import Rules
+from oichokabu.output.text import Text
+
+
+def column_name(number: int, text: Text) -> str:
+    name = COLUMN_NAMES.get(number)
+    return text("column_named" if name else "column", number=number, name=name)
+
+
+def special_name(name: str, text: Text) -> str:
+    return text("gloss", name=SPECIAL_NAMES[name], reading=name) if name in SPECIAL_NAMES else name
+
+
+def hand_name(
+    rules: Rules, side: Side, cards: Cards, text: Text, counted: HandValue | None = None
+) -> str:
+    """Such as "2-5 = 7 シチケン shichiken". `counted` is its value after voids."""
+    held = hand_value(rules, side, cards)
+    joined = "-".join(map(str, cards))
+    name, reading = TOTAL_NAMES[held.total]
+    plain = f"{joined} = {held.total} {text('gloss', name=name, reading=reading)}"
+    if held.special is None:
+        return plain
+    if counted not in (None, held):
+        return text("tell_voided", hand=plain, special=special_name(held.special, text))
+    return f"{joined} = {special_name(held.special, text)}"

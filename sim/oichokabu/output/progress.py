@@ -1,0 +1,68 @@
+"""Progress bars, on standard error."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from oichokabu.output.text import Text
+
+_PATIENCE_SECONDS = 1.5
+
+_showing: ContextVar[Progress] = ContextVar("showing")
+
+
+class Bars:
+    def __init__(self, text: Text, *, shown: bool) -> None:
+        self._text = text
+        self._console = Console(stderr=True, highlight=False) if shown else None
+
+    @contextmanager
+    def bar(self, task: str, total: int, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
+        """Gives the function that moves the bar on. A bar inside another goes when it is done."""
+        if self._console is None or not shown:
+            yield lambda _steps: None
+            return
+        if (outer := _showing.get(None)) is not None:
+            inner = outer.add_task(self._text(task), total=total)
+            try:
+                yield lambda steps: outer.advance(inner, steps)
+            finally:
+                outer.remove_task(inner)
+            return
+        columns = (
+            TextColumn("{task.description}"),
+            BarColumn(30),
+            TaskProgressColumn(),
+            TextColumn("{task.completed:,}"),
+            TimeRemainingColumn(elapsed_when_finished=True),
+        )
+        with Progress(*columns, console=self._console, redirect_stdout=False) as progress:
+            started, token = (
+                progress.add_task(self._text(task), total=total),
+                _showing.set(progress),
+            )
+            try:
+                yield lambda steps: progress.advance(started, steps)
+            finally:
+                _showing.reset(token)
+
+    @contextmanager
+    def waiting(self, reason: str) -> Iterator[None]:
+        """Explain a wait, if it turns out to be a long one."""
+        notice = threading.Timer(_PATIENCE_SECONDS, self._say, [reason])
+        notice.start()
+        try:
+            yield
+        finally:
+            notice.cancel()
+
+    def _say(self, key: str) -> None:
+        if self._console is not None:
+            self._console.print(self._text(key))
+
+
+SILENT = Bars(Text("en"), shown=False)

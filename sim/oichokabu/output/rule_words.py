@@ -1,0 +1,145 @@
+"""Rules in words."""
+
+from collections.abc import Sequence
+
+from oichokabu.game.cards import CARD_VALUES, Cards
+from oichokabu.game.routine import UNIFORM
+from oichokabu.game.rules import Rules, SpecialHand
+from oichokabu.output.document import Table
+from oichokabu.output.names import special_name
+from oichokabu.output.text import Phrase, Text, series
+
+_HANDS_SHOWN = 12
+
+
+def rule_sentences(rules: Rules, text: Text) -> list[str]:
+    """In the order of a round."""
+    table, deck = rules.table, rules.deck
+    position = f"from_{deck.draw_from}" if isinstance(deck.draw_from, str) else "from_depth"
+    burnt = Phrase(
+        "rule_burn_count" if table.burn_count else "rule_burn_each", count=table.burn_count
+    )
+    groups: list[list[Phrase]] = [
+        [Phrase("rule_basics")],
+        [Phrase(f"rule_burn_{table.burn}", cards=burnt)] if table.burn != "none" else [],
+        [
+            _columns(rules),
+            Phrase("rule_limit" if table.limit else "match_no_limit", limit=table.limit),
+        ],
+        [
+            Phrase("rule_position", position=Phrase(position, depth=deck.draw_from)),
+            _first_card(rules),
+        ]
+        + [Phrase("rule_second_card")] * (rules.dealer.second_card == "position"),
+        _limits(rules, "player"),
+        [Phrase(f"rule_third_{table.third_card}"), Phrase(f"rule_vacant_{table.vacant}")],
+        [*_limits(rules, "dealer"), Phrase(f"rule_showdown_{rules.dealer.showdown}")],
+        [_pays(rules), _ties(rules)],
+        [
+            Phrase(
+                "rule_uniform" if deck.shuffle == UNIFORM else "rule_routine", routine=deck.shuffle
+            )
+        ]
+        + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * (deck.reshuffle_below < 40),
+    ]
+    return [text.joined(group) for group in groups if group]
+
+
+def special_table(rules: Rules, text: Text) -> Table:
+    hands = sorted(rules.special.items(), key=lambda each: -each[1].strength)
+    rows = [
+        [
+            special_name(name, text),
+            text.joined([_cards(hand, text), *_voids(hand, text)]),
+            text(f"holder_{hand.holder}"),
+            f"{hand.pays:g}",
+            str(hand.strength),
+        ]
+        for name, hand in hands
+        if hand.enabled
+    ]
+    heads = [text(f"head_{name}") for name in ("special", "cards", "holder", "pays", "strength")]
+    return Table(text("table_special_rules"), heads, rows, words=3)
+
+
+def change_words(changed: Rules, path: Sequence[str], text: Text) -> str:
+    """What the rules now say under the key that has these parts."""
+    if path[0] == "special":
+        hand, name = changed.special[path[1]], special_name(path[1], text)
+        value = getattr(hand, path[2])
+        key = f"change_{path[2]}" + (
+            f"_{str(value).lower()}" if isinstance(value, bool | str) else ""
+        )
+        return text(
+            key,
+            name=name,
+            pays=f"{hand.pays:g}",
+            hands=series(_spelled(hand.cards[:3]) + ["…"] * (len(hand.cards) > 3), "or"),
+        )
+    side, key = path[0], path[-1]
+    if key in ("must_draw_below", "must_stand_from"):
+        return text.spoken(_limit(changed, side, key))
+    if key == "may_draw_on":
+        return text("change_no_exemption", side=Phrase(f"the_{side}"))
+    if key == "columns":
+        return text("change_columns", count=changed.table.columns)
+    words = {"ties": _ties, "pays": _pays, "first_card": _first_card}
+    return text.spoken(words[key](changed))
+
+
+def _ties(rules: Rules) -> Phrase:
+    return Phrase(f"rule_ties_{rules.ties}")
+
+
+def _pays(rules: Rules) -> Phrase:
+    return Phrase("rule_pays", pays=f"{rules.player.pays:g}")
+
+
+def _first_card(rules: Rules) -> Phrase:
+    return Phrase(f"rule_first_{rules.dealer.first_card}")
+
+
+def _columns(rules: Rules) -> Phrase:
+    return Phrase(
+        "rule_columns" if rules.table.columns > 1 else "rule_column", count=rules.table.columns
+    )
+
+
+def _limit(rules: Rules, side: str, key: str) -> Phrase:
+    total = getattr(getattr(rules, side), key)
+    return Phrase(
+        f"rule_{key}" + (f"_{total}" if total in (0, 10) else ""),
+        side=Phrase(f"the_{side}"),
+        total=total,
+    )
+
+
+def _limits(rules: Rules, side: str) -> list[Phrase]:
+    words = [_limit(rules, side, key) for key in ("must_draw_below", "must_stand_from")]
+    if exempt := getattr(rules, side).may_draw_on:
+        words.append(Phrase("rule_may_draw_on", hands=series(_spelled(exempt), "or")))
+    return words
+
+
+def _spelled(hands: Sequence[Cards]) -> list[object]:
+    shown: list[object] = ["-".join(map(str, hand)) for hand in hands[:_HANDS_SHOWN]]
+    return shown + [Phrase("more_hands", count=len(hands) - _HANDS_SHOWN)] * (
+        len(hands) > _HANDS_SHOWN
+    )
+
+
+def _cards(hand: SpecialHand, text: Text) -> str:
+    if {*hand.cards} == {(card,) * 3 for card in CARD_VALUES}:
+        return text("cards_triples")
+    if not order_matters(hand):
+        return text("cards_plain", hands=_spelled(hand.cards))
+    return text("cards_ordered" if hand.ordered else "cards_unordered", hands=_spelled(hand.cards))
+
+
+def _voids(hand: SpecialHand, text: Text) -> list[Phrase]:
+    names = [special_name(name, text) for name in hand.voids]
+    return [Phrase("cards_voids", names=series(names, "and"))] if names else []
+
+
+def order_matters(hand: SpecialHand) -> bool:
+    return any(len({*cards}) > 1 for cards in hand.cards)

@@ -1,0 +1,67 @@
+"""What was played, in words, so that no figure travels without it."""
+
+from oichokabu.game.rulebook import nearest_preset
+from oichokabu.game.rules import Rules
+from oichokabu.output.text import Text
+from oichokabu.policy.bets import FixedBet
+from oichokabu.policy.draw import BEST_RESPONSE
+from oichokabu.policy.seating import Seating
+
+_CHANGES_IN_BRIEF = 3
+
+
+def rules_label(rules: Rules, text: Text, *, brief: bool = False) -> str:
+    """The rules' name, and how they differ from the nearest preset."""
+    base, changes = nearest_preset(rules)
+    if brief and len(changes) > _CHANGES_IN_BRIEF:
+        changes = [text("changes", count=len(changes))]
+    label = (
+        text("rules_changed", base=base, changes=text("comma").join(changes)) if changes else base
+    )
+    return label if rules.name == base else text("rules_named", name=rules.name, rules=label)
+
+
+def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[str]:
+    """The rules, then the seats, then the dealer."""
+    seats = [
+        text("seat", name=each.name, player=each.draw.label, bet=each.bet.label, stake=each.stake)
+        + _cut_note(seating, seat, text)
+        for seat, each in enumerate(seating.players)
+    ]
+    return [
+        text("rules", rules=rules_label(seating.rules, text, brief=brief)),
+        *([text("seats", count=len(seats))] if brief and len(seats) > 1 else seats),
+        text("dealer", dealer=seating.dealer.label),
+    ]
+
+
+def _cut_note(seating: Seating, seat: int, text: Text) -> str:
+    """Say where the limit keeps a seat from staking what its line says."""
+    placed, wanted = (
+        {tuple(bet for bet in book if bet.seat == seat) for book in books}
+        for books in (seating.books, seating.wanted_books)
+    )
+    return "" if placed == wanted else text("seat_cut" if any(placed) else "seat_shut_out")
+
+
+def caveats(seating: Seating, text: Text) -> list[str]:
+    solved = seating.dealer.solved or any(each.draw.solved for each in seating.players)
+    lines = [text("solved_for_one_bet")] if solved and max(map(len, seating.books)) > 1 else []
+    policies = [seating.dealer, *(each.draw for each in seating.players)]
+    if any(each.label == BEST_RESPONSE for each in policies) and any(
+        len(each.chances) > 1 for each in policies
+    ):
+        lines.append(text("response_is_blind"))
+    return [*lines, text("shuffles_assumed")] if seating.rules.deck.carried else lines
+
+
+def edge_kind(seating: Seating, only: int | None = None) -> str:
+    """Which house edge a table has, or `only` one seat. A seat that never bets does not count."""
+    betting = {bet.seat for book in seating.books for bet in book} if only is None else {only}
+    blind = {isinstance(seating.players[seat].bet, FixedBet) for seat in betting}
+    return "mixed" if len(blind) == 2 else "blind" if True in blind else "picked"
+
+
+def policy_label(policy: object) -> str:
+    """Of a table, or of a name that is still to be solved."""
+    return str(getattr(policy, "label", policy))

@@ -1,0 +1,135 @@
+"""The one look of every figure, applied without touching the user's matplotlib settings."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from rich.cells import cell_len, chop_cells
+
+from oichokabu.output.paths import writing
+
+# From the Okabe-Ito palette, which needs no telling of red from green.
+BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#222222", "#707070"
+SKY, PALE = "#8fc5e8", "#cfcfcf"
+SIZE = (8.0, 5.6)
+DPI = 150
+
+# What no line may break inside, with the space before it.
+_WORD = re.compile(r" ?[（「]?(?:[^ \u3000-\uffff]+|.)[、。）」ー]*")
+_CAPTION: dict[str, Any] = {"color": "#555555", "fontsize": 8, "linespacing": 1.4}
+
+
+@cache
+def _font_families() -> list[str]:
+    # Found and not imported, because importing matplotlib_fontja changes the global font.
+    package = find_spec("matplotlib_fontja")
+    assert package is not None and package.origin is not None  # noqa: PT018
+    fontManager.addfont(Path(package.origin).parent / "fonts" / "ipaexg.ttf")
+    return ["DejaVu Sans", "IPAexGothic"]
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    settings = {
+        "font.family": _font_families(),
+        "font.size": 10,
+        # Users' names may hold dollar signs.
+        "text.parse_math": False,
+        "text.usetex": False,
+    }
+    with mpl.rc_context(settings):  # type: ignore[arg-type]
+        yield
+
+
+@contextmanager
+def saved_figure(path: Path) -> Iterator[Figure]:
+    """Draw and save without pyplot, which would keep the figure and look for a screen."""
+    with styled():
+        figure = Figure(SIZE, DPI, layout=_layout())
+        yield figure
+        with writing(path):
+            figure.savefig(path)
+
+
+def new_figure() -> Figure:
+    import matplotlib.pyplot as plt
+
+    return plt.figure(figsize=SIZE, layout=_layout())
+
+
+def _layout() -> ConstrainedLayoutEngine:
+    return ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.12)
+
+
+def dress_figure(figure: Figure, title: str, caption: Sequence[str]) -> None:
+    """A title and a caption for several panels together."""
+    width = 0.95 * figure.get_figwidth() * 72
+    figure.suptitle(wrapped([title], width, 13), x=0.015, ha="left", fontsize=13)
+    lines = wrapped(caption, width)
+    figure.supxlabel(lines, x=0.015, ha="left", ma="left", **_CAPTION)
+
+
+def bare(ax: Axes, *, upright: bool = True, zero: bool = True) -> None:
+    """No frame, and a pale grid across the values."""
+    ax.tick_params(labelfontfamily=_font_families(), labelsize=9)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.grid(axis="y" if upright else "x", color="#e4e4e4")
+    ax.set_axisbelow(True)
+    if zero:
+        (ax.axhline if upright else ax.axvline)(0, color=GREY, linewidth=0.8, zorder=1)
+
+
+def dress(
+    ax: Axes,
+    title: str,
+    x_label: str,
+    y_label: str,
+    caption: Sequence[str],
+    *,
+    upright: bool = True,
+) -> None:
+    """Fonts are set on each label, so that they hold when the figure is drawn later."""
+    families = _font_families()
+    ax.set_title(title, loc="left", fontfamily=families, fontsize=13, parse_math=False)
+    ax.set_xlabel(x_label, fontfamily=families)
+    ax.set_ylabel(y_label, fontfamily=families)
+    bare(ax, upright=upright)
+    ax.annotate(
+        wrapped(caption, ax.bbox.width / ax.figure.dpi * 72),
+        (0, 0),
+        xycoords=("axes fraction", ax.xaxis.label),
+        xytext=(0, -8),
+        textcoords="offset points",
+        va="top",
+        **_CAPTION,
+    )
+
+
+def shortened(name: str, cells: int) -> str:
+    return name if cell_len(name) <= cells else f"{chop_cells(name, cells - 1)[0]}…"
+
+
+def wrapped(
+    paragraphs: Sequence[str], points_wide: float, size: float = _CAPTION["fontsize"]
+) -> str:
+    """Wrap at spaces and between Japanese characters, which count as two cells."""
+    lines, cells = [], max(int(points_wide / (0.53 * size)), 30)
+    for paragraph in paragraphs:
+        line = ""
+        words = _WORD.findall(" ".join(paragraph.split()))
+        for piece in (part for word in words for part in chop_cells(word, cells)):
+            if line and cell_len(line + piece) > cells:
+                lines.append(line)
+                line = ""
+            line = (line + piece).lstrip()
+        lines.append(line)
+    return "\n".join(lines)

@@ -1,0 +1,39 @@
+"""The two house edges of one table: exact where they can be, and otherwise dealt."""
+
+from dataclasses import replace
+from typing import Any
+
+from oichokabu.output.setting import edge_kind
+from oichokabu.policy.bets import BEST, BetRule, FixedBet, bet_weights
+from oichokabu.policy.seating import TableRequest
+from oichokabu.studies.estimates import totals
+from oichokabu.studies.lone_bet import Dealing
+from oichokabu.studies.solver import Solver
+
+
+def both_edges(request: TableRequest, dealing: Dealing, rounds: int) -> dict[str, Any]:
+    """For one seat. `ev` is for its own bet rule, and an `se` of 0 marks an exact figure."""
+    solver = Solver(request.rules, dealing.bars)
+    seating = solver.seat(request)
+    (player,) = seating.players
+    blind = solver.by_field(player.draw, seating.dealer)
+
+    def value(bet: BetRule) -> tuple[float, float]:
+        table = replace(seating, players=(replace(player, bet=bet),))
+        if table.one_bet and not request.rules.deck.carried:
+            return blind.weighted(bet_weights(bet)).ev, 0.0
+        found = totals(dealing.tally(table, rounds))
+        return found.ev, found.se
+
+    bets = FixedBet("column:1", (1,)), solver.best_columns(BEST, blind)
+    values = {bet.label: value(bet) for bet in bets}
+    ev, se = values.get(player.bet.label) or value(player.bet)
+    row: dict[str, Any] = {
+        "ev": ev,
+        "se": se,
+        "house_edge": 0.0 - ev,
+        "edge_kind": edge_kind(seating),
+    }
+    for name, (ev, se) in zip(("blind", "best_column"), values.values(), strict=True):
+        row |= {f"ev_{name}": ev, f"se_{name}": se, f"house_edge_{name}": 0.0 - ev}
+    return row

@@ -1,0 +1,1 @@
+"""The house-edge report: every study of one rule set, as one document."""

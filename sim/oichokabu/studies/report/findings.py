@@ -1,0 +1,167 @@
+"""The studies behind a report. Each is made when a section first asks for it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError
+from oichokabu.output.progress import SILENT
+from oichokabu.output.text import Text
+from oichokabu.policy.bets import BEST, BEST_OR_PASS, BetSpace, FixedBet, bet_rule, bet_weights
+from oichokabu.policy.draw import stand_on
+from oichokabu.policy.seating import Seating
+from oichokabu.studies.edge import Edge, edge
+from oichokabu.studies.proverbs.study import ProverbStudy, proverbs
+from oichokabu.studies.risk import Risk, risk
+from oichokabu.studies.run import Run
+from oichokabu.studies.shuffles import FEWEST_ROUNDS, ShuffleStudy, shuffles
+from oichokabu.studies.simulate import simulate
+from oichokabu.studies.solve import Solution, solve
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.sweep import Sweep, sweep
+
+BANKROLL, RISK_ROUNDS = 30, 500
+
+_COMMON_TOTALS = {"player": range(4, 8), "dealer": range(4, 9)}
+_PASSES = "0,1,2,4"
+# The report's rounds, divided by these, go to each row of the shuffle study, to a run that keeps
+# its deck, and to each bankroll's trials.
+_PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 20, 4, 500
+
+
+@dataclass(frozen=True)
+class Findings:
+    rules: Rules
+    policies: Mapping[str, Any]  # player, dealer and encoding
+    rounds: int
+    seed: int
+    threads: int
+    text: Text
+    progress: bool
+
+    @cached_property
+    def uniform(self) -> Rules:
+        return changed(self.rules, UNIFORM_DECK)
+
+    @cached_property
+    def edge(self) -> Edge:
+        return edge(rules=self.uniform, **self.policies, **self._shown)
+
+    @cached_property
+    def glimpse(self) -> Edge:
+        return edge(rules=self.uniform, glimpse=True, **self.policies, **self._shown)
+
+    @cached_property
+    def solution(self) -> Solution:
+        return solve(rules=self.uniform, **self._shown)
+
+    @cached_property
+    def runs(self) -> dict[str, Run]:
+        """By bet rule, from uniform decks."""
+        return self._runs(self.uniform, self.rounds)
+
+    @cached_property
+    def own_deck_runs(self) -> dict[str, Run]:
+        return (
+            self._runs(self.rules, self.rounds // _PER_KEPT_DECK) if self.rules.deck.carried else {}
+        )
+
+    @cached_property
+    def rule_changes(self) -> Sweep:
+        return sweep(fairest=True, rules=self.uniform, **self._shown)
+
+    @cached_property
+    def shuffles(self) -> ShuffleStudy:
+        rounds = max(self.rounds // _PER_SHUFFLE_ROW, FEWEST_ROUNDS)
+        bet = "all" if "all" in self._bets else "column:1"
+        return shuffles(rules=self.rules, rounds=rounds, passes=_PASSES, bet=bet, **self._dealt)
+
+    @cached_property
+    def risks(self) -> dict[tuple[str, str], Risk]:
+        sizes: dict[str, Any] = {
+            "bankroll": BANKROLL,
+            "rounds": RISK_ROUNDS,
+            "trials": self.rounds // _PER_TRIAL,
+        }
+        return {
+            (side, bet): risk(rules=self.uniform, as_=side, bet=bet, **sizes, **self._dealt)
+            for side in ("player", "dealer")
+            for bet in self._bets[:2]
+        }
+
+    @cached_property
+    def proverbs(self) -> ProverbStudy:
+        return proverbs(rules=self.rules, rounds=self.rounds, **self._dealt)
+
+    @cached_property
+    def policy_costs(self) -> pd.DataFrame:
+        """What each gives up on a blind bet, against the equilibrium and a best response."""
+        solver, rows = Solver(self.uniform, SILENT), []
+        player, dealer = solver.equilibrium(field_aware=False)
+        value = solver.game_value(field_aware=False)
+        for space in (solver.game.player, solver.game.dealer):
+            for total in _COMMON_TOTALS[space.side]:
+                policy = stand_on(total, space)
+                if space.side == "player":
+                    cost = value - solver.game.bet_worth(policy.chances, dealer).ev
+                else:
+                    cost = solver.game.bet_worth(player, policy.chances).ev - value
+                figures = {"cost": max(cost, 0.0), "exploitability": solver.exploitability(policy)}
+                rows.append({"side": space.side, "policy": policy.label, "total": total} | figures)
+        return pd.DataFrame(rows)
+
+    @cached_property
+    def bet_values(self) -> pd.DataFrame:
+        solver, seating = Solver(self.uniform, SILENT), self.seating
+        blind, space = (
+            solver.by_field(seating.players[0].draw, seating.dealer),
+            BetSpace(self.uniform),
+        )
+        ranked, rows = ",".join(map(str, self.ranked_cards[:3])), []
+        for name in ("column:1", f"prefer:{ranked}", BEST, BEST_OR_PASS):
+            rule = bet_rule(name, space)
+            worth = blind.weighted(
+                bet_weights(solver.best_columns(name, blind) if isinstance(rule, str) else rule)
+            )
+            share, per_round = float(worth.probability.sum()), float(worth.part.sum())
+            rows.append(
+                {"bet": name, "bet_share": share, "ev": worth.ev, "ev_per_round": per_round}
+            )
+        return pd.DataFrame(rows)
+
+    @property
+    def ranked_cards(self) -> list[int]:
+        values = self.edge.by_field_card.round(12)
+        return values.sort_values("ev", ascending=False, kind="stable")["field_card"].tolist()
+
+    @property
+    def seating(self) -> Seating:
+        return self.edge._seating
+
+    @cached_property
+    def _bets(self) -> list[str]:
+        """Blind, picked, and every column where there are several and the deck has cards enough."""
+        every = FixedBet("all", tuple(range(1, self.rules.table.columns + 1)))
+        try:
+            table = replace(self.seating, players=(replace(self.seating.players[0], bet=every),))
+        except InputError:
+            return ["column:1", BEST]
+        return ["column:1", BEST, *["all"] * (not table.one_bet)]
+
+    def _runs(self, rules: Rules, rounds: int) -> dict[str, Run]:
+        return {
+            bet: simulate(rules=rules, bet=bet, rounds=rounds, **self._dealt) for bet in self._bets
+        }
+
+    @property
+    def _shown(self) -> dict[str, Any]:
+        return {"lang": self.text.lang, "progress": self.progress}
+
+    @property
+    def _dealt(self) -> dict[str, Any]:
+        return {"seed": self.seed, "threads": self.threads, **self.policies, **self._shown}

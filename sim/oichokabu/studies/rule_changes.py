@@ -1,0 +1,119 @@
+"""Small changes to a rule set, and which of them make it fairest."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from oichokabu.game.round import TIE
+from oichokabu.game.rulebook import changed
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError
+from oichokabu.output.progress import Bars
+from oichokabu.output.rule_words import change_words, order_matters
+from oichokabu.output.text import Text
+
+# Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
+PAIRS_TRIED = 6
+
+_TIES = ("push", "dealer", "player", "dealer-on-buta", "player-on-buta")
+
+
+class Change(NamedTuple):
+    path: tuple[str, ...]
+    value: object
+
+    def applied_to(self, rules: Rules) -> Rules:
+        nested = reduce(lambda inner, part: {part: inner}, reversed(self.path[1:]), self.value)
+        return changed(rules, {self.path[0]: nested})
+
+    def __str__(self) -> str:
+        """As `--set` takes it."""
+        value = self.value if isinstance(self.value, str) else json.dumps(self.value)
+        return f"{'.'.join(self.path)}={value}"
+
+
+def small_changes(rules: Rules) -> Iterator[Change]:
+    """One step from each rule that can move the edge of one bet. Some may be out of range."""
+    yield from (Change(("ties",), each) for each in _TIES if each != rules.ties)
+    for side, limits in (("player", rules.player), ("dealer", rules.dealer)):
+        for key, none, usual in (("must_draw_below", 0, 4), ("must_stand_from", 10, 7)):
+            now = getattr(limits, key)
+            totals = [usual] if now == none else [now - 1, now + 1, none]
+            yield from (Change((side, key), total) for total in dict.fromkeys(totals))
+        if limits.may_draw_on:
+            yield Change((side, "may_draw_on"), [])
+    for step in (-0.05, 0.05):
+        yield Change(("player", "pays"), round(rules.player.pays + step, 2))
+    yield Change(
+        ("dealer", "first_card"), "hidden" if rules.dealer.first_card == "open" else "open"
+    )
+    yield from (Change(("table", "columns"), rules.table.columns + step) for step in (-1, 1))
+    for name, hand in rules.special.items():
+        keys: list[tuple[str, object]] = [("enabled", not hand.enabled)]
+        if hand.enabled:
+            keys += [
+                ("pays", round(hand.pays + step, 2)) for step in (-1, 1) if hand.pays + step > 0
+            ]
+            keys += [("ordered", not hand.ordered)] * order_matters(hand)
+            keys += [("holder", "both")] * (hand.holder != "both") + [("voids", [])] * bool(
+                hand.voids
+            )
+        yield from (Change(("special", name, key), value) for key, value in keys)
+
+
+def changes_table(
+    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars, text: Text
+) -> pd.DataFrame:
+    """No change, each small one, and the likeliest pairs; the fairest for a picked column first."""
+    base = edges(rules)
+    rows: dict[tuple[str, ...], dict[str, Any]] = {}
+
+    def consider(changes: Sequence[Change]) -> None:
+        # A change may leave a key's range, or a decision that the user's chart does not cover.
+        with suppress(InputError):
+            new = reduce(lambda so_far, change: change.applied_to(so_far), changes, rules)
+            found = edges(new) if changes else base
+            words = text.joined(change_words(new, each.path, text) for each in changes)
+            row = {"change": "; ".join(map(str, changes)), "changes": len(changes)}
+            shifts = {
+                f"shift_{each}": base[f"ev_{each}"] - found[f"ev_{each}"]
+                for each in ("blind", "best_column")
+            }
+            rows[tuple(map(str, changes))] = (
+                row | {"words": words or text("change_none")} | found | shifts
+            )
+
+    singles = list(small_changes(rules))
+    with bars.bar("changing_rules", len(singles) + PAIRS_TRIED) as advance:
+        consider([])
+        for change in singles:
+            consider([change])
+            advance(1)
+        shift = {
+            str(each): rows.get((str(each),), {}).get("shift_best_column", 0) for each in singles
+        }
+        pairs = [
+            pair
+            for pair in combinations([each for each in singles if abs(shift[str(each)]) > TIE], 2)
+            if _compatible(*pair)
+        ]
+        pairs.sort(
+            key=lambda pair: abs(
+                base["house_edge_best_column"] + sum(shift[str(each)] for each in pair)
+            )
+        )
+        for pair in pairs[:PAIRS_TRIED]:
+            consider(pair)
+        advance(PAIRS_TRIED)
+    return pd.DataFrame(sorted(rows.values(), key=lambda row: round(abs(row["ev_best_column"]), 9)))
+
+
+def _compatible(first: Change, second: Change) -> bool:
+    """Neither the same key, nor two about a special hand that one of them takes away."""
+    same_hand = first.path[:2] == second.path[:2] and "enabled" in (first.path[-1], second.path[-1])
+    return first.path != second.path and not same_hand

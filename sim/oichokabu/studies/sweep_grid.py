@@ -1,0 +1,73 @@
+"""What `--vary` asks for."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from math import prod
+from typing import Any
+
+from oichokabu.game.rulebook import parse_change
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import half_width
+
+Vary = Mapping[str, Iterable[object]] | Iterable[str] | str
+
+MAX_CELLS = 2500
+# Keys that are options, not rules.
+OPTIONS = ("rules", "player", "dealer", "bet")
+
+_TOKEN = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
+_RANGE = re.compile(r"""["']?([\w-]*:?)(?<!\d)(\d{1,7})\.\.(\d{1,7})["']?""")
+
+
+def grid_axes(vary: Vary) -> dict[str, list[Any]]:
+    axes: dict[str, list[Any]] = {}
+    with located("vary"):
+        texts = [vary] if isinstance(vary, str) else vary
+        for key, values in vary.items() if isinstance(vary, Mapping) else map(_parsed, texts):
+            if isinstance(values, str) or not isinstance(values, Iterable):
+                raise InputError(f"{key}: {shown(values)} is not a list. Give the values in one.")
+            if key in axes:
+                raise InputError(f"{key} is varied twice. List all its values together.")
+            axes[key] = [value for value, _ in zip(values, range(MAX_CELLS + 1), strict=False)]
+            if not axes[key]:
+                raise InputError(f"{key} has no values. Write them as in {key}=[A, B].")
+        if prod(map(len, axes.values())) > MAX_CELLS:
+            raise InputError(f"the grid has more than {MAX_CELLS:,} cells. List fewer values.")
+    return axes
+
+
+def _parsed(text: str) -> tuple[str, Iterator[object]]:
+    parts = re.split("[=＝]", text, maxsplit=1)
+    if len(parts) < 2:
+        raise InputError(f"{shown(text)} has no values. Write it as in 'ties=[push, dealer]'.")
+    key = parse_change(f"{parts[0]}=0")[0]
+    return key, (
+        parse_change(f"{key}={each}")[1] for item in _items(parts[1]) for each in _expanded(item)
+    )
+
+
+def _items(text: str) -> list[str]:
+    """Split at the commas that are in no quotes or inner brackets. The outer ones are optional."""
+    items, depth, text = [""], 0, text.strip()
+    if half_width(text[:1]) == "[" and half_width(text[-1:]) == "]":
+        text = text[1:-1]
+    for token in _TOKEN.findall(text):
+        sign = half_width(token)
+        depth += (sign == "[") - (sign == "]")
+        if sign == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += token
+    if depth:
+        raise InputError(f"the brackets in {shown(text)} do not match.")
+    return [item.strip() for item in items if item.strip()]
+
+
+def _expanded(item: str) -> Iterator[str]:
+    """4..6 stands for 4, 5 and 6, and stand-on:4..6 for three policies."""
+    if (found := _RANGE.fullmatch(half_width(item))) is None:
+        yield item
+    elif int(found[2]) > int(found[3]):
+        raise InputError(f"{shown(item)} runs backwards. Put the lower number first.")
+    else:
+        yield from (f"{found[1]}{each}" for each in range(int(found[2]), int(found[3]) + 1))

@@ -1,0 +1,102 @@
+import string
+import warnings
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+
+import oichokabu as ok
+from helpers import WORKED_ROUNDS
+from oichokabu.output.numbers import plus_minus
+from oichokabu.output.text import phrases
+from oichokabu.studies.run import SAVED_FILES
+
+GOKE = {"player": "goke", "dealer": "goke", "seed": 1}
+
+
+def test_both_languages_have_the_same_phrases_and_blanks():
+    def blanks(lang):
+        parse = string.Formatter().parse
+        return {
+            key: {part[1] for part in parse(text)} - {None, "reading"}
+            for key, text in phrases(lang).items()
+        }
+
+    assert blanks("en") == blanks("ja")
+
+
+@pytest.mark.parametrize(
+    ("value", "reach", "shown"),
+    [
+        (0.0123456, 0.00019, "+1.235% ± 0.019%"),
+        (-0.00001, 0.031, "+0.0% ± 3.1%"),
+        (0.5, float("nan"), "+50%"),
+    ],
+)
+def test_a_figure_is_rounded_to_its_error(value, reach, shown):
+    assert plus_minus(value, reach) == shown
+
+
+@pytest.mark.parametrize(("lang", "rounds"), [("en", 1), ("ja", 50_000)])
+def test_out_writes_every_file_with_every_glyph(tmp_path, lang, rounds):
+    fonts = list(mpl.rcParams["font.family"])
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # matplotlib warns of a missing glyph
+        run = ok.simulate(
+            rounds=rounds, out=tmp_path, lang=lang, set={"name": r"株 $\oops$"}, **GOKE
+        )
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(
+        {*SAVED_FILES} - {"by_previous_round.csv"}
+    )
+    assert pd.read_csv(tmp_path / "summary.csv")["ev"].item() == pytest.approx(run.ev)
+    assert pd.read_csv(tmp_path / "by_cards.csv")["bets"].sum() == rounds
+    assert mpl.rcParams["font.family"] == fonts
+    assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize("kind", ["field_card", "stand_or_draw"])
+def test_a_plot_on_the_users_axes_keeps_its_fonts(kind):
+    figure, ax = plt.subplots()
+    assert ok.simulate(rounds=5000, **GOKE).plot(kind, ax=ax, lang="ja") is ax
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        figure.canvas.draw()
+    plt.close(figure)
+
+
+def test_the_field_card_plot_shows_the_table():
+    run = ok.simulate(rounds=5000, **GOKE)
+    ax = run.plot()
+    assert [bar.get_height() for bar in ax.patches] == pytest.approx(
+        100 * run.by("field_card")["ev"]
+    )
+    plt.close(ax.figure)
+
+
+def test_names_stay_text_in_a_spreadsheet(tmp_path):
+    seats = [{"name": name} for name in ("=1+1", "'=1+1", '花子, "B"')]
+    ok.simulate(
+        rounds=50, seats=seats, set="name=@x", out=tmp_path, log=tmp_path / "log.csv", **GOKE
+    )
+    for file in ("log.csv", "by_seat_and_column.csv"):
+        assert (tmp_path / file).read_bytes().startswith(b"\xef\xbb\xbf")
+        assert pd.read_csv(tmp_path / file)["seat"][:3].tolist() == ["'=1+1", "''=1+1", '花子, "B"']
+    assert pd.read_csv(tmp_path / "summary.csv")["rules"].item() == "'@x (kabufuda)"
+
+
+@pytest.mark.parametrize(
+    ("number", "lang", "line"),
+    [
+        (0, "en", "D stakes 5 on column 4 (引き), cut from 10 by the limit (胴前)"),
+        (0, "ja", "Dが引き（4列目）に 5 点（胴前のため 10 点から減額）"),
+        (3, "en", "Dealer's first card, from the bottom (なめ), face down: 4"),
+        (4, "en", "4-1 = シッピン shippin against 1-9 = クッピン kuppin: loses 1"),
+        (5, "en", "against 9-1 = 0 ブタ buta (クッピン kuppin is void): wins 1"),
+        (6, "en", "column 1 (肩), vacant: A must draw, and gets 5: 1-2-5 = 8 オイチョ oicho"),
+    ],
+)
+def test_a_round_is_told_with_the_traditional_names(number, lang, line):
+    worked = WORKED_ROUNDS[number]
+    options = {key: worked[key] for key in ("rules", "seats", "deck", "draw_from")}
+    assert line in str(ok.deal(dealer=worked["dealer_policy"], lang=lang, **options))
