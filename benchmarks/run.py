@@ -112,7 +112,12 @@ def report_whole_commands(folder: Path) -> None:
     print("Whole command, seconds")
     for name, seconds in best_in_turn(seconds_in_all, commands).items():
         print(f"  {name:46}{seconds:5.2f}")
-    for study in (["shuffles"], ["proverbs"], ["proverbs", "--out", str(folder)]):
+    for study in (
+        ["shuffles"],
+        ["proverbs"],
+        ["proverbs", "--out", str(folder)],
+        ["report", "--out", str(folder)],
+    ):
         name = f"{' '.join(study[:2])} (one run)"
         print(f"  {name:46}{finish([*OICHOKABU, *study]).seconds:5.2f}")
     cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
@@ -152,6 +157,7 @@ if __name__ == "__main__":
     for shuffle in ("uniform", "cut"):  # to fill the compile cache
         finish(simulate("1", "--shuffle", shuffle))
     finish([*OICHOKABU, "match", "--matches", "1"])
+    finish([*OICHOKABU, "risk"])
     with tempfile.TemporaryDirectory() as scratch:
         report_speed(Path(scratch))
         report_match_speed(Path(scratch))

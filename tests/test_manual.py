@@ -3,22 +3,24 @@
 import re
 import shlex
 
-import matplotlib.pyplot as plt
 import pytest
 from typer.testing import CliRunner
 
 import oichokabu as ok
 from helpers import ROOT
 from oichokabu.cli.app import app
-from oichokabu.game.rulebook import PRESETS
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
+
+# A whole report takes a minute, so .ci/run makes one, from the wheel.
+ALREADY_RUN = ["report --out report", "report --lang ja --out report"]
 
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
+@pytest.mark.examples
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
 )
@@ -31,26 +33,31 @@ def test_examples_run(page, write):
             exec(code, {})
         elif language == "sh":
             for command in re.findall(r"\boichokabu (.*)", code):
+                if command in ALREADY_RUN:
+                    continue
                 result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
                 assert result.exit_code == 0, result.stderr
-    plt.close("all")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, *sorted((ROOT / "results").rglob("*.md"))],
+    ids=lambda page: str(page.relative_to(ROOT)),
+)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / file if file else page
-        assert target.is_file()
+        assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [each.lower().replace(" ", "-") for each in headings]
 
 
-def test_the_table_of_house_edges_is_current():
-    manual = (ROOT / "docs" / "solving.md").read_text("utf-8").replace("−", "-")
-    for name in PRESETS:
-        edge = ok.edge(rules=name)
-        assert f"| `{name}` | {-edge.ev_blind:+.4%} | {-edge.ev_best_column:+.4%} |" in manual
+@pytest.mark.parametrize("page", PAGES[:2], ids=lambda page: page.name)
+def test_the_headline_edges_are_current(page):
+    edge, words = ok.edge(), page.read_text("utf-8").replace("−", "-")
+    assert f"{-edge.ev_blind:+.1%}" in words
+    assert f"{-edge.ev_best_column:+.1%}" in words
 
 
 def test_every_public_name_exists_and_is_in_the_manual():

@@ -161,6 +161,7 @@ def test_commands_print_in_both_languages(command, figure, lang):
         ("proverbs 思案六方 --rounds 1e4", "proverbs"),
         ("match --matches 1", "seats"),
         ("risk --bankroll 5 --rounds 10 --trials 1", "ruin se"),
+        ("sweep --vary ties=[push]", "rows"),
         ("compare --draw-from top --draw-from なめ --rounds 100", "differences"),
     ],
 )

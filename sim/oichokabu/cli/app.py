@@ -269,6 +269,7 @@ def shuffles(
     rounds: opt.RoundsEach = f"{DEFAULT_SHUFFLE_ROUNDS:_}",
     step: opt.Step = None,
     passes: opt.Passes = DEFAULT_PASSES,
+    gather: opt.Gather = None,
     margin: opt.Margin = str(DEFAULT_MARGIN),
     rules: opt.Rules = DEFAULT_PRESET,
     set: opt.Set = None,

@@ -112,6 +112,9 @@ Step = Annotated[
     str | None,
     Option(metavar="hindu|riffle", help="The shuffle to count. By default the table's own."),
 ]
+Gather = Annotated[
+    str | None, Option(metavar="by-result|columns", help="Gather this way only. Both by default.")
+]
 Passes = Annotated[str, Option(metavar="COUNTS", help="The numbers of passes to try.")]
 Margin = Annotated[
     str, Option(metavar="SHARE", help="Effects below this share of the stake are small.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from oichokabu.game.cards import CARD_VALUES, Cards
+from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, Cards
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import Rules, SpecialHand
 from oichokabu.output.document import Table
@@ -15,7 +15,7 @@ _HANDS_SHOWN = 12
 def rule_sentences(rules: Rules, text: Text) -> list[str]:
     """In the order of a round."""
     table, deck = rules.table, rules.deck
-    position = f"from_{deck.draw_from}" if isinstance(deck.draw_from, str) else "from_depth"
+    position = deck.draw_from if isinstance(deck.draw_from, str) else "depth"
     burnt = Phrase(
         "rule_burn_count" if table.burn_count else "rule_burn_each", count=table.burn_count
     )
@@ -27,7 +27,7 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
             Phrase("rule_limit" if table.limit else "match_no_limit", limit=table.limit),
         ],
         [
-            Phrase("rule_position", position=Phrase(position, depth=deck.draw_from)),
+            Phrase(f"rule_position_{position}", depth=deck.draw_from),
             _first_card(rules),
         ]
         + [Phrase("rule_second_card")] * (rules.dealer.second_card == "position"),
@@ -40,7 +40,7 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
                 "rule_uniform" if deck.shuffle == UNIFORM else "rule_routine", routine=deck.shuffle
             )
         ]
-        + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * (deck.reshuffle_below < 40),
+        + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * (deck.reshuffle_below < DECK_SIZE),
     ]
     return [text.joined(group) for group in groups if group]
 

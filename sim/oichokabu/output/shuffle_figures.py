@@ -29,8 +29,9 @@ def against_passes(
     )
     with styled():
         figure = figure or new_figure()
-        figure.set_size_inches(11, 7.6)
-        axes = figure.subplots(2, 2, sharex=True, sharey=True)
+        gathers = rows["gather"].nunique()
+        figure.set_size_inches(11, 1.6 + 3 * gathers)
+        axes = figure.subplots(gathers, 2, sharex=True, sharey=True)
         for ax, ((gather, cut), panel) in zip(
             axes.flat, rows.groupby(["gather", "cut"]), strict=True
         ):

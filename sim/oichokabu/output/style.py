@@ -46,8 +46,14 @@ def styled() -> Iterator[None]:
         "text.parse_math": False,
         "text.usetex": False,
     }
-    with mpl.rc_context(settings):  # type: ignore[arg-type]
+    # rc_context would also undo what a notebook's backend sets up on the first figure.
+    params: Any = mpl.rcParams
+    before = {key: params[key] for key in settings}
+    params.update(settings)
+    try:
         yield
+    finally:
+        params.update(before)
 
 
 @contextmanager

@@ -41,7 +41,7 @@ def heat_maps(
     most = 100 * max(
         np.nanmax(np.abs(edges.to_numpy(float)), initial=1e-4) for edges, _ in grids.values()
     )
-    slanted = max(len(str(each)) for each in first.columns) > 6
+    slanted = max(len(str(each)) for each in first.columns) > max(6, 60 / across)
     with styled():
         figure = figure or new_figure()
         height = (0.42 if simulated else 0.32) * min(down, _MOST_LABELS) + 1.1 + 0.6 * slanted

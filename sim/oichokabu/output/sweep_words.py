@@ -69,7 +69,7 @@ def fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
         [row["change"] or row["words"], _edge_in(row, "_blind"), _edge_in(row, "_best_column")]
         for row in fairest_rows(rows).to_dict("records")
     ]
-    heads = [text("head_change"), text("key_blind"), text("key_best")]
+    heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
     yield Table(text("fairest_title"), heads, body, words=1)
     yield from lines(*fairest_answers(rows, text), strong=True)
 

@@ -38,7 +38,14 @@ class Change(NamedTuple):
 
 
 def small_changes(rules: Rules) -> Iterator[Change]:
-    """One step from each rule that can move the edge of one bet. Some may be out of range."""
+    """One step, within its range, from each rule that can move the edge of one bet."""
+    for change in _steps(rules):
+        with suppress(InputError):
+            change.applied_to(rules)
+            yield change
+
+
+def _steps(rules: Rules) -> Iterator[Change]:
     yield from (Change(("ties",), each) for each in _TIES if each != rules.ties)
     for side, limits in (("player", rules.player), ("dealer", rules.dealer)):
         for key, none, usual in (("must_draw_below", 0, 4), ("must_stand_from", 10, 7)):
@@ -74,7 +81,7 @@ def changes_table(
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
 
     def consider(changes: Sequence[Change]) -> None:
-        # A change may leave a key's range, or a decision that the user's chart does not cover.
+        # A change may need too many cards, or a decision that the user's chart does not cover.
         with suppress(InputError):
             new = reduce(lambda so_far, change: change.applied_to(so_far), changes, rules)
             found = edges(new) if changes else base

@@ -123,6 +123,7 @@ def shuffles(
     step: str | None = None,
     passes: Sequence[int] | str = options.DEFAULT_PASSES,
     margin: float | str = options.DEFAULT_MARGIN,
+    gather: str | None = None,
     rules: RulesSource = DEFAULT_PRESET,
     set: Changes = (),
     player: PlayerPolicy = options.DEFAULT_POLICY,
@@ -143,6 +144,8 @@ def shuffles(
     The options are those of `oichokabu shuffles`.
     """
     request, text = requested(locals(), files_in(out, SAVED_FILES)), Text(lang)
+    if gather is not None:
+        request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
     deck, bars = request.rules.deck, Bars(text, shown=progress)
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
@@ -163,7 +166,9 @@ def shuffles(
 
     own_routine = deck.shuffle if deck.carried else LIKELY_ROUTINE
     own = {position: table(own_routine, deck.gather, position) for position in POSITIONS}
-    grid = list(product(GATHERS, (False, True), counts, POSITIONS))
+    grid = list(
+        product(GATHERS if gather is None else [deck.gather], (False, True), counts, POSITIONS)
+    )
     for seating in (own["top"], uniform)[: 1 if exact else 2]:
         warm_up(Runner(seating, seed).worker(), bars)
     with bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
@@ -177,19 +182,19 @@ def shuffles(
             else _uniform(uniform, _UNIFORM * wanted, seed, threads)
         )
         rows = []
-        for gather, cut, times, position in grid:
+        for order, cut, times, position in grid:
             routine = ",".join([f"{step}:{times}"] * (times > 0) + ["cut"] * cut) or "none"
             setting = {
                 "shuffle": routine,
                 "step": step,
                 "passes": times,
                 "cut": cut,
-                "gather": gather,
+                "gather": order,
             }
             rows.append(
                 setting
                 | {"draw_from": position}
-                | _row(deal(table(routine, gather, position)), base)
+                | _row(deal(table(routine, order, position)), base)
             )
         positions = _positions(
             {name: deal(each, _OWN_TABLE) for name, each in own.items()}, allowed

@@ -15,7 +15,7 @@ RULES_FILE = "report_rules.toml"
 _TABLES = (
     "edges outcomes specials field_cards chart_player chart_dealer rules_of_thumb policies bets "
     "rule_changes shuffles draw_positions glimpse risk proverbs proverb_details proverbs_elsewhere "
-    "given_player given_dealer"
+    "given_player given_dealer open_cards"
 )
 _FIGURES = (
     "field_cards chart_player chart_dealer rule_changes shuffle_edge shuffle_link risk proverbs"

@@ -31,7 +31,7 @@ _COMMON_TOTALS = {"player": range(4, 8), "dealer": range(4, 9)}
 _PASSES = "0,1,2,4"
 # The report's rounds, divided by these, go to each row of the shuffle study, to a run that keeps
 # its deck, and to each bankroll's trials.
-_PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 20, 4, 500
+_PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 16, 8, 500
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,14 @@ class Findings:
     def shuffles(self) -> ShuffleStudy:
         rounds = max(self.rounds // _PER_SHUFFLE_ROW, FEWEST_ROUNDS)
         bet = "all" if "all" in self._bets else "column:1"
-        return shuffles(rules=self.rules, rounds=rounds, passes=_PASSES, bet=bet, **self._dealt)
+        return shuffles(
+            rules=self.rules,
+            rounds=rounds,
+            passes=_PASSES,
+            gather=self.rules.deck.gather,
+            bet=bet,
+            **self._dealt,
+        )
 
     @cached_property
     def risks(self) -> dict[tuple[str, str], Risk]:

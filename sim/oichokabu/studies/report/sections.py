@@ -26,7 +26,7 @@ from oichokabu.studies.telling.solution import dealer_chart, field_card_ranks, p
 
 def rules(found: Findings, _files: Attachments) -> Iterator[Block]:
     text, own = found.text, found.rules
-    yield Paragraph(text("rules", rules=rules_label(own, text)))
+    yield Paragraph(text("rules", rules=rules_label(own, text, brief=True)))
     match = text.joined([text("rule_match", rounds=own.match.rounds), passing_words(own, text)])
     yield Items([*rule_sentences(own, text), match])
     if (specials := special_table(own, text)).rows:
@@ -104,7 +104,9 @@ def strategy(found: Findings, files: Attachments) -> Iterator[Block]:
     text, solution = found.text, found.solution
     yield Paragraph(text("strategy_intro"))
     if solution.by_dealer_card is not None:
-        yield list(field_card_ranks(solution, text))[-1]
+        *_, by_open_card = field_card_ranks(solution, text)
+        file = files.table("open_cards", solution.by_dealer_card)
+        yield by_open_card._replace(title=text("table_open_cards"), file=file)
     for side, chart in (("player", player_chart), ("dealer", dealer_chart)):
         file = files.table(f"chart_{side}", chart_rows(*solution._policies[side]))
         blocks = list(chart(getattr(solution, f"{side}_values"), text))
@@ -176,7 +178,7 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
         ]
         for row in singles[singles["changes"] == 1].to_dict("records")
     ]
-    heads = [text("head_change"), text("key_blind"), text("key_best")]
+    heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
     yield Table(text("table_changes"), heads, rows, 1, file=files.table("rule_changes", every))
 
 

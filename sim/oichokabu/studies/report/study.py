@@ -74,7 +74,7 @@ class Report(Result):
         return f"Report(path={str(self.path)!r}, seed={self.seed})"
 
     def _blocks(self, text: Text) -> Iterable[Block]:
-        yield Paragraph(text("rules", rules=rules_label(self.rules, text)))
+        yield Paragraph(text("rules", rules=rules_label(self.rules, text, brief=True)))
         yield from answer(self._found)
         yield Paragraph("")
         yield Paragraph(text("report_where", path=self.path))

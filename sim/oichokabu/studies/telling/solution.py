@@ -37,12 +37,12 @@ def tell_solution(solution: Solution, text: Text) -> Iterator[Block]:
         )
 
 
-def _grid(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Block]:
+def _grid(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:
     rows = [[str(name), *row] for name, row in zip(grid.index, grid.to_numpy(), strict=True)]
     yield Table(title, [corner, *map(str, grid.columns)], rows, grid=True)
 
 
-def field_card_ranks(solution: Solution, text: Text) -> Iterator[Block]:
+def field_card_ranks(solution: Solution, text: Text) -> Iterator[Table]:
     ranked = solution.by_field_card.sort_values("ev", ascending=False, kind="stable")
     grid = ranked.set_index("field_card")["ev"].map(exact_percent).to_frame(text("head_gain"))
     yield from _grid(text("table_ranked"), text("head_field_card"), grid)

@@ -1,0 +1,65 @@
+"""The published results are current. If this fails, run `uv run python results/make.py`."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import oichokabu as ok
+from helpers import ROOT, SILENT
+from oichokabu.game.rulebook import PRESETS
+from oichokabu.output.text import Text
+from oichokabu.studies.proverbs.catalogue import CATALOGUE
+from oichokabu.studies.proverbs.trial import exact_table, judged
+from oichokabu.studies.report.findings import Findings
+from oichokabu.studies.rule_changes import small_changes
+from oichokabu.studies.table import requested
+
+RESULTS = ROOT / "results"
+
+
+def same(published, current):
+    return np.allclose(published, current, rtol=0, atol=1e-9, equal_nan=True)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_the_exact_figures_are_current(name):
+    def table(file):
+        return pd.read_csv(RESULTS / name / f"{file}.csv")
+
+    found = Findings(ok.rules(name), {}, 1, 1, 1, Text("en"), progress=False)
+    edge, edges = found.edge, [-found.edge.ev_blind, -found.edge.ev_best_column]
+    assert ok.rules(RESULTS / name / "report_rules.toml") == found.rules
+    assert same(table("edges")["exact"][:2], edges)
+    assert all(
+        f"**{each:+.2%}**" in (RESULTS / name / "README.md").read_text("utf-8") for each in edges
+    )
+    assert f"README.md) | {edges[0]:+.4%} | {edges[1]:+.4%} |" in (RESULTS / "README.md").read_text(
+        "utf-8"
+    )
+    assert same(table("outcomes")["exact"], edge.payoffs["probability"][::-1])
+    assert same(table("field_cards")["exact"], edge.by_field_card["ev"])
+    assert edge.specials.empty or same(
+        table("specials")[["exact", "adds"]], edge.specials[["probability", "adds"]]
+    )
+    assert same(
+        table("policies")[["cost", "exploitability"]],
+        found.policy_costs[["cost", "exploitability"]],
+    )
+    assert same(table("bets")["ev"], found.bet_values["ev"])
+
+    evidence = exact_table(requested({"rules": name}), 0.005, SILENT)[1]
+    effects, rulings = zip(*(judged(each, evidence) for each in CATALOGUE), strict=True)
+    assert same(table("proverbs")["exact"], [each.exact for each in effects])
+    assert table("proverbs")["verdict"].tolist() == [each.verdict for each in rulings]
+
+    # Solving every change again would take a minute, so the fairest stands for them.
+    singles = table("rule_changes").query("changes == 1")
+    assert set(singles["change"]) == set(map(str, small_changes(found.rules)))
+    fairest = singles.iloc[0]
+    assert same(
+        fairest["ev_best_column"], ok.edge(rules=name, set=fairest["change"]).ev_best_column
+    )
+
+
+def test_the_folder_stays_small():
+    assert sum(path.stat().st_size for path in RESULTS.rglob("*.*")) < 4_000_000
