@@ -18,7 +18,7 @@ from oichokabu.output.numbers import exact_percent
 from oichokabu.output.style import saved_figure
 from oichokabu.output.sweep_figures import both_edges
 from oichokabu.output.text import Text
-from oichokabu.studies.options import DEFAULT_REPORT_ROUNDS, thread_count
+from oichokabu.studies.options import DEFAULT_REPORT_ROUNDS
 from oichokabu.studies.proverbs.catalogue import CATALOGUE
 from oichokabu.studies.proverbs.trial import COMPARED_PRESETS
 from oichokabu.studies.report.attachments import RULES_FILE
@@ -64,9 +64,7 @@ def escaped(text: str) -> str:
 
 def make_preset(name: str) -> Findings:
     policies = {"player": "equilibrium", "dealer": "equilibrium"}
-    found = Findings(
-        preset(name), policies, DEFAULT_REPORT_ROUNDS, SEED, thread_count(None), TEXT, True
-    )
+    found = Findings(preset(name), policies, DEFAULT_REPORT_ROUNDS, SEED, TEXT, progress=True)
     opening, body, files = compose(found)
     for proverb in () if name == FULLY_ILLUSTRATED else CATALOGUE:
         files.figures.pop(f"{proverb.id}.png", None)

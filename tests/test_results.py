@@ -26,7 +26,7 @@ def test_the_exact_figures_are_current(name):
     def table(file):
         return pd.read_csv(RESULTS / name / f"{file}.csv")
 
-    found = Findings(ok.rules(name), {}, 1, 1, 1, Text("en"), progress=False)
+    found = Findings(ok.rules(name), {}, 1, 1, Text("en"))
     edge, edges = found.edge, [-found.edge.ev_blind, -found.edge.ev_best_column]
     assert ok.rules(RESULTS / name / "report_rules.toml") == found.rules
     assert same(table("edges")["exact"][:2], edges)

@@ -17,6 +17,7 @@ from oichokabu.exact.fields import picked_hand_chances, worth_by_field
 from oichokabu.exact.game import OneBetGame
 from oichokabu.game.cards import DECK
 from oichokabu.game.round import CERTAIN, Coins, play_round
+from oichokabu.montecarlo.crew import Crew
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.bets import BetSpace
 from oichokabu.policy.seating import Seating, TabledPlayer
@@ -184,7 +185,7 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     if not table.one_bet:
         reject()
     exact, runner = ExactBet(game, table), Runner(table, 1)
-    tally, _ = runner.deal(2_000_000, 2, lambda _: None)
+    tally = runner.deal(2_000_000, Crew(2), lambda _: None)
     counts = np.zeros(runner.cells.outcomes.count + 1)
     counts[runner.cells.reachable] = tally.counts.sum(axis=(0, 1))
     counts[-1] = tally.rounds - counts.sum()

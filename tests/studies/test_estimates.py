@@ -9,6 +9,7 @@ from scipy import stats
 
 import oichokabu as ok
 from helpers import Z_LIMIT, seating
+from oichokabu.montecarlo.crew import Crew
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.studies.estimates import KEYS, results_by, totals
 
@@ -99,7 +100,7 @@ def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
     headline, covered = [], []
     for seed in range(runs):
         runner = Runner(table, seed)
-        tally, _ = runner.deal(3000, 1, lambda _: None)
+        tally = runner.deal(3000, Crew(1), lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, []).iloc[0]
         headline.append((figures.ev - exact) / figures.se)
         covered.append(row["ev_low"] < exact < row["ev_high"])

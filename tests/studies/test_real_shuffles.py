@@ -8,6 +8,7 @@ from scipy import stats
 
 import oichokabu as ok
 from helpers import Z_LIMIT, seating
+from oichokabu.montecarlo.crew import Crew
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.studies.batches import Estimate
 from oichokabu.studies.estimates import results_by, run_quantile, totals
@@ -60,7 +61,7 @@ def test_intervals_from_tables_cover_95_times_in_100():
     )
     exact, runs, covered = 0.0096157696, 250, []
     for seed in range(runs):
-        tally, _ = Runner(table, seed).deal(20_000, 1, lambda _: None)
+        tally = Runner(table, seed).deal(20_000, Crew(1), lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, ["column"]).iloc[0]
         miss, naive_se = abs(figures.ev - exact), 1 / math.sqrt(tally.rounds)
         covered.append(

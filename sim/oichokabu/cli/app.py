@@ -35,7 +35,6 @@ from oichokabu.studies.options import (
     DEFAULT_REPORT_FOLDER,
     DEFAULT_REPORT_ROUNDS,
     DEFAULT_RISK_ROUNDS,
-    DEFAULT_ROUNDS,
     DEFAULT_SHUFFLE_ROUNDS,
 )
 
@@ -80,6 +79,7 @@ def report(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
     as_json: opt.Json = False,
@@ -91,7 +91,9 @@ def report(
 @app.command(cls=OnceEach)
 def simulate(
     context: Context,
-    rounds: opt.Rounds = f"{DEFAULT_ROUNDS:_}",
+    rounds: opt.MostRounds = None,
+    precision: opt.Precision = None,
+    checkpoint: opt.Checkpoint = None,
     rules: opt.Rules = DEFAULT_PRESET,
     set: opt.Set = None,
     player: opt.Player = DEFAULT_POLICY,
@@ -103,6 +105,7 @@ def simulate(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     log: Annotated[
         str | None, Option(metavar="FILE", help="Write every bet of every round here, as CSV.")
@@ -119,7 +122,8 @@ def simulate(
             run, stopped = interruption.run, True
     show_result(context, run, text)
     if stopped:
-        stop(text("stopped_dealing" if run.interrupted else "stopped_writing", rounds=run.rounds))
+        key = "writing" if not run.interrupted else "saved" if checkpoint else "dealing"
+        stop(text(f"stopped_{key}", rounds=run.rounds))
     say_where(context, text)
 
 
@@ -229,6 +233,7 @@ def compare(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
@@ -254,6 +259,7 @@ def proverbs(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
@@ -281,6 +287,7 @@ def shuffles(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
@@ -306,6 +313,7 @@ def match(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
@@ -335,6 +343,7 @@ def risk(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",
@@ -360,6 +369,7 @@ def sweep(
     reshuffle_below: opt.ReshuffleBelow = None,
     seed: opt.Seed = None,
     threads: opt.Threads = None,
+    cluster: opt.Cluster = None,
     out: opt.Out = None,
     lang: opt.Lang = "en",
     encoding: opt.Encoding = "utf-8",

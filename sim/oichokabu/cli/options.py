@@ -48,11 +48,31 @@ Seed = Annotated[
 Threads = Annotated[
     str | None, Option(metavar="N", help="All cores by default. Results do not depend on it.")
 ]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Deal on the workers of this Dask scheduler.")
+]
 Out = Annotated[str | None, Option(metavar="DIR", help="Write CSV tables and figures here.")]
 Lang = Annotated[str, Option(metavar="en|ja", help="The language of results and figures.")]
 Encoding = Annotated[str, Option(metavar="NAME", help="The encoding of charts, such as cp932.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object instead.")]
 Rounds = Annotated[str, Option(metavar="N", help="How many, as in 1e8, 100_000_000 or 100M.")]
+
+# simulate
+MostRounds = Annotated[
+    str | None,
+    Option(
+        metavar="N",
+        help="How many, as in 1e8 or 100M. A million by default; with --precision, the most.",
+    ),
+]
+Precision = Annotated[
+    str | None,
+    Option(metavar="SHARE", help="Deal until the 95% interval's half-width is this, as in 0.0001."),
+]
+Checkpoint = Annotated[
+    str | None,
+    Option(metavar="FILE", help="Save the run here as it goes, and go on from what is there."),
+]
 
 # edge and solve
 Removal = Annotated[

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.codegen import get_host_cpu_features
 from numba.core.compiler import Compiler
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -16,10 +17,16 @@ def _source_digest() -> str:
     package = Path(__file__).parents[1]
     folders = ("game", "policy", "montecarlo")
     files = sorted(file for folder in folders for file in (package / folder).glob("*.py"))
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[
+        :12
+    ]
 
 
-_DIGEST = _source_digest()
+SOURCE_DIGEST = _source_digest()
+# numba tells processors apart in a cache's index, but two that share a folder and compile at once
+# can claim the same file.
+_PROCESSOR = numba.config.CPU_NAME, numba.config.CPU_FEATURES, get_host_cpu_features()
+_CACHE_KEY = hashlib.sha256(repr((SOURCE_DIGEST, _PROCESSOR)).encode()).hexdigest()[:12]
 
 
 class _RestrictCompiler(Compiler):  # type: ignore[misc]
@@ -51,7 +58,7 @@ def compiled(function: _Function) -> _Function:
 def kernel(function: _Function) -> _Function:
     """An entry from Python: compiled on first use, and kept on disk where that is possible."""
     # numba names cache files after the function, and misses an edit to a callee in another file.
-    function.__qualname__ += f"_{_DIGEST}"
+    function.__qualname__ += f"_{_CACHE_KEY}"
     try:
         return cast(_Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
     except RuntimeError:  # no folder is writable

@@ -1,15 +1,13 @@
-"""Deal a run's chunks on several threads, and add them up in order."""
+"""A seating made ready for the kernel, and its chunks added up."""
 
-import threading
-import time
 from collections.abc import Callable
 
 from oichokabu.montecarlo.chunks import chunks
+from oichokabu.montecarlo.crew import Crew, Job
 from oichokabu.montecarlo.plan import make_plan
 from oichokabu.montecarlo.sieve import new_sieve
 from oichokabu.montecarlo.table_worker import TableWorker
-from oichokabu.montecarlo.tally import Cells, Tally
-from oichokabu.montecarlo.threads import in_order
+from oichokabu.montecarlo.tally import Cells, Counted, Tally, packed
 from oichokabu.montecarlo.worker import Worker
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
@@ -23,25 +21,21 @@ class Runner:
         self.cells, self._sieve = Cells(seating), new_sieve(only)
         field_aware = bool(self._sieve.other_field)
         self._plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
-        self._seating, self._seed = seating, seed
+        self.seating, self.seed = seating, seed
 
     def worker(self) -> Worker | TableWorker:
         if self.cells.carried:
-            return TableWorker(self._seating, self._plan, self.cells, self._seed)
-        return Worker(self._plan, self.cells, self._seed, self._sieve)
+            return TableWorker(self.seating, self._plan, self.cells, self.seed)
+        return Worker(self._plan, self.cells, self.seed, self._sieve)
 
-    def deal(
-        self,
-        rounds: int,
-        threads: int,
-        advance: Callable[[int], None],
-        stop: threading.Event | None = None,
-    ) -> tuple[Tally, float]:
-        """The tally and the seconds it took. If stopped, it is that of a shorter run."""
-        tally, started = Tally.empty(self.cells), time.perf_counter()
-        for counted in in_order(
-            self.worker, chunks(rounds, carried=self.cells.carried), threads, stop
-        ):
-            tally.add(counted)
-            advance(counted.chunk.size)
-        return tally, time.perf_counter() - started
+    @property
+    def job(self) -> Job[Counted]:
+        return Job(self.worker, packed)
+
+    def deal(self, rounds: int, crew: Crew, advance: Callable[[int], None]) -> Tally:
+        tally = Tally.empty(self.cells)
+        for results in crew.deal(self.job, chunks(rounds, carried=self.cells.carried)):
+            for counted in results:
+                tally.add(counted)
+                advance(counted.chunk.size)
+        return tally

@@ -1,5 +1,6 @@
 """Whole-number tallies. They add up exactly, so the threads' order changes nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -69,9 +70,26 @@ class Counted(NamedTuple):
     chunk: Chunk
     batch: int | slice
     rounds: int | I64
-    counts: U32
+    counts: U32 | I64
     sums: UnitSums
-    links: U32 | int = 0
+    links: U32 | I64 | int = 0
+
+
+def packed(stretch: Iterable[Counted]) -> list[Counted]:
+    """Add up the chunks that go to the same batches."""
+    by_batch: dict[str, Counted] = {}
+    for counted in stretch:
+        if (earlier := by_batch.get(str(counted.batch))) is not None:
+            counted = Counted(
+                counted.chunk._replace(size=earlier.chunk.size + counted.chunk.size),
+                counted.batch,
+                earlier.rounds + counted.rounds,
+                np.add(earlier.counts, counted.counts, dtype=np.int64),
+                earlier.sums.plus(counted.sums),
+                np.add(earlier.links, counted.links, dtype=np.int64),
+            )
+        by_batch[str(counted.batch)] = counted
+    return list(by_batch.values())
 
 
 @dataclass

@@ -1,9 +1,10 @@
 """Progress bars, on standard error."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Protocol
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
@@ -15,21 +16,26 @@ _PATIENCE_SECONDS = 1.5
 _showing: ContextVar[Progress] = ContextVar("showing")
 
 
+class Advance(Protocol):
+    def __call__(self, steps: int, /, total: int | None = None) -> None:
+        """Move a bar on, and correct its total if that is given."""
+
+
 class Bars:
     def __init__(self, text: Text, *, shown: bool) -> None:
         self._text = text
         self._console = Console(stderr=True, highlight=False) if shown else None
 
     @contextmanager
-    def bar(self, task: str, total: int, *, shown: bool = True) -> Iterator[Callable[[int], None]]:
+    def bar(self, task: str, total: int, *, shown: bool = True) -> Iterator[Advance]:
         """Gives the function that moves the bar on. A bar inside another goes when it is done."""
         if self._console is None or not shown:
-            yield lambda _steps: None
+            yield lambda _steps, total=None: None
             return
         if (outer := _showing.get(None)) is not None:
             inner = outer.add_task(self._text(task), total=total)
             try:
-                yield lambda steps: outer.advance(inner, steps)
+                yield lambda steps, total=None: outer.update(inner, advance=steps, total=total)
             finally:
                 outer.remove_task(inner)
             return
@@ -46,7 +52,7 @@ class Bars:
                 _showing.set(progress),
             )
             try:
-                yield lambda steps: progress.advance(started, steps)
+                yield lambda steps, total=None: progress.update(started, advance=steps, total=total)
             finally:
                 _showing.reset(token)
 

@@ -24,7 +24,7 @@ SIZE = (8.0, 5.6)
 DPI = 150
 
 # What no line may break inside, with the space before it.
-_WORD = re.compile(r" ?[（「]?(?:[^ \u3000-\uffff]+|.)[、。）」ー]*")
+_WORD = re.compile(r" ?[（「]?(?:[^ \u3000-\uffff]+|[ァ-ヶー]+|.)[、。）」ー]*")
 _CAPTION: dict[str, Any] = {"color": "#555555", "fontsize": 8, "linespacing": 1.4}
 
 

@@ -106,7 +106,7 @@ def both_edges(
     with styled():
         figure = figure or new_figure()
         tallest = max(name.count("\n") for name in names) + 1
-        figure.set_size_inches(9, 2.3 + max(0.3, 0.17 * tallest) * max(len(rows), 6))
+        figure.set_size_inches(9, 2.3 + max(0.3, 0.2 * tallest) * max(len(rows), 6))
         ax = figure.add_subplot()
         edges = 100 * rows[["house_edge_blind", "house_edge_best_column"]].to_numpy()
         ax.hlines(places, *edges.T, color=GREY, linewidth=0.6)

@@ -6,8 +6,8 @@ from typing import Any
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.bets import BEST, BetRule, FixedBet, bet_weights
 from oichokabu.policy.seating import TableRequest
+from oichokabu.studies.control import Dealing
 from oichokabu.studies.estimates import totals
-from oichokabu.studies.lone_bet import Dealing
 from oichokabu.studies.solver import Solver
 
 

@@ -10,10 +10,8 @@ import pandas as pd
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
-from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
-from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -22,7 +20,8 @@ from oichokabu.policy.seating import Seating, TableRequest
 from oichokabu.policy.seats import Seats
 from oichokabu.studies import options
 from oichokabu.studies.batches import Batches, difference
-from oichokabu.studies.control import deal_all_rounds
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of
 from oichokabu.studies.result import Result
@@ -106,6 +105,7 @@ def compare(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -115,30 +115,22 @@ def compare(
 
     Several lists are taken side by side. The other options are those of `oichokabu compare`.
     """
-    variants, varied = _variants(dict(locals()))
+    given = dict(locals())
+    variants, varied = _variants(given)
     with located("rounds"):
         wanted = count(rounds, options.MAX_ROUNDS)
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
-    bars = Bars(Text(lang), shown=progress)
     requests = [requested(each, files_in(out, SAVED_FILES)) for each in variants]
     labels = [_label(request, varied) for request in requests]
-    seatings, exacts = zip(*(seat_and_value(request, bars) for request in requests), strict=True)
-    runners = [Runner(seating, seed) for seating in seatings]
+    dealing = dealing_for(given, Text(lang))
+    seatings, exacts = zip(
+        *(seat_and_value(request, dealing.bars) for request in requests), strict=True
+    )
 
     rows: list[dict[str, Any]] = []
     batches = []
-    for label, exact, seating, runner in zip(labels, exacts, seatings, runners, strict=True):
-        tally, seconds = deal_all_rounds(runner, wanted, threads, bars, "dealing")
-        run = Run._of(
-            seating,
-            tally,
-            exact,
-            seed=seed,
-            threads=threads,
-            seconds=seconds,
-            wanted=wanted,
-            lang=lang,
-        )
+    for label, exact, seating in zip(labels, exacts, seatings, strict=True):
+        tally = dealing.tally(seating, wanted)
+        run = Run._of(seating, tally, exact, dealing, lang=lang)
         low, high = run.interval()
         rows.append(
             {"variant": label, "edge_kind": edge_kind(seating), "bets": run.bets}
@@ -154,7 +146,7 @@ def compare(
     ]
     result = Comparison(
         rounds=wanted,
-        seed=seed,
+        seed=dealing.seed,
         variants=pd.DataFrame(rows),
         differences=pd.DataFrame(differences),
         _seatings=seatings,

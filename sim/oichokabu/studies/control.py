@@ -2,15 +2,22 @@
 
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TypeVar
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, TypeVar
 
 from oichokabu.montecarlo.chunks import equal_chunks
+from oichokabu.montecarlo.crew import Crew, Job
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.montecarlo.threads import Deals, in_order, load_kernel
 from oichokabu.output.progress import Bars
+from oichokabu.output.text import Text
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import Situation
+from oichokabu.studies.cluster import crew_for
+from oichokabu.studies.options import seed_or_fresh
 
 _Result = TypeVar("_Result")
 
@@ -32,40 +39,43 @@ def deferred_interrupt() -> Iterator[threading.Event]:
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def warm_up(worker: Deals[object], bars: Bars) -> None:
+def warm_up(job: Job[Any], crew: Crew, bars: Bars) -> None:
     with deferred_interrupt() as stop, bars.waiting("compiling"):
-        load_kernel(worker, stop)
+        crew.load(job, stop)
     if stop.is_set():
         raise KeyboardInterrupt
 
 
-def deal_rounds(
-    runner: Runner, rounds: int, threads: int, bars: Bars, task: str
-) -> tuple[Tally, float]:
-    """The tally and its seconds. It holds fewer rounds than asked for if Ctrl-C was pressed."""
-    warm_up(runner.worker(), bars)
-    with deferred_interrupt() as stop, bars.bar(task, rounds) as advance:
-        tally, seconds = runner.deal(rounds, threads, advance, stop)
-    if stop.is_set() and tally.rounds in (0, rounds):
-        raise KeyboardInterrupt
-    return tally, seconds
+@dataclass(frozen=True)
+class Dealing:
+    """Runs that share one seed, and so their decks. A part of one is no use, so Ctrl-C ends it."""
+
+    seed: int
+    crew: Crew
+    bars: Bars
+
+    def tally(
+        self, seating: Seating, rounds: int, only: Situation | None = None, task: str = "dealing"
+    ) -> Tally:
+        runner = Runner(seating, self.seed, only)
+        warm_up(runner.job, self.crew, self.bars)
+        with self.bars.bar(task, rounds) as advance:
+            return runner.deal(rounds, self.crew, advance)
+
+    def each(self, job: Job[_Result], total: int, chunk_size: int) -> Iterator[_Result]:
+        """The results of so many matches or bankrolls, in order. The job must be warmed up."""
+        with self.bars.bar("dealing", total) as advance:
+            for result in chain.from_iterable(self.crew.deal(job, equal_chunks(total, chunk_size))):
+                yield result
+                advance(min(chunk_size, total))
+                total -= chunk_size
+
+    @property
+    def independent(self) -> "Dealing":
+        return replace(self, seed=self.seed + 1)
 
 
-def deal_all_rounds(
-    runner: Runner, rounds: int, threads: int, bars: Bars, task: str
-) -> tuple[Tally, float]:
-    """For one run of several, of which a part is no use."""
-    warm_up(runner.worker(), bars)
-    with bars.bar(task, rounds) as advance:
-        return runner.deal(rounds, threads, advance)
-
-
-def deal_chunks(
-    new_worker: Callable[[], Deals[_Result]], total: int, chunk_size: int, threads: int, bars: Bars
-) -> Iterator[_Result]:
-    """The results of so many matches or bankrolls, in order."""
-    with bars.bar("dealing", total) as advance:
-        for result in in_order(new_worker, equal_chunks(total, chunk_size), threads):
-            yield result
-            advance(min(chunk_size, total))
-            total -= chunk_size
+def dealing_for(given: Mapping[str, Any], text: Text) -> Dealing:
+    """From the options `seed`, `threads`, `cluster` and `progress`."""
+    seed, bars = seed_or_fresh(given["seed"]), Bars(text, shown=given["progress"])
+    return Dealing(seed, crew_for(given["threads"], given["cluster"]), bars)

@@ -80,11 +80,15 @@ class KnownValue(NamedTuple):
     outcome_chances: Floats
 
 
+def known_value(game: OneBetGame, seating: Seating) -> KnownValue | None:
+    if not seating.one_bet or seating.rules.deck.carried:
+        return None
+    exact = ExactBet(game, seating)
+    return KnownValue(exact.ev, exact.outcome_chances)
+
+
 def seat_and_value(request: TableRequest, bars: Bars) -> tuple[Seating, KnownValue | None]:
     """The table to be dealt, and its exact value if it has one."""
     solver = Solver(request.rules, bars)
     seating = solver.seat(request)
-    if not seating.one_bet or seating.rules.deck.carried:
-        return seating, None
-    exact = ExactBet(solver.game, seating)
-    return seating, KnownValue(exact.ev, exact.outcome_chances)
+    return seating, known_value(solver.game, seating)

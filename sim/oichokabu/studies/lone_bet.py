@@ -8,13 +8,9 @@ import numpy as np
 from oichokabu.game.hands import Side
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import Rules
-from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.progress import Bars
 from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.seating import Seating, TabledPlayer
-from oichokabu.policy.space import DrawTable, Situation, Space
-from oichokabu.studies.control import deal_all_rounds
+from oichokabu.policy.space import DrawTable, Space
 
 Action = Literal["stand", "draw"]
 
@@ -40,16 +36,3 @@ def forced(seating: Seating, side: Side, action: Action) -> Seating:
 def dealer_has_an_answer(player: Space, action: Action) -> bool:
     """A dealer's policy is never asked about an action that no hand on some field card may take."""
     return not (player.must_draw if action == "stand" else player.must_stand).all(axis=1).any()
-
-
-class Dealing:
-    """Runs that share one seed, and so their decks."""
-
-    def __init__(self, seed: int, threads: int, bars: Bars) -> None:
-        self.seed, self.threads, self.bars = seed, threads, bars
-
-    def tally(
-        self, seating: Seating, rounds: int, only: Situation | None = None, task: str = "dealing"
-    ) -> Tally:
-        runner = Runner(seating, self.seed, only)
-        return deal_all_rounds(runner, rounds, self.threads, self.bars, task)[0]

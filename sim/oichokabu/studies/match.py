@@ -13,13 +13,13 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
+from oichokabu.montecarlo.crew import Job
 from oichokabu.montecarlo.match_tally import MatchTally
 from oichokabu.montecarlo.match_worker import MatchTable
 from oichokabu.output import match_words
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, Paragraph
 from oichokabu.output.match_story import tell_match
-from oichokabu.output.progress import Bars
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -27,7 +27,8 @@ from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
 from oichokabu.studies import match_tables, options
-from oichokabu.studies.control import deal_chunks, warm_up
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for, warm_up
 from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL
 from oichokabu.studies.match_seats import seatings_by_dealer, usual_seats
 from oichokabu.studies.records import figures_of, plain, summary_row
@@ -144,6 +145,7 @@ def match(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -162,15 +164,13 @@ def match(
         raise InputError(
             f"show: that is too long to tell. Set match.rounds to {MAX_ROUNDS_SHOWN:,} at most."
         )
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
-    bars = Bars(text, shown=progress)
-    seatings = seatings_by_dealer(request, bars)
-    table = MatchTable(seatings, seed)
+    dealing = dealing_for(given, text)
+    seatings = seatings_by_dealer(request, dealing.bars)
+    table = MatchTable(seatings, dealing.seed)
 
-    warm_up(table.worker(), bars)
+    warm_up(job := Job(table.worker), dealing.crew, dealing.bars)
     started = time.perf_counter()
-    dealt = deal_chunks(table.worker, wanted, table.chunk_size, threads, bars)
-    tally = reduce(MatchTally.plus, dealt)
+    tally = reduce(MatchTally.plus, dealing.each(job, wanted, table.chunk_size))
     seconds = time.perf_counter() - started
 
     by_start, by_seat_and_start = match_tables.start_tables(tally, names)
@@ -182,8 +182,8 @@ def match(
     result = Matches(
         matches=wanted,
         rounds=wanted * length,
-        seed=seed,
-        threads=threads,
+        seed=dealing.seed,
+        threads=dealing.crew.threads,
         seconds=seconds,
         seats=pd.concat([described, match_tables.seat_table(tally)], axis=1),
         by_start=by_start,

@@ -13,12 +13,12 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
+from oichokabu.montecarlo.crew import Job
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.purse import Terms
 from oichokabu.output import risk_words
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, Paragraph
-from oichokabu.output.progress import Bars
 from oichokabu.output.setting import caveats, edge_kind, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -27,7 +27,8 @@ from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
 from oichokabu.policy.staking import KELLY, staking_rule
 from oichokabu.studies import options
-from oichokabu.studies.control import deal_chunks, warm_up
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for, warm_up
 from oichokabu.studies.estimates import Moments, proportion
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
 from oichokabu.studies.result import Result
@@ -150,6 +151,7 @@ def risk(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -166,11 +168,10 @@ def risk(
         side = one_of(as_, ("player", "dealer"))
     with located("staking"):
         rule = staking_rule(staking)
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
-    bars = Bars(text, shown=progress)
-    table = RiskTable(request, rule.multiple, bars, dealer=side == "dealer")
+    dealing = dealing_for(locals(), text)
+    table = RiskTable(request, rule.multiple, dealing.bars, dealer=side == "dealer")
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
-    advantage = table.advantage(seed + 1, threads)
+    advantage = table.advantage(dealing.independent)
     if rule.label == KELLY and math.isnan(advantage.kelly):
         raise InputError(
             f"staking: the {side} shows no edge at this table, so there is no Kelly stake. "
@@ -185,9 +186,9 @@ def risk(
         rule.doubles,
     )
     marks = np.unique(np.linspace(0, length, _MARKS + 1).round().astype(np.int64))
-    new_worker, tally = table.workers(terms, marks, seed), RiskTally(terms, marks, times)
-    warm_up(new_worker(), bars)
-    for histories in deal_chunks(new_worker, times, LANES, threads, bars):
+    job, tally = Job(table.workers(terms, marks, dealing.seed)), RiskTally(terms, marks, times)
+    warm_up(job, dealing.crew, dealing.bars)
+    for histories in dealing.each(job, times, LANES):
         tally.add(histories)
 
     exact_ruin, exact_goal = table.exact_chances(terms, length)
@@ -208,7 +209,7 @@ def risk(
         staking=rule.label,
         rounds=length,
         trials=times,
-        seed=seed,
+        seed=dealing.seed,
         ruin=ruin,
         se=se,
         ruin_low=ruin_low,

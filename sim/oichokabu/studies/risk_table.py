@@ -24,10 +24,9 @@ from oichokabu.montecarlo.purse_worker import (
     SampledWorker,
     StakedTable,
 )
-from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.progress import Bars
 from oichokabu.policy.seating import TableRequest
-from oichokabu.studies.control import deal_all_rounds
+from oichokabu.studies.control import Dealing
 from oichokabu.studies.estimates import results_by, run_quantile, totals
 from oichokabu.studies.exact_bet import ExactBet
 from oichokabu.studies.solver import Solver
@@ -55,7 +54,7 @@ class RiskTable:
             for at, seat in enumerate(request.seats)
         ]
         request = request._replace(seats=seats)
-        solver, self._dealer, self._bars = Solver(request.rules, bars), dealer, bars
+        solver, self._dealer = Solver(request.rules, bars), dealer
         self.seating, self.sign = solver.seat(request), -1 if dealer else 1
         with located(request.source):
             self._unlimited = replace(
@@ -77,14 +76,13 @@ class RiskTable:
             self._chances = np.bincount(which, chances[chances > 0]).astype(np.float64)
             self._ev = exact.ev
 
-    def advantage(self, seed: int, threads: int) -> Advantage:
+    def advantage(self, dealing: Dealing) -> Advantage:
         if self.known:
             kelly = kelly_fraction(self.sign * self._payoffs / HUNDREDTHS, self._chances)
             return Advantage(
                 self.sign * self._ev, 0.0, kelly or math.nan, 0.0 if kelly else math.nan
             )
-        runner = Runner(self.seating, seed)
-        tally, _ = deal_all_rounds(runner, EDGE_ROUNDS, threads, self._bars, "finding_edge")
+        tally = dealing.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
         bets, _, ev, se, *_ = totals(tally)
         doubt = 0.0  # the relative error of the variance
         if not self._dealer and len(self.seating.players) > 1:

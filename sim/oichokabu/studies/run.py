@@ -11,6 +11,7 @@ import pandas as pd
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import one_of
+from oichokabu.montecarlo.crew import Crew
 from oichokabu.montecarlo.streams import STREAM_VERSION
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.csv_files import write_csv
@@ -20,6 +21,7 @@ from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
 from oichokabu.studies import stand_or_draw as forced
+from oichokabu.studies.control import Dealing
 from oichokabu.studies.estimates import (
     CONFIDENCE,
     FEWEST_FOR_INTERVAL,
@@ -31,7 +33,6 @@ from oichokabu.studies.estimates import (
     totals,
 )
 from oichokabu.studies.exact_bet import KnownValue
-from oichokabu.studies.lone_bet import Dealing
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
 from oichokabu.studies.result import Result
 from oichokabu.studies.table import Folder
@@ -90,21 +91,20 @@ class Run(Result):
         seating: Seating,
         tally: Tally,
         exact: KnownValue | None,
+        dealing: Dealing,
         *,
-        seed: int,
-        threads: int,
-        seconds: float,
-        wanted: int,
+        seconds: float = math.nan,
+        interrupted: bool = False,
         lang: str,
     ) -> "Run":
         return cls(
             rounds=tally.rounds,
             **totals(tally)._asdict(),
             exact=math.nan if exact is None else exact.ev,
-            seed=seed,
-            threads=threads,
+            seed=dealing.seed,
+            threads=dealing.crew.threads,
             seconds=seconds,
-            interrupted=tally.rounds < wanted,
+            interrupted=interrupted,
             _seating=seating,
             _tally=tally,
             _exact=exact,
@@ -229,7 +229,9 @@ class Run(Result):
 
     def _stand_or_draw(self, bars: Bars) -> pd.DataFrame:
         rounds = min(self.rounds, forced.MOST_ROUNDS)
-        return forced.stand_or_draw(self._seating, rounds, Dealing(self.seed, self.threads, bars))
+        return forced.stand_or_draw(
+            self._seating, rounds, Dealing(self.seed, Crew(self.threads), bars)
+        )
 
     def _caption(self, text: Text) -> list[str]:
         dealt = text("figure_dealt", rounds=self.rounds, seed=self.seed)

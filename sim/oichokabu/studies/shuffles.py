@@ -18,7 +18,6 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
-from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.shuffle_answers import enough_answer, position_answer
 from oichokabu.output.text import Text
@@ -28,7 +27,8 @@ from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import Seats
 from oichokabu.studies import options
 from oichokabu.studies.batches import Batches, Estimate, difference
-from oichokabu.studies.control import warm_up
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import Dealing, dealing_for, warm_up
 from oichokabu.studies.estimates import CONFIDENCE, normal_quantile, run_quantile, totals
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
@@ -134,6 +134,7 @@ def shuffles(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -146,16 +147,16 @@ def shuffles(
     request, text = requested(locals(), files_in(out, SAVED_FILES)), Text(lang)
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
-    deck, bars = request.rules.deck, Bars(text, shown=progress)
+    deck = request.rules.deck
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     counts, allowed = _pass_counts(passes), options.margin(margin)
     with located("step"):
         usual = "riffle" if routine_passes(deck.shuffle)[:1] == ["riffle"] else "hindu"
         step = one_of(step or usual, ("hindu", "riffle"))
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+    dealing = dealing_for(locals(), text)
     uniform, exact = seat_and_value(
-        request._replace(rules=changed(request.rules, UNIFORM_DECK)), bars
+        request._replace(rules=changed(request.rules, UNIFORM_DECK)), dealing.bars
     )
     if not any(uniform.books):
         raise InputError("bet: nobody ever bets at this table. Give a rule that does, such as all.")
@@ -169,17 +170,14 @@ def shuffles(
     grid = list(
         product(GATHERS if gather is None else [deck.gather], (False, True), counts, POSITIONS)
     )
-    for seating in (own["top"], uniform)[: 1 if exact else 2]:
-        warm_up(Runner(seating, seed).worker(), bars)
-    with bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
+    warm_up(Runner(own["top"], dealing.seed).job, dealing.crew, dealing.bars)
+    with dealing.bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
 
         def deal(seating: Seating, times: int = 1) -> Tally:
-            return Runner(seating, seed).deal(times * wanted, threads, advance)[0]
+            return Runner(seating, dealing.seed).deal(times * wanted, dealing.crew, advance)
 
         base = (
-            Estimate(exact.ev, 0.0, 0.0)
-            if exact
-            else _uniform(uniform, _UNIFORM * wanted, seed, threads)
+            Estimate(exact.ev, 0.0, 0.0) if exact else _uniform(uniform, _UNIFORM * wanted, dealing)
         )
         rows = []
         for order, cut, times, position in grid:
@@ -204,7 +202,7 @@ def shuffles(
     enough = {cut: fewest_passes(found, deck.gather, cut, allowed) for cut in (False, True)}
     result = ShuffleStudy(
         rounds=wanted,
-        seed=seed,
+        seed=dealing.seed,
         margin=allowed,
         edge_kind=edge_kind(uniform),
         uniform_ev=base.value,
@@ -232,9 +230,9 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
     return counts
 
 
-def _uniform(seating: Seating, rounds: int, seed: int, threads: int) -> Estimate:
+def _uniform(seating: Seating, rounds: int, dealing: Dealing) -> Estimate:
     # Another seed, so that its error is independent of every row's.
-    figures = totals(Runner(seating, seed + 1).deal(rounds, threads, lambda _: None)[0])
+    figures = totals(dealing.independent.tally(seating, rounds))
     return Estimate(figures.ev, figures.se, normal_quantile(CONFIDENCE) * figures.se)
 
 

@@ -1,14 +1,15 @@
 """`simulate`: deal many rounds, and estimate the house edge."""
 
 import os
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
-from oichokabu.inputs.errors import located
-from oichokabu.inputs.typed import count
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import count, share
 from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.csv_files import write_csv
@@ -18,17 +19,25 @@ from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seats import Seats
 from oichokabu.studies import options
-from oichokabu.studies.control import deal_rounds, deferred_interrupt
-from oichokabu.studies.exact_bet import seat_and_value
+from oichokabu.studies.checkpoint import Checkpoint
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for, deferred_interrupt
+from oichokabu.studies.exact_bet import known_value
+from oichokabu.studies.long_run import LongRun, half_width
 from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
+from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import Folder, files_in, requested
 
 MAX_LOGGED_ROUNDS = 10**8
+# With a spread of one stake, this takes some four trillion rounds.
+FINEST_PRECISION = 1e-6
 
 
 def simulate(
     *,
-    rounds: float | str = options.DEFAULT_ROUNDS,
+    rounds: float | str | None = None,
+    precision: float | str | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
     rules: RulesSource = DEFAULT_PRESET,
     set: Changes = (),
     player: PlayerPolicy = options.DEFAULT_POLICY,
@@ -40,43 +49,64 @@ def simulate(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     log: str | os.PathLike[str] | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
     progress: bool = False,
 ) -> Run:
-    """Deal `rounds` rounds, from decks shuffled as the rules say.
+    """Deal `rounds` rounds (a million by default), or until the interval is within `precision`.
 
     The options are those of `oichokabu simulate`. Bad input raises `InputError` before anything
     is dealt or written. Ctrl-C raises `Interrupted`, which holds the rounds finished.
     """
-    given = dict(locals())
-    with located("rounds" if log is None else "rounds, with a log"):
-        wanted = count(rounds, options.MAX_ROUNDS if log is None else MAX_LOGGED_ROUNDS)
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
-    bars = Bars(Text(lang), shown=progress)
-    request = requested(
-        given, files_in(out, SAVED_FILES) + ([] if log is None else [Path(log).expanduser()])
-    )
-    seating, exact = seat_and_value(request, bars)
-    runner = Runner(seating, seed)
+    given, text = dict(locals()), Text(lang)
+    wanted, reach = _length(rounds, precision, logged=log is not None)
+    files = [Path(each).expanduser() for each in (log, checkpoint) if each is not None]
+    request = requested(given, files_in(out, SAVED_FILES) + files)
+    saved = None if checkpoint is None else Checkpoint(files[-1])
+    dealing = dealing_for(given | ({"seed": saved.seed} if saved and seed is None else {}), text)
+    solver, bars = Solver(request.rules, dealing.bars), dealing.bars
+    seating = solver.seat(request)
+    if saved:
+        seating = saved.resumed_seating(seating, dealing.seed)
+    runner = Runner(seating, dealing.seed)
+    long_run, exact = LongRun(runner, wanted, reach, saved), known_value(solver.game, seating)
 
-    tally, seconds = deal_rounds(runner, wanted, threads, bars, "dealing")
+    tally, seconds, interrupted = long_run.deal(dealing.crew, bars)
     run = Run._of(
-        seating, tally, exact, seed=seed, threads=threads, seconds=seconds, wanted=wanted, lang=lang
+        seating, tally, exact, dealing, seconds=seconds, interrupted=interrupted, lang=text.lang
     )
-    if run.interrupted:
+    if interrupted:
         raise Interrupted(run)
+    if reach is not None and not half_width(tally) <= reach:
+        warnings.warn(f"the precision was not reached in {run.rounds:,} rounds.", stacklevel=2)
     try:
         if log is not None:
-            frames = round_frames(runner.worker(), seating.names, wanted)
-            write_csv(Path(log).expanduser(), _with_progress(frames, wanted, bars))
+            frames = round_frames(runner.worker(), seating.names, run.rounds)
+            write_csv(Path(log).expanduser(), _with_progress(frames, run.rounds, bars))
         if out is not None:
             run.save(out, progress=progress)
     except KeyboardInterrupt:
         raise Interrupted(run) from None
     return run
+
+
+def _length(
+    rounds: float | str | None, precision: float | str | None, *, logged: bool
+) -> tuple[int, float | None]:
+    """The most rounds to deal, and the half-width at which to stop sooner."""
+    most = MAX_LOGGED_ROUNDS if logged else options.MAX_ROUNDS
+    usual = options.DEFAULT_ROUNDS if precision is None else most
+    reach = None if precision is None else share(precision)
+    if reach is not None and not FINEST_PRECISION <= reach < 1:
+        raise InputError(
+            f"precision: {shown(precision)} will not do. Write a share of the stake, from "
+            f"{FINEST_PRECISION:.6f} up, as in 0.0001 or 0.01%."
+        )
+    with located("rounds, with a log" if logged else "rounds"):
+        return count(usual if rounds is None else rounds, most), reach
 
 
 def _with_progress(

@@ -13,7 +13,8 @@ from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import PAIR_TOTALS, Space
 from oichokabu.studies.batches import Estimate
 from oichokabu.studies.cases import Cases, gain, holding
-from oichokabu.studies.lone_bet import Action, Dealing, dealer_has_an_answer, forced, lone_bet
+from oichokabu.studies.control import Dealing
+from oichokabu.studies.lone_bet import Action, dealer_has_an_answer, forced, lone_bet
 
 MOST_ROUNDS = 10**8
 

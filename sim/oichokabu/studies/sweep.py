@@ -17,7 +17,6 @@ from oichokabu.inputs.typed import count
 from oichokabu.output import sweep_words
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, lines
-from oichokabu.output.progress import Bars
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -25,7 +24,8 @@ from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import TableRequest
 from oichokabu.studies import options
 from oichokabu.studies.both_edges import both_edges
-from oichokabu.studies.lone_bet import Dealing
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for
 from oichokabu.studies.records import figures_of, plain
 from oichokabu.studies.result import Result
 from oichokabu.studies.rule_changes import changes_table
@@ -65,7 +65,7 @@ class Sweep(Result):
         from oichokabu.output import sweep_figures as figures
 
         text = self._text(lang)
-        caption = [text.joined(self._setting(text))]
+        caption = [text.joined(self._setting(text, brief=True))]
         if self.keys:
             return figures.heat_maps(
                 sweep_words.grids(self.rows, self.keys, text), caption, text, figure
@@ -94,7 +94,7 @@ class Sweep(Result):
         else:
             yield from sweep_words.fairest_blocks(self.rows, text)
 
-    def _held(self, text: Text) -> dict[str, str]:
+    def _held(self, text: Text, brief: bool = False) -> dict[str, str]:
         """The options that were not varied."""
         request = self._request
         policies = {
@@ -102,15 +102,15 @@ class Sweep(Result):
             "dealer": request.dealer,
             "bet": request.usual_bet,
         }
-        held = {"rules": rules_label(request.rules, text)} | {
+        held = {"rules": rules_label(request.rules, text, brief=brief)} | {
             k: policy_label(v) for k, v in policies.items()
         }
         return {name: each for name, each in held.items() if name not in self.keys}
 
-    def _setting(self, text: Text) -> list[str]:
+    def _setting(self, text: Text, brief: bool = False) -> list[str]:
         held = [
             text(f"held_{name}", value=each)
-            for name, each in self._held(text).items()
+            for name, each in self._held(text, brief).items()
             if name != "bet"
         ]
         dealt = [text("sweep_dealt", rounds=self.rounds, seed=self.seed)] if self.rounds else []
@@ -132,6 +132,7 @@ def sweep(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -147,8 +148,8 @@ def sweep(
         raise InputError("give either --vary, as in --vary 'ties=[push, dealer]', or --fairest.")
     with located("rounds"):
         wanted = count(rounds, options.MAX_ROUNDS, _FEWEST_ROUNDS)
-    bars = Bars(text, shown=progress)
-    dealing = Dealing(options.seed_or_fresh(seed), options.thread_count(threads), bars)
+    dealing = dealing_for(given, text)
+    bars = dealing.bars
 
     if fairest:
         warn_if_carried(request.rules)

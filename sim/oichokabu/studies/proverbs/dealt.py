@@ -12,7 +12,8 @@ from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
 from oichokabu.studies.batches import Batches, Sampled
 from oichokabu.studies.cases import Cases, holding
-from oichokabu.studies.lone_bet import Action, Dealing, forced, lone_bet
+from oichokabu.studies.control import Dealing
+from oichokabu.studies.lone_bet import Action, forced, lone_bet
 
 
 class Deck(NamedTuple):

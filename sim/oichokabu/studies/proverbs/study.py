@@ -24,7 +24,8 @@ from oichokabu.output.text import Text
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seating import Seating
 from oichokabu.studies import options
-from oichokabu.studies.lone_bet import Dealing
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for
 from oichokabu.studies.proverbs.catalogue import CATALOGUE, find
 from oichokabu.studies.proverbs.dealt import Dealt
 from oichokabu.studies.proverbs.entry import NARROW, SIMULATED_TESTS, Proverb
@@ -143,6 +144,7 @@ def proverbs(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     out: Folder | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
@@ -163,11 +165,12 @@ def proverbs(
     )
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
-    allowed, bars = options.margin(margin), Bars(text, shown=progress)
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
+    allowed = options.margin(margin)
+    dealing = dealing_for(locals(), text)
+    bars = dealing.bars
 
     seating, exact = exact_table(request, allowed, bars)
-    dealt, trials = Dealt(seating, wanted, Dealing(seed, threads, bars)), []
+    dealt, trials = Dealt(seating, wanted, dealing), []
     with bars.bar("judging", len(chosen)) as advance:
         others = other_settings(request, allowed, bars)
         for proverb in chosen:
@@ -175,7 +178,7 @@ def proverbs(
             advance(1)
     result = ProverbStudy(
         rounds=wanted,
-        seed=seed,
+        seed=dealing.seed,
         margin=allowed,
         proverbs=verdict_table(trials, text.lang),
         details=detail_table(trials, text.lang),

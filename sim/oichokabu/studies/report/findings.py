@@ -1,7 +1,7 @@
 """The studies behind a report. Each is made when a section first asks for it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,9 +40,9 @@ class Findings:
     policies: Mapping[str, Any]  # player, dealer and encoding
     rounds: int
     seed: int
-    threads: int
     text: Text
-    progress: bool
+    progress: bool = False
+    crew: Mapping[str, Any] = field(default_factory=dict)  # threads and cluster
 
     @cached_property
     def uniform(self) -> Rules:
@@ -171,4 +171,4 @@ class Findings:
 
     @property
     def _dealt(self) -> dict[str, Any]:
-        return {"seed": self.seed, "threads": self.threads, **self.policies, **self._shown}
+        return {"seed": self.seed, **self.crew, **self.policies, **self._shown}

@@ -17,6 +17,8 @@ from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.studies import options
+from oichokabu.studies.cluster import Cluster
+from oichokabu.studies.control import dealing_for
 from oichokabu.studies.records import figures_of, setting_of
 from oichokabu.studies.report import sections
 from oichokabu.studies.report.answer import answer
@@ -93,6 +95,7 @@ def report(
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
     threads: int | str | None = None,
+    cluster: Cluster | None = None,
     lang: str = "en",
     encoding: str = "utf-8",
     progress: bool = False,
@@ -105,12 +108,20 @@ def report(
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     policies = {"player": player, "dealer": dealer, "encoding": encoding}
-    seed, threads = options.seed_or_fresh(seed), options.thread_count(threads)
-    found = Findings(request.rules, policies, wanted, seed, threads, text, progress)
+    dealing = dealing_for(locals(), text)
+    found = Findings(
+        request.rules,
+        policies,
+        wanted,
+        dealing.seed,
+        text,
+        progress,
+        {"threads": threads, "cluster": cluster},
+    )
     opening, body, files = compose(found)
 
     folder = Path(out).expanduser()
-    with Bars(text, shown=progress).bar("drawing", len(files.figures)) as advance:
+    with dealing.bars.bar("drawing", len(files.figures)) as advance:
         files.write(folder, advance)
     title = text("report_title", name=found.rules.name)
     with writing(folder):
@@ -123,7 +134,7 @@ def report(
         ev_blind=found.edge.ev_blind,
         ev_best_column=found.edge.ev_best_column,
         rounds=wanted,
-        seed=seed,
+        seed=dealing.seed,
         command=command(found, files),
         _found=found,
         _lang=text.lang,

@@ -1,0 +1,113 @@
+"""Dealing one run: to a number of rounds or a precision, from a checkpoint, until Ctrl-C."""
+
+import math
+import time
+from collections.abc import Iterator
+from threading import Event
+from typing import NamedTuple
+
+from oichokabu.montecarlo.chunks import chunks, ends_stretch, whole_chunks
+from oichokabu.montecarlo.crew import Crew
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.output.progress import Advance, Bars
+from oichokabu.policy.seating import Seating
+from oichokabu.studies.checkpoint import Checkpoint
+from oichokabu.studies.control import deferred_interrupt, warm_up
+from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL, run_quantile, totals
+
+# With fewer, a run could stop on a spread that had not yet met the rare hands.
+FEWEST_FOR_PRECISION = 100_000
+
+
+class Dealt(NamedTuple):
+    tally: Tally
+    seconds: float
+    interrupted: bool
+
+
+class LongRun:
+    """`rounds` is the most that it deals; with a `precision` it may stop sooner."""
+
+    def __init__(
+        self, runner: Runner, rounds: int, precision: float | None, checkpoint: Checkpoint | None
+    ) -> None:
+        self._runner, self._rounds, self._precision, self._checkpoint = (
+            runner,
+            rounds,
+            precision,
+            checkpoint,
+        )
+        self._tally, self._earlier = (
+            checkpoint.resumed_tally(runner.cells, rounds)
+            if checkpoint
+            else (Tally.empty(runner.cells), 0.0)
+        )
+
+    def deal(self, crew: Crew, bars: Bars) -> Dealt:
+        warm_up(self._runner.job, crew, bars)
+        tally, checkpoint, carried = self._tally, self._checkpoint, self._runner.cells.carried
+        # A last chunk that is cut short is never saved, so that a longer run can deal it whole.
+        whole = whole_chunks(self._rounds, carried=carried)[1] if checkpoint else self._rounds
+        with deferred_interrupt() as stop, bars.bar("dealing", self._rounds) as advance:
+            advance(tally.rounds)
+            self._started = time.perf_counter()
+            try:
+                for _ in self._deal_up_to(whole, crew, stop, advance):
+                    if checkpoint:
+                        checkpoint.save_if_due(*self._state())
+            finally:
+                if checkpoint:
+                    checkpoint.save(*self._state())
+            if tally.rounds == whole:
+                list(self._deal_up_to(self._rounds, crew, stop, advance))
+            seconds, finished = (
+                self._seconds(),
+                tally.rounds == self._rounds or self._precise(advance),
+            )
+        if stop.is_set() and (finished or not tally.rounds):
+            raise KeyboardInterrupt
+        return Dealt(tally, seconds, not finished)
+
+    def _deal_up_to(self, rounds: int, crew: Crew, stop: Event, advance: Advance) -> Iterator[None]:
+        tally = self._tally
+        if tally.rounds == rounds or self._precise(advance):
+            return
+        for results in crew.deal(
+            self._runner.job, chunks(rounds, carried=tally.cells.carried, start=tally.rounds), stop
+        ):
+            for counted in results:
+                tally.add(counted)
+                advance(counted.chunk.size)
+            yield
+            if self._precise(advance):
+                return
+
+    def _precise(self, advance: Advance) -> bool:
+        """Asked only where a stretch ends, which is the same on any threads or cluster."""
+        if self._precision is None or (rounds := self._tally.rounds) < FEWEST_FOR_PRECISION:
+            return False
+        if not ends_stretch(whole_chunks(rounds, carried=self._tally.cells.carried)[0] - 1):
+            return False
+        reach = half_width(self._tally)
+        if math.isnan(reach):
+            return not any(self._runner.seating.books)
+        precise = reach <= self._precision
+        advance(
+            0,
+            rounds
+            if precise
+            else min(math.ceil(rounds * (reach / self._precision) ** 2), self._rounds),
+        )
+        return precise
+
+    def _seconds(self) -> float:
+        return self._earlier + time.perf_counter() - self._started
+
+    def _state(self) -> tuple[Seating, int, Tally, float]:
+        return self._runner.seating, self._runner.seed, self._tally, self._seconds()
+
+
+def half_width(tally: Tally) -> float:
+    found = totals(tally)
+    return run_quantile(tally) * found.se if found.bets >= FEWEST_FOR_INTERVAL else math.nan
