@@ -12,7 +12,7 @@ from oichokabu.policy.outcomes import HAND_COUNT, HANDS
 def everything_drawn(runner):
     """A worker that works out all 40 cards and every coin, where an ordinary one skips most."""
     worker = runner.worker()
-    rows = len(worker.rows.given.coins)
+    rows = len(worker.rows.given.coins.keys)
     worker.chance = worker.chance._replace(
         decks=uniform_decks(range(40)),
         mixed=np.arange(rows),

@@ -29,7 +29,7 @@ def test_it_keeps_to_the_public_api_and_has_its_outputs(path):
     assert_plots_show(cells)
 
 
-@pytest.mark.examples
+@pytest.mark.slow
 @NOTEBOOKS
 def test_it_runs(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")

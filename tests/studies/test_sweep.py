@@ -97,6 +97,7 @@ def test_lists_as_people_type_them(text, values):
         ("ties", "has no values"),
         ("tie=[push]", "Did you mean ties"),
         ("ties=[push, house]", "vary ties='house': ties: 'house' is not known"),
+        ("deck.shuffle=[hindu:4,cut]", "one value or two"),
         ("ties=[push", "brackets"),
         (["ties=[push]", "ties=[dealer]"], "varied twice"),
         ("table.limit=[0..9999999]", "more than 2,500 cells"),

@@ -78,7 +78,7 @@ def to_toml(rules: Rules) -> str:
 
 
 def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
-    """The preset that these rules differ least from, and the differences as `--set` texts."""
+    """The nearest preset, and each difference: a `--set` text or a new hand."""
     differences = {name: _differences(preset(name), rules) for name in PRESETS}
     nearest = min(PRESETS, key=lambda name: (name != rules.name, len(differences[name])))
     return nearest, differences[nearest]
@@ -136,7 +136,11 @@ def _differences(base: Rules, rules: Rules) -> list[str]:
     after |= {
         f"special.{name}.enabled": False for name in base.special if name not in rules.special
     }
-    return [
+    added = [name for name in rules.special if name not in base.special]
+    after = {
+        k: v for k, v in after.items() if k.rpartition(".")[0].removeprefix("special.") not in added
+    }
+    return [f"special.{name}" for name in added] + [
         f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
         for key, value in after.items()
         if before.get(key) != value

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, DRAW_CUSTOMS, Cards
+from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, DRAW_CUSTOMS, SPECIAL_NAMES, Cards
 from oichokabu.game.routine import UNIFORM, canonical_routine
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whole, word
@@ -140,7 +140,8 @@ def _check_special_hands(value: object) -> object:
     ]
     for name in value:
         if name not in complete:
-            known = f" Or, to change a hand, check its name. {suggestion(name, complete)}"
+            reading = {japanese: key for key, japanese in SPECIAL_NAMES.items()}.get(name, name)
+            known = f" Or, to change a hand, check its name. {suggestion(reading, complete)}"
             raise InputError(
                 f"{shown(name)} is a new hand, so give it both holder and cards, as in "
                 f'holder = "both" and cards = [[9, 1]].{known if complete else ""}'

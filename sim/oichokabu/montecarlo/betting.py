@@ -22,7 +22,7 @@ from oichokabu.policy.outcomes import RANKS
 @compiled
 def place_bets(plan: Plan, rows: Rows) -> None:
     want_bets(plan, rows)
-    hold_to_limit(rows, plan.slots.limit)
+    close_bets(rows, plan.slots.limit)
 
 
 @compiled
@@ -51,13 +51,17 @@ def want_bets(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
-def hold_to_limit(rows: Rows, limit: int) -> None:
-    if limit:
-        fill(rows.scratch.amount, limit)
-        for slot in range(len(rows.given.stake)):
-            cut_to_what_is_left(
-                rows.given.column[slot], rows.given.stake[slot], rows.scratch.amount
-            )
+def close_bets(rows: Rows, limit: int) -> None:
+    """Hold them to the limit, if there is one, and add them up."""
+    given, left = rows.given, rows.scratch.amount
+    fill(left, limit)
+    fill(given.staked, 0)
+    for slot in range(len(given.stake)):
+        stake = given.stake[slot]
+        if limit:
+            cut_to_what_is_left(given.column[slot], stake, left)
+        for lane in range(LANES):
+            given.staked[lane] += stake[lane]
 
 
 @compiled

@@ -22,7 +22,7 @@ _LONGEST_STRETCH = 256
 # A table starts from a uniform deck, so short ones dilute a shuffle's effect; long ones leave a
 # short run with too few independent tables for an interval.
 TABLE_ROUNDS = 200
-_TABLES_IN_CHUNK = 4 * LANES
+_TABLES_IN_CHUNK = 2 * LANES
 
 
 class Chunk(NamedTuple):

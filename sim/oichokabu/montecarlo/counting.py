@@ -8,13 +8,11 @@ from numpy import float64, int32, uint8, uint32
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import F64, I64, LANES, U32, fill, pick
 from oichokabu.montecarlo.plan import Plan
-from oichokabu.montecarlo.play import settle
 from oichokabu.montecarlo.rows import Given, Rows
 from oichokabu.montecarlo.sieve import Sieve, sift
 from oichokabu.montecarlo.tally import Cells
 
-# Rows of `Counter.sums`. The first two are the round in hand; the others add up, lane by lane.
-NET, STAKE, NET_SQUARED, NET_BY_STAKE, STAKE_SQUARED = range(5)
+RUNNING_SUMS = 128
 
 
 class Kinds(NamedTuple):
@@ -29,7 +27,8 @@ class Counter(NamedTuple):
     kinds: Kinds
     sieve: Sieve
     counts: U32  # [kind, outcome], and a last row for the lanes that do not count
-    sums: F64
+    net: F64  # [lane]: of the round in hand
+    sums: F64  # [one of the first three `UnitSums`, running sum]
 
 
 def kinds_of(cells: Cells) -> Kinds:
@@ -46,21 +45,25 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
     given, played, scratch = rows
     slots, outcomes = len(played.outcome), uint32(counter.counts.shape[1])
     for slot in range(slots):
-        outcome, cell = played.outcome[slot], scratch.entry
+        outcome, cell, counts = played.outcome[slot], scratch.entry, counter.counts.reshape(-1)
         if len(plan.slots.picks):
             find_kinds(cell, counter.kinds, given, slot)
             for lane in range(LANES):
                 cell[lane] = uint32(cell[lane] * outcomes) + outcome[lane]
-            add_ones(counter.counts.reshape(-1), cell, lanes)
         elif counter.sieve.passes.size:
             sift(cell, counter.sieve, plan, rows, counter.counts.shape[1])
-            add_ones(counter.counts.reshape(-1), cell, lanes)
         else:
-            add_ones(counter.counts[counter.kinds.first[slot]], outcome, lanes)
-    # A lone bet's sums follow from its counts.
+            cell, counts = outcome, counter.counts[counter.kinds.first[slot]]
+        # A lone bet's sums follow from its counts. Others are settled while their lane is at hand.
+        if slots == 1:
+            add_ones(counts, cell, lanes)
+        else:
+            payoff, payoffs = played.payoff[slot], plan.showdown.payoffs
+            for lane in range(lanes):
+                counts[cell[lane]] += uint32(1)
+                payoff[lane] = payoffs[outcome[lane]]
     if slots > 1:
-        settle(plan, rows)
-        _add_squares(counter.sums, rows, lanes)
+        _add_squares(counter.sums, counter.net, rows, lanes)
 
 
 @compiled
@@ -81,25 +84,26 @@ def find_kinds(out: U32, kinds: Kinds, given: Given, slot: int) -> None:
 
 
 @compiled
-def sum_round(net: F64, staked: F64, rows: Rows) -> None:
-    """The players' net and stakes. Floats hold them exactly, and their squares pass 64 bits."""
-    fill(net, 0.0)
-    fill(staked, 0.0)
-    for slot in range(len(rows.played.payoff)):
-        stake, payoff = rows.given.stake[slot], rows.played.payoff[slot]
+def sum_round(net: F64, rows: Rows) -> None:
+    """The players' net. Floats hold it exactly, and its square passes 64 bits."""
+    stakes, payoffs, slots = rows.given.stake, rows.played.payoff, len(rows.played.payoff)
+    for lane in range(LANES):
+        net[lane] = float64(stakes[0, lane]) * float64(payoffs[0, lane])
+    for slot in range(1, slots):
+        stake, payoff = stakes[slot], payoffs[slot]
         for lane in range(LANES):
             net[lane] += float64(stake[lane]) * float64(payoff[lane])
-            staked[lane] += float64(stake[lane])
 
 
 @compiled
-def _add_squares(sums: F64, rows: Rows, lanes: int) -> None:
-    """Each lane keeps its own sums, so any rounding is the same on every processor."""
-    net, staked = sums[NET], sums[STAKE]
-    sum_round(net, staked, rows)
-    net_squared, net_by_stake = sums[NET_SQUARED], sums[NET_BY_STAKE]
-    stake_squared = sums[STAKE_SQUARED]
-    for lane in range(lanes):
-        net_squared[lane] += net[lane] * net[lane]
-        net_by_stake[lane] += net[lane] * staked[lane]
-        stake_squared[lane] += staked[lane] * staked[lane]
+def _add_squares(sums: F64, net: F64, rows: Rows, lanes: int) -> None:
+    """Into a fixed number of running sums, so that any rounding is the same on every processor."""
+    sum_round(net, rows)
+    net_squared, net_by_stake, stake_squared = sums[0], sums[1], sums[2]
+    for start in range(0, lanes, RUNNING_SUMS):
+        nets, stakes = net[start:], rows.given.staked[start:]
+        for lane in range(min(RUNNING_SUMS, lanes - start)):
+            staked = float64(stakes[lane])
+            net_squared[lane] += nets[lane] * nets[lane]
+            net_by_stake[lane] += nets[lane] * staked
+            stake_squared[lane] += staked * staked

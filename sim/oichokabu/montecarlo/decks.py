@@ -9,15 +9,16 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint8
+from numpy import int8, uint8
 
 from oichokabu.game.cards import COPIES, DECK_SIZE
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import LANES, U8, U64, Flags, aligned, copy
+from oichokabu.montecarlo.lanes import LANES, U8, U64, Flags, aligned
 from oichokabu.montecarlo.streams import STATE_WORDS, draw_below
 
-# The bottom two cards come early, so that なめ does not need all 40 digits.
-PLACING_ORDER = (*range(12), 39, *range(12, 16), 38, *range(16, 38))
+# Any order gives uniform decks, and a table needs the digits up to its last position. So first
+# come the cards that a lone bet on four columns meets, then what なめ and 三丁ぎらい add to them.
+PLACING_ORDER = (0, 4, 5, 9, 10, 11, 8, 39, 7, 1, 2, 3, 6, *range(12, 16), 38, *range(16, 38))
 
 
 class UniformDecks(NamedTuple):
@@ -53,10 +54,23 @@ def shuffle(cards: U8, decks: UniformDecks, words: U64) -> None:
 @compiled
 def decode(out: U8, digits: U8, digit: int) -> None:
     """Undo the earlier picks, latest first: each moved the cards after it down by one."""
-    copy(out, digits[digit])
-    for earlier in range(digit - 1, -1, -1):
+    own, left = digits[digit], digit
+    # Counting from 1 turns "at least" into "above", which is one instruction on signed bytes.
+    for lane in range(LANES):
+        out[lane] = own[lane] + uint8(1)
+    while left >= 4:  # four picks between one load and one store
+        a, b, c, d = digits[left - 1], digits[left - 2], digits[left - 3], digits[left - 4]
+        for lane in range(LANES):
+            out[lane] = _past(_past(_past(_past(out[lane], a[lane]), b[lane]), c[lane]), d[lane])
+        left -= 4
+    for earlier in range(left - 1, -1, -1):
         taken = digits[earlier]
         for lane in range(LANES):
-            out[lane] += uint8(out[lane] >= taken[lane])
+            out[lane] = _past(out[lane], taken[lane])
     for lane in range(LANES):
-        out[lane] //= uint8(COPIES)
+        out[lane] = uint8(out[lane] - uint8(1)) // uint8(COPIES)
+
+
+@compiled
+def _past(card: uint8, taken: uint8) -> uint8:
+    return uint8(card + uint8(int8(card) > int8(taken)))

@@ -8,19 +8,21 @@ numba widens all arithmetic to 64 bits, so each step is cast back to its row's o
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy import int32, uint8
+from numpy import int32, uint8, uint64
 from numpy.typing import NDArray
 
 from oichokabu.montecarlo.jit import compiled
 
-LANES = 1024
+LANES = 2048
 
 U8 = NDArray[np.uint8]
 U16 = NDArray[np.uint16]
 U32 = NDArray[np.uint32]
 U64 = NDArray[np.uint64]
+I16 = NDArray[np.int16]
 I32 = NDArray[np.int32]
 I64 = NDArray[np.int64]
+F32 = NDArray[np.float32]
 F64 = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -99,3 +101,14 @@ def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: in
     copy(out, cards[positions[first]])
     for candidate in range(first + 1, last + 1):
         copy_where(out, cards[positions[candidate]], which, candidate)
+
+
+@compiled
+def next_marked(marks: U8, lane: int) -> int:
+    """The first lane from this one on that is not 0, or `LANES`. It skips eight at a time."""
+    words = marks.view(np.uint64)
+    while lane < LANES and not marks[uint64(lane)]:
+        lane += 1
+        while lane % 8 == 0 and lane < LANES and not words[uint64(lane) >> uint64(3)]:
+            lane += 8
+    return lane

@@ -17,7 +17,8 @@ from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import voided_by
 from oichokabu.game.round import CERTAIN
 from oichokabu.game.table import Bet, burn_count, deciding_seats
-from oichokabu.montecarlo.lanes import F64, I32, I64, U8, U16, U32, Flags
+from oichokabu.montecarlo.coins import ChanceTable, chance_table
+from oichokabu.montecarlo.lanes import F64, I16, I32, I64, U8, U16, U32, Flags
 from oichokabu.policy.bets import NO_BET, BetSpace, FixedBet
 from oichokabu.policy.outcomes import Outcomes, Valuation
 from oichokabu.policy.seating import Seating
@@ -36,9 +37,10 @@ class Positions(NamedTuple):
     dealer_second: U8  # [third cards dealt]
     dealer_third: U8  # [third cards dealt]
 
-    def looked_at(self, last_column: int) -> set[int]:
+    def looked_at(self, last_column: int, *, whole_field: bool = True) -> set[int]:
         """The positions that can matter, when no column past this one can have a bet."""
-        rows = self.field, self.second[: last_column + 1], self.third
+        field = self.field if whole_field else self.field[: last_column + 1]
+        rows = field, self.second[: last_column + 1], self.third
         return {self.dealer_first, *np.concatenate([*rows, self.dealer_second, self.dealer_third])}
 
 
@@ -61,7 +63,7 @@ class Slots(NamedTuple):
 class PlayerTables(NamedTuple):
     """Chances by policy, other field, dealer's first card and pair. The last never draws."""
 
-    chances: I32
+    chances: ChanceTable
     policy_stride: int
     several: bool  # whether the seats' policies differ
     other_field_stride: int
@@ -73,7 +75,7 @@ class PlayerTables(NamedTuple):
 class DealerTables(NamedTuple):
     """Chances by policy, other field, the bet's field card, its third card, and his pair."""
 
-    chances: I32
+    chances: ChanceTable
     policy: U8  # [dealer]
     policy_stride: int
     other_field_stride: int
@@ -81,6 +83,7 @@ class DealerTables(NamedTuple):
     player_third_stride: int
     sees_bets: bool  # whether any of the last three strides is not 0
     gains: F64  # laid out as the chances; empty unless he weighs several bets by them
+    leans: I16  # the gains, or else the chances, roughly; empty unless he weighs several bets
     forced: U8  # [pair]: whether he draws when nobody has bet
     per_hand: bool
 
@@ -210,8 +213,8 @@ def _slots(seatings: Sequence[Seating], policies: _Distinct) -> Slots:
     )
 
 
-def _scaled(chances: Chances) -> I32:
-    return np.rint(chances * CERTAIN).astype(np.int32).ravel()
+def _scaled(chances: Chances) -> ChanceTable:
+    return chance_table(np.rint(chances * CERTAIN).astype(np.int32).ravel())
 
 
 def strides(shape: Sequence[int]) -> list[int]:
@@ -245,11 +248,12 @@ def _player_tables(seatings: Sequence[Seating], policies: Sequence[Chances]) -> 
 def _dealer_tables(seatings: Sequence[Seating], slots: int) -> DealerTables:
     dealers, policies = [each.dealer for each in seatings], _Distinct()
     per_hand = seatings[0].rules.dealer.showdown == "per-hand"
-    weighs = not per_hand and slots > 1 and any(each.gains is not None for each in dealers)
+    together = not per_hand and slots > 1
+    weighs = together and any(each.gains is not None for each in dealers)
     numbers = []
     for each in dealers:
-        gains = [0.0 if each.gains is None else each.gains] if weighs else []
-        numbers.append(policies.number(np.stack(np.broadcast_arrays(each.chances, *gains))))
+        own = [0.0 if each.gains is None else each.gains] if weighs else []
+        numbers.append(policies.number(np.stack(np.broadcast_arrays(each.chances, *own))))
     chances, *gains = np.stack(np.broadcast_arrays(*policies.tables), axis=1)
     policy_stride, other_field_stride, field_card_stride, player_third_stride = strides(
         chances.shape
@@ -263,9 +267,22 @@ def _dealer_tables(seatings: Sequence[Seating], slots: int) -> DealerTables:
         player_third_stride,
         sees_bets=bool(other_field_stride or field_card_stride or player_third_stride),
         gains=np.array(gains, np.float64).ravel(),
+        leans=_leans(chances, gains[0] if weighs else None) if together else np.zeros(0, np.int16),
         forced=dealers[0].space.must_draw.astype(np.uint8).ravel(),
         per_hand=per_hand,
     )
+
+
+def _leans(chances: Chances, gains: F64 | None) -> I16:
+    """Each is within 1 of the truth, on its scale. A pair that leaves no doubt gets the most."""
+    most = np.iinfo(np.int16).max
+    if gains is None:
+        leans = _scaled(chances).coarse.reshape(chances.shape).astype(np.float64)
+    else:
+        leans = np.rint(gains * most / max(np.abs(gains).max(), 1))
+    for sure, lean in ((0, -most), (1, most)):
+        leans = np.where((chances == sure).all(axis=(1, 2, 3), keepdims=True), lean, leans)
+    return leans.astype(np.int16).ravel()
 
 
 def _showdown_tables(outcomes: Outcomes) -> ShowdownTables:

@@ -5,11 +5,13 @@ tally. No policy looks at another hand's third card, so all choices are made fir
 cards are then handed out in order.
 """
 
-from numpy import int32, int64, uint8, uint16, uint32
+import numpy as np
+from numpy import float32, uint8, uint16, uint32
 
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.betting import number_field
+from oichokabu.montecarlo.coins import CoinRows, decide, whole_coin
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import (
     I32,
@@ -22,6 +24,7 @@ from oichokabu.montecarlo.lanes import (
     copy_where,
     fill,
     look_up,
+    next_marked,
     pick,
     take_card,
 )
@@ -32,6 +35,8 @@ from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 # In place of a third card's number.
 _STOOD = 255
 _UNDECIDED = 254
+# A lean and a coarse coin are each within 1 of the truth, and 32-bit sums add a little.
+_ROUGHNESS = float32(2.25)
 
 
 @compiled
@@ -47,7 +52,7 @@ def play(plan: Plan, rows: Rows) -> None:
 
 @compiled
 def settle(plan: Plan, rows: Rows) -> None:
-    """Apart from `play`, because counting a lone bet has no need of it."""
+    """Apart from `play`, because counting uniform rounds has no need of it."""
     for slot in range(len(plan.slots.seat)):
         look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
 
@@ -79,8 +84,8 @@ def _bettors_choose(plan: Plan, rows: Rows) -> None:
         add_scaled(scratch.entry, given.policy[slot], tables.policy_stride * tables.several)
         add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
         add_scaled(scratch.entry, given.cards[positions.dealer_first], tables.dealer_first_stride)
-        look_up(scratch.amount, tables.chances, scratch.entry)
-        _choose(scratch.draws[slot], given.coins[FIRST_SLOT_COIN + slot], scratch.amount)
+        coin = FIRST_SLOT_COIN + slot
+        decide(scratch.draws[slot], scratch.doubt, tables.chances, scratch.entry, given.coins, coin)
 
 
 @compiled
@@ -91,7 +96,7 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     if not tables.plays_vacant.any():
         return
     decider, pair, other_field = scratch.small[0], scratch.small[1], scratch.other_field[-1]
-    nobody = len(tables.chances) // tables.policy_stride - 1
+    nobody = len(tables.chances.exact) // tables.policy_stride - 1
     fill(decider, nobody)
     for column in range(len(positions.field) - 1, -1, -1):
         draws = scratch.vacant_draws[column]
@@ -106,8 +111,8 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
             add_scaled(
                 scratch.entry, given.cards[positions.dealer_first], tables.dealer_first_stride
             )
-            look_up(scratch.amount, tables.chances, scratch.entry)
-            _choose(draws, given.coins[FIRST_VACANT_COIN + column], scratch.amount)
+            coin = FIRST_VACANT_COIN + column
+            decide(draws, scratch.doubt, tables.chances, scratch.entry, given.coins, coin)
         for slot in range(len(slots.seat) - 1, -1, -1):
             if slots.first_column[slot] <= column <= slots.last_column[slot]:
                 copy_where(decider, given.policy[slot], given.column[slot], column)
@@ -179,8 +184,8 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
     # With one bet, or a policy that ignores the bets, every bet gives the same chance.
     bets_differ = slots > 1 and tables.sees_bets
     if not bets_differ:
-        _look_up_dealer_chance(tables, rows, 0)
-        _choose(draws, given.coins[DEALER_COIN], scratch.amount)
+        _find_dealer_entry(scratch.entry, tables, rows, 0)
+        decide(draws, scratch.doubt, tables.chances, scratch.entry, given.coins, DEALER_COIN)
     elif tables.per_hand:
         _dealer_chooses_per_hand(draws, tables, rows)
     else:
@@ -197,15 +202,18 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
-def _look_up_dealer_chance(tables: DealerTables, rows: Rows, slot: int) -> None:
-    """Against one bet. Leaves the chance in `scratch.amount`, and its index in `scratch.entry`."""
+def _find_dealer_entry(entry: U32, tables: DealerTables, rows: Rows, slot: int) -> None:
+    """Against one bet. The last axes of his table are small enough to be added in 16 bits."""
     given, played, scratch = rows
-    _start_index(scratch.entry, played.dealer_pair)
-    add_scaled(scratch.entry, given.dealer_policy, tables.policy_stride)
-    add_scaled(scratch.entry, scratch.other_field[slot], tables.other_field_stride)
-    add_scaled(scratch.entry, played.field_card[slot], tables.field_card_stride)
-    add_scaled(scratch.entry, played.third[slot], tables.player_third_stride)
-    look_up(scratch.amount, tables.chances, scratch.entry)
+    pair, field_card, third = played.dealer_pair, played.field_card[slot], played.third[slot]
+    per_field_card, per_third = uint16(tables.field_card_stride), uint16(tables.player_third_stride)
+    for lane in range(LANES):
+        bet = np.add(
+            np.multiply(field_card[lane], per_field_card), np.multiply(third[lane], per_third)
+        )
+        entry[lane] = np.add(bet, pair[lane])
+    add_scaled(entry, given.dealer_policy, tables.policy_stride)
+    add_scaled(entry, scratch.other_field[slot], tables.other_field_stride)
 
 
 @compiled
@@ -214,30 +222,49 @@ def _dealer_chooses_per_hand(draws: U8, tables: DealerTables, rows: Rows) -> Non
     fill(draws, 0)
     for slot in range(len(given.stake)):
         met = played.met_third[slot]
-        _look_up_dealer_chance(tables, rows, slot)
-        _choose(met, given.coins[DEALER_COIN], scratch.amount)
+        _find_dealer_entry(scratch.entry, tables, rows, slot)
+        decide(met, scratch.doubt, tables.chances, scratch.entry, given.coins, DEALER_COIN)
         _put_where(met, 0, given.column[slot], NO_COLUMN)
         _put_where(draws, 1, met, 1)
 
 
 @compiled
 def _dealer_weighs_bets(draws: U8, tables: DealerTables, rows: Rows) -> None:
-    """By the stake-weighted sum of his gains, or where that is a tie by the mean of his chances."""
+    """A rough sum settles nearly every lane. The few left in doubt are weighed exactly."""
     given, _, scratch = rows
-    coin, chance, entry = given.coins[DEALER_COIN], scratch.amount, scratch.entry
-    margin, gain = scratch.margin, scratch.gain
-    fill(margin, 0)
-    fill(gain, 0.0)
+    lean, doubt, total, staked = scratch.lean, scratch.doubt, scratch.leaning, given.staked
+    fill(total, 0.0)
     for slot in range(len(given.stake)):
-        stake = given.stake[slot]
-        _look_up_dealer_chance(tables, rows, slot)
+        stake, entry = given.stake[slot], scratch.dealer_entry[slot]
+        _find_dealer_entry(entry, tables, rows, slot)
+        look_up(lean, tables.leans, entry)
         for lane in range(LANES):
-            margin[lane] += int64(stake[lane]) * int64(int32(chance[lane] - coin[lane]))
-        if tables.gains.size:
-            for lane in range(LANES):
-                gain[lane] += stake[lane] * tables.gains[entry[lane]]
+            total[lane] += float32(stake[lane]) * float32(lean[lane])
+    coin, coin_counts = given.coins.coarse[DEALER_COIN], float32(tables.gains.size == 0)
     for lane in range(LANES):
-        draws[lane] = pick(abs(gain[lane]) > TIE, gain[lane] > 0, margin[lane] > 0)
+        margin = total[lane] - coin_counts * float32(coin[lane]) * float32(staked[lane])
+        draws[lane], doubt[lane] = (
+            margin > float32(0),
+            abs(margin) < _ROUGHNESS * float32(staked[lane]),
+        )
+    lane = next_marked(doubt, 0)
+    while lane < LANES:
+        draws[lane] = _weigh_exactly(tables, given.stake, scratch.dealer_entry, given.coins, lane)
+        lane = next_marked(doubt, lane + 1)
+
+
+@compiled
+def _weigh_exactly(
+    tables: DealerTables, stakes: I32, entries: U32, coins: CoinRows, lane: int
+) -> bool:
+    """By the stake-weighted sum of his gains, or where that is a tie by the mean of his chances."""
+    coin, gain, margin = whole_coin(coins, DEALER_COIN, lane), 0.0, 0
+    for slot in range(len(stakes)):
+        stake, entry = int(stakes[slot, lane]), entries[slot, lane]
+        margin += stake * (tables.chances.exact[entry] - coin)
+        if tables.gains.size:
+            gain += stake * tables.gains[entry]
+    return bool(gain > 0 if abs(gain) > TIE else margin > 0)
 
 
 @compiled
@@ -314,12 +341,6 @@ def _pair_up(second: U8, first: U8) -> None:
 def _start_index(index: U32, pair: U8) -> None:
     for lane in range(LANES):
         index[lane] = pair[lane]
-
-
-@compiled
-def _choose(draws: U8, coin: I32, chance: I32) -> None:
-    for lane in range(LANES):
-        draws[lane] = coin[lane] < chance[lane]
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 
 from oichokabu.game.round import CERTAIN
 from oichokabu.game.rules import MAX_POINTS
-from oichokabu.montecarlo.betting import cut_to_what_is_left, hold_to_limit, want_bets
+from oichokabu.montecarlo.betting import close_bets, cut_to_what_is_left, want_bets
 from oichokabu.montecarlo.carrying import (
     Carrying,
     end_round,
@@ -37,7 +37,7 @@ from oichokabu.montecarlo.streams import (
     STATE_WORDS,
     Purpose,
     seed_streams,
-    toss_coins,
+    toss_whole_coins,
 )
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
@@ -130,7 +130,7 @@ def _sample_rounds(purse: Purse, payoffs: Payoffs, stream: U64, words: U64, rows
             scale_stakes(stake, purse.multiple)
             for lane in range(LANES):
                 stake[lane] = min(stake[lane], purse.left[lane], np.int32(payoffs.limit))
-            toss_coins(coin, stream, words)
+            toss_whole_coins(coin, stream, words)
             fill(payoff, 0)
             for at in range(len(payoffs.steps)):
                 step, below = payoffs.steps[at], payoffs.chance_below[at]
@@ -156,7 +156,7 @@ def _deal_rounds(
                 if own[slot]:
                     scale_stakes(given.stake[slot], purse.multiple)
                     cut_to_what_is_left(given.column[slot], given.stake[slot], purse.left)
-            hold_to_limit(rows, limit)
+            close_bets(rows, limit)
             play(plan, rows)
             settle(plan, rows)
             for slot in range(len(own)):

@@ -7,7 +7,8 @@ import numpy as np
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.round import Coins
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U16, U32, aligned
+from oichokabu.montecarlo.coins import CoinRows, new_coins, whole_coins
+from oichokabu.montecarlo.lanes import F32, I16, I32, LANES, U8, U16, U32, aligned
 
 # Rows of `Given.coins`. The slots' rows follow the vacant columns'.
 DEALER_COIN = 0
@@ -19,12 +20,13 @@ class Given(NamedTuple):
     """What a round is played from."""
 
     cards: U8  # [position]: ranks
-    coins: I32  # [decision]: left at 0 where the choice is never mixed
+    coins: CoinRows
     dealer: U8  # the seat that deals; 0 outside a match
     dealer_policy: U8
     policy: U8  # [slot]
     column: U8  # [slot]: NO_COLUMN where there is no bet
     stake: I32  # [slot]
+    staked: I32  # in all
 
 
 class Played(NamedTuple):
@@ -53,8 +55,10 @@ class Scratch(NamedTuple):
     entry: U32  # an index into a table
     offset: U32
     amount: I32
-    margin: I64
-    gain: F64
+    dealer_entry: U32  # [slot]
+    lean: I16
+    leaning: F32
+    doubt: U8
     small: U8  # [3]
     medium: U16
 
@@ -69,12 +73,13 @@ def new_rows(slots: int) -> Rows:
     return Rows(
         Given(
             cards=aligned(np.uint8, DECK_SIZE, LANES),
-            coins=aligned(np.int32, FIRST_SLOT_COIN + slots, LANES),
+            coins=new_coins(FIRST_SLOT_COIN + slots),
             dealer=aligned(np.uint8, LANES),
             dealer_policy=aligned(np.uint8, LANES),
             policy=aligned(np.uint8, slots, LANES),
             column=aligned(np.uint8, slots, LANES),
             stake=aligned(np.int32, slots, LANES),
+            staked=aligned(np.int32, LANES),
         ),
         Played(
             field_card=aligned(np.uint8, slots, LANES),
@@ -97,8 +102,10 @@ def new_rows(slots: int) -> Rows:
             entry=aligned(np.uint32, LANES),
             offset=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
-            margin=aligned(np.int64, LANES),
-            gain=aligned(np.float64, LANES),
+            dealer_entry=aligned(np.uint32, slots, LANES),
+            lean=aligned(np.int16, LANES),
+            leaning=aligned(np.float32, LANES),
+            doubt=aligned(np.uint8, LANES),
             small=aligned(np.uint8, 3, LANES),
             medium=aligned(np.uint16, LANES),
         ),
@@ -107,7 +114,7 @@ def new_rows(slots: int) -> Rows:
 
 def coins_in(given: Given, seats: U8, lane: int) -> Coins:
     """One lane's coins, for the readable round. `seats` is by slot."""
-    coins, columns = given.coins[:, lane].tolist(), given.column[:, lane].tolist()
+    coins, columns = whole_coins(given.coins, lane), given.column[:, lane].tolist()
     slots = {bet: slot for slot, bet in enumerate(zip(seats.tolist(), columns, strict=True))}
 
     def coin(seat: int, column: int) -> int:

@@ -23,10 +23,11 @@ class Runner:
         self._plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
         self.seating, self.seed = seating, seed
 
-    def worker(self) -> Worker | TableWorker:
+    def worker(self, *, whole_field: bool = False) -> Worker | TableWorker:
+        """`whole_field` deals the field cards that no bet or policy looks at, too."""
         if self.cells.carried:
             return TableWorker(self.seating, self._plan, self.cells, self.seed)
-        return Worker(self._plan, self.cells, self.seed, self._sieve)
+        return Worker(self._plan, self.cells, self.seed, self._sieve, whole_field=whole_field)
 
     @property
     def job(self) -> Job[Counted]:

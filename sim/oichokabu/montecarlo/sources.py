@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oichokabu.game.round import CERTAIN
+from oichokabu.montecarlo.coins import CoinRows, toss
 from oichokabu.montecarlo.decks import UniformDecks, uniform_decks
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import I32, I64, U64, aligned
@@ -16,7 +17,6 @@ from oichokabu.montecarlo.streams import (
     STATE_WORDS,
     Purpose,
     seed_streams,
-    toss_coins,
 )
 
 
@@ -43,22 +43,22 @@ def seed_chance(chance: Chance, seed: int, chunk: int) -> None:
 
 
 @compiled
-def toss_mixed_coins(coins: I32, chance: Chance) -> None:
+def toss_mixed_coins(coins: CoinRows, chance: Chance) -> None:
     for row in chance.mixed:
-        toss_coins(coins[row], chance.coin_streams[row], chance.words)
+        toss(coins, row, chance.coin_streams[row], chance.words)
 
 
 def _mixed_coin_rows(plan: Plan) -> list[int]:
     def mixes(chances: I32) -> bool:
         return bool(((chances > 0) & (chances < CERTAIN)).any())
 
-    policies = plan.player.chances.reshape(-1, plan.player.policy_stride)
+    policies = plan.player.chances.exact.reshape(-1, plan.player.policy_stride)
     rows = [
         FIRST_SLOT_COIN + slot for slot, own in enumerate(plan.slots.policy) if mixes(policies[own])
     ]
     if rows:
         rows += (FIRST_VACANT_COIN + np.flatnonzero(plan.player.plays_vacant)).tolist()
     # Sure choices that differ from bet to bet have a mixed mean.
-    if mixes(plan.dealer.chances) or (len(plan.slots.seat) > 1 and plan.dealer.sees_bets):
+    if mixes(plan.dealer.chances.exact) or (len(plan.slots.seat) > 1 and plan.dealer.sees_bets):
         rows.append(DEALER_COIN)
     return rows

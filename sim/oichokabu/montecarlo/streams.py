@@ -16,7 +16,7 @@ from oichokabu.montecarlo.lanes import I32, LANES, U8, U16, U64
 # Goes up whenever a seed would give other decks or coins.
 STREAM_VERSION = 1
 
-WIDTH = 64
+WIDTH = 32
 STATE_WORDS = 4 * WIDTH  # the generators' a, then their b, their c and their counters
 SCRATCH_WORDS = LANES // 2  # room for 32 random bits in each lane
 _STEPS = 4  # taken in registers, between one load and one store of the state
@@ -50,7 +50,7 @@ def _step(
 
 @compiled
 def random_words(words: U64, stream: U64, count: int) -> None:
-    """Word `k * WIDTH + g` is the k-th next output of generator g."""
+    """Word `k * WIDTH + g` is the k-th next output of generator g. It fills whole bursts."""
     for start in range(0, count, _BURST):
         burst = words[start:]
         for g in range(WIDTH):
@@ -74,15 +74,18 @@ def draw_below(out: U8, stream: U64, bound: int, words: U64) -> None:
 def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64) -> None:
     """Lemire's method on 16 bits: the top of `bits * bound`, unless its bottom is too low."""
     factor, surplus = uint16(bound), uint16(0x10000 % bound)
+    lowest, byte = uint16(0xFFFF), uint16(8)
     for lane in range(LANES):
-        # The * operator would multiply in 64 bits; these functions keep to 32.
-        product = np.multiply(uint32(quarters[lane]), uint32(factor))
-        out[lane] = np.right_shift(product, uint32(16))
+        # A byte at a time, so that all stays in 16 bits. Python's operators would widen to 64.
+        high = np.multiply(np.right_shift(quarters[lane], byte), factor)
+        low = np.multiply(np.bitwise_and(quarters[lane], uint16(0xFF)), factor)
+        out[lane] = np.right_shift(np.add(high, np.right_shift(low, byte)), byte)
+        lowest = min(lowest, np.multiply(quarters[lane], factor))
     # About one lane in 4,000 is redrawn, so it is sought a whole span at a time.
-    if _lowest_bottom(quarters, factor, LANES) >= surplus:
+    if lowest >= surplus:
         return
     for start in range(0, LANES, _SPAN):
-        if _lowest_bottom(quarters[start:], factor, _SPAN) < surplus:
+        if _lowest_bottom(quarters[start:], factor) < surplus:
             for lane in range(start, start + _SPAN):
                 bits = quarters[lane]
                 while uint16(bits * factor) < surplus:
@@ -91,9 +94,9 @@ def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64) -> None:
 
 
 @compiled
-def _lowest_bottom(quarters: U16, factor: uint16, lanes: int) -> uint16:
+def _lowest_bottom(quarters: U16, factor: uint16) -> uint16:
     lowest = uint16(0xFFFF)
-    for lane in range(lanes):
+    for lane in range(_SPAN):
         lowest = min(lowest, uint16(quarters[lane] * factor))
     return lowest
 
@@ -109,7 +112,7 @@ def next_word(stream: U64) -> uint64:
 
 
 @compiled
-def toss_coins(coins: I32, stream: U64, words: U64) -> None:
+def toss_whole_coins(coins: I32, stream: U64, words: U64) -> None:
     random_words(words, stream, LANES // 2)
     halves = words.view(np.uint32)
     for lane in range(LANES):

@@ -25,8 +25,8 @@ class TableCounter(NamedTuple):
     counts: U32  # [batch, kind, reachable outcome]
     links: U32  # [batch, kind, round before, payoff]
     before: U16  # [lane]: the round before, as `tally.Cells` numbers it
-    round_sums: F64  # [net or stake, lane]
-    table_sums: F64  # the same over the table's rounds so far
+    net: F64  # [lane]: of the round in hand
+    table_sums: F64  # [net or stake, lane]: over the table's rounds so far
     plane: U32
 
 
@@ -51,8 +51,8 @@ def count_tables(counter: TableCounter, plan: Plan, rows: Rows, lanes: int) -> N
             )
         add_ones(counter.links.reshape(-1), cell, lanes)
 
-    net, staked = counter.round_sums[0], counter.round_sums[1]
-    sum_round(net, staked, rows)
+    net, staked = counter.net, given.staked
+    sum_round(net, rows)
     for lane in range(lanes):
         counter.table_sums[0, lane] += net[lane]
         counter.table_sums[1, lane] += staked[lane]

@@ -40,7 +40,7 @@ class TableWorker:
             counts=aligned(np.uint32, *planes, len(cells.reachable)),
             links=aligned(np.uint32, *planes, cells.rounds_before, len(cells.payoffs)),
             before=aligned(np.uint16, LANES),
-            round_sums=aligned(np.float64, 2, LANES),
+            net=aligned(np.float64, LANES),
             table_sums=aligned(np.float64, 2, LANES),
             plane=aligned(np.uint32, LANES),
         )

@@ -6,10 +6,10 @@ import numpy as np
 
 from oichokabu.montecarlo.betting import place_bets
 from oichokabu.montecarlo.chunks import BATCHES, Chunk
-from oichokabu.montecarlo.counting import NET_SQUARED, STAKE_SQUARED, Counter, count, kinds_of
+from oichokabu.montecarlo.counting import RUNNING_SUMS, Counter, count, kinds_of
 from oichokabu.montecarlo.decks import shuffle
 from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.lanes import I64, LANES, aligned
+from oichokabu.montecarlo.lanes import I64, LANES, U32, aligned
 from oichokabu.montecarlo.plan import Plan
 from oichokabu.montecarlo.play import play
 from oichokabu.montecarlo.rows import Rows, new_rows
@@ -19,15 +19,20 @@ from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
 
 
 class Worker:
-    def __init__(self, plan: Plan, cells: Cells, seed: int, sieve: Sieve) -> None:
+    def __init__(
+        self, plan: Plan, cells: Cells, seed: int, sieve: Sieve, *, whole_field: bool
+    ) -> None:
         self.plan, self.cells, self.seed = plan, cells, seed
         self.rows = new_rows(cells.slots)
-        self.chance = new_chance(plan, plan.positions.looked_at(plan.slots.last_column.max()))
+        whole_field |= bool(plan.slots.picks.size or plan.other_field.size)
+        looked_at = plan.positions.looked_at(plan.slots.last_column.max(), whole_field=whole_field)
+        self.chance = new_chance(plan, looked_at)
         self.counter = Counter(
             kinds_of(cells),
             sieve,
             counts=aligned(np.uint32, len(cells.kinds) + 1, cells.outcomes.count),
-            sums=aligned(np.float64, STAKE_SQUARED + 1, LANES),
+            net=aligned(np.float64, LANES),
+            sums=aligned(np.float64, 3, RUNNING_SUMS),
         )
 
     def load(self) -> None:
@@ -36,8 +41,9 @@ class Worker:
     def deal(self, chunk: Chunk) -> Counted:
         self._start(chunk)
         _deal_and_count(self.plan, self.chance, self.rows, self.counter, chunk.size)
-        counts = self.counter.counts[:-1].take(self.cells.reachable, axis=1)
-        sums = UnitSums(*map(int, self.counter.sums[NET_SQUARED:].sum(axis=1)))
+        counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.uint32)
+        _keep_reachable(counts, self.counter.counts, self.cells.reachable)
+        sums = UnitSums(*map(int, self.counter.sums.sum(axis=1)))
         return Counted(chunk, chunk.number % BATCHES, chunk.size, counts, sums)
 
     def replay(self, chunk: Chunk) -> Iterator[I64]:
@@ -63,3 +69,11 @@ def _deal_and_count(plan: Plan, chance: Chance, rows: Rows, counter: Counter, ro
             place_bets(plan, rows)
         play(plan, rows)
         count(counter, plan, rows, min(LANES, rounds - start))
+
+
+@kernel
+def _keep_reachable(out: U32, counts: U32, reachable: I64) -> None:
+    """`numpy.take` does the same, but is slower and holds the other threads up."""
+    for kind in range(len(out)):
+        for cell in range(len(reachable)):
+            out[kind, cell] = counts[kind, np.uint64(reachable[cell])]

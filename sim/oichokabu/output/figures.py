@@ -20,6 +20,9 @@ def field_cards(table: pd.DataFrame, caption: Sequence[str], text: Text, ax: Axe
         cards, gain, reach = table["field_card"], table["ev"], table["ev_high"] - table["ev"]
         ax.bar(cards, 100 * gain, 0.6, color=[BLUE if each > 0 else ORANGE for each in gain])
         ax.errorbar(cards, 100 * gain, 100 * reach, fmt="none", ecolor=INK, capsize=3, linewidth=1)
+        if "exact" in table:
+            ax.plot(cards + 0.2, 100 * table["exact"], "x", color=INK, markersize=5)
+            caption = [*caption, text("figure_exact_marks")]
         for card, value, error in zip(cards, gain, reach, strict=True):
             side = 1 if value >= 0 else -1
             ax.annotate(

@@ -23,7 +23,7 @@ def dealer_shares(values: pd.DataFrame) -> pd.DataFrame:
 
 def dealer_thresholds(values: pd.DataFrame) -> pd.DataFrame:
     """The total to stand from, by field card and third card; starred where some pair differs."""
-    plain = values[~values["special"] & values["free"]].fillna({"player_third": 0})
+    plain = values[~values["special"]].fillna({"player_third": 0})
     cell = [plain["field_card"], plain["player_third"]]
     misses = pd.DataFrame(
         {

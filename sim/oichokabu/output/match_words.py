@@ -10,7 +10,7 @@ from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import MISSING, plus_minus, points
 from oichokabu.output.setting import caveats, edge_kind, rules_label
-from oichokabu.output.text import Phrase, Text, series
+from oichokabu.output.text import Phrase, Text
 from oichokabu.policy.seating import Seating
 
 
@@ -110,4 +110,8 @@ def passing_words(rules: Rules, text: Text) -> str:
         for reason, each in amounts.items()
         if each
     ]
-    return text("match_passes", ways=series(ways, "or")) if ways else text("match_never_passes")
+    return (
+        text("match_passes", ways=text("passes_joint").join(map(text.spoken, ways)))
+        if ways
+        else text("match_never_passes")
+    )

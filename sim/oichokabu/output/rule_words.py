@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, Cards
 from oichokabu.game.routine import UNIFORM
-from oichokabu.game.rules import Rules, SpecialHand
+from oichokabu.game.rules import DrawLimits, Rules, SpecialHand
 from oichokabu.output.document import Table
 from oichokabu.output.names import special_name
 from oichokabu.output.text import Phrase, Text, series
@@ -32,14 +32,12 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
         ]
         + [Phrase("rule_second_card")] * (rules.dealer.second_card == "position"),
         _limits(rules, "player"),
-        [Phrase(f"rule_third_{table.third_card}"), Phrase(f"rule_vacant_{table.vacant}")],
-        [*_limits(rules, "dealer"), Phrase(f"rule_showdown_{rules.dealer.showdown}")],
+        [Phrase(f"rule_third_{table.third_card}")] * _may_draw(rules.player)
+        + [Phrase(f"rule_vacant_{table.vacant}")] * (table.columns > 1),
+        _limits(rules, "dealer")
+        + [Phrase(f"rule_showdown_{rules.dealer.showdown}")] * _may_draw(rules.dealer),
         [_pays(rules), _ties(rules)],
-        [
-            Phrase(
-                "rule_uniform" if deck.shuffle == UNIFORM else "rule_routine", routine=deck.shuffle
-            )
-        ]
+        [_shuffle(rules)]
         + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * (deck.reshuffle_below < DECK_SIZE),
     ]
     return [text.joined(group) for group in groups if group]
@@ -78,7 +76,7 @@ def change_words(changed: Rules, path: Sequence[str], text: Text) -> str:
         )
     side, key = path[0], path[-1]
     if key in ("must_draw_below", "must_stand_from"):
-        return text.spoken(_limit(changed, side, key))
+        return text.spoken(_limit(side, key, getattr(getattr(changed, side), key)))
     if key == "may_draw_on":
         return text("change_no_exemption", side=Phrase(f"the_{side}"))
     if key == "columns":
@@ -105,20 +103,38 @@ def _columns(rules: Rules) -> Phrase:
     )
 
 
-def _limit(rules: Rules, side: str, key: str) -> Phrase:
-    total = getattr(getattr(rules, side), key)
+def _limit(side: str, key: str, total: int) -> Phrase:
     return Phrase(
-        f"rule_{key}" + (f"_{total}" if total in (0, 10) else ""),
+        f"rule_{key}"
+        + (f"_{total}" if total in (0, 10) or (key, total) == ("must_stand_from", 1) else ""),
         side=Phrase(f"the_{side}"),
         total=total,
     )
 
 
 def _limits(rules: Rules, side: str) -> list[Phrase]:
-    words = [_limit(rules, side, key) for key in ("must_draw_below", "must_stand_from")]
-    if exempt := getattr(rules, side).may_draw_on:
-        words.append(Phrase("rule_may_draw_on", hands=series(_spelled(exempt), "or")))
+    limits = getattr(rules, side)
+    # A hand that must both draw and stand, stands.
+    below = min(limits.must_draw_below, limits.must_stand_from)
+    words = [_limit(side, "must_draw_below", below)] * _may_draw(limits)
+    words.append(_limit(side, "must_stand_from", limits.must_stand_from))
+    if limits.may_draw_on and limits.must_stand_from < 10:
+        words.append(Phrase("rule_may_draw_on", hands=series(_spelled(limits.may_draw_on), "or")))
     return words
+
+
+def _may_draw(limits: DrawLimits) -> bool:
+    return bool(limits.must_stand_from or limits.may_draw_on)
+
+
+def _shuffle(rules: Rules) -> Phrase:
+    if rules.deck.shuffle in (UNIFORM, "none"):
+        return Phrase(f"rule_{rules.deck.shuffle}")
+    steps = (step.partition(":") for step in rules.deck.shuffle.split(","))
+    return Phrase(
+        "rule_routine",
+        routine=[Phrase(f"rule_step_{kind}", times=times) for kind, _, times in steps],
+    )
 
 
 def _spelled(hands: Sequence[Cards]) -> list[object]:

@@ -31,8 +31,9 @@ def enough_answer(
         uncut=told(without),
         margin=f"{margin:.2%}",
     )
-    unclear = any(each.passes is None and not each.fewer_fail for each in (with_cut, without))
-    return text.joined([answer, text("enough_more_rounds")]) if unclear else answer
+    unclear = [each.passes is None and not each.fewer_fail for each in (with_cut, without)]
+    answer = text("enough_unclear") if all(unclear) else answer
+    return text.joined([answer, text("enough_more_rounds")]) if any(unclear) else answer
 
 
 def position_answer(

@@ -87,7 +87,7 @@ def heat_maps(
             ax.spines[:].set_visible(False)
             ax.set_title(title, loc="left", fontsize=11)
         figure.colorbar(mesh, ax=axes.tolist(), label=text("edge_axis"), aspect=30)
-        notes = [text("edge_sign"), *[text("figure_intervals")] * simulated]
+        notes = [text("edge_sign"), *[text("sweep_intervals")] * simulated]
         dress_figure(figure, text("sweep_title"), [text.joined(notes), *caption])
     return figure
 

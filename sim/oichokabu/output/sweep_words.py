@@ -1,10 +1,12 @@
 """A sweep's rows as grids, tables and sentences."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
+from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import NORMAL_REACH, exact_percent, plus_minus
 from oichokabu.output.text import Text
@@ -52,11 +54,18 @@ def grid_blocks(rows: pd.DataFrame, keys: Sequence[str], text: Text) -> Iterator
             for row in records
         ]
         yield Table(text("sweep_title"), [*keys, *map(text, shown.values())], body, words=len(keys))
-    fairest = min(records, key=lambda row: abs(row["ev_best_column"]))
-    cell = [f"{key} = {_spelled(fairest[key])}" for key in keys]
-    yield Paragraph(
-        text("fairest_cell", cell=cell, edge=_edge_in(fairest, "_best_column")), strong=True
-    )
+    fairest, *others = sorted(records, key=lambda row: abs(row["ev_best_column"]))
+    if others and _clearly_fairer(fairest, others[0]):
+        cell, edge = (
+            [f"{key} = {_spelled(fairest[key])}" for key in keys],
+            _edge_in(fairest, "_best_column"),
+        )
+        yield Paragraph(text("fairest_cell", cell=cell, edge=edge), strong=True)
+
+
+def _clearly_fairer(row: Mapping[Any, Any], other: Mapping[Any, Any]) -> bool:
+    doubt = NORMAL_REACH * math.hypot(row["se_best_column"], other["se_best_column"])
+    return bool(abs(other["ev_best_column"]) - abs(row["ev_best_column"]) > doubt + TIE)
 
 
 def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
@@ -65,12 +74,21 @@ def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
-    body = [
-        [row["change"] or row["words"], _edge_in(row, "_blind"), _edge_in(row, "_best_column")]
-        for row in fairest_rows(rows).to_dict("records")
-    ]
     heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
-    yield Table(text("fairest_title"), heads, body, words=1)
+    shown = fairest_rows(rows)
+    for title, some in shown.groupby(
+        shown["changes"].map({0: "fairest_title", 1: "fairest_title", 2: "fairest_pairs"}),
+        sort=False,
+    ):
+        body = [
+            [
+                "\n".join(filter(None, (row["words"], row["change"]))),
+                _edge_in(row, "_blind"),
+                _edge_in(row, "_best_column"),
+            ]
+            for row in some.to_dict("records")
+        ]
+        yield Table(text(str(title)), heads, body, words=1)
     yield from lines(*fairest_answers(rows, text), strong=True)
 
 
@@ -78,10 +96,12 @@ def fairest_answers(rows: pd.DataFrame, text: Text) -> list[str]:
     best = rows.drop_duplicates("changes").set_index("changes")
     fairer, sentences = abs(best["ev_best_column"][0]), []
     for changes in best.index.drop([0]).sort_values():
-        if abs(best["ev_best_column"][changes]) < fairer - 1e-9:
+        if abs(best["ev_best_column"][changes]) < fairer - TIE:
             row, fairer = best.loc[changes].to_dict(), abs(best["ev_best_column"][changes])
             edges = {"best": _edge_in(row, "_best_column"), "blind": _edge_in(row, "_blind")}
-            sentences.append(text(f"fairest_{changes}", words=row["words"], **edges))
+            sentences.append(
+                text(f"fairest_{changes}", words=row["words"].removesuffix("。"), **edges)
+            )
     return sentences or [text("fairest_0")]
 
 

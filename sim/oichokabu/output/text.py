@@ -60,4 +60,5 @@ class Text:
 def series(words: Sequence[object], last: str) -> object:
     """Such as "1, 4 or 9". `last` is `or` or `and`."""
     *most, final = words
-    return Phrase(f"series_{last}", most=most, last=final) if most else final
+    key = f"series_{last}" + "_long" * (len(most) > 1)
+    return Phrase(key, most=most, last=final) if most else final

@@ -132,7 +132,11 @@ def edge(
     bars = Bars(Text(lang), shown=progress)
     request = requested(given, files_in(out, (f"{name}.csv" for name in (*_TABLES, "summary"))))
     if request.rules.deck.carried:
-        raise _not_exact("there is no exact value for a real shuffle or a deck played on", given)
+        raise _not_exact(
+            "there is no exact value for a real shuffle or a deck played on. For a perfect shuffle, "
+            "add --shuffle uniform --reshuffle-below 40",
+            given,
+        )
     if removal and glimpse:
         raise InputError("--removal and --glimpse cannot be combined. Ask for one at a time.")
     solver = Solver(request.rules, bars)
@@ -241,4 +245,4 @@ def _not_exact(reason: str, given: Mapping[str, Any]) -> InputError:
         for each in value if name == "set" and not isinstance(value, str) else [value]:
             typed = str(each) if isinstance(each, str | int | os.PathLike) else "FILE"
             words += [f"--{name.replace('_', '-')}", typed]
-    return InputError(f"{reason}. To estimate it, run: {shlex.join(words)}")
+    return InputError(f"{reason}. To estimate this table, run: {shlex.join(words)}")

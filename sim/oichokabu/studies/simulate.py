@@ -84,7 +84,7 @@ def simulate(
         warnings.warn(f"the precision was not reached in {run.rounds:,} rounds.", stacklevel=2)
     try:
         if log is not None:
-            frames = round_frames(runner.worker(), seating.names, run.rounds)
+            frames = round_frames(runner.worker(whole_field=True), seating.names, run.rounds)
             write_csv(Path(log).expanduser(), _with_progress(frames, run.rounds, bars))
         if out is not None:
             run.save(out, progress=progress)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from math import prod
 from typing import Any
 
 from oichokabu.game.rulebook import parse_change
 from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.typed import half_width
+from oichokabu.inputs.typed import half_width, keyword
 
 Vary = Mapping[str, Iterable[object]] | Iterable[str] | str
 
@@ -17,6 +18,8 @@ OPTIONS = ("rules", "player", "dealer", "bet")
 
 _TOKEN = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
 _RANGE = re.compile(r"""["']?([\w-]*:?)(?<!\d)(\d{1,7})\.\.(\d{1,7})["']?""")
+# Routines and bets hold commas of their own.
+_CONTINUED = re.compile(r"(hindu|riffle):\d+,cut|(prefer|column):\d+,\d+")
 
 
 def grid_axes(vary: Vary) -> dict[str, list[Any]]:
@@ -41,6 +44,11 @@ def _parsed(text: str) -> tuple[str, Iterator[object]]:
     if len(parts) < 2:
         raise InputError(f"{shown(text)} has no values. Write it as in 'ties=[push, dealer]'.")
     key = parse_change(f"{parts[0]}=0")[0]
+    for item, following in pairwise(map(keyword, _items(parts[1]))):
+        if _CONTINUED.fullmatch(f"{item},{following}"):
+            raise InputError(
+                f'{item},{following} may be one value or two. Put each value in quotes, as in "{item},{following}".'
+            )
     return key, (
         parse_change(f"{key}={each}")[1] for item in _items(parts[1]) for each in _expanded(item)
     )

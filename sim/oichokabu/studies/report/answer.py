@@ -7,7 +7,7 @@ from oichokabu.output.document import Block, Heading, Headlines, Items, Paragrap
 from oichokabu.output.numbers import NORMAL_REACH, exact_percent, plus_minus, share
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import EQUILIBRIUM
-from oichokabu.studies.report.findings import Findings
+from oichokabu.studies.report.findings import Findings, ranked_cards
 
 
 def answer(found: Findings) -> Iterator[Block]:
@@ -35,36 +35,44 @@ def answer(found: Findings) -> Iterator[Block]:
         dealer=dealer,
     )
     notes = [text("answer_exact", play=play)]
-    if run := found.runs.get("all"):
-        notes.append(text("answer_all", edge=plus_minus(run.house_edge, NORMAL_REACH * run.se)))
     if found.own_deck_runs:
         blind, best, *_ = (
             plus_minus(run.house_edge, NORMAL_REACH * run.se)
             for run in found.own_deck_runs.values()
         )
         notes.append(text("answer_own_deck", blind=blind, best=best))
+    if run := found.runs.get("all"):
+        notes.append(text("answer_all", edge=plus_minus(run.house_edge, NORMAL_REACH * run.se)))
     yield Paragraph(text.joined(notes))
     yield Heading(text("report_how"), "how-to-play", 3)
     yield Items([*_betting(found), *_drawing(found)])
+    if not player == dealer == EQUILIBRIUM:
+        yield Paragraph(text("how_other_play"))
 
 
 def _betting(found: Findings) -> list[str]:
-    text, ranked = found.text, found.ranked_cards
+    text, ranked = found.text, ranked_cards(found.solution.by_field_card)
     if found.rules.table.columns == 1:
         return []
-    values = found.edge.by_field_card.set_index("field_card")["ev"]
+    values = found.solution.by_field_card.set_index("field_card")["ev"]
     winning = [card for card in ranked if values[card] > TIE]
     words: list[object] = [Phrase("how_order", cards=ranked)]
     if (by_open_card := found.solution.by_dealer_card) is not None:
         best = by_open_card.groupby("dealer_first")["ev"].max()
         bad = best.index[best <= TIE].tolist()
         words.append(Phrase("how_open_card"))
-        words += [Phrase("how_bad_cards", cards=series(bad, "or"))] if bad else []
+        if bad:
+            words.append(
+                Phrase(
+                    "how_always_bad" if len(bad) == len(best) else "how_bad_cards",
+                    cards=series(bad, "or"),
+                )
+            )
     elif len(winning) == len(ranked):
         words.append(Phrase("how_all_win"))
     else:
         words.append(
-            Phrase("how_winning", cards=series(winning, "or"))
+            Phrase("how_winning", cards=series(winning, "and"))
             if winning
             else Phrase("how_none_win")
         )

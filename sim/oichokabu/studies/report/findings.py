@@ -129,7 +129,7 @@ class Findings:
             solver.by_field(seating.players[0].draw, seating.dealer),
             BetSpace(self.uniform),
         )
-        ranked, rows = ",".join(map(str, self.ranked_cards[:3])), []
+        ranked, rows = ",".join(map(str, ranked_cards(self.edge.by_field_card)[:3])), []
         for name in ("column:1", f"prefer:{ranked}", BEST, BEST_OR_PASS):
             rule = bet_rule(name, space)
             worth = blind.weighted(
@@ -140,11 +140,6 @@ class Findings:
                 {"bet": name, "bet_share": share, "ev": worth.ev, "ev_per_round": per_round}
             )
         return pd.DataFrame(rows)
-
-    @property
-    def ranked_cards(self) -> list[int]:
-        values = self.edge.by_field_card.round(12)
-        return values.sort_values("ev", ascending=False, kind="stable")["field_card"].tolist()
 
     @property
     def seating(self) -> Seating:
@@ -172,3 +167,11 @@ class Findings:
     @property
     def _dealt(self) -> dict[str, Any]:
         return {"seed": self.seed, **self.crew, **self.policies, **self._shown}
+
+
+def ranked_cards(by_field_card: pd.DataFrame) -> list[int]:
+    return (
+        by_field_card.round(12)
+        .sort_values("ev", ascending=False, kind="stable")["field_card"]
+        .tolist()
+    )

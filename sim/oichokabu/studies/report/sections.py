@@ -158,6 +158,10 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
     singles = every[every["changes"] < 2].sort_values(
         ["house_edge_best_column", "changes"], kind="stable"
     )
+    idle = (singles[["shift_blind", "shift_best_column"]].abs() < 5e-5).all(axis=1) & (
+        singles["changes"] == 1
+    )
+    unmoved, singles = singles[idle], singles[~idle]
     yield Paragraph(text("changes_intro"))
     yield from lines(*sweep_words.fairest_answers(every, text))
     caption = [text("rules", rules=rules_label(found.rules, text, brief=True)), text("changes_key")]
@@ -180,6 +184,8 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
     ]
     heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
     yield Table(text("table_changes"), heads, rows, 1, file=files.table("rule_changes", every))
+    if len(unmoved):
+        yield Paragraph(text("changes_idle", changes=text.joined(unmoved["words"])))
 
 
 def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
