@@ -1,7 +1,8 @@
 """Speed beside `baseline.c`, start-up time and memory: `uv run python benchmarks/run.py`.
 
-Every figure comes from the ordinary command. The contenders take turns and each keeps its best
-of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or macOS.
+Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
+keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
+macOS, and takes about twelve minutes.
 """
 
 import json
@@ -65,24 +66,28 @@ def report_speed(folder: Path) -> None:
     source = str(Path(__file__).with_name("baseline.c"))
     subprocess.run(["cc", "-O3", "-march=native", source, "-o", baseline], check=True)
     for title, bets, rounds, options in (
-        ("One bet", "1", "3e8", []),
-        ("Four bets", "4", "1e8", ["--bet", "all"]),
+        ("One bet", "1", "5e8", []),
+        ("Four bets", "4", "1.5e8", ["--bet", "all"]),
         ("Four bets, hindu:4,cut", "4", "2e7", ["--bet", "all", "--shuffle", "hindu:4,cut"]),
     ):
         dealing = partial(simulate, rounds, "--json", *options)
-        best = best_in_turn(
-            seconds_per_round,
-            {
-                "baseline.c": [baseline, "20000000", bets],
-                "one thread": dealing("--threads", "1", *GOKE),
-                "two threads": dealing("--threads", "2", *GOKE),
-            },
-        )
+        commands = {
+            "baseline.c": [baseline, "20000000", bets],
+            "one thread": dealing("--threads", "1", *GOKE),
+            "one thread, equilibrium": dealing("--threads", "1"),
+            "two threads": dealing("--threads", "2", *GOKE),
+        }
+        best = best_in_turn(seconds_per_round, commands)
         print(f"{title}, million rounds a second")
         for name, seconds in best.items():
             against = "baseline.c" if name == "one thread" else "one thread"
             ratio = "" if name == "baseline.c" else f"{best[against] / seconds:6.2f} x {against}"
             print(f"  {name:44}{1e-6 / seconds:7.1f}{ratio}")
+        if "--shuffle" not in options:
+            ceilings = [sys.executable, str(Path(__file__).with_name("ceilings.py"))]
+            found = finish([*ceilings, "all" if options else "column:1"]).output
+            for name, seconds in json.loads(found).items():
+                print(f"  {name:44}{1e-6 / seconds:7.1f}")
 
 
 def report_match_speed(folder: Path) -> None:
@@ -123,7 +128,7 @@ def report_whole_commands(folder: Path) -> None:
     cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
     print(f"  {'simulate, 1e6 rounds, compiling (one run)':46}{cold.seconds:5.2f}")
     print(f"  {'from Ctrl-C to exit (slowest of five)':46}{max(map(stop, range(TURNS))):5.2f}")
-    print(f"Peak memory, MB\n  {'simulate, 1e6 rounds, compiling':46}{cold.megabytes:5.0f}")
+    print(f"  {'peak MB of the run that compiles':46}{cold.megabytes:5.0f}")
 
 
 def stop(turn: int) -> float:
@@ -140,17 +145,18 @@ def stop(turn: int) -> float:
 
 
 def report_memory() -> None:
-    for options, most in (
-        ("", "1e9"),
-        ("--bet all", "1e9"),
-        ("--bet all --shuffle hindu:4,cut", "1e8"),
+    print("Whole command on all cores (one run): seconds, and peak MB")
+    for options, sizes in (
+        ("", ("1e7", "1e8", "1e9")),
+        ("--bet all", ("1e7", "1e8", "1e9")),
+        ("--bet all --shuffle hindu:4,cut", ("1e7", "1e8")),
     ):
-        for rounds in ("1e6", most):
-            name = f"{rounds} rounds {options}"
-            print(f"  {name:46}{finish(simulate(rounds, *options.split())).megabytes:5.0f}")
+        for rounds in sizes:
+            _, seconds, peak = finish(simulate(rounds, *options.split()))
+            print(f"  {f'{rounds} rounds {options}':46}{seconds:5.1f}{peak:6.0f}")
     for matches in ("1e6", "3e7"):
-        peak = finish([*OICHOKABU, "match", "--matches", matches]).megabytes
-        print(f"  {f'{matches} matches':46}{peak:5.0f}")
+        _, seconds, peak = finish([*OICHOKABU, "match", "--matches", matches])
+        print(f"  {f'{matches} matches':46}{seconds:5.1f}{peak:6.0f}")
 
 
 if __name__ == "__main__":

@@ -18,13 +18,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The commands come last, because they need every kernel."""
+    items.sort(key=lambda item: item.path.parent.name == "cli")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _share_the_compiling(worker_id):
-    """Each worker compiles one kernel and later loads the other, instead of both doing both."""
+    """Kernels share their parts within a process, so one worker compiles all that keep a deck."""
     import oichokabu as ok
 
-    if shuffle := {"gw0": "uniform", "gw1": "cut"}.get(worker_id):
-        ok.simulate(rounds=1, shuffle=shuffle, player="goke", dealer="goke")
+    if worker_id == "gw1":
+        table = {"shuffle": "cut", "player": "goke", "dealer": "goke"}
+        ok.simulate(rounds=1, **table)
+        ok.match(matches=1, **table)
+        ok.risk(rounds=1, trials=1, **table)
 
 
 @pytest.fixture(autouse=True)

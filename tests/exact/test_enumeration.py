@@ -117,6 +117,7 @@ def naive_ev(nets):
     return sum(net * chance for net, chance in nets.items() if net is not None) / (1 - nets[None])
 
 
+@pytest.mark.slow
 def test_the_whole_distribution_matches_a_naive_enumeration_of_the_whole_deck():
     options = {"rules": "two-card-dealer", "player": "stand-on:6"}
     options["set"] = {

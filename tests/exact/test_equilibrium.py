@@ -116,6 +116,7 @@ def test_a_dealer_cannot_best_respond_to_several_policies():
         seating(dealer="best-response", seats=[{"player": "goke"}, {}])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "policy", "bet"),
     [

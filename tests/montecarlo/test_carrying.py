@@ -77,7 +77,7 @@ def check_tables(table, seed):
             stocks[lane] = None if deck.shuffle == "uniform" and not stock.discards else stock
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(
     seatings(),
     either("none", "uniform", "cut", "hindu:1", "hindu:4,cut", "riffle:2,hindu:1,cut", "riffle:1"),

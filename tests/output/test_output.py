@@ -89,7 +89,7 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
     ("number", "lang", "line"),
     [
         (0, "en", "D stakes 5 on column 4 (引き), cut from 10 by the limit (胴前)"),
-        (0, "ja", "Dが引き（4列目）に 5 点（胴前のため 10 点から減額）"),
+        (0, "ja", "Dが引き（4列目）に5点（胴前のため10点から減額）"),
         (3, "en", "Dealer's first card, from the bottom (なめ), face down: 4"),
         (4, "en", "4-1 = シッピン shippin against 1-9 = クッピン kuppin: loses 1"),
         (5, "en", "against 9-1 = 0 ブタ buta (クッピン kuppin is void): wins 1"),

@@ -90,6 +90,7 @@ def test_a_lone_bets_errors_are_those_of_a_mean(tmp_path):
     assert np.allclose(run.by("total")["se"], log.groupby("total")["net"].sem())
 
 
+@pytest.mark.slow
 def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
     """Two seats share two columns, so errors from counts alone would be far too small."""
     table, exact, runs = (

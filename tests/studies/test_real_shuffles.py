@@ -54,6 +54,7 @@ def test_too_few_tables_give_no_interval():
     assert ok.simulate(**options).by("column")["ev_low"].isna().all()
 
 
+@pytest.mark.slow
 def test_intervals_from_tables_cover_95_times_in_100():
     """Unshuffled, a table's rounds are so alike that taking them as independent fails this."""
     table = seating(
@@ -146,6 +147,7 @@ def test_the_round_before_is_refused_where_it_is_not_kept(run_and_log):
         ok.simulate(rounds=10, **STAND_ON).by("previous_result")
 
 
+@pytest.mark.slow
 def test_a_glimpse_is_worth_what_choosing_between_dealt_rounds_gives(tmp_path):
     options = {"set": "table.columns=1", "player": "goke", "dealer": "goke"}
     edge = ok.edge(glimpse=True, **options)

@@ -147,3 +147,11 @@ def test_bad_input_is_refused_before_anything_is_written(write, tmp_path, option
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
         ("chart.csv", "draw\n1\n")
     ]
+
+
+@pytest.mark.parametrize("chance", [0.003, 0.997])
+def test_a_chance_finer_than_the_coarse_coins_is_kept(chance):
+    run = ok.simulate(rounds=5e6, player=lambda view: chance, dealer="goke", rules="plain", seed=1)
+    free = run.by("total", "player_third").query("4 <= total <= 6")
+    hands, drew = free["bets"].sum(), free.dropna(subset="player_third")["bets"].sum()
+    assert abs(drew / hands - chance) < Z_LIMIT * (chance * (1 - chance) / hands) ** 0.5

@@ -6,6 +6,7 @@ import oichokabu as ok
 from oichokabu.studies.solve import CLOSE, SAVED_FILES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "lang"),
     [

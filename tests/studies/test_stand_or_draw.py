@@ -6,7 +6,7 @@ from helpers import Z_LIMIT
 
 @pytest.fixture(scope="module")
 def table():
-    run = ok.simulate(rounds=3e7, player="stand-on:6", dealer="stand-on:5", bet="all", seed=1)
+    run = ok.simulate(rounds=6e7, player="stand-on:6", dealer="stand-on:5", bet="all", seed=1)
     return run.stand_or_draw().set_index("total")
 
 

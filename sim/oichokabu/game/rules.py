@@ -140,7 +140,7 @@ def _check_special_hands(value: object) -> object:
     ]
     for name in value:
         if name not in complete:
-            reading = {japanese: key for key, japanese in SPECIAL_NAMES.items()}.get(name, name)
+            reading = next((key for key, word in SPECIAL_NAMES.items() if word == name), name)
             known = f" Or, to change a hand, check its name. {suggestion(reading, complete)}"
             raise InputError(
                 f"{shown(name)} is a new hand, so give it both holder and cards, as in "

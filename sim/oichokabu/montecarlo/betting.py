@@ -2,7 +2,7 @@
 
 from numpy import int32, uint8, uint32
 
-from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.lanes import (
     I32,
     LANES,
@@ -19,7 +19,7 @@ from oichokabu.montecarlo.rows import Rows
 from oichokabu.policy.outcomes import RANKS
 
 
-@compiled
+@spliced
 def place_bets(plan: Plan, rows: Rows) -> None:
     want_bets(plan, rows)
     close_bets(rows, plan.slots.limit)

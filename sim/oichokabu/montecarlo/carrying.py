@@ -13,7 +13,7 @@ from oichokabu.montecarlo.gathering import (
     new_gathering,
     replace_due_decks,
 )
-from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.jit import spliced
 from oichokabu.montecarlo.lanes import U8, fill
 from oichokabu.montecarlo.plan import Plan
 from oichokabu.montecarlo.rows import Rows
@@ -52,7 +52,7 @@ def seed_carrying(carrying: Carrying, seed: int, chunk: int) -> None:
     seed_streams(carrying.routine.stream, seed, chunk, Purpose.SHUFFLES)
 
 
-@compiled
+@spliced
 def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None:
     """Fill the card and coin rows. The first round is from a uniform deck."""
     chance, gathering, cards = carrying.chance, carrying.gathering, rows.given.cards
@@ -68,7 +68,7 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
     toss_mixed_coins(rows.given.coins, chance)
 
 
-@compiled
+@spliced
 def end_round(carrying: Carrying, plan: Plan, rows: Rows, lanes: int) -> None:
     """Gather a round that has been settled, and shuffle the decks that are due."""
     if carrying.kept:

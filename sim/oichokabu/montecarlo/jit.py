@@ -55,6 +55,13 @@ def compiled(function: _Function) -> _Function:
     return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def spliced(function: _Function) -> _Function:
+    """A part that only calls others. Compiled apart, it would have them all optimized once more."""
+    return cast(
+        _Function, numba.njit(inline="always", no_cpython_wrapper=True, **_OPTIONS)(function)
+    )
+
+
 def kernel(function: _Function) -> _Function:
     """An entry from Python: compiled on first use, and kept on disk where that is possible."""
     # numba names cache files after the function, and misses an edit to a callee in another file.

@@ -12,7 +12,7 @@ from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.betting import number_field
 from oichokabu.montecarlo.coins import CoinRows, decide, whole_coin
-from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.lanes import (
     I32,
     LANES,
@@ -39,7 +39,7 @@ _UNDECIDED = 254
 _ROUGHNESS = float32(2.25)
 
 
-@compiled
+@spliced
 def play(plan: Plan, rows: Rows) -> None:
     if plan.other_field.size:
         _see_other_fields(plan, rows)

@@ -133,8 +133,8 @@ def edge(
     request = requested(given, files_in(out, (f"{name}.csv" for name in (*_TABLES, "summary"))))
     if request.rules.deck.carried:
         raise _not_exact(
-            "there is no exact value for a real shuffle or a deck played on. For a perfect shuffle, "
-            "add --shuffle uniform --reshuffle-below 40",
+            "there is no exact value for a real shuffle or a deck played on. For a perfect "
+            "shuffle, add --shuffle uniform --reshuffle-below 40",
             given,
         )
     if removal and glimpse:

@@ -47,7 +47,8 @@ def _parsed(text: str) -> tuple[str, Iterator[object]]:
     for item, following in pairwise(map(keyword, _items(parts[1]))):
         if _CONTINUED.fullmatch(f"{item},{following}"):
             raise InputError(
-                f'{item},{following} may be one value or two. Put each value in quotes, as in "{item},{following}".'
+                f"{item},{following} may be one value or two. "
+                f'Put each value in quotes, as in "{item},{following}".'
             )
     return key, (
         parse_change(f"{key}={each}")[1] for item in _items(parts[1]) for each in _expanded(item)

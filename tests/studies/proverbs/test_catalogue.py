@@ -139,6 +139,7 @@ def test_the_article_has_no_gaps(study, lang):
     assert "{" not in article
 
 
+@pytest.mark.slow
 def test_out_writes_tables_and_a_figure_for_each(study, tmp_path):
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # matplotlib warns of a missing glyph

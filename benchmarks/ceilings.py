@@ -1,0 +1,49 @@
+"""How fast a round could be if it were only its random bits, or only its dealing."""
+
+import json
+import sys
+import time
+
+from oichokabu.montecarlo.decks import UniformDecks, shuffle
+from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.lanes import LANES, U8, U64
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.sources import seed_chance
+from oichokabu.montecarlo.streams import random_words
+from oichokabu.montecarlo.worker import Worker
+from oichokabu.output.progress import SILENT
+from oichokabu.studies.solver import Solver
+from oichokabu.studies.table import requested
+
+BLOCKS, TURNS = 20_000, 5
+
+
+@kernel
+def draw_bits(_cards: U8, decks: UniformDecks, words: U64) -> None:
+    for _ in range(BLOCKS):
+        for digit in range(len(decks.positions)):
+            random_words(words, decks.streams[digit], LANES // 4)
+
+
+@kernel
+def deal_cards(cards: U8, decks: UniformDecks, words: U64) -> None:
+    for _ in range(BLOCKS):
+        shuffle(cards, decks, words)
+
+
+def seconds_per_round(bet: str) -> dict[str, float]:
+    request = requested({"rules": "kabufuda", "player": "goke", "dealer": "goke", "bet": bet})
+    worker = Runner(Solver(request.rules, SILENT).seat(request), 1).worker()
+    assert isinstance(worker, Worker)
+    seed_chance(worker.chance, 1, 0)
+    times: dict[str, list[float]] = {"dealing alone": [], "random bits alone": []}
+    for _ in range(TURNS + 1):  # the first turn may compile
+        for own, part in zip(times.values(), (deal_cards, draw_bits), strict=True):
+            started = time.perf_counter()
+            part(worker.rows.given.cards, worker.chance.decks, worker.chance.words)
+            own.append(time.perf_counter() - started)
+    return {name: min(own) / (BLOCKS * LANES) for name, own in times.items()}
+
+
+if __name__ == "__main__":
+    print(json.dumps(seconds_per_round(sys.argv[1])))
