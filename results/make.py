@@ -1,4 +1,4 @@
-"""Make everything in this folder again: `uv run python results/make.py`. It takes five minutes.
+"""Make everything in this folder again: `uv run python results/make.py`. It takes about six minutes.
 
 Each preset's page is its report, as Markdown.
 """
