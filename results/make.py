@@ -1,4 +1,4 @@
-"""Make everything in this folder again: `uv run python results/make.py`. It takes about six minutes.
+"""Make everything in this folder again: `uv run python results/make.py`. It takes six minutes.
 
 Each preset's page is its report, as Markdown.
 """
