@@ -114,3 +114,18 @@ def test_an_unreachable_scheduler_is_explained(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(ok.InputError, match="cluster: no Dask scheduler answers at"):
             ok.simulate(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_a_scheduler_that_goes_away_is_explained(monkeypatch):
+    monkeypatch.setattr("oichokabu.studies.cluster._RECOUNT_SECONDS", 0.1)
+    local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=0, **local) as cluster, Client(cluster, timeout=1) as client:
+        with pytest.warns(UserWarning, match="no workers yet"):
+            remote = crew_for(1, client)
+
+        def chunks_then_no_scheduler():
+            yield from chunks(64)
+            cluster.close()
+
+        with pytest.raises(ok.InputError, match="cluster: the work failed there"):
+            list(remote.deal(Runner(seating(), 1).job, chunks_then_no_scheduler()))

@@ -46,7 +46,10 @@ class Remote(Protocol):
     """An executor elsewhere, which is not ours to shut down."""
 
     def __call__(self) -> AbstractContextManager[tuple[Executor, Callable[[], int]]]:
-        """Gives the executor, and a function that says how many tasks it can run at once."""
+        """Gives the executor, and a function that says how many tasks it can run at once.
+
+        That function raises once the executor is gone, whose futures would wait for ever.
+        """
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ def _in_order(
             # A few tasks ahead keeps every thread busy, and memory flat.
             room = max(2 * width() + 2 - len(ahead), 0)
             ahead.extend(executor.submit(work, task) for task in islice(upcoming, room))
-            if not ahead or not _finishes(ahead[0], stop):
+            if not ahead or not _finishes(ahead[0], stop, width):
                 return
             yield ahead.popleft().result()
     finally:
@@ -110,11 +113,14 @@ def _in_order(
             future.cancel()
 
 
-def _finishes(future: Future[Any], stop: threading.Event | None) -> bool:
-    """Wait for the future, unless told to stop first."""
+def _finishes(
+    future: Future[Any], stop: threading.Event | None, check: Callable[[], object] = object
+) -> bool:
+    """Wait for the future, unless told to stop first. `check` raises if it can never finish."""
     while stop is None or not stop.is_set():
         if future.done() or wait([future], _POLL_SECONDS).done:
             return True
+        check()
     return False
 
 
