@@ -19,6 +19,7 @@ MAX_MATCH_ROUNDS = 1_000_000
 
 # What tables and logs call a hand that is not special.
 PLAIN = "plain"
+TIES = ("push", "dealer", "player", "dealer-on-buta", "player-on-buta")
 
 
 def _hands(*sizes: int) -> BeforeValidator:
@@ -154,7 +155,7 @@ class Rules(Section):
 
     name: Annotated[str, NAME]
     description: Annotated[str, FREE_TEXT]
-    ties: Annotated[str, word("push", "dealer", "player", "dealer-on-buta", "player-on-buta")]
+    ties: Annotated[str, word(*TIES)]
     player: PlayerRules
     dealer: DealerRules
     table: TableRules

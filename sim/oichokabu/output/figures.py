@@ -111,7 +111,7 @@ def differences(table: pd.DataFrame, caption: Sequence[str], text: Text, ax: Axe
             fmt="o",
             color=BLUE,
             capsize=4,
-            label=text("simulated"),
+            label=text("head_simulated"),
         )
         if table["exact"].notna().any():
             ax.plot(

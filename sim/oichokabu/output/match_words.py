@@ -44,9 +44,6 @@ def results(
     terms: pd.DataFrame,
     text: Text,
 ) -> Iterator[Block]:
-    def heads(*names: str) -> list[str]:
-        return [text(f"head_{name}") for name in names]
-
     rows = [
         [
             row["name"],
@@ -56,17 +53,17 @@ def results(
         ]
         for row in seats.to_dict("records")
     ]
-    yield Table(text("table_match_seats"), heads("seat", "mean", "sd", "wins"), rows, words=1)
+    yield Table(text("table_match_seats"), text.heads("seat", "mean", "sd", "wins"), rows, words=1)
     starts = by_start.to_dict("records")
     rows = [[place_name(row["place"], text), mean(row), _share(row, "win_share")] for row in starts]
-    yield Table(text("table_starts"), heads("place", "mean", "wins"), rows, words=1)
+    yield Table(text("table_starts"), text.heads("place", "mean", "wins"), rows, words=1)
     if not math.isnan(starts[0]["high"]):
         yield Paragraph(text("match_worth", deal=mean(starts[0]), bet=mean(starts[1])), strong=True)
     rows = [
         [place_name(row["place"], text), f"{row['staked']:,.1f}", mean(row)]
         for row in by_place.to_dict("records")
     ]
-    yield Table(text("table_places"), heads("place", "staked", "mean"), rows, words=1)
+    yield Table(text("table_places"), text.heads("place", "staked", "mean"), rows, words=1)
     rows = [
         [
             text(f"reason_{row['reason']}"),
@@ -75,7 +72,9 @@ def results(
         ]
         for row in terms[terms["terms"] > 0].to_dict("records")
     ]
-    yield Table(text("table_terms"), heads("reason", "share_of_terms", "rounds"), rows, words=1)
+    yield Table(
+        text("table_terms"), text.heads("reason", "share_of_terms", "rounds"), rows, words=1
+    )
 
 
 def place_name(place: int, text: Text) -> str:

@@ -52,7 +52,7 @@ def overview(verdicts: pd.DataFrame, text: Text) -> Table:
     heads = [
         "id",
         *(text(f"head_{name}") for name in ("proverb", "verdict", "exact")),
-        text("simulated"),
+        text("head_simulated"),
     ]
     rows = [
         [
@@ -111,7 +111,7 @@ def simulated(row: Row) -> str:
 
 def _panel_table(panel: pd.DataFrame, text: Text) -> Table:
     first = panel.iloc[0]
-    heads = [first["by"], text("head_exact"), text("simulated")]
+    heads = [first["by"], text("head_exact"), text("head_simulated")]
     rows = [
         [row["label"], exact(row["exact"], row["unit"]), simulated(row)]
         for row in panel.to_dict("records")

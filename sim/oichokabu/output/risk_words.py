@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import NORMAL_REACH, exact_percent, percent, plus_minus, points, share
@@ -95,7 +96,7 @@ def _advantage(found: Found, rules: Rules, text: Text) -> str:
     )
     words = [text(f"risk_ev_{found['edge_kind']}", ev=ev, side=text(f"side_{found['side']}"))]
     if math.isnan(kelly := found["kelly"]):
-        known = found["ev"] + NORMAL_REACH * found["ev_se"] <= 1e-9
+        known = found["ev"] + NORMAL_REACH * found["ev_se"] <= TIE
         return text.joined([*words, text("kelly_none" if known else "kelly_unknown")])
     size = (
         share(kelly)

@@ -53,6 +53,9 @@ class Text:
             return self("comma").join(map(self.spoken, words))
         return self(words.key, **words.values) if isinstance(words, Phrase) else str(words)
 
+    def heads(self, *names: str) -> list[str]:
+        return [self(f"head_{name}") for name in names]
+
     def joined(self, sentences: Iterable[object]) -> str:
         return self("space").join(map(self.spoken, sentences))
 

@@ -21,6 +21,7 @@ from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.montecarlo.frames import cell_frame, link_frame, outcome_frame
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.tally import Tally, UnitSums
+from oichokabu.output.numbers import NORMAL_REACH
 from oichokabu.policy.outcomes import Outcomes
 
 CONFIDENCE = 0.95
@@ -143,14 +144,14 @@ class Moments(NamedTuple):
     def columns(self, name: str, prefix: str = "") -> dict[str, F64]:
         se = self.sd / np.sqrt(self.units)
         trusted = (self.units >= FEWEST_FOR_INTERVAL) & (se > 0)
-        reach = np.where(trusted, normal_quantile(CONFIDENCE) * se, np.nan)
+        reach = np.where(trusted, NORMAL_REACH * se, np.nan)
         bounds = {"se": se, "low": self.mean - reach, "high": self.mean + reach}
         return {name: self.mean} | {prefix + key: each for key, each in bounds.items()}
 
 
 def proportion(hits: int, trials: int) -> tuple[float, float, float, float]:
     """A share, its standard error, and Wilson's interval, which has width even with no hits."""
-    share, pull = int(hits) / trials, normal_quantile(CONFIDENCE) ** 2 / trials
+    share, pull = int(hits) / trials, NORMAL_REACH**2 / trials
     centre = (share + pull / 2) / (1 + pull)
     reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
     low, high = (0.0 if hits == 0 else centre - reach), (1.0 if hits == trials else centre + reach)
@@ -195,7 +196,7 @@ class Groups:
 
     def quantiles(self) -> F64:
         """How many standard errors each group's interval reaches; NaN where it has too few bets."""
-        reach = np.full(len(self.table), normal_quantile(CONFIDENCE))
+        reach = np.full(len(self.table), NORMAL_REACH)
         if not self._independent.all():
             reach[~self._independent] = batch_quantile(self._tally.batch_rounds)
         enough = np.minimum(self.table["bets"], self._tally.units) >= FEWEST_FOR_INTERVAL

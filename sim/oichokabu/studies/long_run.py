@@ -32,12 +32,8 @@ class LongRun:
     def __init__(
         self, runner: Runner, rounds: int, precision: float | None, checkpoint: Checkpoint | None
     ) -> None:
-        self._runner, self._rounds, self._precision, self._checkpoint = (
-            runner,
-            rounds,
-            precision,
-            checkpoint,
-        )
+        self._runner, self._checkpoint = runner, checkpoint
+        self._rounds, self._precision = rounds, precision
         self._tally, self._earlier = (
             checkpoint.resumed_tally(runner.cells, rounds)
             if checkpoint

@@ -11,7 +11,7 @@ import pandas as pd
 
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import changed
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import TIES, Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
 from oichokabu.output.rule_words import change_words, order_matters
@@ -19,8 +19,6 @@ from oichokabu.output.text import Text
 
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6
-
-_TIES = ("push", "dealer", "player", "dealer-on-buta", "player-on-buta")
 
 
 class Change(NamedTuple):
@@ -46,7 +44,7 @@ def small_changes(rules: Rules) -> Iterator[Change]:
 
 
 def _steps(rules: Rules) -> Iterator[Change]:
-    yield from (Change(("ties",), each) for each in _TIES if each != rules.ties)
+    yield from (Change(("ties",), each) for each in TIES if each != rules.ties)
     for side, limits in (("player", rules.player), ("dealer", rules.dealer)):
         for key, none, usual in (("must_draw_below", 0, 4), ("must_stand_from", 10, 7)):
             now = getattr(limits, key)

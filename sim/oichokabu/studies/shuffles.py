@@ -18,6 +18,7 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
+from oichokabu.output.numbers import NORMAL_REACH
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.shuffle_answers import enough_answer, position_answer
 from oichokabu.output.text import Text
@@ -29,7 +30,7 @@ from oichokabu.studies import options
 from oichokabu.studies.batches import Batches, Estimate, difference
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import Dealing, dealing_for, warm_up
-from oichokabu.studies.estimates import CONFIDENCE, normal_quantile, run_quantile, totals
+from oichokabu.studies.estimates import CONFIDENCE, run_quantile, totals
 from oichokabu.studies.exact_bet import seat_and_value
 from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
 from oichokabu.studies.result import Result
@@ -233,7 +234,7 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
 def _uniform(seating: Seating, rounds: int, dealing: Dealing) -> Estimate:
     # Another seed, so that its error is independent of every row's.
     figures = totals(dealing.independent.tally(seating, rounds))
-    return Estimate(figures.ev, figures.se, normal_quantile(CONFIDENCE) * figures.se)
+    return Estimate(figures.ev, figures.se, NORMAL_REACH * figures.se)
 
 
 def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:

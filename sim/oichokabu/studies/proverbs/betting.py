@@ -1,6 +1,7 @@
 """Proverbs that say when to bet, and the customs by which the dealer hopes to spoil that."""
 
 import math
+from abc import abstractmethod
 from collections.abc import Mapping
 
 import numpy as np
@@ -98,21 +99,28 @@ class KataPin(Proverb):
         return kelly_fraction(bets.hands["gain"].to_numpy(), bets.weights[0] / bets.weights.sum())
 
 
-class KuppinNoAto(Proverb):
-    id, text = "kuppin-no-ato", "クッピンの後は山ほど張れ"
+class DeckProverb(Proverb):
+    """A claim about what a shuffle leaves behind. `sign` is the side of 0 that it claims."""
+
+    sign: int
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        return _deck_ruling(table, effect, self._decks(table), self.sign)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        rows = {_OWN_DECK: self.effect(table)} | self._decks(table)
+        return [Panel("decks", rows, subject=[_OWN_DECK])]
+
+    @abstractmethod
+    def _decks(self, table: Evidence) -> dict[Phrase, Quantity]:
+        """The effect under each weak shuffle that is tried."""
+
+
+class KuppinNoAto(DeckProverb):
+    id, text, sign = "kuppin-no-ato", "クッピンの後は山ほど張れ", 1
 
     def effect(self, table: Evidence) -> Quantity:
         return table.round_after(hands) if (hands := self._kuppin(table)) else NEVER
-
-    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        return _deck_ruling(table, effect, self._decks(table), sign=1)
-
-    def panels(self, table: Evidence) -> list[Panel]:
-        return [
-            Panel(
-                "decks", {_OWN_DECK: self.effect(table)} | self._decks(table), subject=[_OWN_DECK]
-            )
-        ]
 
     def _decks(self, table: Evidence) -> dict[Phrase, Quantity]:
         hands = self._kuppin(table)
@@ -129,21 +137,11 @@ class KuppinNoAto(Proverb):
         )
 
 
-class SanchoGirai(Proverb):
-    id, text, position = "sancho-girai", "三丁ぎらい", "fourth"
+class SanchoGirai(DeckProverb):
+    id, text, position, sign = "sancho-girai", "三丁ぎらい", "fourth", -1
 
     def effect(self, table: Evidence) -> Quantity:
         return table.drawing_from(self.position)
-
-    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        return _deck_ruling(table, effect, self._decks(table), sign=-1)
-
-    def panels(self, table: Evidence) -> list[Panel]:
-        return [
-            Panel(
-                "decks", {_OWN_DECK: self.effect(table)} | self._decks(table), subject=[_OWN_DECK]
-            )
-        ]
 
     def _decks(self, table: Evidence) -> dict[Phrase, Quantity]:
         return {_named(deck): table.drawing_from(self.position, deck) for deck in DECKS_FOR_CUSTOMS}
@@ -190,8 +188,6 @@ def _named(deck: Deck) -> Phrase:
 def _deck_ruling(
     table: Evidence, effect: Quantity, decks: Mapping[Phrase, Quantity], sign: int
 ) -> Ruling:
-    """`sign` is the side of 0 that the claim puts the effect on."""
-
     def verdict_on(quantity: Quantity) -> str:
         return above_zero(quantity if sign > 0 else -quantity, table.margin)
 

@@ -47,7 +47,7 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
     ]
     yield Table(
         text("sweep_title"),
-        _heads(text, "bet", "exact", "simulated"),
+        text.heads("bet", "exact", "simulated"),
         rows,
         1,
         file=files.table("edges", edges),
@@ -69,7 +69,7 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
     ]
     yield Table(
         text("table_payoffs"),
-        _heads(text, "net", "exact", "simulated"),
+        text.heads("net", "exact", "simulated"),
         rows,
         file=files.table("outcomes", nets),
     )
@@ -90,7 +90,7 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
             ]
             for row in specials.to_dict("records")
         ]
-        heads = _heads(text, "special", "holder", "exact", "simulated", "adds")
+        heads = text.heads("special", "holder", "exact", "simulated", "adds")
         yield Table(
             text("table_special_chances"), heads, rows, 2, file=files.table("specials", specials)
         )
@@ -122,7 +122,7 @@ def strategy(found: Findings, files: Attachments) -> Iterator[Block]:
         [text(f"side_{row['side']}"), row["rule"], _cost(row["cost"]), _cost(row["exploitability"])]
         for row in thumbs.to_dict("records")
     ]
-    heads = _heads(text, "side", "rule", "cost", "exploitability")
+    heads = text.heads("side", "rule", "cost", "exploitability")
     yield Table(text("table_thumbs"), heads, rows, 2, file=files.table("rules_of_thumb", thumbs))
 
 
@@ -138,7 +138,7 @@ def policies(found: Findings, files: Attachments) -> Iterator[Block]:
         ]
         for row in costs.to_dict("records")
     ]
-    heads = _heads(text, "side", "rule", "cost", "exploitability")
+    heads = text.heads("side", "rule", "cost", "exploitability")
     yield Table(text("table_policies"), heads, rows, 2, file=files.table("policies", costs))
     rows = [
         [
@@ -149,7 +149,7 @@ def policies(found: Findings, files: Attachments) -> Iterator[Block]:
         ]
         for row in bets.to_dict("records")
     ]
-    heads = _heads(text, "bet", "rounds_bet", "gain", "per_hundred")
+    heads = text.heads("bet", "rounds_bet", "gain", "per_hundred")
     yield Table(text("table_bets"), heads, rows, 1, file=files.table("bets", bets))
 
 
@@ -243,7 +243,7 @@ def risk(found: Findings, files: Attachments) -> Iterator[Block]:
             ]
         )
     yield Paragraph(text("risk_intro", bankroll=BANKROLL, rounds=RISK_ROUNDS, trials=each.trials))
-    heads = _heads(text, "whose", "bet", "ruin_exact", "ruin_simulated", "mean_gain", "kelly")
+    heads = text.heads("whose", "bet", "ruin_exact", "ruin_simulated", "mean_gain", "kelly")
     yield Table(text("table_risk"), heads, rows, 2, file=files.table("risk", pd.DataFrame(records)))
     yield files.figure(
         "risk", text("fan_title"), partial(_plot, found.risks["player", "best"], "fan")
@@ -270,10 +270,6 @@ def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
 
 def _plot(result: Any, kind: str | None, figure: Figure) -> None:
     result.plot(kind, figure=figure)
-
-
-def _heads(text: Text, *names: str) -> list[str]:
-    return [text("simulated" if name == "simulated" else f"head_{name}") for name in names]
 
 
 def _house_edge(run: Run) -> dict[str, float]:

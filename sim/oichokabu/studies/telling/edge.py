@@ -42,13 +42,10 @@ def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
             text("bet_share", share=_share(edge.bet_share), gain=f"{edge.ev_per_round:+z,.6f}")
         )
 
-    def heads(*names: str) -> list[str]:
-        return [text(f"head_{name}") for name in names]
-
     rows = [
         (f"{net:+g}" if net else "0", _share(chance)) for net, chance in edge.payoffs.to_numpy()
     ]
-    yield Table(text("table_payoffs"), heads("net", "chance"), rows)
+    yield Table(text("table_payoffs"), text.heads("net", "chance"), rows)
     if not edge.specials.empty:
         specials = [
             (
@@ -61,7 +58,7 @@ def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
         ]
         yield Table(
             text("table_specials"),
-            heads("special", "holder", "chance", "contribution", "adds"),
+            text.heads("special", "holder", "chance", "contribution", "adds"),
             specials,
             words=2,
         )
@@ -69,13 +66,13 @@ def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
         (f"{card:.0f}", _share(share), exact_percent(ev))
         for card, share, ev in edge.by_field_card.to_numpy()
     ]
-    yield Table(text("table_exact_field"), heads("field_card", "share", "gain"), cards)
+    yield Table(text("table_exact_field"), text.heads("field_card", "share", "gain"), cards)
     if edge.removal is not None:
         removed = [
             (f"{card:.0f}", exact_percent(-ev), exact_percent(-change))
             for card, ev, change in edge.removal.to_numpy()
         ]
-        yield Table(text("table_removal"), heads("card", "house_edge", "change"), removed)
+        yield Table(text("table_removal"), text.heads("card", "house_edge", "change"), removed)
     if edge.glimpse is not None:
         choices = [
             (
@@ -86,7 +83,7 @@ def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
             )
             for card, taken, left, takes in edge.glimpse.to_numpy()
         ]
-        yield Table(text("table_glimpse"), heads("bottom", "taken", "left", "choice"), choices)
+        yield Table(text("table_glimpse"), text.heads("bottom", "taken", "left", "choice"), choices)
         without = edge.ev_without_glimpse
         yield from lines(
             text(

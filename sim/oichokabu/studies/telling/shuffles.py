@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 
 from oichokabu.output.document import Block, Table, lines
-from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.numbers import NORMAL_REACH, exact_percent, plus_minus
 from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
-from oichokabu.studies.estimates import CONFIDENCE, normal_quantile
 from oichokabu.studies.shuffles import POSITIONS, ShuffleStudy
 
 
 def tell_shuffles(study: ShuffleStudy, text: Text) -> Iterator[Block]:
-    seating, reach = study._seating, normal_quantile(CONFIDENCE) * study.uniform_se
+    seating, reach = study._seating, NORMAL_REACH * study.uniform_se
     edge = plus_minus(-study.uniform_ev, reach) if reach else exact_percent(-study.uniform_ev)
     yield from lines(
         *setting_lines(seating, text), text("shuffles_dealt", rounds=study.rounds, seed=study.seed)
