@@ -107,3 +107,15 @@ def test_lists_as_people_type_them(text, values):
 def test_a_bad_grid_is_explained(vary, message):
     with pytest.raises(ok.InputError, match=message):
         ok.sweep(vary=vary)
+
+
+def test_a_function_named_best_is_not_taken_for_the_solved_rule(tmp_path):
+    def best(view):
+        return 1 + view.field.index(max(view.field))
+
+    (row,) = ok.sweep(vary="ties=[push]", bet=best, **STAND_ON_6).rows.to_dict("records")
+    assert row["ev"] == pytest.approx(ok.edge(bet=best, **STAND_ON_6).ev)
+    run = {"rounds": 100, "checkpoint": tmp_path / "run.npz"} | STAND_ON_6
+    ok.simulate(bet="best", **run)
+    with pytest.raises(ok.InputError, match="its bets and yours differ"):
+        ok.simulate(bet=best, **run)

@@ -1,7 +1,7 @@
 """Bet rules: fixed columns, or a column picked from what is on the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from math import prod
@@ -99,6 +99,7 @@ class FixedBet:
 
     label: str
     columns: tuple[int, ...]
+    solved: bool = False
 
     def __call__(self, view: BetView) -> tuple[int, ...]:
         return self.columns
@@ -111,6 +112,7 @@ class PickedBet:
     label: str
     space: BetSpace
     picks: NDArray[np.uint8]
+    solved: bool = False
 
     def __call__(self, view: BetView) -> tuple[int, ...]:
         column = int(self.picks[self.space.number(view)])
@@ -154,7 +156,7 @@ def best_columns(label: str, space: BetSpace, values: Floats) -> BetRule:
     picks = by_column.argmax(axis=0) + 1
     if label == BEST_OR_PASS:
         picks[by_column.max(axis=0) <= 0] = NO_BET
-    return _picking(label, space, picks.astype(np.uint8))
+    return replace(_picking(label, space, picks.astype(np.uint8)), solved=True)
 
 
 def bet_weights(bet: BetRule) -> Floats:

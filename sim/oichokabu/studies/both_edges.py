@@ -25,15 +25,18 @@ def both_edges(request: TableRequest, dealing: Dealing, rounds: int) -> dict[str
         found = totals(dealing.tally(table, rounds))
         return found.ev, found.se
 
-    bets = FixedBet("column:1", (1,)), solver.best_columns(BEST, blind)
-    values = {bet.label: value(bet) for bet in bets}
-    ev, se = values.get(player.bet.label) or value(player.bet)
+    fixed = FixedBet("column:1", (1,))
+    values = {"blind": value(fixed), "best_column": value(solver.best_columns(BEST, blind))}
+    if player.bet == fixed:
+        ev, se = values["blind"]
+    else:
+        ev, se = values["best_column"] if request.seats[0].bet == BEST else value(player.bet)
     row: dict[str, Any] = {
         "ev": ev,
         "se": se,
         "house_edge": 0.0 - ev,
         "edge_kind": edge_kind(seating),
     }
-    for name, (ev, se) in zip(("blind", "best_column"), values.values(), strict=True):
+    for name, (ev, se) in values.items():
         row |= {f"ev_{name}": ev, f"se_{name}": se, f"house_edge_{name}": 0.0 - ev}
     return row

@@ -26,7 +26,7 @@ from oichokabu.montecarlo.chunks import rounds_by_batch
 from oichokabu.montecarlo.streams import STREAM_VERSION
 from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
 from oichokabu.output.paths import writing
-from oichokabu.policy.bets import BEST, BEST_OR_PASS, BetSpace, FixedBet, PickedBet
+from oichokabu.policy.bets import BetSpace, FixedBet, PickedBet
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawTable
 
@@ -163,7 +163,11 @@ class Checkpoint:
 
     def _bet(self, bet: FixedBet | PickedBet, seat: int, seating: Seating) -> FixedBet | PickedBet:
         picks = self._arrays.get(f"seat{seat}_picks")
-        return bet if picks is None else PickedBet(bet.label, BetSpace(seating.rules), picks)
+        return (
+            bet
+            if picks is None
+            else PickedBet(bet.label, BetSpace(seating.rules), picks, solved=True)
+        )
 
 
 def _settings(seating: Seating, seed: int) -> dict[str, Any]:
@@ -173,7 +177,7 @@ def _settings(seating: Seating, seed: int) -> dict[str, Any]:
         return table.label if table.solved else _digest(table.chances)
 
     def bet(rule: FixedBet | PickedBet) -> object:
-        if rule.label in (BEST, BEST_OR_PASS):
+        if rule.solved:
             return rule.label
         return list(rule.columns) if isinstance(rule, FixedBet) else _digest(rule.picks)
 
@@ -209,5 +213,5 @@ def _solved_tables(seating: Seating) -> _Arrays:
     return arrays | {
         f"seat{at}_picks": each.bet.picks
         for at, each in enumerate(seating.players)
-        if isinstance(each.bet, PickedBet) and each.bet.label in (BEST, BEST_OR_PASS)
+        if isinstance(each.bet, PickedBet) and each.bet.solved
     }
