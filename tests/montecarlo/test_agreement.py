@@ -13,7 +13,9 @@ from oichokabu.game.round import play_round
 from oichokabu.montecarlo.betting import place_bets
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.play import play
+from oichokabu.montecarlo.rows import DEALER_COIN
 from oichokabu.montecarlo.runner import Runner
 
 ROUNDS = 160
@@ -101,3 +103,30 @@ def test_worked_rounds_replay_in_the_kernel(worked):
         }
         for (seat, column, stake), cards, *_, net in bets
     ] == worked["result"]["bets"]
+
+
+def wavering(view):
+    return (view.field_card + 3 * (view.player_third or 0) + view.total) % 7 / 6
+
+
+@pytest.mark.parametrize("dealer", ["equilibrium", wavering])
+@pytest.mark.parametrize("stakes", [[1], [999_983, 3, 250_007, 1, 77_777, 500_000, 12, 31_416]])
+def test_the_closest_calls_against_several_bets_are_the_readable_rounds(dealer, stakes):
+    """Only about one round in a thousand is close, so the tests above meet few."""
+    seats = [{"bet": "all", "stake": stake} for stake in stakes]
+    table = seating(set={"table.limit": 0}, dealer=dealer, seats=seats)
+    worker = everything_drawn(Runner(table, 1))
+    given_rows, played, _ = worker.rows
+    for _ in worker.replay(Chunk(0, 0, 10 * LANES)):
+        view = 0, played.field_card, played.third, *np.divmod(played.dealer_pair, 10)
+        if table.dealer.gains is None:
+            leans = table.dealer.chances[view] - given_rows.coins.coarse[DEALER_COIN] / 128
+        else:
+            leans = table.dealer.gains[view]
+        closeness = np.abs((given_rows.stake * leans).sum(axis=0))
+        for lane in np.argsort(closeness)[:8]:
+            deck = (given_rows.cards[:, lane] + 1).tolist()
+            readable = play_round(
+                table.rules, table.players, table.dealer, deck, coins_of(worker, lane)
+            )
+            assert kernel_round(worker, lane)[1] == readable.dealer_cards

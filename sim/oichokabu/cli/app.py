@@ -413,8 +413,8 @@ def show_rules(
 
 def main() -> None:
     # Importing numba and pandas makes many lasting objects. Searching them for garbage, then and
-    # at exit, would take a quarter of a short run.
-    gc.set_threshold(200_000)
+    # at exit, would take a quarter of a short run. A higher threshold adds to the compiler's peak.
+    gc.set_threshold(10_000)
     atexit.register(gc.freeze)
     # The matrices here are small, and idle BLAS threads would spin on the cores that deal.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

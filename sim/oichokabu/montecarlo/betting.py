@@ -1,9 +1,10 @@
 """Bet rules and the limit, which do no more than fill the column and stake rows."""
 
-from numpy import int32, uint8, uint32
+from numpy import float32, int32, uint8, uint32
 
 from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.lanes import (
+    I16,
     I32,
     LANES,
     U8,
@@ -17,6 +18,8 @@ from oichokabu.montecarlo.lanes import (
 from oichokabu.montecarlo.plan import NO_COLUMN, PICKED, Plan
 from oichokabu.montecarlo.rows import Rows
 from oichokabu.policy.outcomes import RANKS
+
+_WHOLE_SHARE = float32(32_767)
 
 
 @spliced
@@ -62,6 +65,18 @@ def close_bets(rows: Rows, limit: int) -> None:
             cut_to_what_is_left(given.column[slot], stake, left)
         for lane in range(LANES):
             given.staked[lane] += stake[lane]
+    if len(given.stake) > 1:
+        _find_shares(given.share, given.stake, given.staked)
+
+
+@compiled
+def _find_shares(shares: I16, stakes: I32, staked: I32) -> None:
+    """With no bet the first slot gets all, or the dealer would weigh each such lane exactly."""
+    for slot in range(len(stakes)):
+        share, stake, otherwise = shares[slot], stakes[slot], float32(slot == 0)
+        for lane in range(LANES):
+            part = pick(staked[lane], float32(stake[lane]) / float32(staked[lane]), otherwise)
+            share[lane] = int32(part * _WHOLE_SHARE + float32(0.5))
 
 
 @compiled

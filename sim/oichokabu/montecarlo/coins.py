@@ -14,7 +14,7 @@ from numpy import int64, uint8, uint64
 
 from oichokabu.game.round import COIN_BITS
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, U64, aligned, look_up, next_marked
+from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, U64, aligned, next_marked
 from oichokabu.montecarlo.streams import next_word, random_words
 
 _FINE_BITS = COIN_BITS - 6
@@ -72,10 +72,10 @@ def whole_coins(coins: CoinRows, lane: int) -> list[int]:
 def decide(draws: U8, doubt: U8, table: ChanceTable, entry: U32, coins: CoinRows, row: int) -> None:
     """Whether each lane's coin is below the chance at its entry. `doubt` is a working row."""
     coin, in_doubt = coins.coarse[row], uint8(0)
-    look_up(draws, table.coarse, entry)
     for lane in range(LANES):
-        doubt[lane] = draws[lane] == coin[lane]
-        draws[lane] = coin[lane] < draws[lane]
+        chance = table.coarse[entry[lane]]
+        doubt[lane] = chance == coin[lane]
+        draws[lane] = coin[lane] < chance
         in_doubt = uint8(in_doubt | doubt[lane])
     lane = next_marked(doubt, 0) if in_doubt else LANES
     while lane < LANES:

@@ -8,6 +8,7 @@ from numpy import float64, int32, uint8, uint32
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import F64, I64, LANES, U32, fill, pick
 from oichokabu.montecarlo.plan import Plan
+from oichokabu.montecarlo.play import settle
 from oichokabu.montecarlo.rows import Given, Rows
 from oichokabu.montecarlo.sieve import Sieve, sift
 from oichokabu.montecarlo.tally import Cells
@@ -54,15 +55,9 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
             sift(cell, counter.sieve, plan, rows, counter.counts.shape[1])
         else:
             cell, counts = outcome, counter.counts[counter.kinds.first[slot]]
-        # A lone bet's sums follow from its counts. Others are settled while their lane is at hand.
-        if slots == 1:
-            add_ones(counts, cell, lanes)
-        else:
-            payoff, payoffs = played.payoff[slot], plan.showdown.payoffs
-            for lane in range(lanes):
-                counts[cell[lane]] += uint32(1)
-                payoff[lane] = payoffs[outcome[lane]]
-    if slots > 1:
+        add_ones(counts, cell, lanes)
+    if slots > 1:  # a lone bet's sums follow from its counts
+        settle(plan, rows)
         _add_squares(counter.sums, counter.net, rows, lanes)
 
 

@@ -17,9 +17,8 @@ def _source_digest() -> str:
     package = Path(__file__).parents[1]
     folders = ("game", "policy", "montecarlo")
     files = sorted(file for folder in folders for file in (package / folder).glob("*.py"))
-    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()[
-        :12
-    ]
+    source = "".join(file.read_text("utf-8") for file in files)
+    return hashlib.sha256(source.encode()).hexdigest()[:12]
 
 
 SOURCE_DIGEST = _source_digest()
@@ -52,7 +51,12 @@ _OPTIONS = {
 
 def compiled(function: _Function) -> _Function:
     """A part of a kernel. Python cannot call it, which saves most of the time to compile it."""
-    return cast(_Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    part: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    # Or numba would compile it again for each constant that it is called with.
+    part.get_call_template = lambda given, named: type(part).get_call_template(
+        part, tuple(map(numba.types.unliteral, given)), named
+    )
+    return cast(_Function, part)
 
 
 def spliced(function: _Function) -> _Function:

@@ -22,7 +22,6 @@ U64 = NDArray[np.uint64]
 I16 = NDArray[np.int16]
 I32 = NDArray[np.int32]
 I64 = NDArray[np.int64]
-F32 = NDArray[np.float32]
 F64 = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
@@ -105,10 +104,20 @@ def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: in
 
 @compiled
 def next_marked(marks: U8, lane: int) -> int:
-    """The first lane from this one on that is not 0, or `LANES`. It skips eight at a time."""
+    """The first lane from this one on that is not 0, or `LANES`. It skips clear runs of lanes."""
     words = marks.view(np.uint64)
     while lane < LANES and not marks[uint64(lane)]:
         lane += 1
-        while lane % 8 == 0 and lane < LANES and not words[uint64(lane) >> uint64(3)]:
+        while lane % 64 == 0 and lane < LANES and not _any_of_eight(words, lane >> 3):
+            lane += 64
+        while lane % 8 == 0 and lane % 64 < 56 and lane < LANES and not words[uint64(lane >> 3)]:
             lane += 8
     return lane
+
+
+@compiled
+def _any_of_eight(words: U64, first: int) -> uint64:
+    found = uint64(0)
+    for word in range(8):
+        found |= words[uint64(first + word)]
+    return found

@@ -25,6 +25,7 @@ from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Chances
 
 NO_COLUMN, PICKED = 255, 254
+SURE_LEAN = 1 << 14
 
 
 class Positions(NamedTuple):
@@ -274,10 +275,10 @@ def _dealer_tables(seatings: Sequence[Seating], slots: int) -> DealerTables:
 
 
 def _leans(chances: Chances, gains: F64 | None) -> I16:
-    """Each is within 1 of the truth, on its scale. A pair that leaves no doubt gets the most."""
+    """Rounded to 16 bits. A pair that leaves no doubt gets the most."""
     most = np.iinfo(np.int16).max
     if gains is None:
-        leans = _scaled(chances).coarse.reshape(chances.shape).astype(np.float64)
+        leans = np.rint(chances * SURE_LEAN)
     else:
         leans = np.rint(gains * most / max(np.abs(gains).max(), 1))
     for sure, lean in ((0, -most), (1, most)):

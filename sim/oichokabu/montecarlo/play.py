@@ -5,16 +5,13 @@ tally. No policy looks at another hand's third card, so all choices are made fir
 cards are then handed out in order.
 """
 
-import numpy as np
-from numpy import float32, uint8, uint16, uint32
+from numpy import uint8, uint16, uint32
 
-from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.betting import number_field
-from oichokabu.montecarlo.coins import CoinRows, decide, whole_coin
+from oichokabu.montecarlo.coins import decide
 from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.lanes import (
-    I32,
     LANES,
     U8,
     U16,
@@ -24,35 +21,43 @@ from oichokabu.montecarlo.lanes import (
     copy_where,
     fill,
     look_up,
-    next_marked,
     pick,
     take_card,
 )
-from oichokabu.montecarlo.plan import NO_COLUMN, DealerTables, Plan, ShowdownTables
+from oichokabu.montecarlo.plan import (
+    NO_COLUMN,
+    DealerTables,
+    Plan,
+    PlayerTables,
+    Positions,
+    ShowdownTables,
+    Slots,
+)
 from oichokabu.montecarlo.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
+from oichokabu.montecarlo.weighing import find_dealer_entry, weigh_bets
 from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 
 # In place of a third card's number.
 _STOOD = 255
 _UNDECIDED = 254
-# A lean and a coarse coin are each within 1 of the truth, and 32-bit sums add a little.
-_ROUGHNESS = float32(2.25)
 
 
 @spliced
 def play(plan: Plan, rows: Rows) -> None:
+    """A call copies every field of its tuples, so the usual steps get only the tables they read."""
     if plan.other_field.size:
         _see_other_fields(plan, rows)
-    _bettors_choose(plan, rows)
-    _vacant_columns_choose(plan, rows)
-    _deal_third_cards(plan, rows)
-    _dealer_plays(plan, rows)
-    _show_down(plan, rows)
+    _bettors_choose(plan.slots, plan.positions, plan.player, rows)
+    if plan.player.plays_vacant.any():
+        _vacant_columns_choose(plan, rows)
+    _deal_third_cards(plan.slots, plan.positions, plan.player, rows)
+    _dealer_plays(plan.dealer, plan.positions, plan.slots.can_be_empty, rows)
+    _show_down(plan.showdown, plan.dealer.per_hand, rows)
 
 
 @compiled
 def settle(plan: Plan, rows: Rows) -> None:
-    """Apart from `play`, because counting uniform rounds has no need of it."""
+    """Apart from `play`, because counting a lone bet has no need of it."""
     for slot in range(len(plan.slots.seat)):
         look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
 
@@ -71,9 +76,8 @@ def _see_other_fields(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
-def _bettors_choose(plan: Plan, rows: Rows) -> None:
+def _bettors_choose(slots: Slots, positions: Positions, tables: PlayerTables, rows: Rows) -> None:
     given, played, scratch = rows
-    slots, tables, positions = plan.slots, plan.player, plan.positions
     for slot in range(len(slots.seat)):
         column, first, last = given.column[slot], slots.first_column[slot], slots.last_column[slot]
         field_card, pair = played.field_card[slot], played.pair[slot]
@@ -93,8 +97,6 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     """Right to left, so that `decider` is the policy of the next backed column's first bettor."""
     given, scratch = rows.given, rows.scratch
     slots, tables, positions = plan.slots, plan.player, plan.positions
-    if not tables.plays_vacant.any():
-        return
     decider, pair, other_field = scratch.small[0], scratch.small[1], scratch.other_field[-1]
     nobody = len(tables.chances.exact) // tables.policy_stride - 1
     fill(decider, nobody)
@@ -120,15 +122,14 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
-def _deal_third_cards(plan: Plan, rows: Rows) -> None:
+def _deal_third_cards(slots: Slots, positions: Positions, tables: PlayerTables, rows: Rows) -> None:
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
-    slots, positions = plan.slots, plan.positions
     dealt, column_card = played.thirds_before[-1], scratch.small[0]
     fill(dealt, 0)
     hands_so_far = 0
     for column in range(len(positions.field)):
-        if plan.player.plays_vacant[column]:
+        if tables.plays_vacant[column]:
             draws = scratch.vacant_draws[column]
             for lane in range(LANES):
                 dealt[lane] += draws[lane]
@@ -136,7 +137,7 @@ def _deal_third_cards(plan: Plan, rows: Rows) -> None:
         for slot in range(len(slots.seat)):
             if not slots.first_column[slot] <= column <= slots.last_column[slot]:
                 continue
-            if not hands_here or plan.player.per_bettor:
+            if not hands_here or tables.per_bettor:
                 fill(column_card, _UNDECIDED)
                 hands_here += 1
             third_at = scratch.third_at[slot]
@@ -147,7 +148,7 @@ def _deal_third_cards(plan: Plan, rows: Rows) -> None:
                 latest = min(hands_so_far + hands_here, len(positions.third)) - 1
                 take_card(played.third[slot], given.cards, positions.third, third_at, 0, latest)
                 _finish_hand(played.hand[slot], played.third[slot], third_at, played.pair[slot])
-        hands_so_far += max(hands_here, plan.player.plays_vacant[column])
+        hands_so_far += max(hands_here, tables.plays_vacant[column])
         if column + 1 < MAX_COLUMNS:
             copy(played.thirds_before[column + 1], dealt)
 
@@ -173,9 +174,11 @@ def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
 
 
 @compiled
-def _dealer_plays(plan: Plan, rows: Rows) -> None:
+def _dealer_plays(
+    tables: DealerTables, positions: Positions, can_be_empty: bool, rows: Rows
+) -> None:
     given, played, scratch = rows
-    positions, tables, slots = plan.positions, plan.dealer, len(plan.slots.seat)
+    slots = len(given.stake)
     pair, third, draws = played.dealer_pair, played.dealer_third, scratch.small[0]
     most = len(positions.dealer_second) - 1
     take_card(pair, given.cards, positions.dealer_second, played.thirds_before[-1], 0, most)
@@ -184,14 +187,14 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
     # With one bet, or a policy that ignores the bets, every bet gives the same chance.
     bets_differ = slots > 1 and tables.sees_bets
     if not bets_differ:
-        _find_dealer_entry(scratch.entry, tables, rows, 0)
+        find_dealer_entry(scratch.entry, tables, rows, 0)
         decide(draws, scratch.doubt, tables.chances, scratch.entry, given.coins, DEALER_COIN)
     elif tables.per_hand:
         _dealer_chooses_per_hand(draws, tables, rows)
     else:
-        _dealer_weighs_bets(draws, tables, rows)
-    if plan.slots.can_be_empty:
-        _without_bets_draw_if_forced(draws, plan, rows)
+        weigh_bets(draws, tables, rows)
+    if can_be_empty:
+        _without_bets_draw_if_forced(draws, tables.forced, rows)
 
     take_card(third, given.cards, positions.dealer_third, played.thirds_before[-1], 0, most)
     for lane in range(LANES):
@@ -202,94 +205,40 @@ def _dealer_plays(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
-def _find_dealer_entry(entry: U32, tables: DealerTables, rows: Rows, slot: int) -> None:
-    """Against one bet. The last axes of his table are small enough to be added in 16 bits."""
-    given, played, scratch = rows
-    pair, field_card, third = played.dealer_pair, played.field_card[slot], played.third[slot]
-    per_field_card, per_third = uint16(tables.field_card_stride), uint16(tables.player_third_stride)
-    for lane in range(LANES):
-        bet = np.add(
-            np.multiply(field_card[lane], per_field_card), np.multiply(third[lane], per_third)
-        )
-        entry[lane] = np.add(bet, pair[lane])
-    add_scaled(entry, given.dealer_policy, tables.policy_stride)
-    add_scaled(entry, scratch.other_field[slot], tables.other_field_stride)
-
-
-@compiled
 def _dealer_chooses_per_hand(draws: U8, tables: DealerTables, rows: Rows) -> None:
     given, played, scratch = rows
     fill(draws, 0)
     for slot in range(len(given.stake)):
         met = played.met_third[slot]
-        _find_dealer_entry(scratch.entry, tables, rows, slot)
+        find_dealer_entry(scratch.entry, tables, rows, slot)
         decide(met, scratch.doubt, tables.chances, scratch.entry, given.coins, DEALER_COIN)
         _put_where(met, 0, given.column[slot], NO_COLUMN)
         _put_where(draws, 1, met, 1)
 
 
 @compiled
-def _dealer_weighs_bets(draws: U8, tables: DealerTables, rows: Rows) -> None:
-    """A rough sum settles nearly every lane. The few left in doubt are weighed exactly."""
-    given, _, scratch = rows
-    lean, doubt, total, staked = scratch.lean, scratch.doubt, scratch.leaning, given.staked
-    fill(total, 0.0)
-    for slot in range(len(given.stake)):
-        stake, entry = given.stake[slot], scratch.dealer_entry[slot]
-        _find_dealer_entry(entry, tables, rows, slot)
-        look_up(lean, tables.leans, entry)
-        for lane in range(LANES):
-            total[lane] += float32(stake[lane]) * float32(lean[lane])
-    coin, coin_counts = given.coins.coarse[DEALER_COIN], float32(tables.gains.size == 0)
-    for lane in range(LANES):
-        margin = total[lane] - coin_counts * float32(coin[lane]) * float32(staked[lane])
-        draws[lane], doubt[lane] = (
-            margin > float32(0),
-            abs(margin) < _ROUGHNESS * float32(staked[lane]),
-        )
-    lane = next_marked(doubt, 0)
-    while lane < LANES:
-        draws[lane] = _weigh_exactly(tables, given.stake, scratch.dealer_entry, given.coins, lane)
-        lane = next_marked(doubt, lane + 1)
-
-
-@compiled
-def _weigh_exactly(
-    tables: DealerTables, stakes: I32, entries: U32, coins: CoinRows, lane: int
-) -> bool:
-    """By the stake-weighted sum of his gains, or where that is a tie by the mean of his chances."""
-    coin, gain, margin = whole_coin(coins, DEALER_COIN, lane), 0.0, 0
-    for slot in range(len(stakes)):
-        stake, entry = int(stakes[slot, lane]), entries[slot, lane]
-        margin += stake * (tables.chances.exact[entry] - coin)
-        if tables.gains.size:
-            gain += stake * tables.gains[entry]
-    return bool(gain > 0 if abs(gain) > TIE else margin > 0)
-
-
-@compiled
-def _without_bets_draw_if_forced(draws: U8, plan: Plan, rows: Rows) -> None:
+def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> None:
     lowest_column, forced = rows.scratch.small[1], rows.scratch.small[2]
     fill(lowest_column, NO_COLUMN)
-    for slot in range(len(plan.slots.seat)):
+    for slot in range(len(rows.given.column)):
         column = rows.given.column[slot]
         for lane in range(LANES):
             lowest_column[lane] = min(lowest_column[lane], column[lane])
-    look_up(forced, plan.dealer.forced, rows.played.dealer_pair)
+    look_up(forced, forced_by_pair, rows.played.dealer_pair)
     for lane in range(LANES):
         draws[lane] = pick(lowest_column[lane] == uint8(NO_COLUMN), forced[lane], draws[lane])
 
 
 @compiled
-def _show_down(plan: Plan, rows: Rows) -> None:
+def _show_down(tables: ShowdownTables, per_hand: bool, rows: Rows) -> None:
     given, played, scratch = rows
-    tables, slots = plan.showdown, len(plan.slots.seat)
+    slots = len(given.stake)
     dealer_hand, final, on_two = scratch.medium, scratch.small[0], scratch.small[1]
     pair, third = played.dealer_pair, played.dealer_third
     for lane in range(LANES):
         dealer_hand[lane] = uint16(uint16(third[lane]) * uint16(PAIR_COUNT)) + uint16(pair[lane])
     look_up(final, tables.dealer_value, dealer_hand)
-    settles_apart = plan.dealer.per_hand and slots > 1
+    settles_apart = per_hand and slots > 1
     if settles_apart:
         look_up(on_two, tables.dealer_value, pair)
 

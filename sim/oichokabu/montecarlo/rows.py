@@ -8,7 +8,7 @@ from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.round import Coins
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.coins import CoinRows, new_coins, whole_coins
-from oichokabu.montecarlo.lanes import F32, I16, I32, LANES, U8, U16, U32, aligned
+from oichokabu.montecarlo.lanes import I16, I32, LANES, U8, U16, U32, aligned
 
 # Rows of `Given.coins`. The slots' rows follow the vacant columns'.
 DEALER_COIN = 0
@@ -27,6 +27,7 @@ class Given(NamedTuple):
     column: U8  # [slot]: NO_COLUMN where there is no bet
     stake: I32  # [slot]
     staked: I32  # in all
+    share: I16  # [slot]: of that, in 32,767ths; kept only if there are several slots
 
 
 class Played(NamedTuple):
@@ -55,9 +56,7 @@ class Scratch(NamedTuple):
     entry: U32  # an index into a table
     offset: U32
     amount: I32
-    dealer_entry: U32  # [slot]
-    lean: I16
-    leaning: F32
+    leaning: I16
     doubt: U8
     small: U8  # [3]
     medium: U16
@@ -80,6 +79,7 @@ def new_rows(slots: int) -> Rows:
             column=aligned(np.uint8, slots, LANES),
             stake=aligned(np.int32, slots, LANES),
             staked=aligned(np.int32, LANES),
+            share=aligned(np.int16, slots, LANES),
         ),
         Played(
             field_card=aligned(np.uint8, slots, LANES),
@@ -102,9 +102,7 @@ def new_rows(slots: int) -> Rows:
             entry=aligned(np.uint32, LANES),
             offset=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
-            dealer_entry=aligned(np.uint32, slots, LANES),
-            lean=aligned(np.int16, LANES),
-            leaning=aligned(np.float32, LANES),
+            leaning=aligned(np.int16, LANES),
             doubt=aligned(np.uint8, LANES),
             small=aligned(np.uint8, 3, LANES),
             medium=aligned(np.uint16, LANES),
