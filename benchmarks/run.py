@@ -2,7 +2,7 @@
 
 Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
 keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
-macOS, and takes about twelve minutes.
+macOS, and takes about twelve minutes. Add `speed`, `matches`, `commands` or `memory` for one part.
 """
 
 import json
@@ -63,8 +63,6 @@ def best_in_turn(
 
 def report_speed(folder: Path) -> None:
     baseline = str(folder / "baseline")
-    source = str(Path(__file__).with_name("baseline.c"))
-    subprocess.run(["cc", "-O3", "-march=native", source, "-o", baseline], check=True)
     for title, bets, rounds, options in (
         ("One bet", "1", "5e8", []),
         ("Four bets", "4", "1.5e8", ["--bet", "all"]),
@@ -144,7 +142,7 @@ def stop(turn: int) -> float:
     return time.perf_counter() - pressed
 
 
-def report_memory() -> None:
+def report_memory(_folder: Path) -> None:
     print("Whole command on all cores (one run): seconds, and peak MB")
     for options, sizes in (
         ("", ("1e7", "1e8", "1e9")),
@@ -160,12 +158,22 @@ def report_memory() -> None:
 
 
 if __name__ == "__main__":
+    parts = {
+        "speed": report_speed,
+        "matches": report_match_speed,
+        "commands": report_whole_commands,
+        "memory": report_memory,
+    }
+    if unknown := set(sys.argv[1:]) - set(parts):
+        raise SystemExit(f"there is no part {unknown.pop()}. Name some of: {', '.join(parts)}.")
     for shuffle in ("uniform", "cut"):  # to fill the compile cache
         finish(simulate("1", "--shuffle", shuffle))
     finish([*OICHOKABU, "match", "--matches", "1"])
     finish([*OICHOKABU, "risk"])
     with tempfile.TemporaryDirectory() as scratch:
-        report_speed(Path(scratch))
-        report_match_speed(Path(scratch))
-        report_whole_commands(Path(scratch))
-    report_memory()
+        source = str(Path(__file__).with_name("baseline.c"))
+        subprocess.run(
+            ["cc", "-O3", "-march=native", source, "-o", f"{scratch}/baseline"], check=True
+        )
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(scratch))

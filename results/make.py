@@ -14,6 +14,7 @@ from PIL import Image
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.output import document as doc
 from oichokabu.output.csv_files import write_csv
+from oichokabu.output.folders import write_folder
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.style import saved_figure
 from oichokabu.output.sweep_figures import both_edges
@@ -67,13 +68,15 @@ def make_preset(name: str) -> Findings:
     found = Findings(preset(name), policies, DEFAULT_REPORT_ROUNDS, SEED, TEXT, progress=True)
     opening, body, files = compose(found)
     for proverb in () if name == FULLY_ILLUSTRATED else CATALOGUE:
-        files.figures.pop(f"{proverb.id}.png", None)
+        files.figures.pop(proverb.id, None)
     body = [
-        each for each in body if not isinstance(each, doc.Picture) or each.file in files.figures
+        each
+        for each in body
+        if not isinstance(each, doc.Picture) or Path(each.file).stem in files.figures
     ]
     folder = HERE / name
     shutil.rmtree(folder, ignore_errors=True)
-    files.write(folder, lambda _: None)
+    write_folder(folder, files.tables, files.figures)
     (folder / RULES_FILE).write_text(to_toml(found.rules), "utf-8")
     heading = [doc.Heading(name, "", 1), doc.Paragraph(description(found))]
     (folder / "README.md").write_text(markdown([*heading, *opening, *body]), "utf-8")

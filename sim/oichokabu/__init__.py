@@ -4,24 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __all__ = [
-    "Advice",
     "BetView",
-    "Comparison",
-    "Deal",
     "DealerView",
-    "Edge",
     "InputError",
     "Interrupted",
-    "Matches",
     "PlayerView",
-    "ProverbStudy",
-    "Report",
-    "Risk",
     "Rules",
     "Run",
-    "ShuffleStudy",
-    "Solution",
-    "Sweep",
     "advise",
     "compare",
     "deal",
@@ -41,47 +30,49 @@ if TYPE_CHECKING:
     from oichokabu.game.rules import Rules
     from oichokabu.game.views import BetView, DealerView, PlayerView
     from oichokabu.inputs.errors import InputError
-    from oichokabu.studies.advise import Advice, advise
-    from oichokabu.studies.compare import Comparison, compare
-    from oichokabu.studies.deal import Deal, deal
-    from oichokabu.studies.edge import Edge, edge
-    from oichokabu.studies.match import Matches, match
+    from oichokabu.studies.advise import advise
+    from oichokabu.studies.compare import compare
+    from oichokabu.studies.deal import deal
+    from oichokabu.studies.edge import edge
+    from oichokabu.studies.match import match
     from oichokabu.studies.options import rules
-    from oichokabu.studies.proverbs.study import ProverbStudy, proverbs
-    from oichokabu.studies.report.study import Report, report
-    from oichokabu.studies.risk import Risk, risk
+    from oichokabu.studies.proverbs.study import proverbs
+    from oichokabu.studies.report.study import report
+    from oichokabu.studies.risk import risk
     from oichokabu.studies.run import Interrupted, Run
-    from oichokabu.studies.shuffles import ShuffleStudy, shuffles
+    from oichokabu.studies.shuffles import shuffles
     from oichokabu.studies.simulate import simulate
-    from oichokabu.studies.solve import Solution, solve
-    from oichokabu.studies.sweep import Sweep, sweep
+    from oichokabu.studies.solve import solve
+    from oichokabu.studies.sweep import sweep
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
     _HOMES = {
-        "game.rules": ["Rules"],
-        "game.views": ["BetView", "DealerView", "PlayerView"],
-        "inputs.errors": ["InputError"],
-        "studies.advise": ["Advice", "advise"],
-        "studies.compare": ["Comparison", "compare"],
-        "studies.edge": ["Edge", "edge"],
-        "studies.deal": ["Deal", "deal"],
-        "studies.options": ["rules"],
-        "studies.proverbs.study": ["ProverbStudy", "proverbs"],
-        "studies.match": ["Matches", "match"],
-        "studies.risk": ["Risk", "risk"],
-        "studies.report.study": ["Report", "report"],
-        "studies.sweep": ["Sweep", "sweep"],
-        "studies.run": ["Interrupted", "Run"],
-        "studies.shuffles": ["ShuffleStudy", "shuffles"],
-        "studies.simulate": ["simulate"],
-        "studies.solve": ["Solution", "solve"],
+        "BetView": "game.views",
+        "DealerView": "game.views",
+        "InputError": "inputs.errors",
+        "Interrupted": "studies.run",
+        "PlayerView": "game.views",
+        "Rules": "game.rules",
+        "Run": "studies.run",
+        "advise": "studies.advise",
+        "compare": "studies.compare",
+        "deal": "studies.deal",
+        "edge": "studies.edge",
+        "match": "studies.match",
+        "proverbs": "studies.proverbs.study",
+        "report": "studies.report.study",
+        "risk": "studies.risk",
+        "rules": "studies.options",
+        "shuffles": "studies.shuffles",
+        "simulate": "studies.simulate",
+        "solve": "studies.solve",
+        "sweep": "studies.sweep",
     }
 
     def __getattr__(name: str) -> object:
-        for home, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"{__name__}.{home}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -15,10 +15,10 @@ from oichokabu.exact.distribution import hand_chances
 from oichokabu.exact.game import BetWorth, OneBetGame, stock_without
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.policy.bets import BLIND
 from oichokabu.policy.outcomes import HANDS, RANKS
 from oichokabu.policy.space import Chances, Floats, other_fields
 
-_BLIND = np.ones((1, 1, 1))
 _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 
 
@@ -26,7 +26,7 @@ def worth_by_field(game: OneBetGame, player: Chances, dealer: Chances, out: Card
     if max(len(player), len(dealer)) > 1:
         return game.bet_worth(player, dealer, by_field=True, out=out)
     outcomes, (used, place) = game.showdowns.outcomes, _cards_used()
-    hands, layouts = hand_chances(game, player, dealer, _BLIND, out), _layouts(game, out)
+    hands, layouts = hand_chances(game, player, dealer, BLIND, out), _layouts(game, out)
 
     def by_layout(weights: Floats) -> Floats:
         summed = np.bincount(place.ravel(), weights.ravel(), len(used) * RANKS**2)
@@ -44,7 +44,7 @@ def picked_hand_chances(
         return hand_chances(game, player, dealer, weights, out)
     by_layout = np.broadcast_to(weights, (len(weights), RANKS, RANKS)).reshape(len(weights), -1)
     backed = (_layouts(game, out) @ by_layout).ravel()[_cards_used()[1]]
-    return np.asarray(hand_chances(game, player, dealer, _BLIND, out) * backed)
+    return np.asarray(hand_chances(game, player, dealer, BLIND, out) * backed)
 
 
 @cache

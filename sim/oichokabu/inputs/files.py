@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -70,3 +70,21 @@ def read_toml(path: Path) -> dict[str, Any]:
             'key = 12, key = 0.95, key = true or key = "text" in straight quotes. '
             'Quote a Japanese name too: [special."名前"].'
         ) from None
+
+
+def read_entries(path: Path, kind: str) -> object:
+    """Of a file that holds nothing but `[[kind]]` tables."""
+    data = read_toml(path)
+    if unknown := [key for key in data if key != kind]:
+        raise InputError(f"unknown key {shown(unknown[0])}. Put every key under a [[{kind}]] line.")
+    return data.get(kind, [])
+
+
+def listed_entries(entries: object, kind: str, most: int) -> Sequence[object]:
+    if not isinstance(entries, Sequence) or isinstance(entries, str):
+        raise InputError(
+            f"the {kind}s are not a list. Head each one [[{kind}]], in double brackets."
+        )
+    if not 1 <= len(entries) <= most:
+        raise InputError(f"there are {len(entries)} {kind}s. Write 1 to {most}, each a [[{kind}]].")
+    return entries

@@ -68,11 +68,9 @@ class MatchWorker:
 
     def retell(self, match: int) -> tuple[list[dict[int, TurnedCard]], Iterator[MatchRound]]:
         """One of the first `LANES` matches, played by the readable match on the kernel's cards."""
-        table, given, turns = (
-            self.table,
-            self.rows.given,
-            iter(range(self.table.rules.match.rounds)),
-        )
+        table = self.table
+        given = self.rows.given
+        turns = iter(range(self.table.rules.match.rounds))
         self._start(Chunk(0, 0, match + 1))
         self._play(match + 1, 0, 1)
         turned = [TURNED_CARDS[card] for card in self.scorer.turned[match]]

@@ -132,10 +132,8 @@ def make_plan(
     """`field_aware` has the other field cards numbered even if no policy looks at them."""
     policies = _Distinct()
     slots = _slots(seatings, policies)
-    player, dealer = (
-        _player_tables(seatings, policies.tables),
-        _dealer_tables(seatings, len(slots.seat)),
-    )
+    player = _player_tables(seatings, policies.tables)
+    dealer = _dealer_tables(seatings, len(slots.seat))
     field_aware |= bool(player.other_field_stride or dealer.other_field_stride)
     return Plan(
         _positions(max(seatings, key=lambda each: each.most_third_cards)),

@@ -85,10 +85,8 @@ class SampledWorker(PurseWorker):
     def __init__(self, terms: Terms, marks: I64, seed: int, payoffs: Payoffs) -> None:
         super().__init__(terms, marks, seed)
         self.payoffs, self.rows = payoffs, aligned(np.int32, 3, LANES)
-        self.stream, self.words = (
-            aligned(np.uint64, 1, STATE_WORDS),
-            aligned(np.uint64, SCRATCH_WORDS),
-        )
+        self.stream = aligned(np.uint64, 1, STATE_WORDS)
+        self.words = aligned(np.uint64, SCRATCH_WORDS)
 
     def _play(self, purse: Purse, chunk: int) -> None:
         seed_streams(self.stream, self.seed, chunk, Purpose.COINS)

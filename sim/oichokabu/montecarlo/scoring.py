@@ -114,12 +114,8 @@ def _draw_for_dealer(turned: U8, stream: U64, ranks: U8, seats: int) -> int:
 def score(scorer: Scorer, plan: Plan, rows: Rows, lanes: int, last: bool) -> None:
     """Enter a settled round in the scores, and pass the deal where the rules say."""
     given, played, scratch = rows
-    seats, dealer, player, seat = (
-        len(scorer.seat_net),
-        given.dealer,
-        scratch.small[0],
-        scratch.small[1],
-    )
+    seats = len(scorer.seat_net)
+    dealer, player, seat = given.dealer, scratch.small[0], scratch.small[1]
     for place in range(seats):
         fill(scorer.round_net[place], 0.0)
     for slot in range(len(given.stake)):
@@ -168,11 +164,9 @@ def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, last: bool) -> None:
         reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
         reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
     for lane in range(lanes):
-        batch, dealer, rounds = (
-            uint64(lane) % uint64(BATCHES),
-            given.dealer[lane],
-            term_rounds[lane],
-        )
+        batch = uint64(lane) % uint64(BATCHES)
+        dealer = given.dealer[lane]
+        rounds = term_rounds[lane]
         scorer.terms[batch, dealer, reasons[lane], 0] += 1
         scorer.terms[batch, dealer, reasons[lane], 1] += rounds
         scorer.lengths[reasons[lane], uint64(min(rounds, longest))] += 1

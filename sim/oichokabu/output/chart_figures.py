@@ -10,7 +10,16 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from oichokabu.output.grids import choice_mark, dealer_shares, special_note
-from oichokabu.output.style import BLUE, INK, ORANGE, dress, dress_figure, new_figure, styled
+from oichokabu.output.style import (
+    BLUE,
+    INK,
+    ORANGE,
+    dress,
+    dress_figure,
+    new_figure,
+    styled,
+    typeset,
+)
 from oichokabu.output.text import Text
 
 _STAND_TO_DRAW = LinearSegmentedColormap.from_list("choices", ["#8fc3e4", "#fbf3d5", "#f3ac78"])
@@ -104,7 +113,7 @@ def ranked_field_cards(
                 100
                 * table.pivot(index="field_card", columns="dealer_first", values="ev").loc[order]
             )
-            marks = gains.map(lambda gain: f"{gain:+z.1f}".replace("-", "−"))
+            marks = gains.map(lambda gain: typeset(f"{gain:+z.1f}"))
             shade = 0.5 - gains / (2 * float(np.abs(gains.to_numpy()).max()) or 1)
             _grid(ax, shade, marks, gains.notna(), "", small=False)
             for label, best in zip(ax.texts, (gains == gains.max()).to_numpy().flat, strict=True):
@@ -115,9 +124,7 @@ def ranked_field_cards(
             gain = 100 * table.set_index("field_card")["ev"][order]
             figure.set_size_inches(8, 5.6)
             bars = ax.bar(order.astype(str), gain, 0.6, color=np.where(gain > 0, BLUE, ORANGE))
-            ax.bar_label(
-                bars, [f"{each:+z.2f}".replace("-", "−") for each in gain], padding=3, fontsize=9
-            )
+            ax.bar_label(bars, [typeset(f"{each:+z.2f}") for each in gain], padding=3, fontsize=9)
             ax.use_sticky_edges = False
             ax.margins(y=0.12)
             dress(ax, text("field_title"), text("ranked_axis"), text("gain_axis"), caption)

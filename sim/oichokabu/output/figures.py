@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from oichokabu.game.cards import CARD_VALUES, TOTAL_NAMES, TOTALS
 from oichokabu.output.numbers import percent, plus_minus
-from oichokabu.output.style import BLUE, GREY, INK, ORANGE, dress, new_figure, styled
+from oichokabu.output.style import BLUE, GREY, INK, ORANGE, dress, new_figure, styled, typeset
 from oichokabu.output.text import Text
 
 
@@ -138,7 +138,7 @@ def differences(table: pd.DataFrame, caption: Sequence[str], text: Text, ax: Axe
 
 
 def _stacked(value: float, reach: float) -> str:
-    shown = percent(value, reach).removesuffix("%").replace("-", "−")
+    shown = typeset(percent(value, reach).removesuffix("%"))
     return shown if np.isnan(reach) else f"{shown}\n±{percent(reach, reach, signed=False)[:-1]}"
 
 

@@ -19,10 +19,10 @@ from oichokabu.output.style import (
     PALE,
     SKY,
     bare,
+    canvas,
     dress_figure,
-    new_figure,
     shortened,
-    styled,
+    typeset,
 )
 from oichokabu.output.text import Text
 
@@ -43,9 +43,7 @@ def seats(
     text: Text,
     figure: Figure | None,
 ) -> Figure:
-    with styled():
-        figure = figure or new_figure()
-        figure.set_size_inches(11, 2.5 + 0.7 * len(table))
+    with canvas(figure, 11, 2.5 + 0.7 * len(table)) as figure:
         spread, means, wins = figure.subplots(1, 3, sharey=True)
         pooled = scores.groupby("score")["share"].mean().cumsum()
         shown = pooled.index[
@@ -77,9 +75,7 @@ def places(
     text: Text,
     figure: Figure | None,
 ) -> Figure:
-    with styled():
-        figure = figure or new_figure()
-        figure.set_size_inches(10, 2.5 + 0.6 * len(by_start))
+    with canvas(figure, 10, 2.5 + 0.6 * len(by_start)) as figure:
         start, each = figure.subplots(1, 2, sharey=True)
         _means(start, by_start, text("start_title"), text("per_match_axis"))
         _means(each, by_place, text("each_round_title"), text("per_round_axis"))
@@ -100,8 +96,7 @@ def terms(
 ) -> Figure:
     shares = lengths.pivot(index="rounds", columns="reason", values="share").fillna(0)
     overall, below = table.set_index("reason"), np.zeros(len(shares))
-    with styled():
-        figure = figure or new_figure()
+    with canvas(figure) as figure:
         ax = figure.add_subplot()
         for reason, (colour, hatch) in _LOOKS.items():
             if reason in shares:
@@ -153,7 +148,7 @@ def _dots(
     for row, (value, label) in enumerate(zip(values, labels, strict=True)):
         box = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
         ax.annotate(
-            label.replace("-", "−"),
+            typeset(label),
             (value, row),
             (0, 8),
             textcoords="offset points",

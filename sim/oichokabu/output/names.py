@@ -3,7 +3,7 @@
 from oichokabu.game.cards import COLUMN_NAMES, SPECIAL_NAMES, TOTAL_NAMES, Cards
 from oichokabu.game.hands import HandValue, Side, hand_value
 from oichokabu.game.rules import Rules
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase, Text
 
 
 def column_name(number: int, text: Text) -> str:
@@ -11,8 +11,13 @@ def column_name(number: int, text: Text) -> str:
     return text("column_named" if name else "column", number=number, name=name)
 
 
+def special_label(name: str) -> Phrase | str:
+    known = name in SPECIAL_NAMES
+    return Phrase("gloss", name=SPECIAL_NAMES[name], reading=name) if known else name
+
+
 def special_name(name: str, text: Text) -> str:
-    return text("gloss", name=SPECIAL_NAMES[name], reading=name) if name in SPECIAL_NAMES else name
+    return text.spoken(special_label(name))
 
 
 def hand_name(

@@ -28,8 +28,8 @@ def plus_minus(value: float, reach: float, *, signed: bool = True) -> str:
     return shown if math.isnan(reach) else f"{shown} ± {percent(reach, reach, signed=False)}"
 
 
-def exact_percent(value: float, decimals: int = 4) -> str:
-    return MISSING if math.isnan(value) else f"{100 * value:+z.{decimals}f}%"
+def exact_percent(value: float, decimals: int = 4, *, signed: bool = True) -> str:
+    return MISSING if math.isnan(value) else f"{100 * value:{'+' if signed else ''}z.{decimals}f}%"
 
 
 def points(value: float, reach: float) -> str:

@@ -47,10 +47,8 @@ class Bars:
             TimeRemainingColumn(elapsed_when_finished=True),
         )
         with Progress(*columns, console=self._console, redirect_stdout=False) as progress:
-            started, token = (
-                progress.add_task(self._text(task), total=total),
-                _showing.set(progress),
-            )
+            started = progress.add_task(self._text(task), total=total)
+            token = _showing.set(progress)
             try:
                 yield lambda steps, total=None: progress.update(started, advance=steps, total=total)
             finally:

@@ -49,11 +49,7 @@ def section(
 
 
 def overview(verdicts: pd.DataFrame, text: Text) -> Table:
-    heads = [
-        "id",
-        *(text(f"head_{name}") for name in ("proverb", "verdict", "exact")),
-        text("head_simulated"),
-    ]
+    heads = ["id", *text.heads("proverb", "verdict", "exact", "simulated")]
     rows = [
         [
             row["id"],
@@ -96,7 +92,7 @@ def setting_name(row: Row, text: Text) -> str:
 def exact(value: float, unit: str) -> str:
     if unit == "total":
         return f"{value:.3f}"
-    return exact_percent(value, 3).removeprefix("" if unit == "gain" and value else "+")
+    return exact_percent(value, 3, signed=unit == "gain" and value != 0)
 
 
 def simulated(row: Row) -> str:
@@ -128,7 +124,7 @@ def _elsewhere(own: Row, elsewhere: pd.DataFrame, text: Text) -> Iterator[Block]
         if each["verdict"] != own["verdict"]:
             turned.append(text("turned", table=name, verdict=verdict))
     if elsewhere["exact"].round(9).nunique() > 1:
-        heads = [text(f"head_{name}") for name in ("table", "verdict", "exact")]
+        heads = text.heads("table", "verdict", "exact")
         yield Table(text("table_elsewhere"), heads, rows, words=2)
     words = text("turns", tables=text("semicolon").join(turned)) if turned else text("never_turns")
     if math.isnan(own["exact"]) and not math.isnan(own["estimate"]):

@@ -22,9 +22,9 @@ from oichokabu.output.style import (
     PALE,
     SKY,
     bare,
+    canvas,
     dress_figure,
-    new_figure,
-    styled,
+    typeset,
     wrapped,
 )
 from oichokabu.output.text import Text
@@ -56,9 +56,7 @@ def one_proverb(
     # A panel of exact zeros has nothing to show that its table does not.
     panels = [each for each in panels if np.nan_to_num(each[["exact", "estimate"]]).any()]
     heights = [2.5 if each["by"].iloc[0] else 0.85 + 0.4 * len(each) for each in panels]
-    with styled():
-        figure = figure or new_figure()
-        figure.set_size_inches(_WIDTH, 1.75 + sum(heights))
+    with canvas(figure, _WIDTH, 1.75 + sum(heights)) as figure:
         notes = [row["claim"], row["finding"]]
         if panels:
             notes[1] = f"{text('label_effect')} {effect_words(row, text)}"
@@ -87,9 +85,7 @@ def summary(
 ) -> Figure:
     """Each effect beside what it is held against, and the verdicts at this table and others."""
     rows, settings = np.arange(len(verdicts)), elsewhere[["varies", "name"]].drop_duplicates()
-    with styled():
-        figure = figure or new_figure()
-        figure.set_size_inches(11, 4.1 + 0.36 * len(verdicts))
+    with canvas(figure, 11, 4.1 + 0.36 * len(verdicts)) as figure:
         effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
         effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
         reach = 100 * (verdicts["high"] - verdicts["estimate"])
@@ -211,16 +207,10 @@ def _write_values(ax: Axes, table: pd.DataFrame, text: Text, *, upright: bool) -
 def _label(row: Row, text: Text) -> str:
     exact, estimate, signed = row["exact"], row["estimate"], row["unit"] == "gain"
     if math.isnan(exact):
-        return (
-            ""
-            if math.isnan(estimate)
-            else percent(estimate, row["high"] - estimate).replace("-", "−")
-        )
+        return "" if math.isnan(estimate) else typeset(percent(estimate, row["high"] - estimate))
     if not exact and signed and not math.isnan(estimate):
         return text("exactly_zero")
-    return (
-        f"{exact:.2f}" if row["unit"] == "total" else share(exact, signed=signed).replace("-", "−")
-    )
+    return f"{exact:.2f}" if row["unit"] == "total" else typeset(share(exact, signed=signed))
 
 
 def _keys(details: pd.DataFrame, text: Text) -> list[Artist]:

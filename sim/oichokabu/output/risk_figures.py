@@ -6,15 +6,13 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from oichokabu.output.risk_words import Found, amount, chance
-from oichokabu.output.style import BLUE, INK, ORANGE, SKY, bare, dress_figure, new_figure, styled
+from oichokabu.output.style import BLUE, INK, ORANGE, SKY, bare, canvas, dress_figure, legend_above
 from oichokabu.output.text import Text
 
 
 def fan(found: Found, caption: Sequence[str], text: Text, figure: Figure | None) -> Figure:
     table = found["fan"]
-    with styled():
-        figure = figure or new_figure()
-        figure.set_size_inches(8, 7)
+    with canvas(figure, 8, 7) as figure:
         money, ended = figure.subplots(2, sharex=True, height_ratios=[5, 2])
         for low, high, colour in ((5, 95, "#d6e9f6"), (25, 75, SKY)):
             label = text("fan_band", share=high - low)
@@ -51,14 +49,7 @@ def fan(found: Found, caption: Sequence[str], text: Text, figure: Figure | None)
         ended.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         for ax in (money, ended):
             bare(ax, zero=False)
-            ax.legend(
-                loc="lower left",
-                bbox_to_anchor=(0, 1),
-                frameon=False,
-                fontsize=9,
-                ncols=3,
-                borderaxespad=0,
-            )
+            legend_above(ax, 3)
         ruin = text("risk_ruin", rounds=found["rounds"], chance=chance(found, "ruin", text))
         dress_figure(figure, text("fan_title"), [ruin, *caption, text("fan_key")])
     return figure
@@ -66,8 +57,7 @@ def fan(found: Found, caption: Sequence[str], text: Text, figure: Figure | None)
 
 def drawdowns(found: Found, caption: Sequence[str], text: Text, figure: Figure | None) -> Figure:
     falls = found["drawdowns"].set_index("percentile")["drawdown"]
-    with styled():
-        figure = figure or new_figure()
+    with canvas(figure) as figure:
         ax = figure.add_subplot()
         ax.plot(falls, 100 - falls.index, color=BLUE)
         for percentile in (50, 95):

@@ -66,7 +66,7 @@ def results(found: Found, rules: Rules, text: Text) -> Iterator[Block]:
     heads = [
         text("head_round"),
         *(f"{name[1:]}%" for name in percentiles),
-        *(text(f"head_{name}") for name in ended),
+        *text.heads(*ended),
     ]
     yield Table(text("table_fan"), heads, rows)
 
@@ -80,7 +80,7 @@ def chance(found: Found, name: str, text: Text) -> str:
     words = text("with_interval", **shown)
     if math.isnan(exact):
         return words
-    return text("with_exact", estimate=words, exact=exact_percent(exact).removeprefix("+"))
+    return text("with_exact", estimate=words, exact=exact_percent(exact, signed=False))
 
 
 def amount(value: float) -> str:

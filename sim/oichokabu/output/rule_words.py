@@ -56,7 +56,7 @@ def special_table(rules: Rules, text: Text) -> Table:
         for name, hand in hands
         if hand.enabled
     ]
-    heads = [text(f"head_{name}") for name in ("special", "cards", "holder", "pays", "strength")]
+    heads = text.heads("special", "cards", "holder", "pays", "strength")
     return Table(text("table_special_rules"), heads, rows, words=3)
 
 

@@ -7,7 +7,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from oichokabu.output.style import BLUE, GREY, INK, ORANGE, dress_figure, new_figure, styled
+from oichokabu.output.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    canvas,
+    dress_figure,
+    typeset,
+)
 from oichokabu.output.text import Text
 
 _LOOKS = {"top": (INK, "o", -0.14), "fourth": (BLUE, "s", 0.0), "bottom": (ORANGE, "^", 0.14)}
@@ -22,13 +30,10 @@ def against_passes(
     figure: Figure | None,
 ) -> Figure:
     """A panel for each way of gathering, without and with a cut."""
-    name, counts, band = (
-        "shift" if kind == "edge" else "link",
-        sorted(set(rows["passes"])),
-        100 * margin,
-    )
-    with styled():
-        figure = figure or new_figure()
+    name = "shift" if kind == "edge" else "link"
+    counts = sorted(set(rows["passes"]))
+    band = 100 * margin
+    with canvas(figure) as figure:
         gathers = rows["gather"].nunique()
         figure.set_size_inches(11, 1.6 + 3 * gathers)
         axes = figure.subplots(gathers, 2, sharex=True, sharey=True)
@@ -39,10 +44,8 @@ def against_passes(
             ax.axhline(0, color=GREY, linewidth=0.8)
             for position, (colour, marker, offset) in _LOOKS.items():
                 some = panel[panel["draw_from"] == position]
-                x, reach = (
-                    np.arange(len(counts)) + offset,
-                    100 * (some[f"{name}_high"] - some[name]),
-                )
+                x = np.arange(len(counts)) + offset
+                reach = 100 * (some[f"{name}_high"] - some[name])
                 ax.errorbar(
                     x,
                     100 * some[name],
@@ -81,7 +84,7 @@ def against_passes(
         ]
         ax.set_yticks([*(-tick for tick in ticks), 0, *ticks])
         ax.yaxis.set_major_formatter(
-            FuncFormatter(lambda tick, _: f"{tick:+g}".replace("-", "−") if tick else "0")
+            FuncFormatter(lambda tick, _: typeset(f"{tick:+g}") if tick else "0")
         )
         ax.minorticks_off()
         ax.set_ylim(-top, top)

@@ -66,6 +66,16 @@ def saved_figure(path: Path) -> Iterator[Figure]:
             figure.savefig(path)
 
 
+@contextmanager
+def canvas(figure: Figure | None, *inches: float) -> Iterator[Figure]:
+    """The user's figure or a new one, in our style, and this wide and high if that is given."""
+    with styled():
+        figure = figure or new_figure()
+        if inches:
+            figure.set_size_inches(inches[0], inches[1])
+        yield figure
+
+
 def new_figure() -> Figure:
     import matplotlib.pyplot as plt
 
@@ -94,6 +104,11 @@ def bare(ax: Axes, *, upright: bool = True, zero: bool = True) -> None:
         (ax.axhline if upright else ax.axvline)(0, color=GREY, linewidth=0.8, zorder=1)
 
 
+def legend_above(ax: Axes, columns: int) -> None:
+    place: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
+    ax.legend(frameon=False, fontsize=9, ncols=columns, **place)
+
+
 def dress(
     ax: Axes,
     title: str,
@@ -118,6 +133,10 @@ def dress(
         va="top",
         **_CAPTION,
     )
+
+
+def typeset(number: str) -> str:
+    return number.replace("-", "−")
 
 
 def shortened(name: str, cells: int) -> str:

@@ -13,10 +13,11 @@ from oichokabu.output.style import (
     INK,
     ORANGE,
     bare,
+    canvas,
     dress_figure,
-    new_figure,
+    legend_above,
     shortened,
-    styled,
+    typeset,
     wrapped,
 )
 from oichokabu.output.text import Text
@@ -34,16 +35,13 @@ def heat_maps(
     """A panel for each title, from its house edges and the half-widths of their intervals."""
     first = next(iter(grids.values()))[0]
     down, across = first.shape
-    readable, simulated = (
-        max(down, across) <= _MOST_LABELS,
-        any(reach.any(axis=None) for _, reach in grids.values()),
-    )
+    readable = max(down, across) <= _MOST_LABELS
+    simulated = any(reach.any(axis=None) for _, reach in grids.values())
     most = 100 * max(
         np.nanmax(np.abs(edges.to_numpy(float)), initial=1e-4) for edges, _ in grids.values()
     )
     slanted = max(len(str(each)) for each in first.columns) > max(6, 60 / across)
-    with styled():
-        figure = figure or new_figure()
+    with canvas(figure) as figure:
         height = (0.42 if simulated else 0.32) * min(down, _MOST_LABELS) + 1.1 + 0.6 * slanted
         figure.set_size_inches(
             max(3.6 + 0.62 * min(across, _MOST_LABELS), 8), len(grids) * height + 1.5
@@ -60,7 +58,7 @@ def heat_maps(
                 linewidth=readable,
             )
             for (row, column), value in np.ndenumerate(values) if readable else ():
-                label = "–" if np.isnan(value) else f"{value:+z.2f}".replace("-", "−")
+                label = "–" if np.isnan(value) else typeset(f"{value:+z.2f}")
                 if (error := 100 * reach.to_numpy(float)[row, column]) > 0:
                     label += f"\n±{max(error, 0.01):.2f}"
                 ax.text(
@@ -103,8 +101,7 @@ def both_edges(
     """Exact edges, a row for each label. Any with no `changes` is the table as it stands."""
     places = np.arange(len(rows))
     names = [wrapped([label], 235, 9) for label in labels]
-    with styled():
-        figure = figure or new_figure()
+    with canvas(figure) as figure:
         tallest = max(name.count("\n") for name in names) + 1
         figure.set_size_inches(9, 2.3 + max(0.3, 0.2 * tallest) * max(len(rows), 6))
         ax = figure.add_subplot()
@@ -120,7 +117,7 @@ def both_edges(
                 )
         for place, pair in zip(places, edges, strict=True):
             for value, side in zip(sorted(pair), (-1, 1), strict=True):
-                label = f"{value:+z.2f}".replace("-", "−")
+                label = typeset(f"{value:+z.2f}")
                 align = "left" if side > 0 else "right"
                 box = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
                 ax.annotate(
@@ -137,14 +134,7 @@ def both_edges(
         ax.set_yticks(places, names)
         ax.set(ylim=(len(rows) - 0.4, -0.6), xlabel=text("edge_axis"), xmargin=0.15)
         bare(ax, upright=False)
-        ax.legend(
-            loc="lower left",
-            bbox_to_anchor=(0, 1),
-            frameon=False,
-            fontsize=9,
-            ncols=2,
-            borderaxespad=0,
-        )
+        legend_above(ax, 2)
         dress_figure(
             figure, title, [text.joined([text("edge_sign"), text("edges_all_exact")]), *caption]
         )

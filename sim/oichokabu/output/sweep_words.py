@@ -56,10 +56,8 @@ def grid_blocks(rows: pd.DataFrame, keys: Sequence[str], text: Text) -> Iterator
         yield Table(text("sweep_title"), [*keys, *map(text, shown.values())], body, words=len(keys))
     fairest, *others = sorted(records, key=lambda row: abs(row["ev_best_column"]))
     if others and _clearly_fairer(fairest, others[0]):
-        cell, edge = (
-            [f"{key} = {_spelled(fairest[key])}" for key in keys],
-            _edge_in(fairest, "_best_column"),
-        )
+        cell = [f"{key} = {_spelled(fairest[key])}" for key in keys]
+        edge = _edge_in(fairest, "_best_column")
         yield Paragraph(text("fairest_cell", cell=cell, edge=edge), strong=True)
 
 

@@ -28,6 +28,8 @@ from oichokabu.policy.space import Floats, other_fields
 BetPolicy = str | Callable[[BetView], int | None]
 
 NO_BET = 0
+# The `bet_weights` of a bet on a fixed column.
+BLIND = np.ones((1, 1, 1))
 
 BEST, BEST_OR_PASS = "best", "best-or-pass"
 _FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", BEST, BEST_OR_PASS, "FILE.py:NAME")
@@ -162,7 +164,7 @@ def best_columns(label: str, space: BetSpace, values: Floats) -> BetRule:
 def bet_weights(bet: BetRule) -> Floats:
     """How many times as often as a blind bet this rule makes each bet of the `bet_shape`."""
     if isinstance(bet, FixedBet):
-        return np.ones((1, 1, 1))
+        return BLIND
     numbers, size = bet.space.bet_numbers, prod(bet.space.bet_shape)
     betting = np.flatnonzero(bet.picks != NO_BET)
     picked = np.bincount(numbers[bet.picks[betting] - 1, betting], minlength=size)

@@ -136,7 +136,7 @@ def _check_no_gap(chances: Chances, space: Space, columns: list[str], unmatched:
     own_cards = list(space.axes)[-2:]
     named = [name for name in space.view_fields if name in ("total", *own_cards, *columns)]
     named.sort(key=lambda name: name != "total")
-    decision = ", ".join(f"{name} {_spelled(getattr(view, name))}" for name in named)
+    decision = ", ".join(f"{name} {spelled(getattr(view, name))}" for name in named)
     hint = f" Note that {_never_applies(unmatched)}" if unmatched else ""
     raise InputError(
         f"no row covers the {space.side}'s free decision on {decision}. Add a row for it, or a "
@@ -144,7 +144,8 @@ def _check_no_gap(chances: Chances, space: Space, columns: list[str], unmatched:
     )
 
 
-def _spelled(value: object) -> str:
+def spelled(value: object) -> str:
+    """A view's field, as a chart or saying has it."""
     return " ".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from oichokabu.game.cards import CARD_VALUES, TOTALS, Cards, total
 from oichokabu.game.hands import HandValue, Side, hand_value, payoff, voided_by
 from oichokabu.game.rules import Rules
-from oichokabu.policy.space import PAIRS
+from oichokabu.policy.space import PAIRS, Floats
 
 RANKS = len(CARD_VALUES)
 PAIR_COUNT = len(PAIRS)
@@ -76,6 +76,11 @@ class Outcomes:
             for dealer in self.dealer.values
         ]
         return np.array(by_value, np.int32)[:, self.counts_as].ravel()
+
+    def chances(self, by_hands: Floats) -> Floats:
+        """A lone bet's chance of each outcome, from those of each [player hand, dealer hand]."""
+        summed = np.bincount(self.of_lone_bet.ravel(), by_hands.ravel(), self.count)
+        return np.asarray(summed, np.float64)
 
     @cached_property
     def of_lone_bet(self) -> NDArray[np.int32]:

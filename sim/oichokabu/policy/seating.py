@@ -20,9 +20,10 @@ from oichokabu.game.table import (
     within_limit,
 )
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.files import read_entries
 from oichokabu.policy.bets import BetPolicy, BetRule, BetSpace, PickedBet, bet_rule
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy, draw_table
-from oichokabu.policy.seats import Seat, Seats, parse_seats, read_seat_file, seat_place
+from oichokabu.policy.seats import Seat, Seats, parse_seats, seat_place
 from oichokabu.policy.space import DrawTable, Space
 
 
@@ -142,7 +143,7 @@ def read_table(
         if isinstance(seats, str | os.PathLike):
             path = Path(seats).expanduser()
             in_file.enter_context(located(source := str(path)))
-            described, folder = read_seat_file(path), path.parent
+            described, folder = parse_seats(read_entries(path, "seat")), path.parent
         else:
             described, folder = parse_seats([{}] if seats is None else seats), Path()
         players = []

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from string import ascii_uppercase
 from typing import Annotated, Any
 
@@ -10,7 +9,7 @@ from pydantic import BeforeValidator
 
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.files import read_toml
+from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.schema import NAME, Section, validated, whole
 
 MAX_SEATS = 8
@@ -37,20 +36,8 @@ class Seat(Section):
     dealer: Annotated[Any, _policy("stand-on:6")] = None
 
 
-def read_seat_file(path: Path) -> list[Seat]:
-    data = read_toml(path)
-    if unknown := [key for key in data if key != "seat"]:
-        raise InputError(f"unknown key {shown(unknown[0])}. Put every key under a [[seat]] line.")
-    return parse_seats(data.get("seat", []))
-
-
-def parse_seats(entries: object) -> list[Seat]:
-    if not isinstance(entries, Sequence) or isinstance(entries, str):
-        raise InputError("the seats are not a list. Head each one [[seat]], in double brackets.")
-    if not 1 <= len(entries) <= MAX_SEATS:
-        raise InputError(
-            f"there are {len(entries)} seats. Write 1 to {MAX_SEATS}, each a [[seat]]."
-        )
+def parse_seats(given: object) -> list[Seat]:
+    entries = listed_entries(given, "seat", MAX_SEATS)
     seats: list[Seat] = []
     for number, (entry, letter) in enumerate(zip(entries, ascii_uppercase, strict=False), 1):
         named = {"name": letter, **entry} if isinstance(entry, Mapping) else entry

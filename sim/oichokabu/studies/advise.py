@@ -23,6 +23,7 @@ from oichokabu.policy.space import Chances
 from oichokabu.studies import options
 from oichokabu.studies.known_cards import KnownCards
 from oichokabu.studies.options import numbers
+from oichokabu.studies.result import Story
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import requested, warn_if_carried
 
@@ -41,7 +42,7 @@ class Option:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Advice:
+class Advice(Story):
     """The best of the choices that the rules allow. `print` it to have it explained.
 
     `policy_draws` is the chance that the side's own policy draws here; None for a bet.
@@ -57,12 +58,6 @@ class Advice:
         """What `advise --json` prints."""
         figures = {key: value for key, value in vars(self).items() if key != "story"}
         return figures | {"options": [vars(each) for each in self.options]}
-
-    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
-        printer.text(str(self))
-
-    def __str__(self) -> str:
-        return self.story
 
 
 def advise(
@@ -170,11 +165,9 @@ class _Adviser:
         if known.side == "player":
             worth, own, at = player_worth(layout, dealer), player, (self._dealer_cards, *pair)
         else:
-            worth, own, at = (
-                dealer_worth(layout, player),
-                dealer,
-                (known.backed - 1, sum(known.player_third), *pair),
-            )
+            worth = dealer_worth(layout, player)
+            own = dealer
+            at = (known.backed - 1, sum(known.player_third), *pair)
             if not (expected := bool(worth.probability[at] > 0)):
                 worth = self._if_he_slips(layout, player, at)
         values = {

@@ -126,10 +126,12 @@ class Checkpoint:
         with np.load(self.path, allow_pickle=False) as file:
             self._arrays = dict(file)
         self._header = json.loads(self._arrays["header"].item())
-        if self._header["format"] != FORMAT or not isinstance(self._header["seed"], int):
+        if self._header["format"] != FORMAT:
             raise ValueError
         if self._header["version"] > FORMAT_VERSION:
             raise InputError("it was saved by a later release. Upgrade oichokabu to go on with it.")
+        if not isinstance(self._header["seed"], int):
+            raise ValueError
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -10,9 +9,9 @@ import pandas as pd
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
-from oichokabu.output.setting import edge_kind, setting_lines
+from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.setting import policy_label, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
@@ -23,18 +22,30 @@ from oichokabu.studies.batches import Batches, difference
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for
 from oichokabu.studies.exact_bet import seat_and_value
-from oichokabu.studies.records import figures_of, plain, setting_of
+from oichokabu.studies.records import as_record, figures_of, setting_of
 from oichokabu.studies.result import Result
 from oichokabu.studies.run import Run
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 MAX_VARIANTS = 24
 SAVED_FILES = ("variants.csv", "differences.csv", "differences.png")
 
 _VARIABLE = ("player", "dealer", "bet", "draw_from")
+_FIGURES = (
+    "edge_kind",
+    "bets",
+    "ev",
+    "se",
+    "ev_low",
+    "ev_high",
+    "exact",
+    "ev_per_round",
+    "ev_per_round_se",
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -50,10 +61,10 @@ class Comparison(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""
-        record = plain(figures_of(self))
+        record = as_record(figures_of(self))
         for variant, seating in zip(record["variants"], self._seatings, strict=True):
             variant |= setting_of(seating)
-        return dict(record)
+        return record
 
     def plot(self, *, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
         """Draw the differences with their intervals, on `ax` or a new figure."""
@@ -72,15 +83,18 @@ class Comparison(Result):
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figure as PNG into a folder."""
-        from oichokabu.output.style import saved_figure
 
-        folder, dealt = Path(out).expanduser(), {"rounds": self.rounds, "seed": self.seed}
-        settings = ["; ".join(setting_lines(each, Text("en"))) for each in self._seatings]
-        write_csv(folder / "variants.csv", [self.variants.assign(setting=settings, **dealt)])
-        write_csv(folder / "differences.csv", [self.differences.assign(**dealt)])
-        with saved_figure(folder / "differences.png") as figure:
+        def draw(figure: "Figure") -> None:
             figure.set_figheight(2.8 + 0.55 * len(self.differences))
             self.plot(ax=figure.add_subplot(), lang=lang)
+
+        dealt = {"rounds": self.rounds, "seed": self.seed}
+        settings = ["; ".join(setting_lines(each, Text("en"))) for each in self._seatings]
+        tables = {
+            "variants": self.variants.assign(setting=settings, **dealt),
+            "differences": self.differences.assign(**dealt),
+        }
+        write_folder(out, tables, {"differences": draw})
 
     def _blocks(self, text: Text) -> Iterable[Block]:
         from oichokabu.studies.telling.comparison import tell_comparison
@@ -131,12 +145,7 @@ def compare(
     for label, exact, seating in zip(labels, exacts, seatings, strict=True):
         tally = dealing.tally(seating, wanted)
         run = Run._of(seating, tally, exact, dealing, lang=lang)
-        low, high = run.interval()
-        rows.append(
-            {"variant": label, "edge_kind": edge_kind(seating), "bets": run.bets}
-            | {"ev": run.ev, "se": run.se, "ev_low": low, "ev_high": high, "exact": run.exact}
-            | {"ev_per_round": run.ev_per_round, "ev_per_round_se": run.ev_per_round_se}
-        )
+        rows.append({"variant": label} | {name: getattr(run, name) for name in _FIGURES})
         batches.append(Batches.of(tally))
     differences = [
         {"variant": row["variant"], "minus": labels[0]}
@@ -190,8 +199,8 @@ def _label(request: TableRequest, varied: Sequence[str]) -> str:
                 f"{name}: every seat names its own, so there is nothing to compare. "
                 f"Leave {name} out of the seats that should vary."
             )
-    words = {name: getattr(each, "label", each) for name, each in usual.items()}
-    words["draw_from"] = request.rules.deck.draw_from
+    words = {name: policy_label(each) for name, each in usual.items()}
+    words["draw_from"] = str(request.rules.deck.draw_from)
     return ", ".join(f"{name.replace('_', '-')} {words[name]}" for name in varied)
 
 

@@ -18,6 +18,7 @@ from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.seats import Seats
 from oichokabu.studies import options
+from oichokabu.studies.result import Story
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import requested, warn_if_carried
 
@@ -40,7 +41,7 @@ class DealtDealer:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Deal:
+class Deal(Story):
     """One round. `print` it to have it told; `deck` is all 40 cards, top first."""
 
     bets: tuple[DealtBet, ...]
@@ -59,12 +60,6 @@ class Deal:
             "deck": list(self.deck),
             "seed": self.seed,
         }
-
-    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
-        printer.text(str(self))
-
-    def __str__(self) -> str:
-        return self.story
 
 
 def deal(

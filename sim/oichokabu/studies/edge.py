@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from inspect import signature
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,12 +17,12 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST, BetPolicy
+from oichokabu.policy.bets import BEST, BLIND, BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
@@ -31,10 +30,10 @@ from oichokabu.policy.seats import Seats
 from oichokabu.studies import options
 from oichokabu.studies.exact_bet import ExactBet
 from oichokabu.studies.glimpse import Glimpse
-from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.studies.result import Result
 from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 _TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse")
 
@@ -86,16 +85,13 @@ class Edge(Result):
     def to_dict(self) -> dict[str, Any]:
         """What `edge --json` prints."""
         figures = figures_of(self, "house_edge", "exploitability") | setting_of(self._seating)
-        return dict(plain(figures | {"by_field_card": keyed_by_card(self.by_field_card)}))
+        return as_record(figures | {"by_field_card": keyed_by_card(self.by_field_card)})
 
     def save(self, out: Folder) -> None:
         """Write the tables as CSV into a folder."""
         tables = {name: getattr(self, name) for name in _TABLES}
-        for name, table in (
-            tables | {"summary": summary_row(self.to_dict(), _TABLES, self._seating)}
-        ).items():
-            if table is not None:
-                write_csv(Path(out).expanduser() / f"{name}.csv", [table])
+        tables["summary"] = summary_row(self.to_dict(), _TABLES, self._seating)
+        write_folder(out, tables)
 
     def _blocks(self, text: Text) -> Iterable[Block]:
         from oichokabu.studies.telling.edge import tell_edge
@@ -162,7 +158,7 @@ def edge(
     result = Edge(
         ev=exact.ev,
         edge_kind=edge_kind(seating),
-        ev_blind=worth(np.ones((1, 1, 1))).ev,
+        ev_blind=worth(BLIND).ev,
         ev_best_column=worth(solver.picking_weights(BEST, blind)).ev,
         ev_without_glimpse=blind.weighted(exact.weights).ev,
         ev_per_round=exact.ev * exact.stake * exact.bet_share if exact.bet_share else 0.0,

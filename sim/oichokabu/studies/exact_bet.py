@@ -59,9 +59,7 @@ class ExactBet:
     @cached_property
     def outcome_chances(self) -> Floats:
         """Given that a bet is made."""
-        outcomes = self.game.showdowns.outcomes
-        summed = np.bincount(outcomes.of_lone_bet.ravel(), self._hands.ravel(), outcomes.count)
-        return np.asarray(summed / (self.bet_share or np.nan), np.float64)
+        return self.game.showdowns.outcomes.chances(self._hands) / (self.bet_share or np.nan)
 
     @cached_property
     def ev(self) -> float:

@@ -57,45 +57,40 @@ class LongRun:
                     checkpoint.save(*self._state())
             if tally.rounds == whole:
                 list(self._deal_up_to(self._rounds, crew, stop, advance))
-            seconds, finished = (
-                self._seconds(),
-                tally.rounds == self._rounds or self._precise(advance),
-            )
+            seconds = self._seconds()
+        finished = tally.rounds in (self._rounds, self._rounds_needed())
         if stop.is_set() and (finished or not tally.rounds):
             raise KeyboardInterrupt
         return Dealt(tally, seconds, not finished)
 
     def _deal_up_to(self, rounds: int, crew: Crew, stop: Event, advance: Advance) -> Iterator[None]:
         tally = self._tally
-        if tally.rounds == rounds or self._precise(advance):
+        if tally.rounds in (rounds, self._rounds_needed()):
             return
-        for results in crew.deal(
-            self._runner.job, chunks(rounds, carried=tally.cells.carried, start=tally.rounds), stop
-        ):
+        upcoming = chunks(rounds, carried=tally.cells.carried, start=tally.rounds)
+        for results in crew.deal(self._runner.job, upcoming, stop):
             for counted in results:
                 tally.add(counted)
-                advance(counted.chunk.size)
+            needed = self._rounds_needed()
+            advance(sum(counted.chunk.size for counted in results), needed)
             yield
-            if self._precise(advance):
+            if tally.rounds == needed:
                 return
 
-    def _precise(self, advance: Advance) -> bool:
-        """Asked only where a stretch ends, which is the same on any threads or cluster."""
+    def _rounds_needed(self) -> int | None:
+        """For the precision, as it looks now; the rounds dealt if it is met.
+
+        It is judged only where a stretch ends, which is the same on any threads or cluster.
+        """
         if self._precision is None or (rounds := self._tally.rounds) < FEWEST_FOR_PRECISION:
-            return False
+            return None
         if not ends_stretch(whole_chunks(rounds, carried=self._tally.cells.carried)[0] - 1):
-            return False
-        reach = half_width(self._tally)
-        if math.isnan(reach):
-            return not any(self._runner.seating.books)
-        precise = reach <= self._precision
-        advance(
-            0,
-            rounds
-            if precise
-            else min(math.ceil(rounds * (reach / self._precision) ** 2), self._rounds),
-        )
-        return precise
+            return None
+        if math.isnan(reach := half_width(self._tally)):
+            return None if any(self._runner.seating.books) else rounds
+        if reach <= self._precision:
+            return rounds
+        return min(math.ceil(rounds * (reach / self._precision) ** 2), self._rounds)
 
     def _seconds(self) -> float:
         return self._earlier + time.perf_counter() - self._started

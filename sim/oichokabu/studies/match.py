@@ -2,9 +2,7 @@
 
 import time
 from dataclasses import dataclass
-from functools import reduce
-from importlib.metadata import version
-from pathlib import Path
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -17,10 +15,10 @@ from oichokabu.montecarlo.crew import Job
 from oichokabu.montecarlo.match_tally import MatchTally
 from oichokabu.montecarlo.match_worker import MatchTable
 from oichokabu.output import match_words
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, Paragraph
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.match_story import tell_match
-from oichokabu.output.setting import policy_label, rules_label
+from oichokabu.output.setting import policy_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
 from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
@@ -31,9 +29,9 @@ from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for, warm_up
 from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL
 from oichokabu.studies.match_seats import seatings_by_dealer, usual_seats
-from oichokabu.studies.records import figures_of, plain, summary_row
+from oichokabu.studies.records import as_record, figures_of, rules_of, summary_row
 from oichokabu.studies.result import Result
-from oichokabu.studies.table import Folder, files_in, requested, requested_rules
+from oichokabu.studies.table import files_in, requested, requested_rules
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -74,8 +72,7 @@ class Matches(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `match --json` prints."""
-        setting = {"rules": rules_label(self.rules, Text("en")), "version": version("oichokabu")}
-        return dict(plain(figures_of(self) | setting))
+        return as_record(figures_of(self) | rules_of(self.rules))
 
     def plot(
         self, kind: str = "seats", *, figure: "Figure | None" = None, lang: str | None = None
@@ -98,15 +95,9 @@ class Matches(Result):
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.output.style import saved_figure
-
-        folder, tables = Path(out).expanduser(), {name: getattr(self, name) for name in _TABLES}
+        tables = {name: getattr(self, name) for name in _TABLES}
         tables["summary"] = summary_row(self.to_dict(), (*_TABLES, "story"))
-        for name, table in tables.items():
-            write_csv(folder / f"{name}.csv", [table])
-        for kind in _FIGURES:
-            with saved_figure(folder / f"{kind}.png") as figure:
-                self.plot(kind, figure=figure, lang=lang)
+        write_folder(out, tables, {kind: partial(self.plot, kind, lang=lang) for kind in _FIGURES})
 
     def __repr__(self) -> str:
         return f"Matches(matches={self.matches}, seats={len(self.seats)}, seed={self.seed})"

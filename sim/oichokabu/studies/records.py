@@ -6,19 +6,27 @@ from typing import Any
 
 import pandas as pd
 
+from oichokabu.game.rules import Rules
+from oichokabu.montecarlo.streams import STREAM_VERSION
 from oichokabu.output.setting import rules_label, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
 
 
-def plain(value: Any) -> Any:
+def as_record(figures: Mapping[str, Any]) -> dict[str, Any]:
+    """With the versions that it takes to get the same figures again."""
+    dealt = {} if figures.get("seed") is None else {"stream_version": STREAM_VERSION}
+    return dict(_plain({**figures, "version": version("oichokabu"), **dealt}))
+
+
+def _plain(value: Any) -> Any:
     """Tables become lists of rows, and NaN becomes None."""
     if isinstance(value, pd.DataFrame):
-        return plain(value.to_dict("records"))
+        return _plain(value.to_dict("records"))
     if isinstance(value, Mapping):
-        return {str(key): plain(each) for key, each in value.items()}
+        return {str(key): _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
+        return [_plain(each) for each in value]
     return None if pd.isna(value) else value
 
 
@@ -28,9 +36,12 @@ def figures_of(result: object, *properties: str) -> dict[str, Any]:
     return {name: getattr(result, name) for name in names}
 
 
+def rules_of(rules: Rules) -> dict[str, Any]:
+    return {"rules": rules_label(rules, Text("en"))}
+
+
 def setting_of(seating: Seating) -> dict[str, Any]:
-    return {
-        "rules": rules_label(seating.rules, Text("en")),
+    return rules_of(seating.rules) | {
         "dealer": seating.dealer.label,
         "seats": [
             {
@@ -41,7 +52,6 @@ def setting_of(seating: Seating) -> dict[str, Any]:
             }
             for each in seating.players
         ],
-        "version": version("oichokabu"),
     }
 
 

@@ -30,3 +30,19 @@ class Result(ABC):
         from oichokabu.output.html import fragment
 
         return fragment(self._blocks(self._text()))
+
+
+class Story(ABC):
+    """A result that is told in plain lines, in the terminal and in notebooks alike."""
+
+    story: str
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+
+    def __str__(self) -> str:
+        return self.story
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(self.story)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,8 +17,8 @@ from oichokabu.montecarlo.crew import Job
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.purse import Terms
 from oichokabu.output import risk_words
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, Paragraph
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.setting import caveats, edge_kind, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -30,11 +30,11 @@ from oichokabu.studies import options
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for, warm_up
 from oichokabu.studies.estimates import Moments, proportion
-from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.studies.result import Result
 from oichokabu.studies.risk_table import RiskTable
 from oichokabu.studies.risk_tally import RiskTally
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -90,7 +90,7 @@ class Risk(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `risk --json` prints."""
-        return dict(plain(figures_of(self) | setting_of(self._seating)))
+        return as_record(figures_of(self) | setting_of(self._seating))
 
     def plot(
         self, kind: str = "fan", *, figure: "Figure | None" = None, lang: str | None = None
@@ -110,14 +110,9 @@ class Risk(Result):
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.output.style import saved_figure
-
-        folder = Path(out).expanduser()
-        write_csv(folder / "summary.csv", [summary_row(self.to_dict(), _TABLES, self._seating)])
-        for name in _TABLES:
-            write_csv(folder / f"{name}.csv", [getattr(self, name)])
-            with saved_figure(folder / f"{name}.png") as figure:
-                self.plot(name, figure=figure, lang=lang)
+        tables = {name: getattr(self, name) for name in _TABLES}
+        tables["summary"] = summary_row(self.to_dict(), _TABLES, self._seating)
+        write_folder(out, tables, {kind: partial(self.plot, kind, lang=lang) for kind in _TABLES})
 
     def __repr__(self) -> str:
         return f"Risk(ruin={self.ruin:.6f}, se={self.se:.6f}, seed={self.seed})"

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -12,10 +11,9 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import one_of
 from oichokabu.montecarlo.crew import Crew
-from oichokabu.montecarlo.streams import STREAM_VERSION
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.text import Text
@@ -33,9 +31,8 @@ from oichokabu.studies.estimates import (
     totals,
 )
 from oichokabu.studies.exact_bet import KnownValue
-from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.studies.result import Result
-from oichokabu.studies.table import Folder
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -125,6 +122,14 @@ class Run(Result):
         """`blind` for fixed columns, `picked` if chosen from the field, `mixed` for both."""
         return edge_kind(self._seating)
 
+    @property
+    def ev_low(self) -> float:
+        return self.interval()[0]
+
+    @property
+    def ev_high(self) -> float:
+        return self.interval()[1]
+
     def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float]:
         """A confidence interval for `ev`. NaN below 30 bets or tables, or if all ended alike."""
         if not 0 < confidence < 1:
@@ -177,31 +182,26 @@ class Run(Result):
     def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
         from oichokabu.output import figures
-        from oichokabu.output.style import saved_figure
 
-        folder, text = Path(out).expanduser(), self._text(lang)
+        text = self._text(lang)
         choices = self._stand_or_draw(Bars(text, shown=progress))
         tables = {name: self.by(*keys) for name, keys in _SAVED_TABLES.items()}
-        tables |= {
-            "summary": summary_row(self.to_dict(), seating=self._seating),
-            "shian_roppo": choices,
-        }
+        tables["summary"] = summary_row(self.to_dict(), seating=self._seating)
+        tables["shian_roppo"] = choices
         if self.rules.deck.carried:
             tables["by_previous_round"] = self.by("previous_result", "previous_special")
-        for name, table in tables.items():
-            write_csv(folder / f"{name}.csv", [table])
-        for name, draw, caption in (
-            ("by_field_card", figures.field_cards, self._caption(text)),
-            ("shian_roppo", figures.stand_or_draw, self._forced_caption(text)),
-        ):
-            with saved_figure(folder / f"{name}.png") as figure:
-                draw(tables[name], caption, text, figure.add_subplot())
+        drawings = {
+            "by_field_card": lambda figure: self.plot(ax=figure.add_subplot(), lang=lang),
+            "shian_roppo": lambda figure: figures.stand_or_draw(
+                choices, self._forced_caption(text), text, figure.add_subplot()
+            ),
+        }
+        write_folder(out, tables, drawings)
 
     def to_dict(self) -> dict[str, Any]:
         """What `simulate --json` prints. NaN becomes None."""
-        low, high = self.interval()
-        figures = figures_of(self, "house_edge", "edge_kind") | {"ev_low": low, "ev_high": high}
-        return dict(plain(figures | setting_of(self._seating) | {"stream_version": STREAM_VERSION}))
+        figures = figures_of(self, "house_edge", "edge_kind", "ev_low", "ev_high")
+        return as_record(figures | setting_of(self._seating))
 
     def _blocks(self, text: Text) -> Iterable[Block]:
         from oichokabu.studies.telling.run import tell_run

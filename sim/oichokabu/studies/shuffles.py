@@ -3,21 +3,22 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from oichokabu.game.routine import MAX_PASSES, routine_passes
 from oichokabu.game.rulebook import DEFAULT_PRESET, UNIFORM_DECK, Changes, RulesSource, changed
+from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.numbers import NORMAL_REACH
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.shuffle_answers import enough_answer, position_answer
@@ -32,10 +33,10 @@ from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import Dealing, dealing_for, warm_up
 from oichokabu.studies.estimates import CONFIDENCE, run_quantile, totals
 from oichokabu.studies.exact_bet import seat_and_value
-from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.studies.result import Result
 from oichokabu.studies.shuffle_verdicts import fewest_passes, verdict
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -48,6 +49,7 @@ MAX_ROUNDS = 10**11
 MAX_PASS_COUNTS = 20
 SAVED_FILES = ("rows.csv", "positions.csv", "summary.csv", "edge.png", "link.png")
 
+_FIGURES = ("edge", "link")
 # How many times `rounds` go to the table's own routine, and to the uniform deck behind every row.
 _OWN_TABLE, _UNIFORM = 4, 25
 
@@ -74,9 +76,13 @@ class ShuffleStudy(Result):
     _seating: Seating
     _lang: str
 
+    @property
+    def rules(self) -> Rules:
+        return self._seating.rules
+
     def to_dict(self) -> dict[str, Any]:
         """What `shuffles --json` prints."""
-        return dict(plain(figures_of(self) | setting_of(self._seating)))
+        return as_record(figures_of(self) | setting_of(self._seating))
 
     def plot(
         self, kind: str = "edge", *, figure: "Figure | None" = None, lang: str | None = None
@@ -85,7 +91,7 @@ class ShuffleStudy(Result):
         from oichokabu.output.shuffle_figures import against_passes
 
         with located("kind"):
-            kind = one_of(kind, ("edge", "link"))
+            kind = one_of(kind, _FIGURES)
         text = self._text(lang)
         caption = [
             "; ".join(setting_lines(self._seating, text, brief=True)),
@@ -98,16 +104,9 @@ class ShuffleStudy(Result):
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.output.style import saved_figure
-
-        folder, tables = Path(out).expanduser(), {"rows": self.rows, "positions": self.positions}
-        for name, table in (
-            tables | {"summary": summary_row(self.to_dict(), tables, self._seating)}
-        ).items():
-            write_csv(folder / f"{name}.csv", [table])
-        for kind in ("edge", "link"):
-            with saved_figure(folder / f"{kind}.png") as figure:
-                self.plot(kind, figure=figure, lang=lang)
+        tables = {"rows": self.rows, "positions": self.positions}
+        tables["summary"] = summary_row(self.to_dict(), tables, self._seating)
+        write_folder(out, tables, {kind: partial(self.plot, kind, lang=lang) for kind in _FIGURES})
 
     def _blocks(self, text: Text) -> Iterable[Block]:
         from oichokabu.studies.telling.shuffles import tell_shuffles

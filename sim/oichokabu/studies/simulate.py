@@ -13,6 +13,7 @@ from oichokabu.inputs.typed import count, share
 from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.csv_files import write_csv
+from oichokabu.output.folders import Folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -26,7 +27,7 @@ from oichokabu.studies.exact_bet import known_value
 from oichokabu.studies.long_run import LongRun, half_width
 from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
 from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 MAX_LOGGED_ROUNDS = 10**8
 # With a spread of one stake, this takes some four trillion rounds.

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib.metadata import version
-from pathlib import Path
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,8 +17,8 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import one_of
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
@@ -28,10 +27,10 @@ from oichokabu.policy.bets import BEST, BEST_OR_PASS
 from oichokabu.policy.space import Chances, Space
 from oichokabu.studies.choices import chart_rows, choice_values
 from oichokabu.studies.edge import by_field_card, keyed_by_card
-from oichokabu.studies.records import plain, summary_row
+from oichokabu.studies.records import as_record, rules_of, summary_row
 from oichokabu.studies.result import Result
 from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import Folder, files_in, requested, warn_if_carried
+from oichokabu.studies.table import files_in, requested, warn_if_carried
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -45,6 +44,16 @@ _TABLES = (
     "by_field_card",
     "by_dealer_card",
     "by_layout",
+    "rules_of_thumb",
+)
+_IN_JSON = (
+    "ev",
+    "house_edge",
+    "ev_best_column",
+    "ev_per_round_best_or_pass",
+    "exploitability",
+    "field_aware",
+    "by_dealer_card",
     "rules_of_thumb",
 )
 _FIGURES = ("player", "dealer", "field_cards")
@@ -83,24 +92,9 @@ class Solution(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `solve --json` prints."""
-        names = (
-            "ev",
-            "house_edge",
-            "ev_best_column",
-            "ev_per_round_best_or_pass",
-            "exploitability",
-        )
-        record = {
-            name: getattr(self, name)
-            for name in (*names, "field_aware", "by_dealer_card", "rules_of_thumb")
-        }
-        record |= {"by_field_card": keyed_by_card(self.by_field_card), "edge_kind": "blind"}
-        return dict(
-            plain(
-                record
-                | {"rules": rules_label(self.rules, Text("en")), "version": version("oichokabu")}
-            )
-        )
+        record = {name: getattr(self, name) for name in _IN_JSON} | rules_of(self.rules)
+        cards = keyed_by_card(self.by_field_card)
+        return as_record(record | {"by_field_card": cards, "edge_kind": "blind"})
 
     def plot(
         self, kind: str = "player", *, figure: "Figure | None" = None, lang: str | None = None
@@ -124,16 +118,10 @@ class Solution(Result):
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the charts and tables as CSV, and the pictures as PNG, into a folder."""
-        from oichokabu.output.style import saved_figure
-
-        folder = Path(out).expanduser()
         tables = {side: chart_rows(*policy) for side, policy in self._policies.items()}
-        tables |= {name: getattr(self, name) for name in _TABLES if getattr(self, name) is not None}
-        for name, table in (tables | {"summary": summary_row(self.to_dict(), _TABLES)}).items():
-            write_csv(folder / f"{name}.csv", [table])
-        for kind in _FIGURES:
-            with saved_figure(folder / f"{kind}.png") as figure:
-                self.plot(kind, figure=figure, lang=lang)
+        tables |= {name: getattr(self, name) for name in _TABLES}
+        tables["summary"] = summary_row(self.to_dict(), _TABLES)
+        write_folder(out, tables, {kind: partial(self.plot, kind, lang=lang) for kind in _FIGURES})
 
     def _blocks(self, text: Text) -> Iterable[Block]:
         from oichokabu.studies.telling.solution import tell_solution

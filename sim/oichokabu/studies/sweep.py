@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,8 +15,8 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import count
 from oichokabu.output import sweep_words
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, lines
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -26,11 +26,11 @@ from oichokabu.studies import options
 from oichokabu.studies.both_edges import both_edges
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for
-from oichokabu.studies.records import figures_of, plain
+from oichokabu.studies.records import as_record, figures_of
 from oichokabu.studies.result import Result
 from oichokabu.studies.rule_changes import changes_table
 from oichokabu.studies.sweep_grid import OPTIONS, Vary, grid_axes
-from oichokabu.studies.table import Folder, files_in, requested, requested_rules, warn_if_carried
+from oichokabu.studies.table import files_in, requested, requested_rules, warn_if_carried
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,9 +56,7 @@ class Sweep(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `sweep --json` prints."""
-        return dict(
-            plain(figures_of(self) | self._held(Text("en")) | {"version": version("oichokabu")})
-        )
+        return as_record(figures_of(self) | self._held(Text("en")))
 
     def plot(self, *, figure: "Figure | None" = None, lang: str | None = None) -> "Figure":
         """Draw a grid as heat maps, or the fairest changes, on `figure` or a new one."""
@@ -77,12 +75,8 @@ class Sweep(Result):
 
     def save(self, out: Folder, *, lang: str | None = None) -> None:
         """Write the table as CSV and the figure as PNG into a folder."""
-        from oichokabu.output.style import saved_figure
-
-        folder = Path(out).expanduser()
-        write_csv(folder / "rows.csv", [self.rows.assign(**self._held(Text("en")), seed=self.seed)])
-        with saved_figure(folder / "edges.png") as figure:
-            self.plot(figure=figure, lang=lang)
+        rows = self.rows.assign(**self._held(Text("en")), seed=self.seed)
+        write_folder(out, {"rows": rows}, {"edges": partial(self.plot, lang=lang)})
 
     def __repr__(self) -> str:
         return f"Sweep(keys={self.keys}, rows={len(self.rows)})"

@@ -1,6 +1,5 @@
 """What every study does first: read its options, check its outputs, and set the table."""
 
-import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,11 +7,10 @@ from typing import Any
 
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.files import recording_reads
+from oichokabu.output.folders import Folder
 from oichokabu.output.paths import check_writable
 from oichokabu.policy.seating import TableRequest, read_table
 from oichokabu.studies import options
-
-Folder = str | os.PathLike[str]
 
 _RULE_OPTIONS = ("set", "draw_from", "shuffle", "reshuffle_below")
 _USUAL_TABLE = {

@@ -15,6 +15,7 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Phrase, series
+from oichokabu.policy.bets import BLIND
 from oichokabu.policy.space import PAIR_TOTALS, Situation
 from oichokabu.studies.cases import gain
 from oichokabu.studies.glimpse import Glimpse
@@ -171,9 +172,7 @@ class NameBottom(SanchoGirai):
     def _glimpse(self, table: Evidence) -> pd.DataFrame:
         exact = table.enumerated
         blind = exact.game.bet_worth(exact.player.chances, exact.dealer.chances)
-        return Glimpse(exact.game, exact.player, exact.dealer, blind, SILENT).table(
-            np.ones((1, 1, 1))
-        )
+        return Glimpse(exact.game, exact.player, exact.dealer, blind, SILENT).table(BLIND)
 
     def _worth(self, cards: pd.DataFrame) -> float:
         taken = cards["ev_taken"]

@@ -8,6 +8,7 @@ import pandas as pd
 from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import PLAIN
+from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
 from oichokabu.studies.cases import Column, gain, holding
@@ -20,7 +21,6 @@ from oichokabu.studies.proverbs.hands import (
     loses,
     plain_final,
     rises,
-    special_label,
     wins,
 )
 
@@ -193,10 +193,8 @@ class MiseKabu(Proverb):
         worth = {name: each.exact for name, each in self._worth(table).items()}
         real, nines = (worth[name] - worth["other"] for name in ("real", "nines"))
         threshold = real / 10
-        verdict, findings = (
-            holds_if(effect.exact < threshold - TIE),
-            [Phrase("leads", real=share(real, signed=True))],
-        )
+        verdict = holds_if(effect.exact < threshold - TIE)
+        findings = [Phrase("leads", real=share(real, signed=True))]
         if not math.isnan(nines):
             findings.append(
                 Phrase(

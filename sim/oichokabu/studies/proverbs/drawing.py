@@ -9,6 +9,7 @@ from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.hands import hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import changed
+from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import stand_on
@@ -33,7 +34,6 @@ from oichokabu.studies.proverbs.hands import (
     having,
     plain_pairs,
     rises,
-    special_label,
     wins,
 )
 
@@ -83,10 +83,8 @@ class GokeShobu(Proverb):
         return _on_total(table, 5)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        verdict, advice = (
-            above_zero(effect, table.margin),
-            better_choice(table, self._fives(table), 5),
-        )
+        verdict = above_zero(effect, table.margin)
+        advice = better_choice(table, self._fives(table), 5)
         if verdict == HOLDS:
             return Ruling(verdict, [Phrase("pays")], advice, effect.exact)
         if (bluffs := self._habits(table)["stands"].exact) <= TIE:
@@ -128,10 +126,8 @@ class GokeShobu(Proverb):
     def _costs(self, table: Evidence) -> dict[str, Quantity]:
         """Of one way with every 5, the rest as in the equilibrium, against a best response."""
         solver, fives = table.solver, self._fives(table)
-        player, value = (
-            solver.equilibrium(field_aware=False)[0],
-            solver.game_value(field_aware=False),
-        )
+        player = solver.equilibrium(field_aware=False)[0]
+        value = solver.game_value(field_aware=False)
         kept = {
             name: solver.game.guarantee(
                 solver.game.player, np.where(fives, draws, player), field_aware=False
@@ -200,10 +196,8 @@ class SansanRoppo(Proverb):
                 others=share(others),
             ),
         ]
-        advice, lead = (
-            better_choice(table, either_order(3, 3), "3-3"),
-            min(abs(effect.exact), abs(own - others)),
-        )
+        advice = better_choice(table, either_order(3, 3), "3-3")
+        lead = min(abs(effect.exact), abs(own - others))
         if stand != wins_less:
             return Ruling(DEPENDS, findings, advice, lead, depends_on="reading")
         return Ruling(HOLDS if stand else FAILS, findings, advice, lead)

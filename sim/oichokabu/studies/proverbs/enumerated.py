@@ -8,6 +8,7 @@ import pandas as pd
 from oichokabu.exact.distribution import hand_chances
 from oichokabu.exact.game import Worth
 from oichokabu.game.hands import Side
+from oichokabu.policy.bets import BLIND
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Chances, Floats, Situation
 from oichokabu.studies.cases import Cases
@@ -55,9 +56,8 @@ class Enumerated:
 
     def _hands(self, player: Chances, dealer: Chances) -> Cases:
         outcomes = self.game.showdowns.outcomes
-        hands = hand_chances(self.game, player, dealer, np.ones((1, 1, 1)))
-        chances = np.bincount(outcomes.of_lone_bet.ravel(), hands.ravel(), outcomes.count)
-        return Cases.enumerated(outcomes, chances.astype(np.float64))
+        hands = hand_chances(self.game, player, dealer, BLIND)
+        return Cases.enumerated(outcomes, outcomes.chances(hands))
 
 
 def _cases(situation: Situation, worth: Worth, parts: Floats) -> Cases:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from oichokabu.game.cards import CARD_VALUES, SPECIAL_NAMES
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import PLAIN
 from oichokabu.output.text import Phrase
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Mask, Space, pair_grid
@@ -56,9 +56,3 @@ def loses(hands: pd.DataFrame) -> "pd.Series[bool]":
 
 def rises(hands: pd.DataFrame) -> "pd.Series[bool]":
     return hands["final_total"] > hands["total"]
-
-
-def special_label(name: str) -> Phrase | str:
-    return (
-        Phrase("gloss", name=SPECIAL_NAMES[name], reading=name) if name in SPECIAL_NAMES else name
-    )

@@ -1,9 +1,8 @@
 """Users' own sayings as they describe them: in a TOML file, or as a list of mappings."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import fields
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
@@ -11,7 +10,7 @@ from pydantic import BeforeValidator, model_validator
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.game.views import DealerView, PlayerView
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
-from oichokabu.inputs.files import read_toml
+from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated
 from oichokabu.inputs.typed import items, keyword, one_of, whole_number
 
@@ -115,22 +114,8 @@ class SayingEntry(Section):
         return self
 
 
-def read_saying_file(path: Path) -> object:
-    data = read_toml(path)
-    if unknown := [key for key in data if key != "saying"]:
-        raise InputError(f"unknown key {shown(unknown[0])}. Put every key under a [[saying]] line.")
-    return data.get("saying", [])
-
-
-def parse_sayings(entries: object, taken: Collection[str]) -> list[SayingEntry]:
-    if not isinstance(entries, Sequence) or isinstance(entries, str):
-        raise InputError(
-            "the sayings are not a list. Head each one [[saying]], in double brackets."
-        )
-    if not 1 <= len(entries) <= MAX_SAYINGS:
-        raise InputError(
-            f"there are {len(entries)} sayings. Write 1 to {MAX_SAYINGS}, each a [[saying]]."
-        )
+def parse_sayings(given: object, taken: Collection[str]) -> list[SayingEntry]:
+    entries = listed_entries(given, "saying", MAX_SAYINGS)
     sayings: list[SayingEntry] = []
     for number, entry in enumerate(entries, 1):
         named = {"id": f"saying-{number}", **entry} if isinstance(entry, Mapping) else entry

@@ -11,6 +11,7 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
+from oichokabu.policy.chart import spelled
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_label
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, Space, squeezed
@@ -107,16 +108,12 @@ class Saying(Proverb):
         elif len(pairs := each_pair(views.max(axis=(0, 1)))) <= _MOST_PAIRS_SHOWN:
             by, parts = "pair_axis", {name: holding(pair) for name, pair in pairs.items()}
         else:
-            by, parts = (
-                "total_axis",
-                {each: holding(np.equal(PAIR_TOTALS, each)) for each in TOTALS},
-            )
+            by = "total_axis"
+            parts = {each: holding(np.equal(PAIR_TOTALS, each)) for each in TOTALS}
         rows = {label: self._gap(table, where) for label, where in parts.items()}
         # These are in no tally, and each would need runs of its own.
-        other, cases = (
-            "open_card_axis",
-            table.by_open_card(situation) if self._side == "player" else {},
-        )
+        other = "open_card_axis"
+        cases = table.by_open_card(situation) if self._side == "player" else {}
         if self._side == "dealer":
             other = "dealer_total_axis"
             cases = {
@@ -186,9 +183,6 @@ def _decided(views: Floats, space: Space) -> Floats:
 
 
 def _described(conditions: list[Condition]) -> str:
-    def spelled(value: object) -> str:
-        return " ".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
-
     return "; ".join(
         ", ".join(f"{name} = {' / '.join(map(spelled, values))}" for name, values in each.items())
         for each in conditions

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +13,11 @@ import pandas as pd
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.files import read_entries
 from oichokabu.inputs.typed import count
 from oichokabu.output import proverb_article as article
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Block, Paragraph, as_text
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.numbers import share
 from oichokabu.output.paths import check_writable
 from oichokabu.output.progress import Bars
@@ -29,13 +31,13 @@ from oichokabu.studies.control import dealing_for
 from oichokabu.studies.proverbs.catalogue import CATALOGUE, find
 from oichokabu.studies.proverbs.dealt import Dealt
 from oichokabu.studies.proverbs.entry import NARROW, SIMULATED_TESTS, Proverb
-from oichokabu.studies.proverbs.saying_files import parse_sayings, read_saying_file
+from oichokabu.studies.proverbs.saying_files import parse_sayings
 from oichokabu.studies.proverbs.sayings import Saying
 from oichokabu.studies.proverbs.tables import detail_table, elsewhere_table, verdict_table
 from oichokabu.studies.proverbs.trial import Trial, exact_table, other_settings, put_on_trial
-from oichokabu.studies.records import figures_of, plain, setting_of, summary_row
+from oichokabu.studies.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.studies.result import Result
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -60,9 +62,13 @@ class ProverbStudy(Result):
     _seating: Seating
     _lang: str
 
+    @property
+    def rules(self) -> Rules:
+        return self._seating.rules
+
     def to_dict(self) -> dict[str, Any]:
         """What `proverbs --json` prints."""
-        return dict(plain(figures_of(self) | setting_of(self._seating)))
+        return as_record(figures_of(self) | setting_of(self._seating))
 
     def plot(
         self, id: str | None = None, *, figure: "Figure | None" = None, lang: str | None = None
@@ -83,19 +89,12 @@ class ProverbStudy(Result):
 
     def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
         """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.output.style import saved_figure
-
-        folder, text = Path(out).expanduser(), self._text(lang)
+        text = self._text(lang)
         tables = dict(zip(_TABLES, self._tables(text), strict=True))
         tables[_SUMMARY] = summary_row(self.to_dict(), _TABLES, self._seating)
-        for name, table in tables.items():
-            write_csv(folder / f"{name}.csv", [table])
         ids = [None, *self.proverbs["id"]]
-        with Bars(text, shown=progress).bar("drawing", len(ids)) as advance:
-            for each in ids:
-                with saved_figure(folder / f"{each or _SUMMARY}.png") as figure:
-                    self.plot(each, figure=figure, lang=text.lang)
-                advance(1)
+        drawings = {each or _SUMMARY: partial(self.plot, each, lang=lang) for each in ids}
+        write_folder(out, tables, drawings, Bars(text, shown=progress))
 
     def __repr__(self) -> str:
         text = Text(self._lang)
@@ -203,7 +202,7 @@ def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> 
     with located("sayings" if file is None else (path := Path(file).expanduser())):
         listed = [sayings] if isinstance(sayings, Mapping) else sayings
         taken = [_SUMMARY, *(each.id for each in CATALOGUE)]
-        entries = parse_sayings(listed if file is None else read_saying_file(path), taken)
+        entries = parse_sayings(listed if file is None else read_entries(path, "saying"), taken)
         for number, entry in enumerate(entries, 1):
             with located(f"saying {number}"):
                 own.append(Saying(entry, rules))

@@ -1,14 +1,9 @@
 """The files that go beside a report."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 import pandas as pd
-from matplotlib.figure import Figure
 
-from oichokabu.output.csv_files import write_csv
 from oichokabu.output.document import Picture
-from oichokabu.output.style import saved_figure
+from oichokabu.output.folders import Drawing
 from oichokabu.studies.proverbs.catalogue import CATALOGUE
 
 RULES_FILE = "report_rules.toml"
@@ -32,20 +27,12 @@ class Attachments:
 
     def __init__(self) -> None:
         self.tables: dict[str, pd.DataFrame] = {}
-        self.figures: dict[str, Callable[[Figure], object]] = {}
+        self.figures: dict[str, Drawing] = {}
 
     def table(self, name: str, table: pd.DataFrame) -> str:
-        self.tables[f"{name}.csv"] = table
+        self.tables[name] = table
         return f"{name}.csv"
 
-    def figure(self, name: str, description: str, draw: Callable[[Figure], object]) -> Picture:
-        self.figures[f"{name}.png"] = draw
+    def figure(self, name: str, description: str, draw: Drawing) -> Picture:
+        self.figures[name] = draw
         return Picture(f"{name}.png", description)
-
-    def write(self, folder: Path, advance: Callable[[int], None]) -> None:
-        for name, table in self.tables.items():
-            write_csv(folder / name, [table])
-        for name, draw in self.figures.items():
-            with saved_figure(folder / name) as figure:
-                draw(figure)
-            advance(1)

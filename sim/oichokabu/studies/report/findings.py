@@ -125,10 +125,8 @@ class Findings:
     @cached_property
     def bet_values(self) -> pd.DataFrame:
         solver, seating = Solver(self.uniform, SILENT), self.seating
-        blind, space = (
-            solver.by_field(seating.players[0].draw, seating.dealer),
-            BetSpace(self.uniform),
-        )
+        blind = solver.by_field(seating.players[0].draw, seating.dealer)
+        space = BetSpace(self.uniform)
         ranked, rows = ",".join(map(str, ranked_cards(self.edge.by_field_card)[:3])), []
         for name in ("column:1", f"prefer:{ranked}", BEST, BEST_OR_PASS):
             rule = bet_rule(name, space)

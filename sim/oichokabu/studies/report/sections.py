@@ -5,13 +5,12 @@ from functools import partial
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from oichokabu.output import proverb_article, sweep_figures, sweep_words
 from oichokabu.output.document import Block, Items, Paragraph, Picture, Table, lines
 from oichokabu.output.match_words import passing_words
 from oichokabu.output.names import special_name
-from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points, share
+from oichokabu.output.numbers import exact_percent, plus_minus, points, share
 from oichokabu.output.rule_words import rule_sentences, special_table
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text, series
@@ -114,9 +113,7 @@ def strategy(found: Findings, files: Attachments) -> Iterator[Block]:
             each._replace(file=file) if isinstance(each, Table) else each for each in blocks[:2]
         )
         if isinstance(blocks[0], Table):
-            yield files.figure(
-                f"chart_{side}", text(f"{side}_chart"), partial(_plot, solution, side)
-            )
+            yield files.figure(f"chart_{side}", text(f"{side}_chart"), partial(solution.plot, side))
     thumbs = solution.rules_of_thumb
     rows = [
         [text(f"side_{row['side']}"), row["rule"], _cost(row["cost"]), _cost(row["exploitability"])]
@@ -209,7 +206,7 @@ def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
     ):
         files.table(name, table)
     for kind, title in (("edge", "shift_title"), ("link", "link_title")):
-        yield files.figure(f"shuffle_{kind}", text(title), partial(_plot, study, kind))
+        yield files.figure(f"shuffle_{kind}", text(title), partial(study.plot, kind))
 
 
 def risk(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -246,7 +243,7 @@ def risk(found: Findings, files: Attachments) -> Iterator[Block]:
     heads = text.heads("whose", "bet", "ruin_exact", "ruin_simulated", "mean_gain", "kelly")
     yield Table(text("table_risk"), heads, rows, 2, file=files.table("risk", pd.DataFrame(records)))
     yield files.figure(
-        "risk", text("fan_title"), partial(_plot, found.risks["player", "best"], "fan")
+        "risk", text("fan_title"), partial(found.risks["player", "best"].plot, "fan")
     )
 
 
@@ -258,34 +255,24 @@ def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
     table = proverb_article.overview(study.proverbs, text)
     rows = [row[1:] for row in table.rows]
     yield Table(table.title, table.heads[1:], rows, 2, file=files.table("proverbs", study.proverbs))
-    yield files.figure("proverbs", text("proverbs_overview"), partial(_plot, study, None))
+    yield files.figure("proverbs", text("proverbs_overview"), study.plot)
     for row in study.proverbs.to_dict("records"):
         own, others = (each[each["id"] == row["id"]] for each in (study.details, study.elsewhere))
         for block in proverb_article.section(row, own, others, text, level=3):
             if isinstance(block, Picture):
-                yield files.figure(row["id"], block.description, partial(_plot, study, row["id"]))
+                yield files.figure(row["id"], block.description, partial(study.plot, row["id"]))
             elif not isinstance(block, Table):  # its figure has the same numbers
                 yield block
 
 
-def _plot(result: Any, kind: str | None, figure: Figure) -> None:
-    result.plot(kind, figure=figure)
-
-
 def _house_edge(run: Run) -> dict[str, float]:
-    low, high = run.interval()
-    return {
-        "exact": -run.exact,
-        "estimate": run.house_edge,
-        "se": run.se,
-        "low": -high,
-        "high": -low,
-    }
+    bounds = {"low": -run.ev_high, "high": -run.ev_low}
+    return {"exact": -run.exact, "estimate": run.house_edge, "se": run.se} | bounds
 
 
 def _beside(row: Any, *, signed: bool = False) -> list[str]:
     """The exact figure and the simulated one."""
-    exact = exact_percent(row["exact"]).removeprefix("" if signed else "+")
+    exact = exact_percent(row["exact"], signed=signed)
     return [
         exact,
         plus_minus(
@@ -297,7 +284,7 @@ def _beside(row: Any, *, signed: bool = False) -> list[str]:
 
 
 def _cost(value: float) -> str:
-    return MISSING if pd.isna(value) else f"{value:.2%}"
+    return exact_percent(value, 2, signed=False)
 
 
 def _bet_name(bet: str, text: Text) -> str:

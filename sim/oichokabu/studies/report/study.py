@@ -10,6 +10,7 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading, Paragraph
+from oichokabu.output.folders import Folder, write_folder
 from oichokabu.output.html import page
 from oichokabu.output.paths import writing
 from oichokabu.output.progress import Bars
@@ -19,14 +20,14 @@ from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.studies import options
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for
-from oichokabu.studies.records import figures_of, setting_of
+from oichokabu.studies.records import as_record, figures_of, rules_of, setting_of
 from oichokabu.studies.report import sections
 from oichokabu.studies.report.answer import answer
 from oichokabu.studies.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.studies.report.findings import Findings
 from oichokabu.studies.report.method import command, method
 from oichokabu.studies.result import Result
-from oichokabu.studies.table import Folder, files_in, requested
+from oichokabu.studies.table import files_in, requested
 
 PAGE = "index.html"
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
@@ -69,8 +70,8 @@ class Report(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `report --json` prints."""
-        own = {"path": str(self.path), "rules": rules_label(self.rules, Text("en"))}
-        return figures_of(self) | setting_of(self._found.seating) | own
+        setting = setting_of(self._found.seating) | rules_of(self.rules)
+        return as_record(figures_of(self) | setting | {"path": str(self.path)})
 
     def __repr__(self) -> str:
         return f"Report(path={str(self.path)!r}, seed={self.seed})"
@@ -121,8 +122,7 @@ def report(
     opening, body, files = compose(found)
 
     folder = Path(out).expanduser()
-    with dealing.bars.bar("drawing", len(files.figures)) as advance:
-        files.write(folder, advance)
+    write_folder(folder, files.tables, files.figures, dealing.bars)
     title = text("report_title", name=found.rules.name)
     with writing(folder):
         (folder / RULES_FILE).write_text(to_toml(found.rules), "utf-8")

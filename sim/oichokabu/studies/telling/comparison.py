@@ -24,7 +24,7 @@ def tell_comparison(comparison: Comparison, text: Text) -> Iterator[Block]:
     def figures(row: dict[Any, Any]) -> list[str]:
         return [plus_minus(row["ev"], row["ev_high"] - row["ev"]), exact_percent(row["exact"])]
 
-    heads = [text(f"head_{name}") for name in ("variant", "edge_kind", "gain", "exact", "bets")]
+    heads = text.heads("variant", "edge_kind", "gain", "exact", "bets")
     rows = [
         [row["variant"], text(f"kind_{row['edge_kind']}"), *figures(row), f"{row['bets']:,}"]
         for row in variants.to_dict("records")
@@ -44,7 +44,7 @@ def tell_comparison(comparison: Comparison, text: Text) -> Iterator[Block]:
             "finding_more" if low > 0 else "finding_less" if high < 0 else "finding_unknown"
         )
 
-    heads = [text(f"head_{name}") for name in ("variant", "finding", "difference", "exact")]
+    heads = text.heads("variant", "finding", "difference", "exact")
     rows = [
         [row["variant"], finding(row), *figures(row)]
         for row in comparison.differences.to_dict("records")

@@ -95,4 +95,4 @@ def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
 
 
 def _share(value: float) -> str:
-    return exact_percent(value).removeprefix("+")
+    return exact_percent(value, signed=False)

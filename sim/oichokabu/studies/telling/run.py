@@ -98,5 +98,5 @@ def _by(run: Run, key: str, text: Text) -> Iterator[Block]:
         )
         for row in results.to_dict("records")
     ]
-    heads = [text(f"head_{head}") for head in (key, "bets", "gain", "reach", *exact, *_SHARES)]
+    heads = text.heads(key, "bets", "gain", "reach", *exact, *_SHARES)
     yield Table(text(f"table_{key}"), heads, rows, words=key != "field_card")
