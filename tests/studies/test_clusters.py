@@ -108,10 +108,13 @@ def test_a_worker_with_another_release_is_refused():
         crew._deal_stretch("0" * 12, b"", [])
 
 
-def test_an_unreachable_scheduler_is_explained(monkeypatch):
+@pytest.mark.parametrize("port_is_open", [False, True])
+def test_an_unreachable_scheduler_is_explained(monkeypatch, port_is_open):
     monkeypatch.setattr("oichokabu.studies.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if port_is_open:
+            deaf.listen()
         with pytest.raises(ok.InputError, match="cluster: no Dask scheduler answers at"):
             ok.simulate(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
 
@@ -127,5 +130,21 @@ def test_a_scheduler_that_goes_away_is_explained(monkeypatch):
             yield from chunks(64)
             cluster.close()
 
-        with pytest.raises(ok.InputError, match="cluster: the work failed there"):
+        with pytest.raises(ok.InputError, match="cluster: the scheduler has gone"):
             list(remote.deal(Runner(seating(), 1).job, chunks_then_no_scheduler()))
+    with pytest.raises(ok.InputError, match="the client is closed"):
+        ok.simulate(cluster=client)
+
+
+def test_a_failing_cluster_leaves_a_checkpoint_to_go_on_from(tmp_path):
+    class Failing(ThreadPoolExecutor):
+        def submit(self, work, task):
+            if task[0].number == 50:
+                raise RuntimeError("lost")
+            return super().submit(work, task)
+
+    options = {"rounds": 1e5, "seed": 1} | STAND_ON_6
+    with Failing(1) as pool, pytest.raises(ok.InputError, match=r"lost.*goes on from the 4,928"):
+        ok.simulate(cluster=pool, threads=1, checkpoint=tmp_path / "run.npz", **options)
+    resumed = ok.simulate(checkpoint=tmp_path / "run.npz", **options)
+    assert same_tallies(resumed, ok.simulate(**options))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import oichokabu as ok
-from helpers import DATA, STAND_ON_6
+from helpers import DATA, STAND_ON_6, Z_LIMIT
 from oichokabu.studies import checkpoint
 
 
@@ -23,17 +23,32 @@ def test_precision_stops_soon_after_it_is_met_on_any_threads(table):
     one, three = (ok.simulate(threads=each, **options) for each in (1, 3))
     assert tallies(one) == tallies(three)
     assert 0.0007 < np.diff(one.interval())[0] / 2 <= 0.0008
-    assert not one.interrupted
+    assert (one.interrupted, one.precision_met) == (False, True)
+    assert (one.ev_low, one.ev_high) == one.interval()
     assert tallies(one) == tallies(ok.simulate(rounds=one.rounds, seed=1, **table | STAND_ON_6))
 
 
 def test_a_precision_that_is_not_reached_is_said_to_be():
     with pytest.warns(UserWarning, match="not reached in 200,000 rounds"):
-        ok.simulate(precision=1e-4, rounds=2e5, **STAND_ON_6)
-    with pytest.warns(UserWarning, match="not reached"):
-        assert ok.simulate(precision=1e-4, bet=lambda view: None, **STAND_ON_6).rounds < 2e5
+        short = ok.simulate(precision=1e-4, rounds=2e5, **STAND_ON_6)
+    assert short.to_dict()["precision_met"] is False
+    assert ok.simulate(precision=1e-4, bet=lambda view: None, **STAND_ON_6).rounds < 2e5
     with pytest.raises(ok.InputError, match="precision: 1e-09 will not do"):
         ok.simulate(precision=1e-9)
+
+
+def test_precision_waits_for_a_rare_large_payout():
+    def on_two_threes(view):
+        return 1 if view.field[:2] == (3, 3) else None
+
+    jackpot = {
+        "special.jackpot": {"holder": "player", "cards": [[3, 3, 3]], "pays": 1000, "strength": 9}
+    }
+    options = {"set": jackpot, "bet": on_two_threes, "player": "stand-on:7", "dealer": "goke"}
+    runs = [ok.simulate(precision=0.4, seed=seed, **options) for seed in range(6)]
+    at_first_look = [ok.simulate(rounds=100_352, seed=seed, **options) for seed in range(6)]
+    assert any(run.ev_high - run.ev < 0.4 < abs(run.ev - run.exact) for run in at_first_look)
+    assert all(abs(run.ev - run.exact) < Z_LIMIT * run.se for run in runs)
 
 
 @pytest.mark.parametrize("table", [{"bet": "best"}, {"bet": "all", "shuffle": "hindu:1"}])
@@ -83,8 +98,15 @@ def saved(tmp_path):
     return tmp_path / shutil.copy(DATA / "checkpoint_version_1.npz", tmp_path)
 
 
-def test_the_first_format_still_resumes(saved):
-    run = ok.simulate(bet="best", rounds=50_000, checkpoint=saved, set={"name": "renamed"})
+def test_a_folder_is_not_taken_for_a_files_name(tmp_path):
+    with pytest.raises(ok.InputError, match="that is a folder"):
+        ok.simulate(checkpoint=f"{tmp_path}/runs/")
+
+
+def test_the_first_format_still_resumes(saved, capsys):
+    renamed = {"name": "renamed"}
+    run = ok.simulate(bet="best", rounds=50_000, checkpoint=saved, set=renamed, progress=True)
+    assert "Going on from the 9,728 rounds saved in" in capsys.readouterr().err
     assert (run.seed, run.bets, round(run.ev * run.staked), round(run.win * run.bets)) == (
         5,
         50_000,
@@ -114,8 +136,8 @@ def flip_a_byte(path):
 @pytest.mark.parametrize(
     ("options", "damage", "message"),
     [
-        ({"seed": 6}, None, "its seed and yours differ"),
-        ({"set": "ties=dealer"}, None, "its rules and"),
+        ({"seed": 6}, None, r"its seed \(5\) and yours differ"),
+        ({"set": "ties=dealer"}, None, r"its rules \(ties=push\) and"),
         ({"player": "goke"}, None, "its player policies and"),
         ({"bet": "all"}, None, "its bets and"),
         ({"rounds": 100}, None, "rounds already"),

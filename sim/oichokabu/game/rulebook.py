@@ -79,9 +79,9 @@ def to_toml(rules: Rules) -> str:
 
 def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
     """The nearest preset, and each difference: a `--set` text or a new hand."""
-    differences = {name: _differences(preset(name), rules) for name in PRESETS}
-    nearest = min(PRESETS, key=lambda name: (name != rules.name, len(differences[name])))
-    return nearest, differences[nearest]
+    changes = {name: differences(preset(name), rules) for name in PRESETS}
+    nearest = min(PRESETS, key=lambda name: (name != rules.name, len(changes[name])))
+    return nearest, changes[nearest]
 
 
 def _on_base(data: dict[str, Any]) -> Rules:
@@ -130,7 +130,7 @@ def _flattened(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str,
             yield f"{prefix}{key}", value
 
 
-def _differences(base: Rules, rules: Rules) -> list[str]:
+def differences(base: Rules, rules: Rules) -> list[str]:
     before = dict(_flattened(base.model_dump(mode="json")))
     after = dict(_flattened(rules.model_dump(mode="json")))
     after |= {

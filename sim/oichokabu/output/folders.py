@@ -1,15 +1,14 @@
 """A study's tables and figures, written into one folder."""
 
-import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from oichokabu.output.csv_files import write_csv
+from oichokabu.output.paths import Folder
 from oichokabu.output.progress import SILENT, Bars
 
-Folder = str | os.PathLike[str]
 # Called with the keyword `figure`.
 Drawing = Callable[..., object]
 

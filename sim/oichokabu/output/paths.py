@@ -7,6 +7,8 @@ from pathlib import Path
 
 from oichokabu.inputs.errors import InputError, located
 
+Folder = str | os.PathLike[str]
+
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
@@ -16,6 +18,13 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(
             f"{path}: cannot write there ({error.strerror}). Name another place."
         ) from None
+
+
+def file_path(name: str | os.PathLike[str]) -> Path:
+    """`Path` drops a closing slash, and would make a file of what was meant as a folder."""
+    if os.fspath(name).endswith(("/", os.sep)):
+        raise InputError(f"{name}: that is a folder. Name a file.")
+    return Path(name).expanduser()
 
 
 def check_writable(outputs: Collection[Path], inputs: Collection[Path]) -> None:

@@ -57,16 +57,18 @@ class Bars:
     @contextmanager
     def waiting(self, reason: str) -> Iterator[None]:
         """Explain a wait, if it turns out to be a long one."""
-        notice = threading.Timer(_PATIENCE_SECONDS, self._say, [reason])
+        notice = threading.Timer(_PATIENCE_SECONDS, self.say, [reason])
         notice.start()
         try:
             yield
         finally:
             notice.cancel()
 
-    def _say(self, key: str) -> None:
+    def say(self, key: str, **values: object) -> None:
         if self._console is not None:
-            self._console.print(self._text(key))
+            self._console.print(
+                self._text(key, **values), markup=False, emoji=False, soft_wrap=True
+            )
 
 
 SILENT = Bars(Text("en"), shown=False)

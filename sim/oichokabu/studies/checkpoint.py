@@ -20,7 +20,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.game.rulebook import load_rules
+from oichokabu.game.rulebook import differences, load_rules
+from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.montecarlo.chunks import rounds_by_batch
 from oichokabu.montecarlo.streams import STREAM_VERSION
@@ -55,14 +56,7 @@ class Checkpoint:
         if not self._header:
             return seating
         with self._reading():
-            saved_rules = load_rules({"base": "plain"} | self._header["rules"])
-            saved = self._header | {"rules": _rule_keys(replace(seating, rules=saved_rules))}
-            for key, value in _settings(seating, seed).items():
-                if json.dumps(saved[key]) != json.dumps(value):
-                    raise InputError(
-                        f"it is of another run: its {key.replace('_', ' ')} and yours differ. "
-                        "Give the options that made it, or name a new file."
-                    )
+            self._check_settings(seating, seed)
             players = tuple(
                 replace(
                     each,
@@ -118,6 +112,21 @@ class Checkpoint:
                 partial.replace(path)
             finally:
                 partial.unlink(missing_ok=True)
+
+    def _check_settings(self, seating: Seating, seed: int) -> None:
+        # Through the rules' own reader, so that a key which a later release adds gets its default.
+        unplayed = seating.rules.model_dump(include=_NO_PART_IN_A_RUN)
+        rules = load_rules({"base": "plain"} | self._header["rules"] | unplayed)
+        saved = self._header | {"rules": _rule_keys(rules)}
+        for key, value in _settings(seating, seed).items():
+            if json.dumps(saved[key]) != json.dumps(value):
+                told = {"seed": saved["seed"], "stakes": saved["stakes"]}
+                told["rules"] = ", ".join(differences(seating.rules, rules))
+                had = f" ({told[key]})" if told.get(key, "") != "" else ""
+                raise InputError(
+                    f"it is of another run: its {key.replace('_', ' ')}{had} and yours differ. "
+                    "Give the options that made it, or name a new file."
+                )
 
     def _read(self) -> None:
         with zipfile.ZipFile(self.path) as archive:
@@ -184,7 +193,7 @@ def _settings(seating: Seating, seed: int) -> dict[str, Any]:
         return list(rule.columns) if isinstance(rule, FixedBet) else _digest(rule.picks)
 
     return {
-        "rules": _rule_keys(seating),
+        "rules": _rule_keys(seating.rules),
         "stakes": [each.stake for each in seating.players],
         "bets": [bet(each.bet) for each in seating.players],
         "player_policies": [policy(each.draw) for each in seating.players],
@@ -194,8 +203,8 @@ def _settings(seating: Seating, seed: int) -> dict[str, Any]:
     }
 
 
-def _rule_keys(seating: Seating) -> Mapping[str, Any]:
-    return seating.rules.model_dump(mode="json", exclude=_NO_PART_IN_A_RUN)
+def _rule_keys(rules: Rules) -> Mapping[str, Any]:
+    return rules.model_dump(mode="json", exclude=_NO_PART_IN_A_RUN)
 
 
 def _digest(table: NDArray[Any]) -> str:

@@ -10,7 +10,8 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
+from oichokabu.output.paths import Folder
 from oichokabu.output.setting import policy_label, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -22,6 +23,7 @@ from oichokabu.studies.batches import Batches, difference
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for
 from oichokabu.studies.exact_bet import seat_and_value
+from oichokabu.studies.long_run import DealtRun
 from oichokabu.studies.records import as_record, figures_of, setting_of
 from oichokabu.studies.result import Result
 from oichokabu.studies.run import Run
@@ -144,7 +146,7 @@ def compare(
     batches = []
     for label, exact, seating in zip(labels, exacts, seatings, strict=True):
         tally = dealing.tally(seating, wanted)
-        run = Run._of(seating, tally, exact, dealing, lang=lang)
+        run = Run._of(seating, DealtRun(tally), exact, dealing, lang)
         rows.append({"variant": label} | {name: getattr(run, name) for name in _FIGURES})
         batches.append(Batches.of(tally))
     differences = [

@@ -18,7 +18,8 @@ from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, change
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.document import Block
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
+from oichokabu.output.paths import Folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
 from oichokabu.output.text import Text

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from threading import Event
 from typing import NamedTuple
 
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.chunks import chunks, ends_stretch, whole_chunks
 from oichokabu.montecarlo.crew import Crew
 from oichokabu.montecarlo.runner import Runner
@@ -13,17 +15,21 @@ from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.progress import Advance, Bars
 from oichokabu.policy.seating import Seating
 from oichokabu.studies.checkpoint import Checkpoint
+from oichokabu.studies.cluster import ClusterError
 from oichokabu.studies.control import deferred_interrupt, warm_up
 from oichokabu.studies.estimates import FEWEST_FOR_INTERVAL, run_quantile, totals
 
-# With fewer, a run could stop on a spread that had not yet met the rare hands.
 FEWEST_FOR_PRECISION = 100_000
+# A run that has not yet met a rare, large payout shows a small spread, and would be the first to
+# stop. So the spread is judged with this many of the largest possible results added.
+_UNSEEN = 4
 
 
-class Dealt(NamedTuple):
+class DealtRun(NamedTuple):
     tally: Tally
-    seconds: float
-    interrupted: bool
+    seconds: float = math.nan
+    interrupted: bool = False
+    precision_met: bool | None = None
 
 
 class LongRun:
@@ -40,18 +46,25 @@ class LongRun:
             else (Tally.empty(runner.cells), 0.0)
         )
 
-    def deal(self, crew: Crew, bars: Bars) -> Dealt:
+    def deal(self, crew: Crew, bars: Bars) -> DealtRun:
+        if self._checkpoint and self._tally.rounds:
+            bars.say("resuming", rounds=self._tally.rounds, path=self._checkpoint.path)
         warm_up(self._runner.job, crew, bars)
         tally, checkpoint, carried = self._tally, self._checkpoint, self._runner.cells.carried
         # A last chunk that is cut short is never saved, so that a longer run can deal it whole.
         whole = whole_chunks(self._rounds, carried=carried)[1] if checkpoint else self._rounds
         with deferred_interrupt() as stop, bars.bar("dealing", self._rounds) as advance:
-            advance(tally.rounds)
+            advance(tally.rounds, self._rounds_needed())
             self._started = time.perf_counter()
             try:
                 for _ in self._deal_up_to(whole, crew, stop, advance):
                     if checkpoint:
                         checkpoint.save_if_due(*self._state())
+            except ClusterError as error:
+                if checkpoint is None:
+                    raise
+                going_on = f"The same command goes on from the {tally.rounds:,} rounds saved."
+                raise InputError(f"{error} {going_on}") from error.__cause__
             finally:
                 if checkpoint:
                     checkpoint.save(*self._state())
@@ -61,7 +74,8 @@ class LongRun:
         finished = tally.rounds in (self._rounds, self._rounds_needed())
         if stop.is_set() and (finished or not tally.rounds):
             raise KeyboardInterrupt
-        return Dealt(tally, seconds, not finished)
+        met = None if self._precision is None else self._reach() <= self._precision
+        return DealtRun(tally, seconds, not finished, met)
 
     def _deal_up_to(self, rounds: int, crew: Crew, stop: Event, advance: Advance) -> Iterator[None]:
         tally = self._tally
@@ -86,19 +100,24 @@ class LongRun:
             return None
         if not ends_stretch(whole_chunks(rounds, carried=self._tally.cells.carried)[0] - 1):
             return None
-        if math.isnan(reach := half_width(self._tally)):
+        if math.isnan(reach := self._reach()):
             return None if any(self._runner.seating.books) else rounds
         if reach <= self._precision:
             return rounds
         return min(math.ceil(rounds * (reach / self._precision) ** 2), self._rounds)
+
+    def _reach(self) -> float:
+        """The interval's half-width, with room for what the run may not have met."""
+        found, cells = totals(self._tally), self._tally.cells
+        if found.bets < FEWEST_FOR_INTERVAL:
+            return math.nan
+        staked = max(sum(bet.stake for bet in book) for book in self._runner.seating.books)
+        largest = staked * int(abs(cells.outcomes.payoffs[cells.reachable]).max()) / HUNDREDTHS
+        variance = found.se**2 + _UNSEEN * (largest / found.staked) ** 2
+        return run_quantile(self._tally) * math.sqrt(variance)
 
     def _seconds(self) -> float:
         return self._earlier + time.perf_counter() - self._started
 
     def _state(self) -> tuple[Seating, int, Tally, float]:
         return self._runner.seating, self._runner.seed, self._tally, self._seconds()
-
-
-def half_width(tally: Tally) -> float:
-    found = totals(tally)
-    return run_quantile(tally) * found.se if found.bets >= FEWEST_FOR_INTERVAL else math.nan

@@ -16,8 +16,9 @@ from oichokabu.montecarlo.match_tally import MatchTally
 from oichokabu.montecarlo.match_worker import MatchTable
 from oichokabu.output import match_words
 from oichokabu.output.document import Block, Paragraph
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
 from oichokabu.output.match_story import tell_match
+from oichokabu.output.paths import Folder
 from oichokabu.output.setting import policy_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy

@@ -18,7 +18,8 @@ from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.purse import Terms
 from oichokabu.output import risk_words
 from oichokabu.output.document import Block, Paragraph
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
+from oichokabu.output.paths import Folder
 from oichokabu.output.setting import caveats, edge_kind, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy

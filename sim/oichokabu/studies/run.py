@@ -13,7 +13,8 @@ from oichokabu.inputs.typed import one_of
 from oichokabu.montecarlo.crew import Crew
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.document import Block
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
+from oichokabu.output.paths import Folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.text import Text
@@ -31,6 +32,7 @@ from oichokabu.studies.estimates import (
     totals,
 )
 from oichokabu.studies.exact_bet import KnownValue
+from oichokabu.studies.long_run import DealtRun
 from oichokabu.studies.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.studies.result import Result
 
@@ -77,6 +79,7 @@ class Run(Result):
     threads: int
     seconds: float
     interrupted: bool
+    precision_met: bool | None
     _seating: Seating
     _tally: Tally
     _exact: KnownValue | None
@@ -86,22 +89,21 @@ class Run(Result):
     def _of(
         cls,
         seating: Seating,
-        tally: Tally,
+        dealt: DealtRun,
         exact: KnownValue | None,
         dealing: Dealing,
-        *,
-        seconds: float = math.nan,
-        interrupted: bool = False,
         lang: str,
     ) -> "Run":
+        tally = dealt.tally
         return cls(
             rounds=tally.rounds,
             **totals(tally)._asdict(),
             exact=math.nan if exact is None else exact.ev,
             seed=dealing.seed,
             threads=dealing.crew.threads,
-            seconds=seconds,
-            interrupted=interrupted,
+            seconds=dealt.seconds,
+            interrupted=dealt.interrupted,
+            precision_met=dealt.precision_met,
             _seating=seating,
             _tally=tally,
             _exact=exact,

@@ -18,8 +18,9 @@ from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.document import Block
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
 from oichokabu.output.numbers import NORMAL_REACH
+from oichokabu.output.paths import Folder
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.shuffle_answers import enough_answer, position_answer
 from oichokabu.output.text import Text

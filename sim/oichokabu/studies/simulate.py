@@ -13,7 +13,7 @@ from oichokabu.inputs.typed import count, share
 from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.csv_files import write_csv
-from oichokabu.output.folders import Folder
+from oichokabu.output.paths import Folder, file_path
 from oichokabu.output.progress import Bars
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy
@@ -24,7 +24,7 @@ from oichokabu.studies.checkpoint import Checkpoint
 from oichokabu.studies.cluster import Cluster
 from oichokabu.studies.control import dealing_for, deferred_interrupt
 from oichokabu.studies.exact_bet import known_value
-from oichokabu.studies.long_run import LongRun, half_width
+from oichokabu.studies.long_run import LongRun
 from oichokabu.studies.run import SAVED_FILES, Interrupted, Run
 from oichokabu.studies.solver import Solver
 from oichokabu.studies.table import files_in, requested
@@ -64,7 +64,7 @@ def simulate(
     """
     given, text = dict(locals()), Text(lang)
     wanted, reach = _length(rounds, precision, logged=log is not None)
-    files = [Path(each).expanduser() for each in (log, checkpoint) if each is not None]
+    files = [file_path(each) for each in (log, checkpoint) if each is not None]
     request = requested(given, files_in(out, SAVED_FILES) + files)
     saved = None if checkpoint is None else Checkpoint(files[-1])
     dealing = dealing_for(given | ({"seed": saved.seed} if saved and seed is None else {}), text)
@@ -75,13 +75,10 @@ def simulate(
     runner = Runner(seating, dealing.seed)
     long_run, exact = LongRun(runner, wanted, reach, saved), known_value(solver.game, seating)
 
-    tally, seconds, interrupted = long_run.deal(dealing.crew, bars)
-    run = Run._of(
-        seating, tally, exact, dealing, seconds=seconds, interrupted=interrupted, lang=text.lang
-    )
-    if interrupted:
+    run = Run._of(seating, long_run.deal(dealing.crew, bars), exact, dealing, text.lang)
+    if run.interrupted:
         raise Interrupted(run)
-    if reach is not None and not half_width(tally) <= reach:
+    if run.precision_met is False and any(seating.books):
         warnings.warn(f"the precision was not reached in {run.rounds:,} rounds.", stacklevel=2)
     try:
         if log is not None:
@@ -104,7 +101,7 @@ def _length(
     if reach is not None and not FINEST_PRECISION <= reach < 1:
         raise InputError(
             f"precision: {shown(precision)} will not do. Write a share of the stake, from "
-            f"{FINEST_PRECISION:.6f} up, as in 0.0001 or 0.01%."
+            f"{FINEST_PRECISION:.6f} to under 1, as in 0.0001 or 0.01%."
         )
     with located("rounds, with a log" if logged else "rounds"):
         return count(usual if rounds is None else rounds, most), reach

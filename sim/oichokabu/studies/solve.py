@@ -18,7 +18,8 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import one_of
 from oichokabu.output.document import Block
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
+from oichokabu.output.paths import Folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text

@@ -16,7 +16,8 @@ from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import count
 from oichokabu.output import sweep_words
 from oichokabu.output.document import Block, lines
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
+from oichokabu.output.paths import Folder
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BetPolicy

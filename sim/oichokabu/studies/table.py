@@ -7,8 +7,7 @@ from typing import Any
 
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.files import recording_reads
-from oichokabu.output.folders import Folder
-from oichokabu.output.paths import check_writable
+from oichokabu.output.paths import Folder, check_writable
 from oichokabu.policy.seating import TableRequest, read_table
 from oichokabu.studies import options
 

@@ -17,9 +17,9 @@ from oichokabu.inputs.files import read_entries
 from oichokabu.inputs.typed import count
 from oichokabu.output import proverb_article as article
 from oichokabu.output.document import Block, Paragraph, as_text
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
 from oichokabu.output.numbers import share
-from oichokabu.output.paths import check_writable
+from oichokabu.output.paths import Folder, check_writable
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import caveats, rules_label
 from oichokabu.output.text import Text

@@ -10,9 +10,9 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading, Paragraph
-from oichokabu.output.folders import Folder, write_folder
+from oichokabu.output.folders import write_folder
 from oichokabu.output.html import page
-from oichokabu.output.paths import writing
+from oichokabu.output.paths import Folder, writing
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
