@@ -2,7 +2,7 @@
 
 Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
 keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
-macOS, and takes about twelve minutes. Add `speed`, `matches`, `commands` or `memory` for one part.
+macOS, and takes about fifteen minutes. Add `speed`, `matches`, `commands` or `memory` for one part.
 """
 
 import json
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,8 @@ from typing import NamedTuple
 TURNS = 5
 OICHOKABU = [sys.executable, "-m", "oichokabu"]
 GOKE = ["--player", "goke", "--dealer", "goke"]
+# They share nothing, so this is the most that the machine gives to two threads.
+TWO_COMMANDS = "two one-thread commands at once"
 
 
 class Finished(NamedTuple):
@@ -45,19 +48,21 @@ def simulate(rounds: str, *options: str) -> list[str]:
     return [*OICHOKABU, "simulate", "--rounds", rounds, "--seed", "1", *options]
 
 
-def seconds_per_round(command: list[str]) -> float:
-    told = json.loads(finish(command).output)
-    return told["seconds"] / told["rounds"]
+def seconds_per_round(name: str, command: list[str]) -> float:
+    copies = 2 if name == TWO_COMMANDS else 1
+    with ThreadPoolExecutor(copies) as pool:
+        told = [json.loads(each.output) for each in pool.map(finish, [command] * copies)]
+    return 1 / sum(each["rounds"] / each["seconds"] for each in told)
 
 
-def seconds_in_all(command: list[str]) -> float:
+def seconds_in_all(_name: str, command: list[str]) -> float:
     return finish(command).seconds
 
 
 def best_in_turn(
-    measure: Callable[[list[str]], float], commands: dict[str, list[str]]
+    measure: Callable[[str, list[str]], float], commands: dict[str, list[str]]
 ) -> dict[str, float]:
-    turns = [{name: measure(command) for name, command in commands.items()} for _ in range(TURNS)]
+    turns = [{name: measure(name, each) for name, each in commands.items()} for _ in range(TURNS)]
     return {name: min(turn[name] for turn in turns) for name in commands}
 
 
@@ -74,6 +79,7 @@ def report_speed(folder: Path) -> None:
             "one thread": dealing("--threads", "1", *GOKE),
             "one thread, equilibrium": dealing("--threads", "1"),
             "two threads": dealing("--threads", "2", *GOKE),
+            TWO_COMMANDS: dealing("--threads", "1", *GOKE),
         }
         best = best_in_turn(seconds_per_round, commands)
         print(f"{title}, million rounds a second")
