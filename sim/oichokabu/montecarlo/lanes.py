@@ -78,7 +78,7 @@ def choose(out: NDArray[Any], values: NDArray[Any], which: U8) -> None:
 
 @compiled
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
-    """Lookups stay scalar, so their indices are worked out in vector loops of their own."""
+    """Vectors do not speed a lookup up, so its indices are worked out in loops of their own."""
     for lane in range(LANES):
         out[lane] = table[index[lane]]
 
