@@ -1,5 +1,6 @@
-"""CSV that a spreadsheet takes for data, and never for formulas."""
+"""CSV that a spreadsheet takes for data, and never for formulas or dates."""
 
+import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
@@ -8,7 +9,9 @@ import pandas as pd
 
 from oichokabu.output.paths import writing
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+# A formula's first sign, or what looks like a date or a time, as the pair of cards 3-3 does.
+# Text that is quoted already gets another apostrophe, so that two names never become one.
+_MISTAKEN = re.compile(r"[' \t\n]*([=+\-@＝＋－＠]|\d+([-/:]\d+)+$)")
 
 
 def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
@@ -28,11 +31,10 @@ def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
 
 
 def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Put an apostrophe before any text that a spreadsheet would run as a formula."""
+    """Put an apostrophe before any text that a spreadsheet would not keep as text."""
 
     def quoted(word: str) -> str:
-        # One that is quoted already gets another, so that two names never become one.
-        return f"'{word}" if word.lstrip("' \t\n").startswith(_FORMULA_STARTS) else word
+        return f"'{word}" if _MISTAKEN.match(word) else word
 
     texts = [
         name
