@@ -95,7 +95,7 @@ def test_a_killed_run_goes_on_to_the_same_tallies(tmp_path):
 @pytest.fixture
 def saved(tmp_path):
     """Format version 1: `simulate --bet best --rounds 10000 --seed 5`, with its solved tables."""
-    return tmp_path / shutil.copy(DATA / "checkpoint_version_1.npz", tmp_path)
+    return tmp_path / shutil.copy(DATA / "release" / "checkpoint_one_bet.npz", tmp_path)
 
 
 def test_a_folder_is_not_taken_for_a_files_name(tmp_path):

@@ -1,0 +1,64 @@
+"""Nothing released is lost. Commit 412545c recorded `data/release`, so never edit that."""
+
+import json
+import shutil
+
+import pytest
+
+import surface
+from helpers import DATA
+
+RELEASE = DATA / "release"
+RELEASED = json.loads((RELEASE / "surface.json").read_text("utf-8"))
+
+
+def lost(old, new, place=""):
+    """What `old` has and `new` has not. More may be added, but columns keep their order."""
+    if isinstance(old, dict):
+        for key, each in old.items():
+            if isinstance(new, dict) and key in new:
+                yield from lost(each, new[key], f"{place}/{key}")
+            else:
+                yield f"{place}/{key} is gone"
+    elif isinstance(old, list):
+        if [name for name in new if name in old] != old:
+            yield f"{place} had the columns {old}, and has {new}"
+    elif new != (pytest.approx(old, rel=1e-9, abs=1e-11) if isinstance(old, float) else old):
+        yield f"{place} was {old}, and is {new}"
+
+
+@pytest.fixture
+def _kept_files(tmp_path, monkeypatch):
+    shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_loss_is_noticed_and_an_addition_is_not():
+    old = {"key": {"ev": 0.5}, "columns": ["a", "b"]}
+    assert not list(lost(old, {"key": {"ev": 0.5, "sd": 1}, "columns": ["a", "new", "b"]}))
+    assert len(list(lost(old, {"key": {}, "columns": ["b", "a"]}))) == 2
+    assert len(list(lost(old, {"key": {"ev": 0.500001}, "columns": ["a"]}))) == 2
+
+
+def test_every_flag_is_kept():
+    assert not list(lost(RELEASED["flags"], surface.flags()))
+
+
+def test_every_public_name_and_argument_is_kept():
+    assert not list(lost(RELEASED["names"], surface.public_names()))
+
+
+@pytest.mark.usefixtures("_kept_files")
+@pytest.mark.parametrize(
+    "case",
+    [pytest.param(each, marks=[pytest.mark.slow] * (each == "report")) for each in surface.CASES],
+)
+def test_keys_files_columns_and_seeded_figures_are_kept(case):
+    assert not list(lost(RELEASED[case], surface.observed(case)))
+
+
+@pytest.mark.usefixtures("_kept_files")
+@pytest.mark.parametrize("name", surface.CHECKPOINTS)
+def test_a_released_checkpoint_goes_on_to_the_same_figures(name, capsys):
+    assert not list(lost(RELEASED[f"checkpoint {name}"], surface.resumed(name)))
+    assert "Going on from the" in capsys.readouterr().err
