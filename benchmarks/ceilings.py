@@ -4,16 +4,16 @@ import json
 import sys
 import time
 
-from oichokabu.montecarlo.decks import UniformDecks, shuffle
+from oichokabu.analysis.solver import Solver
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES, U8, U64
+from oichokabu.montecarlo.loops.sources import seed_chance
+from oichokabu.montecarlo.loops.uniform import UniformWorker
+from oichokabu.montecarlo.random.decks import UniformDecks, shuffle
+from oichokabu.montecarlo.random.streams import random_words
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.sources import seed_chance
-from oichokabu.montecarlo.streams import random_words
-from oichokabu.montecarlo.worker import Worker
 from oichokabu.output.progress import SILENT
-from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import requested
+from oichokabu.running.request import requested
 
 BLOCKS, TURNS = 20_000, 5
 
@@ -34,7 +34,7 @@ def deal_cards(cards: U8, decks: UniformDecks, words: U64) -> None:
 def seconds_per_round(bet: str) -> dict[str, float]:
     request = requested({"rules": "kabufuda", "player": "goke", "dealer": "goke", "bet": bet})
     worker = Runner(Solver(request.rules, SILENT).seat(request), 1).worker()
-    assert isinstance(worker, Worker)
+    assert isinstance(worker, UniformWorker)
     seed_chance(worker.chance, 1, 0)
     times: dict[str, list[float]] = {"dealing alone": [], "random bits alone": []}
     for _ in range(TURNS + 1):  # the first turn may compile

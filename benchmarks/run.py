@@ -73,13 +73,13 @@ def report_speed(folder: Path) -> None:
         ("Four bets", "4", "1.5e8", ["--bet", "all"]),
         ("Four bets, hindu:4,cut", "4", "2e7", ["--bet", "all", "--shuffle", "hindu:4,cut"]),
     ):
-        dealing = partial(simulate, rounds, "--json", *options)
+        sampler = partial(simulate, rounds, "--json", *options)
         commands = {
             "baseline.c": [baseline, "20000000", bets],
-            "one thread": dealing("--threads", "1", *GOKE),
-            "one thread, equilibrium": dealing("--threads", "1"),
-            "two threads": dealing("--threads", "2", *GOKE),
-            TWO_COMMANDS: dealing("--threads", "1", *GOKE),
+            "one thread": sampler("--threads", "1", *GOKE),
+            "one thread, equilibrium": sampler("--threads", "1"),
+            "two threads": sampler("--threads", "2", *GOKE),
+            TWO_COMMANDS: sampler("--threads", "1", *GOKE),
         }
         best = best_in_turn(seconds_per_round, commands)
         print(f"{title}, million rounds a second")

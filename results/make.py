@@ -11,20 +11,20 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.trial import COMPARED_PRESETS
+from oichokabu.commands.report.attachments import RULES_FILE
+from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.report.study import compose, description
+from oichokabu.commands.sweep.figures import both_edges
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.output import document as doc
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.folders import write_folder
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.style import saved_figure
-from oichokabu.output.sweep_figures import both_edges
 from oichokabu.output.text import Text
-from oichokabu.studies.options import DEFAULT_REPORT_ROUNDS
-from oichokabu.studies.proverbs.catalogue import CATALOGUE
-from oichokabu.studies.proverbs.trial import COMPARED_PRESETS
-from oichokabu.studies.report.attachments import RULES_FILE
-from oichokabu.studies.report.findings import Findings
-from oichokabu.studies.report.study import compose, description
+from oichokabu.running.options import DEFAULT_REPORT_ROUNDS
 
 HERE, TEXT, SEED = Path(__file__).parent, Text("en"), 1
 # The others do without a figure for each proverb, to keep this folder small.

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from oichokabu.game.rulebook import PRESETS
 from oichokabu.policy.bets import BetSpace, PickedBet, bet_rule
-from oichokabu.policy.draw import draw_table
-from oichokabu.policy.seating import Seating, TabledPlayer
-from oichokabu.policy.space import DrawTable, Space
+from oichokabu.policy.draw import draw_policy
+from oichokabu.policy.seating import SeatedPlayer, Seating
+from oichokabu.policy.space import DrawPolicy, Space
 
 cards = st.integers(1, 10)
 generators = st.integers(0, 2**32).map(np.random.default_rng)
@@ -75,11 +75,11 @@ def rule_sets(draw, most_columns=5):
 @st.composite
 def draw_tables(draw, space):
     if draw(st.integers(0, 3)) == 0:
-        return draw_table(f"stand-on:{draw(st.integers(0, 10))}", space, "utf-8")
+        return draw_policy(f"stand-on:{draw(st.integers(0, 10))}", space, "utf-8")
     shape = [size if draw(st.booleans()) else 1 for size in space.shape[:-2]]
     chances = draw(either([0, 1], [0, 1, 0.5, 1 / 3, 0.9]))
     wishes = draw(generators).choice(np.array(chances, float), (*shape, 10, 10))
-    table = DrawTable.limited("generated", space, wishes)
+    table = DrawPolicy.limited("generated", space, wishes)
     if space.side == "player" or draw(st.booleans()):
         return table
     # As a solved dealer's: of the sign of his choice, and often cancelling between bets.
@@ -104,7 +104,7 @@ def seatings(draw):
     rules = draw(rule_sets())
     draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
     players = tuple(
-        TabledPlayer(
+        SeatedPlayer(
             f"seat {number}",
             draw(either(1, 2, 5, 10)),
             draw(bet_rules(bet_space)),

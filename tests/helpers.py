@@ -2,9 +2,9 @@ import json
 from pathlib import Path
 
 import oichokabu as ok
+from oichokabu.analysis.solver import Solver
 from oichokabu.output.progress import SILENT
-from oichokabu.studies.solver import Solver
-from oichokabu.studies.table import requested
+from oichokabu.running.request import requested
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).with_name("data")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from oichokabu.montecarlo.decks import uniform_decks
+from oichokabu.montecarlo.kernel.rows import coins_in
 from oichokabu.montecarlo.lanes import aligned
-from oichokabu.montecarlo.rows import coins_in
-from oichokabu.montecarlo.streams import STATE_WORDS
+from oichokabu.montecarlo.random.decks import uniform_decks
+from oichokabu.montecarlo.random.streams import STATE_WORDS
 from oichokabu.policy.outcomes import HAND_COUNT, HANDS
 
 

@@ -6,13 +6,13 @@ import pytest
 
 import oichokabu as ok
 from helpers import ROOT, SILENT
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.trial import exact_evidence, judged
+from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.sweep.rule_changes import small_changes
 from oichokabu.game.rulebook import PRESETS
 from oichokabu.output.text import Text
-from oichokabu.studies.proverbs.catalogue import CATALOGUE
-from oichokabu.studies.proverbs.trial import exact_table, judged
-from oichokabu.studies.report.findings import Findings
-from oichokabu.studies.rule_changes import small_changes
-from oichokabu.studies.table import requested
+from oichokabu.running.request import requested
 
 RESULTS = ROOT / "results"
 
@@ -47,7 +47,7 @@ def test_the_exact_figures_are_current(name):
     )
     assert same(table("bets")["ev"], found.bet_values["ev"])
 
-    evidence = exact_table(requested({"rules": name}), 0.005, SILENT)[1]
+    evidence = exact_evidence(requested({"rules": name}), 0.005, SILENT)[1]
     effects, rulings = zip(*(judged(each, evidence) for each in CATALOGUE), strict=True)
     assert same(table("proverbs")["exact"], [each.exact for each in effects])
     assert table("proverbs")["verdict"].tolist() == [each.verdict for each in rulings]

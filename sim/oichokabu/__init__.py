@@ -27,46 +27,46 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from oichokabu.commands.advise.study import advise
+    from oichokabu.commands.compare.study import compare
+    from oichokabu.commands.deal.study import deal
+    from oichokabu.commands.edge.study import edge
+    from oichokabu.commands.match.study import match
+    from oichokabu.commands.proverbs.study import proverbs
+    from oichokabu.commands.report.study import report
+    from oichokabu.commands.risk.study import risk
+    from oichokabu.commands.shuffles.study import shuffles
+    from oichokabu.commands.simulate.run import Interrupted, Run
+    from oichokabu.commands.simulate.study import simulate
+    from oichokabu.commands.solve.study import solve
+    from oichokabu.commands.sweep.study import sweep
     from oichokabu.game.rules import Rules
     from oichokabu.game.views import BetView, DealerView, PlayerView
     from oichokabu.inputs.errors import InputError
-    from oichokabu.studies.advise import advise
-    from oichokabu.studies.compare import compare
-    from oichokabu.studies.deal import deal
-    from oichokabu.studies.edge import edge
-    from oichokabu.studies.match import match
-    from oichokabu.studies.options import rules
-    from oichokabu.studies.proverbs.study import proverbs
-    from oichokabu.studies.report.study import report
-    from oichokabu.studies.risk import risk
-    from oichokabu.studies.run import Interrupted, Run
-    from oichokabu.studies.shuffles import shuffles
-    from oichokabu.studies.simulate import simulate
-    from oichokabu.studies.solve import solve
-    from oichokabu.studies.sweep import sweep
+    from oichokabu.running.options import rules
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
     _HOMES = {
         "BetView": "game.views",
         "DealerView": "game.views",
         "InputError": "inputs.errors",
-        "Interrupted": "studies.run",
+        "Interrupted": "commands.simulate.run",
         "PlayerView": "game.views",
         "Rules": "game.rules",
-        "Run": "studies.run",
-        "advise": "studies.advise",
-        "compare": "studies.compare",
-        "deal": "studies.deal",
-        "edge": "studies.edge",
-        "match": "studies.match",
-        "proverbs": "studies.proverbs.study",
-        "report": "studies.report.study",
-        "risk": "studies.risk",
-        "rules": "studies.options",
-        "shuffles": "studies.shuffles",
-        "simulate": "studies.simulate",
-        "solve": "studies.solve",
-        "sweep": "studies.sweep",
+        "Run": "commands.simulate.run",
+        "advise": "commands.advise.study",
+        "compare": "commands.compare.study",
+        "deal": "commands.deal.study",
+        "edge": "commands.edge.study",
+        "match": "commands.match.study",
+        "proverbs": "commands.proverbs.study",
+        "report": "commands.report.study",
+        "risk": "commands.risk.study",
+        "rules": "running.options",
+        "shuffles": "commands.shuffles.study",
+        "simulate": "commands.simulate.study",
+        "solve": "commands.solve.study",
+        "sweep": "commands.sweep.study",
     }
 
     def __getattr__(name: str) -> object:

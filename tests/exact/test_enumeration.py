@@ -12,16 +12,16 @@ from scipy import stats
 import oichokabu as ok
 from generated import bet_rules, draw_tables, rule_sets
 from helpers import seating
+from oichokabu.analysis.exact_bet import ExactBet
 from oichokabu.exact.distribution import hand_chances
-from oichokabu.exact.fields import picked_hand_chances, worth_by_field
+from oichokabu.exact.fields import picked_hand_chances, values_by_field
 from oichokabu.exact.game import OneBetGame
 from oichokabu.game.cards import DECK
 from oichokabu.game.round import CERTAIN, Coins, play_round
-from oichokabu.montecarlo.crew import Crew
+from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.bets import BetSpace
-from oichokabu.policy.seating import Seating, TabledPlayer
-from oichokabu.studies.exact_bet import ExactBet
+from oichokabu.policy.seating import SeatedPlayer, Seating
 
 TO_1E9 = {"abs": 1e-9, "rel": 0}
 
@@ -179,14 +179,14 @@ def test_a_short_deck_matches_a_naive_enumeration(rules, changes, options):
 def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     rules = data.draw(rule_sets(most_columns=3))
     game = OneBetGame(rules)
-    player = TabledPlayer(
+    player = SeatedPlayer(
         "", 1, data.draw(bet_rules(BetSpace(rules))), data.draw(draw_tables(game.player))
     )
     table = Seating(rules, (player,), data.draw(draw_tables(game.dealer)))
     if not table.one_bet:
         reject()
     exact, runner = ExactBet(game, table), Runner(table, 1)
-    tally = runner.deal(2_000_000, Crew(2), lambda _: None)
+    tally = runner.deal(2_000_000, ChunkExecutor(2), lambda _: None)
     counts = np.zeros(runner.cells.outcomes.count + 1)
     counts[runner.cells.reachable] = tally.counts.sum(axis=(0, 1))
     counts[-1] = tally.rounds - counts.sum()
@@ -209,8 +209,8 @@ def test_dealing_the_other_field_cards_last_changes_nothing(columns, out):
     )
     policies = rng.random((1, 10, 10, 10)), rng.random((1, 10, 11, 10, 10))
     quick, slow = (
-        worth_by_field(game, *policies, out),
-        game.bet_worth(*policies, by_field=True, out=out),
+        values_by_field(game, *policies, out),
+        game.bet_values(*policies, by_field=True, out=out),
     )
     assert np.allclose(quick.part, slow.part, rtol=0, atol=1e-15)
     assert np.allclose(quick.probability, slow.probability, rtol=1e-12, atol=0)

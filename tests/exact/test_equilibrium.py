@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from generated import rule_sets
 from helpers import SILENT, Z_LIMIT, seating
+from oichokabu.analysis.solver import Solver
 from oichokabu.exact.saddle import Games, solve_games
-from oichokabu.studies.solver import Solver
 
 TO_1E9 = {"abs": 1e-9, "rel": 0}
 BY_FIELD_CARD = [0.0934841145, -0.0384828015, -0.052596376, 0.0530767899, -0.0410754305]

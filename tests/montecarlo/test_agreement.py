@@ -10,12 +10,12 @@ from generated import seatings
 from helpers import WORKED_ROUNDS, seating
 from kernel_rounds import coins_of, everything_drawn, kernel_round
 from oichokabu.game.round import play_round
-from oichokabu.montecarlo.betting import place_bets
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.kernel.betting import place_bets
+from oichokabu.montecarlo.kernel.play import play
+from oichokabu.montecarlo.kernel.rows import DEALER_COIN
 from oichokabu.montecarlo.lanes import LANES
-from oichokabu.montecarlo.play import play
-from oichokabu.montecarlo.rows import DEALER_COIN
 from oichokabu.montecarlo.runner import Runner
 
 ROUNDS = 160

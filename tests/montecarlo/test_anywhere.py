@@ -40,7 +40,9 @@ def assert_same_as_here(*processes):
 
 def test_an_edit_or_another_processor_gets_another_cache(package):
     def cache_name(**environment):
-        code = "from oichokabu.montecarlo import worker; print(worker._deal_and_count.__qualname__)"
+        code = (
+            "import oichokabu.montecarlo.loops.uniform as u; print(u._deal_and_count.__qualname__)"
+        )
         return start(package, "-c", code, **environment).communicate()[0]
 
     names = [cache_name(), cache_name(NUMBA_CPU_NAME="generic")]
@@ -61,7 +63,7 @@ def test_two_first_runs_at_once_without_avx2_leave_a_good_cache(package):
 @pytest.mark.slow
 def test_with_nowhere_to_keep_a_cache(package):
     # A file in a folder's place stops root too, as permissions would not.
-    blocked = package / "montecarlo" / "__pycache__"
+    blocked = package / "montecarlo" / "loops" / "__pycache__"
     blocked.touch()
     assert_same_as_here(simulation(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)))
     assert not list(package.rglob("*.nbc"))

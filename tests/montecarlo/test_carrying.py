@@ -23,9 +23,9 @@ from oichokabu.game.rulebook import changed
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS, Chunk
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES
+from oichokabu.montecarlo.random.shuffles import apply_routine, draw_routine, new_decks, new_routine
+from oichokabu.montecarlo.random.streams import Purpose, seed_streams
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.shuffling import apply_routine, draw_routine, new_decks, new_routine
-from oichokabu.montecarlo.streams import Purpose, seed_streams
 
 TABLES, TURNS = 4, 10
 

@@ -7,10 +7,16 @@ import pytest
 from scipy import stats
 
 from helpers import Z_LIMIT
-from oichokabu.montecarlo import decks, streams
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES, aligned
-from oichokabu.montecarlo.streams import SCRATCH_WORDS, STATE_WORDS, WIDTH, Purpose, seed_streams
+from oichokabu.montecarlo.random import decks, streams
+from oichokabu.montecarlo.random.streams import (
+    SCRATCH_WORDS,
+    STATE_WORDS,
+    WIDTH,
+    Purpose,
+    seed_streams,
+)
 
 
 @kernel

@@ -8,10 +8,10 @@ import pytest
 
 import oichokabu as ok
 from helpers import WORKED_ROUNDS
+from oichokabu.commands.simulate.run import SAVED_FILES
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.numbers import plus_minus
 from oichokabu.output.text import phrases
-from oichokabu.studies.run import SAVED_FILES
 
 GOKE = {"player": "goke", "dealer": "goke", "seed": 1}
 
@@ -28,15 +28,15 @@ def test_both_languages_have_the_same_phrases_and_blanks():
 
 
 @pytest.mark.parametrize(
-    ("value", "reach", "shown"),
+    ("value", "half_width", "shown"),
     [
         (0.0123456, 0.00019, "+1.235% ± 0.019%"),
         (-0.00001, 0.031, "+0.0% ± 3.1%"),
         (0.5, float("nan"), "+50%"),
     ],
 )
-def test_a_figure_is_rounded_to_its_error(value, reach, shown):
-    assert plus_minus(value, reach) == shown
+def test_a_figure_is_rounded_to_its_error(value, half_width, shown):
+    assert plus_minus(value, half_width) == shown
 
 
 @pytest.mark.parametrize(("lang", "rounds"), [("en", 1), ("ja", 50_000)])

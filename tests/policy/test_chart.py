@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import oichokabu as ok
-from oichokabu.policy.draw import draw_table
+from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.space import Space
 
 CLEAN = "total,field_card,player_second,draw\n4,,,draw\n5,,,0.5\n6,,,stand\n8,,,stand\n,8,8,draw\n"
@@ -11,7 +11,7 @@ CLEAN = "total,field_card,player_second,draw\n4,,,draw\n5,,,0.5\n6,,,stand\n8,,,
 @pytest.fixture
 def chart(write):
     def chart(content, side="player", rules="kabufuda", encoding="utf-8"):
-        return draw_table(write("chart.csv", content), Space(ok.rules(rules), side), encoding)
+        return draw_policy(write("chart.csv", content), Space(ok.rules(rules), side), encoding)
 
     return chart
 
@@ -116,6 +116,6 @@ def test_a_bad_chart_names_the_file_and_the_place(chart, content, message):
 def test_a_dealers_chart_need_not_cover_what_the_rules_rule_out(write):
     never_draws = Space(ok.rules("plain", set="player.must_stand_from=0"), "dealer")
     name = write("dealer.csv", "player_third,draw\nnone,0.5\n")
-    assert set(draw_table(name, never_draws, "utf-8").chances.ravel()) == {0.5}
+    assert set(draw_policy(name, never_draws, "utf-8").chances.ravel()) == {0.5}
     with pytest.raises(ok.InputError, match=r"no row covers .* player_third \d"):
-        draw_table(name, Space(ok.rules("plain"), "dealer"), "utf-8")
+        draw_policy(name, Space(ok.rules("plain"), "dealer"), "utf-8")

@@ -8,7 +8,7 @@ import pytest
 
 import oichokabu as ok
 from helpers import seating
-from oichokabu.policy.draw import draw_table
+from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.space import Space
 
 
@@ -29,7 +29,7 @@ def scrambled(values):
 )
 def test_a_table_gives_what_the_function_gives(side, policy):
     space = Space(ok.rules("yakuza", set="table.columns=2"), side)
-    table = draw_table(policy, space, "utf-8")
+    table = draw_policy(policy, space, "utf-8")
     for index in np.argwhere(space.free)[::13].tolist():
         assert table(space.view(index)) == policy(space.view(index))
 

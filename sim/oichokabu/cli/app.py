@@ -12,7 +12,7 @@ from typer import Argument, Context, Exit, Option, Typer
 
 import oichokabu as ok
 from oichokabu.cli import options as opt
-from oichokabu.cli.running import (
+from oichokabu.cli.session import (
     OnceEach,
     arguments,
     print_json,
@@ -24,7 +24,7 @@ from oichokabu.cli.running import (
 )
 from oichokabu.game.rulebook import DEFAULT_PRESET, PRESETS, to_toml
 from oichokabu.inputs.errors import InputError
-from oichokabu.studies.options import (
+from oichokabu.running.options import (
     DEFAULT_BANKROLL,
     DEFAULT_BET,
     DEFAULT_COMPARED_ROUNDS,

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.exact.distribution import hand_chances
-from oichokabu.exact.game import BetWorth, OneBetGame, stock_without
+from oichokabu.exact.game import BetValues, OneBetGame, stock_without
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.policy.bets import BLIND
@@ -22,9 +22,11 @@ from oichokabu.policy.space import Chances, Floats, other_fields
 _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 
 
-def worth_by_field(game: OneBetGame, player: Chances, dealer: Chances, out: Cards = ()) -> BetWorth:
+def values_by_field(
+    game: OneBetGame, player: Chances, dealer: Chances, out: Cards = ()
+) -> BetValues:
     if max(len(player), len(dealer)) > 1:
-        return game.bet_worth(player, dealer, by_field=True, out=out)
+        return game.bet_values(player, dealer, by_field=True, out=out)
     outcomes, (used, place) = game.showdowns.outcomes, _cards_used()
     hands, layouts = hand_chances(game, player, dealer, BLIND, out), _layouts(game, out)
 
@@ -33,7 +35,7 @@ def worth_by_field(game: OneBetGame, player: Chances, dealer: Chances, out: Card
         return np.asarray(layouts.T @ summed.reshape(len(used), -1)).reshape(-1, RANKS, RANKS)
 
     gains = hands * outcomes.payoffs[outcomes.of_lone_bet]
-    return BetWorth(by_layout(hands), by_layout(gains) / HUNDREDTHS)
+    return BetValues(by_layout(hands), by_layout(gains) / HUNDREDTHS)
 
 
 def picked_hand_chances(

@@ -28,7 +28,7 @@ def stock_without(cards: Cards) -> Floats:
 
 
 @dataclass(frozen=True)
-class Worth:
+class ActionValues:
     """For each view of one side: its probability, and that times his gain by each choice.
 
     The axes are those of the side's table. The player's has all ten dealer's cards, open or not.
@@ -38,10 +38,10 @@ class Worth:
     stand: Floats
     draw: Floats
 
-    def summed(self, *axes: int) -> "Worth":
-        return Worth(*(each.sum(axis=axes, keepdims=True) for each in vars(self).values()))
+    def summed(self, *axes: int) -> "ActionValues":
+        return ActionValues(*(each.sum(axis=axes, keepdims=True) for each in vars(self).values()))
 
-    def as_seen(self, space: Space, *, field_aware: bool) -> "Worth":
+    def as_seen(self, space: Space, *, field_aware: bool) -> "ActionValues":
         """Merge the views that the side cannot tell apart."""
         unseen = [axis for axis, size in enumerate(space.shape) if size == 1 and axis]
         return self.summed(*unseen) if field_aware else self.summed(0, *unseen)
@@ -50,9 +50,9 @@ class Worth:
         """Each view's part of the side's expected gain."""
         return np.asarray(self.stand + chances * (self.draw - self.stand))
 
-    def of_bet(self, player: Chances) -> "BetWorth":
+    def of_bet(self, player: Chances) -> "BetValues":
         """A player's worth before he has seen his second card."""
-        return BetWorth(self.probability.sum(axis=-1), self.following(player).sum(axis=-1))
+        return BetValues(self.probability.sum(axis=-1), self.following(player).sum(axis=-1))
 
     def given_view(self, parts: Floats) -> Floats:
         """Turn parts of the expected gain into values in each view; NaN where it is not reached."""
@@ -93,54 +93,58 @@ class OneBetGame:
             layout = Layout(self.showdowns, stock_without(out + others))
             yield ways / comb(int(stock.sum()), len(others)) / layout.deals, layout
 
-    def player_worth(self, dealer: Chances, *, by_field: bool = False, out: Cards = ()) -> Worth:
+    def player_values(
+        self, dealer: Chances, *, by_field: bool = False, out: Cards = ()
+    ) -> ActionValues:
         layouts = self.layouts(by_field=by_field or len(dealer) > 1, out=out)
         return _stacked(
             [
-                player_worth(layout, in_layout(dealer, at), unit)
+                player_values(layout, in_layout(dealer, at), unit)
                 for at, (unit, layout) in enumerate(layouts)
             ]
         )
 
-    def dealer_worth(self, player: Chances, *, by_field: bool = False) -> Worth:
+    def dealer_values(self, player: Chances, *, by_field: bool = False) -> ActionValues:
         layouts = self.layouts(by_field=by_field or len(player) > 1)
         return _stacked(
             [
-                dealer_worth(layout, in_layout(player, at), unit)
+                dealer_values(layout, in_layout(player, at), unit)
                 for at, (unit, layout) in enumerate(layouts)
             ]
         )
 
-    def worth_against(self, opponent: Space, chances: Chances, *, field_aware: bool) -> Worth:
+    def values_against(
+        self, opponent: Space, chances: Chances, *, field_aware: bool
+    ) -> ActionValues:
         """What the other side's choices are worth, in the views that he can tell apart."""
         if opponent.side == "dealer":
-            worth, space = self.player_worth(chances, by_field=field_aware), self.player
+            worth, space = self.player_values(chances, by_field=field_aware), self.player
         else:
-            worth, space = self.dealer_worth(chances, by_field=field_aware), self.dealer
+            worth, space = self.dealer_values(chances, by_field=field_aware), self.dealer
         return worth.as_seen(space, field_aware=field_aware)
 
     def guarantee(self, side: Space, chances: Chances, *, field_aware: bool) -> float:
         """A side's expected gain against a best response to these chances."""
         responder = self.player if side.side == "dealer" else self.dealer
-        return -self.worth_against(side, chances, field_aware=field_aware).best_value(responder)
+        return -self.values_against(side, chances, field_aware=field_aware).best_value(responder)
 
-    def bet_worth(
+    def bet_values(
         self, player: Chances, dealer: Chances, *, by_field: bool = False, out: Cards = ()
-    ) -> "BetWorth":
-        return self.player_worth(dealer, by_field=by_field or len(player) > 1, out=out).of_bet(
+    ) -> "BetValues":
+        return self.player_values(dealer, by_field=by_field or len(player) > 1, out=out).of_bet(
             player
         )
 
 
 @dataclass(frozen=True)
-class BetWorth:
+class BetValues:
     """A bet's probability and part of the ev, by [other field, dealer's first, field card]."""
 
     probability: Floats
     part: Floats
 
-    def weighted(self, weights: Floats) -> "BetWorth":
-        return BetWorth(self.probability * weights, self.part * weights)
+    def weighted(self, weights: Floats) -> "BetValues":
+        return BetValues(self.probability * weights, self.part * weights)
 
     def values(self, *summed_axes: int) -> Floats:
         """The value of a bet given the axes that are not summed; NaN where none is made."""
@@ -161,24 +165,26 @@ def in_layout(table: Floats, at: int) -> Floats:
     return np.asarray(table[at if len(table) > 1 else 0])
 
 
-def player_worth(layout: Layout, dealer: Chances, unit: float = 1.0) -> Worth:
+def player_values(layout: Layout, dealer: Chances, unit: float = 1.0) -> ActionValues:
     """In one layout, as [d, f, s]."""
     gain = np.einsum("fstde,ftde->tdfs", layout.change_if_dealer_draws, dealer_draws(dealer))
     gain += np.einsum("fstde->tdfs", layout.if_dealer_stands)
     gain *= unit / HUNDREDTHS
     ways = np.einsum("fsde->dfs", layout.ways[:, :, 0])
-    return Worth(ways * unit, gain[0], gain[1:].sum(axis=0))
+    return ActionValues(ways * unit, gain[0], gain[1:].sum(axis=0))
 
 
-def dealer_worth(layout: Layout, player: Chances, unit: float = 1.0) -> Worth:
+def dealer_values(layout: Layout, player: Chances, unit: float = 1.0) -> ActionValues:
     """In one layout, as [f, t, d, e]."""
     acts = reach(player) * unit
     ways, stand, change = (
         np.einsum("fstde,fstd->ftde", each, acts)
         for each in (layout.ways, layout.if_dealer_stands, layout.change_if_dealer_draws)
     )
-    return Worth(ways, -stand / HUNDREDTHS, -(stand + change) / HUNDREDTHS)
+    return ActionValues(ways, -stand / HUNDREDTHS, -(stand + change) / HUNDREDTHS)
 
 
-def _stacked(parts: list[Worth]) -> Worth:
-    return Worth(*(np.stack([vars(part)[name] for part in parts]) for name in vars(parts[0])))
+def _stacked(parts: list[ActionValues]) -> ActionValues:
+    return ActionValues(
+        *(np.stack([vars(part)[name] for part in parts]) for name in vars(parts[0]))
+    )

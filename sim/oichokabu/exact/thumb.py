@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.exact.game import OneBetGame, Worth
+from oichokabu.exact.game import ActionValues, OneBetGame
 from oichokabu.game.round import TIE
-from oichokabu.policy.space import PAIR_TOTALS, Chances, DrawTable, Floats, Space
+from oichokabu.policy.space import PAIR_TOTALS, Chances, DrawPolicy, Floats, Space
 
 _THRESHOLDS = np.arange(11.0)
 
@@ -26,7 +26,7 @@ class Thumb:
     value: float  # and against the equilibrium
 
 
-def rules_of_thumb(game: OneBetGame, space: Space, worth: Worth) -> list[Thumb]:
+def rules_of_thumb(game: OneBetGame, space: Space, worth: ActionValues) -> list[Thumb]:
     """From the simplest up, each better than the last. `worth` is against the equilibrium."""
     groupings = {"total": np.zeros((1, 1, 1), int), "mixed": np.zeros((1, 1, 1), int)}
     if space.side == "dealer":
@@ -47,13 +47,13 @@ def rules_of_thumb(game: OneBetGame, space: Space, worth: Worth) -> list[Thumb]:
 
 
 def _best(
-    game: OneBetGame, space: Space, worth: Worth, kind: str, groups: NDArray[np.int_]
+    game: OneBetGame, space: Space, worth: ActionValues, kind: str, groups: NDArray[np.int_]
 ) -> Thumb:
     """From the best thresholds against the equilibrium, move one at a time while that helps."""
 
     def chances(thresholds: Floats) -> Chances:
         wishes = np.clip(thresholds[groups] - PAIR_TOTALS, 0, 1) * ~space.special
-        return DrawTable.limited(kind, space, wishes).chances
+        return DrawPolicy.limited(kind, space, wishes).chances
 
     def guarantee(thresholds: Floats) -> float:
         return game.guarantee(space, chances(thresholds), field_aware=False)

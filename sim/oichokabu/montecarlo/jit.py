@@ -16,7 +16,7 @@ def _source_digest() -> str:
     """Covers the whole engine, and the layers whose constants are compiled into it."""
     package = Path(__file__).parents[1]
     folders = ("game", "policy", "montecarlo")
-    files = sorted(file for folder in folders for file in (package / folder).glob("*.py"))
+    files = sorted(file for folder in folders for file in (package / folder).rglob("*.py"))
     source = "".join(file.read_text("utf-8") for file in files)
     return hashlib.sha256(source.encode()).hexdigest()[:12]
 

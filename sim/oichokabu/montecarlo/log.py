@@ -11,8 +11,8 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS, chunks
 from oichokabu.montecarlo.frames import outcome_frame, zero_as_missing
 from oichokabu.montecarlo.lanes import I64
-from oichokabu.montecarlo.table_worker import TableWorker
-from oichokabu.montecarlo.worker import Worker
+from oichokabu.montecarlo.loops.carried import CarriedWorker
+from oichokabu.montecarlo.loops.uniform import UniformWorker
 from oichokabu.policy.outcomes import RANKS, Outcomes
 
 _ROUNDS_AT_ONCE = 4000
@@ -21,7 +21,7 @@ _Columns = dict[str, NDArray[Any]]
 
 
 def round_frames(
-    worker: Worker | TableWorker, seat_names: Sequence[str], rounds: int
+    worker: UniformWorker | CarriedWorker, seat_names: Sequence[str], rounds: int
 ) -> Iterator[pd.DataFrame]:
     """Deal a run again, in order: one row to a bet, and one for a round without any."""
     for columns in _unbroken_stretches(worker, rounds):
@@ -36,7 +36,7 @@ def round_frames(
             yield frame
 
 
-def _unbroken_stretches(worker: Worker | TableWorker, rounds: int) -> Iterator[_Columns]:
+def _unbroken_stretches(worker: UniformWorker | CarriedWorker, rounds: int) -> Iterator[_Columns]:
     """Tables are played side by side, so their rounds are held back until none is missing."""
     waiting, played, given_out, latest = [], 0, 0, 0
     for chunk in chunks(rounds, carried=worker.cells.carried):
@@ -51,7 +51,7 @@ def _unbroken_stretches(worker: Worker | TableWorker, rounds: int) -> Iterator[_
                 waiting, given_out = [], played
 
 
-def _block_columns(worker: Worker | TableWorker, numbers: I64) -> _Columns:
+def _block_columns(worker: UniformWorker | CarriedWorker, numbers: I64) -> _Columns:
     lanes = len(numbers)
     (given, played, _), plan = worker.rows, worker.plan
     stakes = given.stake[:, :lanes].astype(np.int64)

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from oichokabu.montecarlo.chunks import chunks
-from oichokabu.montecarlo.crew import Crew, Job
-from oichokabu.montecarlo.plan import make_plan
-from oichokabu.montecarlo.sieve import new_sieve
-from oichokabu.montecarlo.table_worker import TableWorker
+from oichokabu.montecarlo.executor import ChunkExecutor, Job
+from oichokabu.montecarlo.kernel.plan import make_plan
+from oichokabu.montecarlo.loops.carried import CarriedWorker
+from oichokabu.montecarlo.loops.filter import new_filter
+from oichokabu.montecarlo.loops.uniform import UniformWorker
 from oichokabu.montecarlo.tally import Cells, Counted, Tally, packed
-from oichokabu.montecarlo.worker import Worker
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
 
@@ -18,24 +18,26 @@ class Runner:
 
     def __init__(self, seating: Seating, seed: int, only: Situation | None = None) -> None:
         """`only` is for one fixed bet from uniform decks. Other rounds are dealt, not counted."""
-        self.cells, self._sieve = Cells(seating), new_sieve(only)
-        field_aware = bool(self._sieve.other_field)
+        self.cells, self._filter = Cells(seating), new_filter(only)
+        field_aware = bool(self._filter.other_field)
         self._plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
         self.seating, self.seed = seating, seed
 
-    def worker(self, *, whole_field: bool = False) -> Worker | TableWorker:
+    def worker(self, *, whole_field: bool = False) -> UniformWorker | CarriedWorker:
         """`whole_field` deals the field cards that no bet or policy looks at, too."""
         if self.cells.carried:
-            return TableWorker(self.seating, self._plan, self.cells, self.seed)
-        return Worker(self._plan, self.cells, self.seed, self._sieve, whole_field=whole_field)
+            return CarriedWorker(self.seating, self._plan, self.cells, self.seed)
+        return UniformWorker(
+            self._plan, self.cells, self.seed, self._filter, whole_field=whole_field
+        )
 
     @property
     def job(self) -> Job[Counted]:
         return Job(self.worker, packed)
 
-    def deal(self, rounds: int, crew: Crew, advance: Callable[[int], None]) -> Tally:
+    def deal(self, rounds: int, executor: ChunkExecutor, advance: Callable[[int], None]) -> Tally:
         tally = Tally.empty(self.cells)
-        for results in crew.deal(self.job, chunks(rounds, carried=self.cells.carried)):
+        for results in executor.deal(self.job, chunks(rounds, carried=self.cells.carried)):
             for counted in results:
                 tally.add(counted)
                 advance(counted.chunk.size)

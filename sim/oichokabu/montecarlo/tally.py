@@ -8,8 +8,8 @@ import numpy as np
 
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
+from oichokabu.montecarlo.kernel.plan import slot_bets
 from oichokabu.montecarlo.lanes import I64, U32
-from oichokabu.montecarlo.plan import slot_bets
 from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, Outcomes
 from oichokabu.policy.seating import Seating
 

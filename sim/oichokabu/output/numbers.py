@@ -6,7 +6,7 @@ from statistics import NormalDist
 _MOST_DECIMALS = 8
 MISSING = "–"
 # Standard errors to the end of a 95% interval.
-NORMAL_REACH = NormalDist().inv_cdf(0.975)
+NORMAL_QUANTILE = NormalDist().inv_cdf(0.975)
 
 
 def decimals_for(error: float, digits: int = 2) -> int:
@@ -22,22 +22,26 @@ def percent(value: float, error: float, *, signed: bool = True, digits: int = 2)
     return f"{100 * value:{'+' if signed else ''}z.{decimals_for(100 * error, digits)}f}%"
 
 
-def plus_minus(value: float, reach: float, *, signed: bool = True) -> str:
+def plus_minus(value: float, half_width: float, *, signed: bool = True) -> str:
     """A percentage and the half-width of its interval, if it has one."""
-    shown = percent(value, reach, signed=signed)
-    return shown if math.isnan(reach) else f"{shown} ± {percent(reach, reach, signed=False)}"
+    shown = percent(value, half_width, signed=signed)
+    return (
+        shown
+        if math.isnan(half_width)
+        else f"{shown} ± {percent(half_width, half_width, signed=False)}"
+    )
 
 
 def exact_percent(value: float, decimals: int = 4, *, signed: bool = True) -> str:
     return MISSING if math.isnan(value) else f"{100 * value:{'+' if signed else ''}z.{decimals}f}%"
 
 
-def points(value: float, reach: float) -> str:
+def points(value: float, half_width: float) -> str:
     """An amount, and the half-width of its interval if it has one."""
-    if math.isnan(reach):
+    if math.isnan(half_width):
         return f"{value:+z,.2f}"
-    decimals = decimals_for(reach)
-    return f"{value:+z,.{decimals}f} ± {reach:,.{decimals}f}"
+    decimals = decimals_for(half_width)
+    return f"{value:+z,.{decimals}f} ± {half_width:,.{decimals}f}"
 
 
 def share(value: float, *, signed: bool = False) -> str:

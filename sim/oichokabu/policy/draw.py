@@ -14,7 +14,7 @@ from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.chart import read_chart
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_file, function_label, load_function
-from oichokabu.policy.space import PAIR_TOTALS, DrawTable, Space
+from oichokabu.policy.space import PAIR_TOTALS, DrawPolicy, Space
 
 PlayerPolicy = str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
 DealerPolicy = str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
@@ -24,13 +24,13 @@ _GOKE = ("goke", "ゴケ勝負")
 _FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
 
 
-def draw_table(
+def draw_policy(
     policy: PlayerPolicy | DealerPolicy, space: Space, encoding: str, folder: Path = Path()
-) -> DrawTable | str:
+) -> DrawPolicy | str:
     """A policy's table, or its name if it must be solved. Relative paths start from `folder`."""
     if callable(policy):
         with located(label := function_label(policy)):
-            return DrawTable.limited(label, space, tabulate(policy, space))
+            return DrawPolicy.limited(label, space, tabulate(policy, space))
     text = str(policy).strip()
     word = keyword(text)
     kind, _, threshold = word.partition(":")
@@ -46,11 +46,11 @@ def draw_table(
         path, name = folder / source[0], source[1]
         with located(path):
             wishes = tabulate(load_function(path, name), space)
-        return DrawTable.limited(f"{path.name}:{name}", space, wishes)
+        return DrawPolicy.limited(f"{path.name}:{name}", space, wishes)
     path = folder / Path(text).expanduser()
     if word.endswith((".csv", ".tsv", ".txt")) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
-            return DrawTable.limited(path.name, space, read_chart(path, space, encoding))
+            return DrawPolicy.limited(path.name, space, read_chart(path, space, encoding))
     raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
 
 
@@ -60,6 +60,6 @@ def is_named(policy: object) -> bool:
     return word in (*_SOLVED, *_GOKE) or word.partition(":")[0].strip() == "stand-on"
 
 
-def stand_on(total: int, space: Space) -> DrawTable:
+def stand_on(total: int, space: Space) -> DrawPolicy:
     draws = (total > PAIR_TOTALS) & ~space.special
-    return DrawTable.limited(f"stand-on:{total}", space, draws.astype(np.float64))
+    return DrawPolicy.limited(f"stand-on:{total}", space, draws.astype(np.float64))

@@ -22,17 +22,17 @@ from oichokabu.game.table import (
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries
 from oichokabu.policy.bets import BetPolicy, BetRule, BetSpace, PickedBet, bet_rule
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy, draw_table
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy, draw_policy
 from oichokabu.policy.seats import Seat, Seats, parse_seats, seat_place
-from oichokabu.policy.space import DrawTable, Space
+from oichokabu.policy.space import DrawPolicy, Space
 
 
 @dataclass(frozen=True)
-class TabledPlayer(Player):
+class SeatedPlayer(Player):
     """A player whose policies are tables, which either round can read."""
 
     bet: BetRule
-    draw: DrawTable
+    draw: DrawPolicy
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class Seating:
     """Everything that decides a round, but for the deck and the coins."""
 
     rules: Rules
-    players: tuple[TabledPlayer, ...]
-    dealer: DrawTable
+    players: tuple[SeatedPlayer, ...]
+    dealer: DrawPolicy
 
     def __post_init__(self) -> None:
         if (needed := self.longest_round) > DECK_SIZE:
@@ -93,20 +93,20 @@ class SeatRequest(NamedTuple):
     name: str
     stake: int
     bet: BetRule | str
-    draw: DrawTable | str
-    dealer: DrawTable | str  # when it deals a match
+    draw: DrawPolicy | str
+    dealer: DrawPolicy | str  # when it deals a match
 
 
-class TableRequest(NamedTuple):
+class SeatingRequest(NamedTuple):
     rules: Rules
     seats: list[SeatRequest]
-    dealer: DrawTable | str
-    usual_draw: DrawTable | str  # what serves the seats that name none of their own
+    dealer: DrawPolicy | str
+    usual_draw: DrawPolicy | str  # what serves the seats that name none of their own
     usual_bet: BetRule | str
     source: str  # of the seats, for messages
 
 
-def read_table(
+def read_seating(
     rules: Rules,
     *,
     player: PlayerPolicy,
@@ -115,13 +115,13 @@ def read_table(
     seats: Seats | None,
     encoding: str,
     dealing: bool = False,
-) -> TableRequest:
+) -> SeatingRequest:
     """Read and check everything. `player` and `bet` serve each seat that names none of its own."""
     draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
     with located("player"):
-        usual_draw = draw_table(player, draw_space, encoding)
+        usual_draw = draw_policy(player, draw_space, encoding)
     with located("dealer"):
-        dealer_draw = draw_table(dealer, Space(rules, "dealer"), encoding)
+        dealer_draw = draw_policy(dealer, Space(rules, "dealer"), encoding)
     with located("bet"):
         usual_bet = bet_rule(bet, bet_space)
 
@@ -132,10 +132,10 @@ def read_table(
                 own_bet = bet_rule(seat.bet, bet_space, folder)
         if seat.player is not None:
             with located("player"):
-                own_draw = draw_table(seat.player, draw_space, encoding, folder)
+                own_draw = draw_policy(seat.player, draw_space, encoding, folder)
         if seat.dealer is not None and dealing:
             with located("dealer"):
-                own_dealer = draw_table(seat.dealer, Space(rules, "dealer"), encoding, folder)
+                own_dealer = draw_policy(seat.dealer, Space(rules, "dealer"), encoding, folder)
         return SeatRequest(seat.name, seat.stake, own_bet, own_draw, own_dealer)
 
     source = "table"
@@ -150,4 +150,4 @@ def read_table(
         for number, seat in enumerate(described, 1):
             with located(seat_place(number, seat.name)):
                 players.append(tabled(seat, folder))
-    return TableRequest(rules, players, dealer_draw, usual_draw, usual_bet, source)
+    return SeatingRequest(rules, players, dealer_draw, usual_draw, usual_bet, source)

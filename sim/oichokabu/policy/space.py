@@ -108,7 +108,7 @@ class Situation(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class DrawTable:
+class DrawPolicy:
     """A draw policy as a table of chances, the rules' limits included.
 
     An axis that the policy does not depend on has length 1, except for the last two. A solved
@@ -122,7 +122,7 @@ class DrawTable:
     gains: Floats | None = None
 
     @classmethod
-    def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawTable":
+    def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":
         """Lay the rules' limits over a policy's wishes. NaN marks a view that cannot arise."""
         chances = np.where(space.must_draw, 1.0, np.where(space.must_stand, 0.0, wishes))
         chances = chances.reshape((1,) * (len(space.shape) - chances.ndim) + chances.shape)

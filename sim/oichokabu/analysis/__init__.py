@@ -1,0 +1,1 @@
+"""Policies' names turned into lookup tables, and the exact value of a seating."""

@@ -1,0 +1,135 @@
+"""Where names such as `equilibrium` and `best` become tables, before either engine plays them."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from oichokabu.exact.fields import values_by_field
+from oichokabu.exact.game import ActionValues, BetValues, OneBetGame
+from oichokabu.game.hands import Side
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.output.progress import Bars
+from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_weights
+from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
+from oichokabu.policy.seating import SeatedPlayer, Seating, SeatingRequest
+from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
+
+
+@lru_cache(maxsize=8)
+def _solutions(rules_that_matter: str) -> dict[bool, tuple[Chances, Chances]]:
+    """Equilibria found so far, by whether they are field-aware. Solving those takes seconds."""
+    return {}
+
+
+class Solver:
+    def __init__(self, rules: Rules, bars: Bars) -> None:
+        self.game, self._bars, self._bet_space = OneBetGame(rules), bars, BetSpace(rules)
+        self._by_field: dict[tuple[DrawPolicy, DrawPolicy], BetValues] = {}
+        self._tables: dict[tuple[str, Side, DrawPolicy | None], DrawPolicy] = {}
+        matter = {"ties": True, "player": True, "dealer": True, "special": True}
+        self._solved = _solutions(f"{rules.table.columns} {rules.model_dump_json(include=matter)}")
+
+    def space(self, side: Side) -> Space:
+        return self.game.player if side == "player" else self.game.dealer
+
+    def equilibrium(self, *, field_aware: bool) -> tuple[Chances, Chances]:
+        """The player's and the dealer's chances."""
+        if field_aware not in self._solved:
+            from oichokabu.exact.equilibrium import equilibrium  # scipy.optimize is slow to load
+
+            layouts = self.game.player.shape[0] if field_aware else 1
+            with self._bars.bar("solving", layouts, shown=field_aware) as advance:
+                solved = equilibrium(self.game, field_aware=field_aware, advance=advance)
+            self._solved[field_aware] = solved
+        return self._solved[field_aware]
+
+    def game_value(self, *, field_aware: bool) -> float:
+        """The player's, for a blind bet."""
+        return self.game.bet_values(*self.equilibrium(field_aware=field_aware)).ev
+
+    def exploitability(self, policy: DrawPolicy) -> float:
+        """A policy that looks at the other field cards is judged in the game where both may."""
+        field_aware = len(policy.chances) > 1
+        value = self.game_value(field_aware=field_aware)
+        guarantee = self.game.guarantee(policy.space, policy.chances, field_aware=field_aware)
+        return max((value if policy.space.side == "player" else -value) - guarantee, 0.0)
+
+    def seat(self, request: SeatingRequest) -> Seating:
+        """Work out every policy and bet rule that was left as a name."""
+        wishes = [seat.draw for seat in request.seats]
+        if request.dealer != BEST_RESPONSE:
+            dealer = self._table(request.dealer, "dealer")
+            draws = {wish: self._table(wish, "player", dealer) for wish in dict.fromkeys(wishes)}
+        elif BEST_RESPONSE in wishes:
+            raise InputError(
+                "both sides play best-response, so neither has a policy to answer. "
+                "Give one of them another, such as equilibrium."
+            )
+        else:
+            draws = {wish: self._table(wish, "player") for wish in dict.fromkeys(wishes)}
+            player, *others = draws.values()
+            if not all(np.array_equal(each.chances, player.chances) for each in others):
+                raise InputError(
+                    "dealer: best-response answers one policy, and the seats play several. "
+                    "Give them all the same, or give the dealer another, such as equilibrium."
+                )
+            dealer = self._table(BEST_RESPONSE, "dealer", player)
+
+        players = []
+        for name, stake, bet, wish, _ in request.seats:
+            if isinstance(bet, str):
+                bet = self.best_columns(bet, self.by_field(draws[wish], dealer))
+            players.append(SeatedPlayer(name, stake, bet, draws[wish]))
+        with located(request.source):
+            return Seating(request.rules, tuple(players), dealer)
+
+    def by_field(self, player: DrawPolicy, dealer: DrawPolicy) -> BetValues:
+        """What a blind bet is worth in each layout of the field."""
+        if (player, dealer) not in self._by_field:
+            self._by_field[player, dealer] = values_by_field(
+                self.game, player.chances, dealer.chances
+            )
+        return self._by_field[player, dealer]
+
+    def picking(self, name: str, blind: BetValues) -> BetValues:
+        """What `best` or `best-or-pass` makes of those layouts."""
+        return blind.weighted(self.picking_weights(name, blind))
+
+    def picking_weights(self, name: str, blind: BetValues) -> Floats:
+        return bet_weights(self.best_columns(name, blind))
+
+    def best_columns(self, name: str, blind: BetValues) -> BetRule:
+        return best_columns(name, self._bet_space, blind.as_seen(self.game.rules))
+
+    def _table(
+        self, wish: DrawPolicy | str, side: Side, opponent: DrawPolicy | None = None
+    ) -> DrawPolicy:
+        if isinstance(wish, DrawPolicy):
+            return wish
+        key = wish, side, opponent if wish == BEST_RESPONSE else None
+        if key not in self._tables:
+            self._tables[key] = self._solved_table(wish, side, opponent)
+        return self._tables[key]
+
+    def _solved_table(self, wish: str, side: Side, opponent: DrawPolicy | None) -> DrawPolicy:
+        space, field_aware = self.space(side), wish == FIELD_AWARE
+        if wish == BEST_RESPONSE:
+            assert opponent is not None
+            worth = self.game.values_against(opponent.space, opponent.chances, field_aware=False)
+            chances = (worth.gain_from_drawing > 0).astype(np.float64)
+        else:
+            player, dealer = self.equilibrium(field_aware=field_aware)
+            chances = player if side == "player" else dealer
+            if side == "dealer":
+                worth = self.game.values_against(self.game.player, player, field_aware=field_aware)
+        table = replace(DrawPolicy.limited(wish, space, chances), solved=True)
+        return _with_gains(table, worth) if side == "dealer" else table
+
+
+def _with_gains(table: DrawPolicy, worth: ActionValues) -> DrawPolicy:
+    """Keep a gain only where the table acts on it, so a lone bet is played by the chances alone."""
+    gains = worth.gain_from_drawing
+    acted_on = table.space.has_choice & (table.chances == (gains > 0))
+    return replace(table, gains=np.where(acted_on, gains, 0.0))

@@ -1,0 +1,204 @@
+"""`advise`: the best choice for the cards on the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from oichokabu.analysis.solver import Solver
+from oichokabu.commands.advise.known_cards import KnownCards
+from oichokabu.commands.advise.text import tell_choice, tell_columns
+from oichokabu.exact.game import (
+    ActionValues,
+    dealer_values,
+    in_layout,
+    player_values,
+    stock_without,
+)
+from oichokabu.exact.layout import Layout
+from oichokabu.game.hands import Side, forced_draw
+from oichokabu.game.round import TIE
+from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
+from oichokabu.game.views import other_field
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import keyword, one_of
+from oichokabu.output.progress import Bars
+from oichokabu.output.setting import rules_label
+from oichokabu.output.text import Text
+from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.space import Chances
+from oichokabu.running import options
+from oichokabu.running.options import numbers
+from oichokabu.running.request import requested, warn_if_carried
+from oichokabu.running.result import Story
+
+Listed = Sequence[int] | int | str
+
+# How often a player is taken to slip, when he has done what his policy never does.
+_SLIP = 1e-6
+
+
+@dataclass(frozen=True)
+class Option:
+    """`stand`, `draw` or `column:N`, and what it gains the chooser for each point staked."""
+
+    action: str
+    ev: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice(Story):
+    """The best of the choices that the rules allow. `print` it to have it explained.
+
+    `policy_draws` is the chance that the side's own policy draws here; None for a bet.
+    """
+
+    advice: str
+    options: tuple[Option, ...]
+    tie: bool
+    policy_draws: float | None
+    story: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `advise --json` prints."""
+        figures = {key: value for key, value in vars(self).items() if key != "story"}
+        return figures | {"options": [vars(each) for each in self.options]}
+
+
+def advise(
+    *,
+    field: Listed = (),
+    hand: Listed = (),
+    taken: Listed = (),
+    dealer_card: int | str | None = None,
+    seen: Listed = (),
+    as_: str = "player",
+    field_card: int | str | None = None,
+    player_third: int | str | None = None,
+    rules: RulesSource = DEFAULT_PRESET,
+    set: Changes = (),
+    player: PlayerPolicy = options.DEFAULT_POLICY,
+    dealer: DealerPolicy = options.DEFAULT_POLICY,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    lang: str = "en",
+    encoding: str = "utf-8",
+    progress: bool = False,
+) -> Advice:
+    """Which column to back, or with a `hand` whether to draw, given every card known to be out.
+
+    The options are those of `oichokabu advise`; `as_` is its `--as`.
+    """
+    request, text = requested(locals()), Text(lang)
+    warn_if_carried(request.rules)
+    with located("as"):
+        side: Side = "player" if one_of(as_, ("player", "dealer")) == "player" else "dealer"
+    stood = player_third is None or keyword(str(player_third)) == "none"
+    known = KnownCards(
+        side,
+        field=numbers("field", field, 10),
+        hand=numbers("hand", hand, 10),
+        taken=numbers("taken", taken, request.rules.table.columns),
+        seen=numbers("seen", seen, 10),
+        dealer_card=numbers("dealer_card", dealer_card, 10),
+        field_card=numbers("field_card", field_card, 10),
+        player_third=numbers("player_third", None if stood else player_third, 10),
+    )
+    known.check(request.rules)
+    solver = Solver(request.rules, Bars(text, shown=progress))
+    seating = solver.seat(request)
+    adviser = _Adviser(solver, seating.players[0].draw.chances, seating.dealer.chances, known)
+    lines = [
+        text("rules", rules=rules_label(request.rules, text)),
+        text("advice_policies", player=seating.players[0].draw.label, dealer=seating.dealer.label),
+        *known.lines(request.rules, text),
+        "",
+    ]
+    if known.hand:
+        values, policy_draws, expected = adviser.choice()
+        lines += [] if expected else [text("advice_unexpected")]
+    else:
+        values, policy_draws = adviser.columns(), None
+    best, *equal = (
+        action for action, value in values.items() if value >= max(values.values()) - TIE
+    )
+    if policy_draws is None:
+        lines += tell_columns(known.field, values, best, text)
+    else:
+        best = "draw" if equal and policy_draws > 0.5 else best
+        lines += tell_choice(
+            request.rules, side, known.hand, values, best, bool(equal), policy_draws, text
+        )
+    choices = tuple(Option(*each) for each in values.items())
+    return Advice(
+        advice=best,
+        options=choices,
+        tie=bool(equal),
+        policy_draws=policy_draws,
+        story="\n".join(lines),
+    )
+
+
+class _Adviser:
+    def __init__(self, solver: Solver, player: Chances, dealer: Chances, known: KnownCards) -> None:
+        self.game, self.known, self._policies = solver.game, known, (player, dealer)
+        if not known.field and max(len(player), len(dealer)) > 1:
+            raise InputError("field: these policies look at the whole field. Give it with --field.")
+        card = known.dealer_card
+        self._dealer_cards = slice(card[0] - 1, card[0]) if card else slice(None)
+
+    def columns(self) -> dict[str, float]:
+        values = {}
+        for column, card in enumerate(self.known.field, 1):
+            if column not in self.known.taken:
+                layout, player, dealer = self._beside(column)
+                worth, at = player_values(layout, dealer), (self._dealer_cards, card - 1)
+                values[f"column:{column}"] = float(
+                    worth.following(player)[at].sum() / worth.probability[at].sum()
+                )
+        return values
+
+    def choice(self) -> tuple[dict[str, float], float, bool]:
+        """The allowed choices' values, the policy's chance, and whether the policies lead here."""
+        known, expected = self.known, True
+        layout, player, dealer = self._beside(
+            known.field.index(known.backed) + 1 if known.field else 1
+        )
+        pair = known.hand[0] - 1, known.hand[1] - 1
+        at: tuple[int | slice, ...]
+        if known.side == "player":
+            worth, own, at = player_values(layout, dealer), player, (self._dealer_cards, *pair)
+        else:
+            worth = dealer_values(layout, player)
+            own = dealer
+            at = (known.backed - 1, sum(known.player_third), *pair)
+            if not (expected := bool(worth.probability[at] > 0)):
+                worth = self._if_he_slips(layout, player, at)
+        values = {
+            name: float(vars(worth)[name][at].sum() / worth.probability[at].sum())
+            for name in ("stand", "draw")
+        }
+        if (forced := forced_draw(self.game.rules, known.side, known.hand)) is not None:
+            del values["stand" if forced else "draw"]
+        return values, float(np.broadcast_to(own, worth.stand.shape)[at].flat[0]), expected
+
+    def _if_he_slips(
+        self, layout: Layout, player: Chances, at: tuple[int | slice, ...]
+    ) -> ActionValues:
+        free = self.game.player.has_choice
+        worth = dealer_values(layout, np.where(free, np.clip(player, _SLIP, 1 - _SLIP), player))
+        if not worth.probability[at] > 0:
+            raise InputError(
+                "player_third: with the cards that are left, the rules let no player do that on a "
+                f"{self.known.backed}. Check it, and the cards in --seen."
+            )
+        return worth
+
+    def _beside(self, column: int) -> tuple[Layout, Chances, Chances]:
+        """The deals of a bet on this column, and both policies beside those field cards."""
+        others = other_field(self.known.field, column)
+        at = self.game.player.index_of["other_field"].get(others, 0)
+        player, dealer = (in_layout(each, at) for each in self._policies)
+        return Layout(self.game.showdowns, stock_without(others + self.known.seen)), player, dealer

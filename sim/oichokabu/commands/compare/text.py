@@ -1,0 +1,65 @@
+"""A comparison in words and tables."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from oichokabu.commands.compare.study import Comparison
+from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
+from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.text import Text
+
+
+def tell_comparison(comparison: Comparison, text: Text) -> Iterator[Block]:
+    variants, seatings = comparison.variants, comparison._seatings
+    yield from lines(
+        text("compare_first", variant=variants["variant"][0]), *setting_lines(seatings[0], text)
+    )
+    dealt = "compare_carried" if seatings[0].rules.deck.carried else "compare_dealt"
+    yield from lines(text(dealt, rounds=comparison.rounds, seed=comparison.seed))
+    for caveat in dict.fromkeys(line for each in seatings for line in caveats(each, text)):
+        yield from lines(caveat)
+
+    def figures(row: dict[Any, Any]) -> list[str]:
+        return [plus_minus(row["ev"], row["ev_high"] - row["ev"]), exact_percent(row["exact"])]
+
+    heads = text.heads("variant", "edge_kind", "gain", "exact", "bets")
+    rows = [
+        [row["variant"], text(f"kind_{row['edge_kind']}"), *figures(row), f"{row['bets']:,}"]
+        for row in variants.to_dict("records")
+    ]
+    yield Table(text("table_variants"), heads, rows, words=2)
+
+    def finding(row: dict[Any, Any]) -> str:
+        if math.isnan(row["ev"]):
+            return MISSING
+        if row["exact"] == 0:
+            return text("finding_none")
+        # Where the exact difference is known, it has the last word.
+        low, high = (
+            (row["exact"],) * 2 if abs(row["exact"]) > 0 else (row["ev_low"], row["ev_high"])
+        )
+        return text(
+            "finding_more" if low > 0 else "finding_less" if high < 0 else "finding_unknown"
+        )
+
+    heads = text.heads("variant", "finding", "difference", "exact")
+    rows = [
+        [row["variant"], finding(row), *figures(row)]
+        for row in comparison.differences.to_dict("records")
+    ]
+    yield Table(text("table_differences"), heads, rows, words=2)
+    if comparison.differences["exact"].notna().any():
+        yield from lines(text("finding_from_exact"))
+    if variants["bets"].nunique() > 1:
+        rows = [
+            [
+                row["variant"],
+                points(row["ev_per_round"], row["ev_per_round_high"] - row["ev_per_round"]),
+            ]
+            for row in comparison.differences.to_dict("records")
+        ]
+        yield Table(
+            text("table_per_round"), [text("head_variant"), text("head_difference")], rows, words=1
+        )

@@ -1,0 +1,98 @@
+"""Exact values in words and tables."""
+
+from collections.abc import Iterator
+
+from oichokabu.commands.edge.study import Edge
+from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.names import special_name
+from oichokabu.output.numbers import exact_percent
+from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.text import Text
+
+
+def both_edges(ev_blind: float, ev_best_column: float, text: Text) -> Iterator[Block]:
+    yield from lines(
+        text("edge_blind", edge=exact_percent(-ev_blind)),
+        text("edge_best", edge=exact_percent(-ev_best_column)),
+        strong=True,
+    )
+    yield from lines(text("edges_exact"))
+
+
+def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
+    yield from lines(
+        *setting_lines(edge._seating, text),
+        *([] if edge.glimpse is None else [text("glimpsing")]),
+        "",
+    )
+    yield from both_edges(edge.ev_blind, edge.ev_best_column, text)
+    sides = {side: _share(getattr(edge, f"{side}_exploitability")) for side in ("player", "dealer")}
+    yield from lines(text("exploitability", **sides), *caveats(edge._seating, text), "")
+    if not edge.bet_share:
+        yield from lines(text("nothing_staked"))
+        return
+    yield from lines(
+        text(f"this_{edge.edge_kind}", edge=exact_percent(edge.house_edge), sd=f"{edge.sd:.4f}")
+    )
+    yield from lines(
+        text("exact_shares", win=_share(edge.win), push=_share(edge.push), loss=_share(edge.loss))
+    )
+    if edge.bet_share < 1:
+        yield from lines(
+            text("bet_share", share=_share(edge.bet_share), gain=f"{edge.ev_per_round:+z,.6f}")
+        )
+
+    rows = [
+        (f"{net:+g}" if net else "0", _share(chance)) for net, chance in edge.payoffs.to_numpy()
+    ]
+    yield Table(text("table_payoffs"), text.heads("net", "chance"), rows)
+    if not edge.specials.empty:
+        specials = [
+            (
+                special_name(name, text),
+                text(f"side_{holder}"),
+                _share(chance),
+                *map(exact_percent, values),
+            )
+            for name, holder, chance, *values in edge.specials.to_numpy()
+        ]
+        yield Table(
+            text("table_specials"),
+            text.heads("special", "holder", "chance", "contribution", "adds"),
+            specials,
+            words=2,
+        )
+    cards = [
+        (f"{card:.0f}", _share(share), exact_percent(ev))
+        for card, share, ev in edge.by_field_card.to_numpy()
+    ]
+    yield Table(text("table_exact_field"), text.heads("field_card", "share", "gain"), cards)
+    if edge.removal is not None:
+        removed = [
+            (f"{card:.0f}", exact_percent(-ev), exact_percent(-change))
+            for card, ev, change in edge.removal.to_numpy()
+        ]
+        yield Table(text("table_removal"), text.heads("card", "house_edge", "change"), removed)
+    if edge.glimpse is not None:
+        choices = [
+            (
+                str(card),
+                exact_percent(taken),
+                exact_percent(left),
+                text("takes" if takes else "leaves"),
+            )
+            for card, taken, left, takes in edge.glimpse.to_numpy()
+        ]
+        yield Table(text("table_glimpse"), text.heads("bottom", "taken", "left", "choice"), choices)
+        without = edge.ev_without_glimpse
+        yield from lines(
+            text(
+                "glimpse_worth",
+                worth=exact_percent(without - edge.ev),
+                edge=exact_percent(-without),
+            )
+        )
+
+
+def _share(value: float) -> str:
+    return exact_percent(value, signed=False)

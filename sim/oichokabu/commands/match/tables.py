@@ -1,0 +1,84 @@
+"""A tally of matches as tidy tables. Matches are independent, so errors come from their scatter."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.match import REASONS
+from oichokabu.montecarlo.chunks import BATCHES
+from oichokabu.montecarlo.lanes import F64, I64
+from oichokabu.montecarlo.loops.match_tally import BINS_EACH_WAY, MatchTally
+from oichokabu.stats.batches import Batches
+from oichokabu.stats.estimates import Moments
+
+
+def seat_table(tally: MatchTally) -> pd.DataFrame:
+    table = _results(tally.net.sum(axis=1), tally.wins.sum(axis=1), tally.matches.sum())
+    dealt = tally.terms[..., 1].sum(axis=(0, 2))
+    return table.assign(dealt_share=dealt / dealt.sum())
+
+
+def start_tables(tally: MatchTally, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """By place in the first round, over all seats and for each."""
+    seats = len(names)
+    seat, place = np.indices((seats, seats))
+    first = (seat - place) % seats
+    net, wins = tally.net[:, first, seat], tally.wins[:, first, seat]
+    pooled = _results(net.sum(axis=1), wins.sum(axis=1), tally.matches.sum())
+    matches = tally.matches[first].ravel()
+    each = _results(net.reshape(2, -1), wins.reshape(2, -1), matches)
+    keys = pd.DataFrame(
+        {"name": np.repeat(names, seats), "place": place.ravel(), "matches": matches}
+    )
+    return pooled.rename_axis("place").reset_index(), pd.concat([keys, each], axis=1)
+
+
+def place_table(tally: MatchTally, rounds: int) -> pd.DataFrame:
+    """For each round. The dealer's stake is that of all the players."""
+    staked = tally.place_staked / (rounds * tally.matches.sum())
+    staked[0] = staked.sum()
+    net = Moments.of(tally.place_net, tally.matches.sum(), rounds * HUNDREDTHS)
+    return pd.DataFrame({"place": range(len(staked)), "staked": staked, **net.columns("mean")})
+
+
+def term_table(tally: MatchTally) -> pd.DataFrame:
+    """A match's terms depend on each other, so these errors come from batches of matches."""
+    matches = int(tally.matches.sum())
+    in_batch = np.bincount(np.arange(matches % BATCHES), minlength=BATCHES) + matches // BATCHES
+    by_reason = tally.terms.sum(axis=1).astype(np.float64)
+    every, rows = by_reason.sum(axis=1), []
+    for reason, own in (*zip(REASONS, by_reason.transpose(1, 0, 2), strict=True), ("any", every)):
+        share = Batches(own[:, 0], every[:, 0], in_batch, matches).ratio.estimate()
+        length = Batches(own[:, 1], own[:, 0], in_batch, matches).ratio.estimate()
+        counted = {"reason": reason, "terms": int(own[:, 0].sum())}
+        rows.append(counted | share.columns("share") | length.columns("rounds"))
+    return pd.DataFrame(rows)
+
+
+def length_table(tally: MatchTally) -> pd.DataFrame:
+    rounds, reason = np.nonzero(tally.lengths.T)
+    terms = tally.lengths[reason, rounds]
+    keys = {"rounds": rounds, "reason": np.array(REASONS)[reason]}
+    return pd.DataFrame(keys | {"terms": terms, "share": terms / terms.sum()})
+
+
+def score_table(tally: MatchTally, names: Sequence[str], bin_width: int) -> pd.DataFrame:
+    hit = np.flatnonzero(tally.scores.any(axis=0))
+    bins = np.arange(hit[0], hit[-1] + 1)
+    return pd.DataFrame(
+        {
+            "name": np.repeat(names, len(bins)),
+            "score": np.tile((bins - BINS_EACH_WAY) * bin_width, len(names)),
+            "bin_width": bin_width,
+            "share": tally.scores[:, bins].ravel() / tally.matches.sum(),
+        }
+    )
+
+
+def _results(net: F64, wins: F64, matches: I64 | np.int64) -> pd.DataFrame:
+    score, won = Moments.of(net, matches, HUNDREDTHS), Moments.of(wins, matches)
+    return pd.DataFrame(
+        score.columns("mean") | {"sd": score.sd} | won.columns("win_share", "win_share_")
+    )

@@ -1,0 +1,57 @@
+"""Every proverb, and finding one by its id or its Japanese text."""
+
+import re
+from collections.abc import Sequence
+
+from oichokabu.commands.proverbs import betting, descriptions, drawing, limits
+from oichokabu.commands.proverbs.entry import Proverb
+from oichokabu.inputs.errors import InputError, listed, shown, suggestion
+from oichokabu.inputs.typed import keyword
+
+CATALOGUE: tuple[Proverb, ...] = (
+    drawing.ShianRoppo(),
+    drawing.GokeShobu(),
+    drawing.HappaRoppo(),
+    drawing.SansanRoppo(),
+    drawing.SanpinYotsuya(),
+    drawing.NibuchiGoke(),
+    betting.KataPin(),
+    betting.KuppinNoAto(),
+    descriptions.HifumiKome(),
+    descriptions.ChinkeButa(),
+    descriptions.SantaEdo(),
+    descriptions.NanabuchiObake(),
+    descriptions.HappiKurumaya(),
+    descriptions.MiseKabu(),
+    limits.ShichikenHikinashi(),
+    descriptions.YamagoshiKabu(),
+    betting.SanchoGirai(),
+    betting.NameBottom(),
+)
+
+_TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+
+def find(name: str, among: Sequence[Proverb]) -> Proverb:
+    """By id, by whole text, or by a part of one text or the start of one id."""
+    wanted = _folded(name)
+    texts = {each: [_folded(text) for text in (each.text, *each.other_texts)] for each in among}
+    found = [each for each in among if wanted == _folded(each.id)]
+    found = found or [each for each in among if wanted in texts[each]]
+    if not found and len(wanted) > 1:
+        found = [each for each in among if any(wanted in text for text in texts[each])]
+        found = found or [each for each in among if _folded(each.id).startswith(wanted)]
+    if len(found) > 1:
+        choices = listed(f"{each.id} ({each.text})" for each in found)
+        raise InputError(f"{shown(name)} fits several proverbs. Write {choices}.")
+    if not found:
+        known = suggestion(
+            keyword(name), (each.id if wanted.isascii() else each.text for each in among)
+        )
+        raise InputError(f"there is no proverb {shown(name)}. {known}")
+    return found[0]
+
+
+def _folded(text: str) -> str:
+    """Without punctuation or spaces, and in one kind of kana."""
+    return re.sub(r"[\W_]", "", keyword(text)).translate(_TO_HIRAGANA)

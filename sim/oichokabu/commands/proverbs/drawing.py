@@ -1,0 +1,294 @@
+"""Proverbs that say when to draw."""
+
+import math
+
+import numpy as np
+
+from oichokabu.commands.proverbs.entry import (
+    DEPENDS,
+    FAILS,
+    HOLDS,
+    NARROW,
+    Panel,
+    Proverb,
+    Ruling,
+    above_zero,
+    better_choice,
+)
+from oichokabu.commands.proverbs.evidence import NEVER, Evidence, Quantity
+from oichokabu.commands.proverbs.hands import (
+    each_pair,
+    each_third_card,
+    either_order,
+    having,
+    plain_pairs,
+    rises,
+    wins,
+)
+from oichokabu.exact.game import ActionValues, OneBetGame
+from oichokabu.game.cards import CARD_VALUES, TOTALS
+from oichokabu.game.hands import hand_value
+from oichokabu.game.round import TIE
+from oichokabu.game.rulebook import changed
+from oichokabu.output.names import special_label
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
+from oichokabu.policy.draw import stand_on
+from oichokabu.policy.space import Floats, Mask, Situation
+from oichokabu.stats.cases import holding
+
+
+class ShianRoppo(Proverb):
+    id, text = "shian-roppo", "思案六方"
+
+    def effect(self, table: Evidence) -> Quantity:
+        return _on_total(table, 6)
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        gaps = {total: abs(gap.exact) for total, gap in _by_total(table).items() if gap.arises}
+        six = gaps.pop(6)
+        rival = min(gaps, key=gaps.__getitem__, default=None)
+        lead = math.inf if rival is None else gaps[rival] - six
+        by_pair = _by_pair(table, 6)
+        stand = [pair for pair, gap in by_pair.items() if gap.exact > TIE]
+        draw = [pair for pair, gap in by_pair.items() if gap.exact < -TIE]
+        advice = better_choice(table, plain_pairs(table.space("player"), 6), 6)
+        if stand and draw:
+            usual, pairs = ("stand", draw) if len(stand) >= len(draw) else ("draw", stand)
+            advice = Phrase(f"mostly_{usual}", pairs=series(pairs, "and"))
+        if lead >= -TIE:
+            return Ruling(HOLDS, [Phrase("closest", gap=share(six))], advice, lead, math.nan)
+        findings = [Phrase("closer", total=rival, gap=share(six + lead), six=share(six))]
+        if stand and draw:
+            return Ruling(DEPENDS, [*findings, Phrase("varies")], advice, lead, math.nan, "cards")
+        return Ruling(FAILS, findings, advice, lead, math.nan)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        pairs, space, totals = _by_pair(table, 6), table.space("player"), {}
+        for total, gap in _by_total(table).items():
+            plain = plain_pairs(space, total)
+            free = each_pair(plain & space.has_choice)
+            only = f" ({', '.join(free)})" * (total != 6 and len(free) <= 2 < len(each_pair(plain)))
+            totals[f"{total}{only}"] = gap
+        return [
+            Panel("by_total", totals, by="total_axis", subject=["6"]),
+            Panel("by_pair", pairs, by="pair_axis", subject=pairs),
+        ]
+
+
+class GokeShobu(Proverb):
+    id, text = "goke-shobu", "ゴケ勝負"
+
+    def effect(self, table: Evidence) -> Quantity:
+        return _on_total(table, 5)
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        verdict = above_zero(effect, table.margin)
+        advice = better_choice(table, self._fives(table), 5)
+        if verdict == HOLDS:
+            return Ruling(verdict, [Phrase("pays")], advice, effect.exact)
+        if (bluffs := self._habits(table)["stands"].exact) <= TIE:
+            return Ruling(verdict, [Phrase("never_bluffs")], advice, effect.exact)
+        always, never = (share(cost.exact) for cost in self._costs(table).values())
+        finding = Phrase("bluffs", often=share(bluffs), always=always, never=never)
+        return Ruling(
+            DEPENDS, [finding, Phrase("mix")], advice, effect.exact, depends_on="opponent"
+        )
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        game, fives, own = table.solver.game, self._fives(table), Phrase("this_dealer")
+        dealers = {own: self.effect(table)}
+        for total in range(5, 9):
+            worth = game.player_values(stand_on(total, game.dealer).chances)
+            dealers[Phrase("stands_on", total=total)] = _given(
+                worth, worth.stand - worth.draw, fives
+            )
+        return [
+            Panel("dealers", dealers, subject=[own]),
+            Panel("habits", _phrased(self._habits(table)), "chance"),
+            Panel("costs", _phrased(self._costs(table)), "cost"),
+        ]
+
+    def _fives(self, table: Evidence) -> Mask:
+        return plain_pairs(table.space("player"), 5) & table.space("player").has_choice
+
+    def _habits(self, table: Evidence) -> dict[str, Quantity]:
+        game, (player, dealer) = table.solver.game, table.solver.equilibrium(field_aware=False)
+        own, other = game.player_values(dealer), game.dealer_values(player)
+        stood = (np.arange(game.dealer.shape[2]) == 0)[:, None, None]
+        return {"stands": _given(own, own.probability * (1 - player), self._fives(table))} | {
+            f"draws_on_{total}": _given(
+                other, other.probability * dealer, stood & plain_pairs(game.dealer, total)
+            )
+            for total in (6, 7)
+        }
+
+    def _costs(self, table: Evidence) -> dict[str, Quantity]:
+        """Of one way with every 5, the rest as in the equilibrium, against a best response."""
+        solver, fives = table.solver, self._fives(table)
+        player = solver.equilibrium(field_aware=False)[0]
+        value = solver.game_value(field_aware=False)
+        kept = {
+            name: solver.game.guarantee(
+                solver.game.player, np.where(fives, draws, player), field_aware=False
+            )
+            for name, draws in (("always_standing", 0.0), ("never_standing", 1.0))
+        }
+        return {name: Quantity(max(round(value - each, 12), 0.0)) for name, each in kept.items()}
+
+
+class HappaRoppo(Proverb):
+    id, text = "happa-roppo", "八八六方見ずに引け"
+
+    def effect(self, table: Evidence) -> Quantity:
+        return -table.stand_minus_draw(table.free("player", either_order(8, 8)))
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        finding = Phrase("no_triple")
+        if special := hand_value(table.rules, "player", (8, 8, 8)).special:
+            without = self._without_triple(table).exact
+            finding = Phrase(
+                "triple",
+                special=special_label(special),
+                part=share(effect.exact - without, signed=True),
+                without=share(without, signed=True),
+            )
+        advice = better_choice(table, either_order(8, 8), "8-8")
+        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        effect, without, whole = self.effect(table), self._without_triple(table), Phrase("whole")
+        parts = {whole: effect, Phrase("without"): without, Phrase("part"): effect - without}
+        return [
+            both_choices(table, table.free("player", either_order(8, 8)), "draw"),
+            Panel("parts", parts, subject=[whole]),
+        ]
+
+    def _without_triple(self, table: Evidence) -> Quantity:
+        # Against 8-8 the dealer cannot hold three more, so only the player loses the hand.
+        specials = {
+            name: {"cards": [cards for cards in special.cards if cards != (8, 8, 8)]}
+            for name, special in table.rules.special.items()
+        }
+        game = OneBetGame(changed(table.rules, {"special": specials}))
+        worth = game.player_values(table.enumerated.dealer.chances)
+        return _given(worth, worth.draw - worth.stand, either_order(8, 8))
+
+
+class SansanRoppo(Proverb):
+    id, text = "sansan-roppo", "三三六歩で引き目なし"
+
+    def effect(self, table: Evidence) -> Quantity:
+        return table.stand_minus_draw(table.free("player", either_order(3, 3)))
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        own, others = (each.exact for each in self._winning(table))
+        stand, wins_less = above_zero(effect, table.margin) == HOLDS, own < others - TIE
+        findings = [
+            Phrase("stand_true" if stand else "stand_false"),
+            Phrase(
+                "less_close"
+                if abs(own - others) < NARROW
+                else "less_true"
+                if wins_less
+                else "less_false",
+                own=share(own),
+                others=share(others),
+            ),
+        ]
+        advice = better_choice(table, either_order(3, 3), "3-3")
+        lead = min(abs(effect.exact), abs(own - others))
+        if stand != wins_less:
+            return Ruling(DEPENDS, findings, advice, lead, depends_on="reading")
+        return Ruling(HOLDS if stand else FAILS, findings, advice, lead)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        own, others = self._winning(table)
+        return [
+            both_choices(table, table.free("player", either_order(3, 3)), "stand"),
+            Panel("winning", {"3-3": own, Phrase("others"): others}, "chance", subject=["3-3"]),
+        ]
+
+    def _winning(self, table: Evidence) -> tuple[Quantity, Quantity]:
+        own = either_order(3, 3)
+        others = plain_pairs(table.space("player"), 6) & ~own
+        return table.mean(wins, holding(own)), table.mean(wins, holding(others))
+
+
+class SanpinYotsuya(Proverb):
+    id, text = "sanpin-yotsuya", "サンピン四谷に上がり目なし"
+
+    def effect(self, table: Evidence) -> Quantity:
+        return table.stand_minus_draw(table.free("player", either_order(3, 1)))
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        rest = plain_pairs(table.space("player"), 4) & ~either_order(3, 1)
+        own, others = (table.on_drawing(rises, pairs).exact for pairs in (either_order(3, 1), rest))
+        premise = "premise_true" if own < others - TIE else "premise_false"
+        finding = Phrase(premise, own=share(own), others=share(others))
+        advice = better_choice(table, either_order(3, 1), "3-1")
+        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        fours = each_pair(plain_pairs(table.space("player"), 4) | either_order(3, 1))
+        rising = {name: table.on_drawing(rises, pair) for name, pair in fours.items()}
+        return [
+            both_choices(table, table.free("player", either_order(3, 1)), "stand"),
+            Panel("rising", rising, "chance", "pair_axis", ["1-3", "3-1"]),
+        ]
+
+
+class NibuchiGoke(Proverb):
+    id, text = "nibuchi-goke", "二ぶち可愛いやゴケ勝負"
+
+    def effect(self, table: Evidence) -> Quantity:
+        return self._against(table, 2)
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        gaps = {card: self._against(table, card).exact for card in CARD_VALUES}
+        better = [card for card, gap in gaps.items() if gap > effect.exact + TIE]
+        finding = Phrase("sweeter", cards=series(better, "or")) if better else Phrase("sweetest")
+        stand = [card for card, gap in gaps.items() if gap > TIE]
+        advice = (
+            Phrase("stand_against", cards=series(stand, "or")) if stand else Phrase("always_draw")
+        )
+        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        fives = self._fives(table)
+        rows = {card: table.stand_minus_draw(fives, of) for card, of in each_third_card().items()}
+        return [Panel("by_third", rows, by="third_axis", subject=[2])]
+
+    def _fives(self, table: Evidence) -> Situation:
+        return table.free("dealer", plain_pairs(table.space("dealer"), 5))
+
+    def _against(self, table: Evidence, card: int) -> Quantity:
+        return table.stand_minus_draw(self._fives(table), having("player_third", card))
+
+
+def both_choices(table: Evidence, situation: Situation, advised: str) -> Panel:
+    labels = {action: Phrase(action) for action in ("stand", "draw")}
+    rows = dict(zip(labels.values(), table.standing_and_drawing(situation), strict=True))
+    return Panel("choices", rows, subject=[labels[advised]])
+
+
+def _on_total(table: Evidence, total: int) -> Quantity:
+    return table.stand_minus_draw(table.free("player", plain_pairs(table.space("player"), total)))
+
+
+def _by_total(table: Evidence) -> dict[int, Quantity]:
+    return {total: _on_total(table, total) for total in TOTALS}
+
+
+def _by_pair(table: Evidence, total: int) -> dict[str, Quantity]:
+    pairs = each_pair(plain_pairs(table.space("player"), total))
+    return {name: table.stand_minus_draw(table.free("player", one)) for name, one in pairs.items()}
+
+
+def _given(worth: ActionValues, parts: Floats, views: Mask) -> Quantity:
+    chance = float((worth.probability * views).sum())
+    return Quantity(round(float((parts * views).sum()) / chance, 14)) if chance else NEVER
+
+
+def _phrased(rows: dict[str, Quantity]) -> dict[Phrase, Quantity]:
+    return {Phrase(key): each for key, each in rows.items()}

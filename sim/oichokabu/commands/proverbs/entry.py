@@ -1,0 +1,129 @@
+"""What an entry of the catalogue is, and the verdicts that entries share."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from oichokabu.commands.proverbs.evidence import Evidence, Quantity
+from oichokabu.game.round import TIE
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
+from oichokabu.policy.space import Mask
+from oichokabu.stats.batches import Estimate
+from oichokabu.stats.estimates import CONFIDENCE
+
+HOLDS, FAILS, DEPENDS, NO_EFFECT = "holds", "fails", "depends", "no-effect"
+INCONCLUSIVE, NOT_A_CLAIM, NOT_APPLICABLE = "inconclusive", "not-a-claim", "not-applicable"
+VERDICTS = (HOLDS, FAILS, DEPENDS, NO_EFFECT, INCONCLUSIVE, NOT_A_CLAIM, NOT_APPLICABLE)
+
+# A call is narrow if moving the deciding figure by less than this would turn it.
+NARROW = 0.01
+# All that the catalogue can leave to simulation alone, so that a verdict is the same whichever
+# proverbs are asked for. Their intervals hold together, by Bonferroni's inequality.
+SIMULATED_TESTS = 13
+TOGETHER = 1 - (1 - CONFIDENCE) / SIMULATED_TESTS
+
+
+class Ruling(NamedTuple):
+    verdict: str
+    findings: list[Phrase]
+    advice: Phrase
+    lead: float = math.nan  # how far the deciding figure is from turning the verdict
+    threshold: float = 0.0  # what the effect is held against; NaN if nothing
+    depends_on: str | None = None
+
+    @property
+    def narrow(self) -> bool:
+        """An exact tie is no call at all, rather than a narrow one."""
+        return TIE < abs(self.lead) < NARROW
+
+
+class Panel(NamedTuple):
+    """A table, and a part of the figure. `key` is its title's; `subject` the proverb's own rows."""
+
+    key: str
+    rows: Mapping[Any, Quantity]
+    unit: str = "gain"
+    by: str | None = None  # the key of what short labels stand for
+    subject: Iterable[object] = ()
+    line: float = math.nan
+
+
+class Proverb(ABC):
+    """Its words are in `output/wording/proverbs.*.toml`, in the table named after its id."""
+
+    id: str
+    text: str
+    other_texts: tuple[str, ...] = ()
+    unit = "gain"
+
+    @abstractmethod
+    def effect(self, table: Evidence) -> Quantity:
+        """The one figure that stands for the claim."""
+
+    @abstractmethod
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        """Asked only if the effect arises."""
+
+    @abstractmethod
+    def panels(self, table: Evidence) -> list[Panel]:
+        """What else to show. Rows that never arise are left out."""
+
+    def why_not(self, table: Evidence) -> Phrase:
+        """Asked only if the effect does not arise."""
+        return Phrase("cannot_arise")
+
+    @property
+    def wording(self) -> str:
+        return self.id
+
+    @property
+    def meaning(self) -> Phrase | str:
+        return Phrase("meaning")
+
+    @property
+    def claim(self) -> Phrase:
+        return Phrase("claim")
+
+
+def estimate_of(quantity: Quantity) -> Estimate:
+    """Its interval is widened for the number of tests if no exact value stands behind it."""
+    if quantity.sampled is None:
+        return Estimate(math.nan, math.nan, math.nan)
+    return quantity.sampled.estimate(TOGETHER if math.isnan(quantity.exact) else CONFIDENCE)
+
+
+def above_zero(effect: Quantity, margin: float) -> str:
+    """The verdict on a claim that the effect is above 0."""
+    if not math.isnan(effect.exact):
+        return NO_EFFECT if abs(effect.exact) <= TIE else HOLDS if effect.exact > 0 else FAILS
+    value, _, half_width = estimate_of(effect)
+    if abs(value) > half_width:
+        return HOLDS if value > 0 else FAILS
+    return NO_EFFECT if abs(value) + half_width < margin else INCONCLUSIVE
+
+
+def holds_if(true: bool) -> str:
+    return HOLDS if true else FAILS
+
+
+def better_choice(table: Evidence, pairs: Mask, hand: object) -> Phrase:
+    """On average, and with the open cards of the dealer's that reverse it."""
+    exact, situation = table.unsimulated, table.free("player", pairs)
+    gap = exact.stand_minus_draw(situation).exact
+    action = "either" if abs(gap) <= TIE else "stand" if gap > 0 else "draw"
+    reversing = [
+        card
+        for card, against in table.by_open_card(situation).items()
+        if exact.stand_minus_draw(against).exact * math.copysign(1, gap) < -TIE
+    ]
+    if reversing and action != "either":
+        return Phrase(f"advise_{action}_unless", hand=hand, cards=series(reversing, "or"))
+    return Phrase(f"advise_{action}", hand=hand, gain=share(abs(gap)))
+
+
+def one_in(chance: float) -> Phrase:
+    if not 0 < chance <= 0.25:
+        return Phrase("of_the_time", share=share(chance))
+    return Phrase("once_in", times=round(1 / chance))

@@ -1,0 +1,73 @@
+"""The exact engine's side of the evidence."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.analysis.solver import Solver
+from oichokabu.exact.distribution import hand_chances
+from oichokabu.exact.game import ActionValues
+from oichokabu.game.hands import Side
+from oichokabu.policy.bets import BLIND
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import Chances, Floats, Situation
+from oichokabu.stats.cases import Cases
+
+
+class Enumerated:
+    def __init__(self, solver: Solver, seating: Seating) -> None:
+        self.solver, self.game = solver, solver.game
+        self.player, self.dealer = seating.players[0].draw, seating.dealer
+        self._values: dict[tuple[Side, bool], ActionValues] = {}
+
+    @cached_property
+    def played(self) -> Cases:
+        return self._hands(self.player.chances, self.dealer.chances)
+
+    @cached_property
+    def drawn(self) -> Cases:
+        """The player's cards if he always draws. They do not depend on the dealer's play."""
+        cases = self._hands(np.ones((1, 1, 1, 1)), np.zeros((1, 1, 1, 1, 1)))
+        return Cases(cases.hands.loc[:, "field_card":"final_total"], cases.weights, cases.rounds)
+
+    def choice(self, situation: Situation) -> tuple[Cases, Cases]:
+        """Standing, and drawing."""
+        worth = self.worth(situation.side, by_field=len(situation.views) > 1)
+        sign = 1 if situation.side == "player" else -1
+        stand, draw = (_cases(situation, worth, sign * each) for each in (worth.stand, worth.draw))
+        return stand, draw
+
+    def backed(self, situation: Situation) -> Cases:
+        """The bets made in a player's situation, played as his policy has it."""
+        worth = self.worth(
+            "player", by_field=max(len(situation.views), len(self.player.chances)) > 1
+        )
+        return _cases(situation, worth, worth.following(self.player.chances))
+
+    def worth(self, side: Side, *, by_field: bool = False) -> ActionValues:
+        if (side, by_field) not in self._values:
+            self._values[side, by_field] = (
+                self.game.player_values(self.dealer.chances, by_field=by_field)
+                if side == "player"
+                else self.game.dealer_values(self.player.chances, by_field=by_field)
+            )
+        return self._values[side, by_field]
+
+    def _hands(self, player: Chances, dealer: Chances) -> Cases:
+        outcomes = self.game.showdowns.outcomes
+        hands = hand_chances(self.game, player, dealer, BLIND)
+        return Cases.enumerated(outcomes, outcomes.chances(hands))
+
+
+def _cases(situation: Situation, worth: ActionValues, parts: Floats) -> Cases:
+    """By the field card, and the player's second card or, for the dealer, his third."""
+    player = situation.side == "player"
+    chance, part = (
+        (each * situation.views).sum(axis=(0, 1) if player else (0, 3, 4))
+        for each in (worth.probability, parts)
+    )
+    field, other = arises = np.nonzero(chance > 0)
+    cards = {"player_second": other + 1} if player else {"player_third": other}
+    hands = pd.DataFrame({"field_card": field + 1, **cards, "gain": part[arises] / chance[arises]})
+    return Cases.weighted(hands, chance[arises])

@@ -1,0 +1,149 @@
+"""The questions that a proverb can ask of a table. Each is put to both engines, apart."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from oichokabu.analysis.lone_bet import dealer_has_an_answer
+from oichokabu.commands.proverbs.enumerated import Enumerated
+from oichokabu.commands.proverbs.simulated import Deck, Simulated
+from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
+from oichokabu.game.hands import HandValue, Side
+from oichokabu.game.routine import UNIFORM
+from oichokabu.policy.space import Mask, Situation, Space
+from oichokabu.stats.batches import Sampled
+from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
+
+Engine = Enumerated | Simulated
+
+# Of the study's rounds. Decks that are carried are several times slower to deal.
+_OWN_CARRIED_SHARE, _UNIFORM_LINK_SHARE, _UNIFORM_POSITION_SHARE = 0.5, 0.1, 0.2
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A figure from either engine or both. `frequency` is how often its rarest part arises."""
+
+    exact: float = math.nan
+    sampled: Sampled | None = None
+    frequency: float = 1.0
+
+    def __neg__(self) -> "Quantity":
+        return Quantity(0.0 - self.exact, self.sampled and -self.sampled, self.frequency)
+
+    def __sub__(self, other: "Quantity") -> "Quantity":
+        sampled = self.sampled and other.sampled and self.sampled - other.sampled
+        return Quantity(self.exact - other.exact, sampled, min(self.frequency, other.frequency))
+
+    @property
+    def arises(self) -> bool:
+        return self.frequency > 0
+
+
+NEVER = Quantity(frequency=0.0)
+
+
+class Evidence:
+    """One bet on a fixed column. Without `dealt`, only exact values are given."""
+
+    def __init__(
+        self, enumerated: Enumerated, margin: float, dealt: Simulated | None = None
+    ) -> None:
+        self.enumerated, self.margin, self.dealt = enumerated, margin, dealt
+        self.solver, self.rules = enumerated.solver, enumerated.game.rules
+
+    def space(self, side: Side) -> Space:
+        return self.solver.space(side)
+
+    def mean(self, column: Column, where: Column = every_hand) -> Quantity:
+        """Over the hands as they are played. The mean of an event is its chance."""
+        return self._mean(lambda engine: engine.played, column, where)
+
+    def spread(self, column: Column, where: Column) -> Quantity:
+        return self._asked(
+            lambda engine: engine.played, lambda each: each.spread(column, where), where
+        )
+
+    def on_drawing(self, event: Column, pairs: Mask) -> Quantity:
+        """Its chance for a player who draws on these pairs, where the rules let him."""
+        allowed = holding(pairs & ~self.space("player").must_stand)
+        return self._mean(lambda engine: engine.drawn, event, allowed)
+
+    def standing_and_drawing(
+        self, situation: Situation, where: Column = every_hand
+    ) -> tuple[Quantity, Quantity]:
+        """What each is worth to the side that decides, on the same decks."""
+        stand = self._mean(lambda engine: engine.choice(situation)[0], gain, where)
+        draw = self._mean(lambda engine: engine.choice(situation)[1], gain, where)
+        return (stand, draw) if situation.side == "player" else (-stand, -draw)
+
+    def stand_minus_draw(self, situation: Situation, where: Column = every_hand) -> Quantity:
+        stand, draw = self.standing_and_drawing(situation, where)
+        return stand - draw
+
+    def backing(self, situation: Situation, where: Column = every_hand) -> Quantity:
+        return self._mean(lambda engine: engine.backed(situation), gain, where)
+
+    def free(self, side: Side, pairs: Mask) -> Situation:
+        """Holding one of these pairs, where the choice is the side's."""
+        space = self.space(side)
+        views = pairs & space.has_choice
+        return Situation(side, views.reshape((1,) * (len(space.shape) - 2) + views.shape))
+
+    def unlimited(self, pairs: Mask) -> Situation:
+        """The player on one of these pairs, with the rules' limits lifted."""
+        space = self.space("player")
+        unknown = space.must_draw & (not dealer_has_an_answer(space, "stand"))
+        unknown |= space.must_stand & (not dealer_has_an_answer(space, "draw"))
+        return Situation("player", (pairs & ~unknown)[None, None])
+
+    @property
+    def unsimulated(self) -> "Evidence":
+        return Evidence(self.enumerated, self.margin)
+
+    def by_open_card(self, situation: Situation) -> dict[int, Situation]:
+        """A player's situation against each first card of the dealer's; nothing if it is hidden."""
+        cards = np.array(CARD_VALUES).reshape(-1, 1, 1)
+        shown = CARD_VALUES if self.rules.dealer.first_card == "open" else ()
+        return {card: situation._replace(views=situation.views & (cards == card)) for card in shown}
+
+    def round_after(self, hands: frozenset[HandValue], deck: Deck | None = None) -> Quantity:
+        """The ev after the dealer held one of these, minus after any other hand."""
+        # No round leaves 39 cards, so that too reshuffles each time, but keeps the round before.
+        uniform = Deck(UNIFORM, DECK_SIZE - 1, _UNIFORM_LINK_SHARE, every_column=False)
+        return self._carried(lambda dealt, each: dealt.after(hands, each), deck, uniform)
+
+    def drawing_from(self, position: str, deck: Deck | None = None) -> Quantity:
+        """The ev with this draw position, minus that with the top card."""
+
+        def shift(dealt: Simulated, each: Deck) -> Sampled:
+            return dealt.drawing_from(position, each) - dealt.drawing_from("top", each)
+
+        return self._carried(
+            shift, deck, Deck(UNIFORM, DECK_SIZE, _UNIFORM_POSITION_SHARE, every_column=False)
+        )
+
+    def _carried(
+        self, measure: Callable[[Simulated, Deck], Sampled], deck: Deck | None, uniform: Deck
+    ) -> Quantity:
+        """With no `deck`, under the table's own."""
+        own = self.rules.deck
+        if deck is None and own.carried:
+            deck = Deck(own.shuffle, own.reshuffle_below, _OWN_CARRIED_SHARE, every_column=False)
+        # A uniform deck is the same from every position, and whatever was dealt before it.
+        exact = 0.0 if deck is None else math.nan
+        return Quantity(exact, measure(self.dealt, deck or uniform) if self.dealt else None)
+
+    def _mean(self, cases: Callable[[Engine], Cases], column: Column, where: Column) -> Quantity:
+        return self._asked(cases, lambda each: each.mean(column, where), where)
+
+    def _asked(
+        self, cases: Callable[[Engine], Cases], measure: Callable[[Cases], Sampled], where: Column
+    ) -> Quantity:
+        exact = cases(self.enumerated)
+        if not (frequency := exact.frequency(where)):
+            return NEVER
+        value = float(np.round(measure(exact).value, 14))
+        return Quantity(value, measure(cases(self.dealt)) if self.dealt else None, frequency)

@@ -1,0 +1,225 @@
+"""A figure for each proverb, from the tables that it asked for, and one for them all."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from oichokabu.commands.proverbs.text import Row, effect_words, setting_name, title, verdict_words
+from oichokabu.output.numbers import percent, share
+from oichokabu.output.style import (
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PALE,
+    SKY,
+    bare,
+    canvas,
+    dress_figure,
+    typeset,
+    wrapped,
+)
+from oichokabu.output.text import Text
+
+_WIDTH = 8.0
+# A shape as well as a colour for each verdict.
+_MARKS = {
+    "holds": ("o", BLUE),
+    "fails": ("X", ORANGE),
+    "depends": ("^", "#b07d00"),
+    "no-effect": ("s", GREY),
+    "inconclusive": ("d", GREY),
+    "not-a-claim": (".", GREY),
+    "not-applicable": ("_", GREY),
+}
+_SIMULATED: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 3, "linestyle": ""}
+_THRESHOLD: dict[str, Any] = {"color": ORANGE, "linestyle": "--", "linewidth": 1.2}
+
+
+def one_proverb(
+    verdict: "pd.Series[Any]",
+    details: pd.DataFrame,
+    caption: Sequence[str],
+    text: Text,
+    figure: Figure | None,
+) -> Figure:
+    """Bars are exact values, and dots with intervals are the simulation's."""
+    row, panels = verdict.to_dict(), [each for _, each in details.groupby("table", sort=False)]
+    # A panel of exact zeros has nothing to show that its table does not.
+    panels = [each for each in panels if np.nan_to_num(each[["exact", "estimate"]]).any()]
+    heights = [2.5 if each["by"].iloc[0] else 0.85 + 0.4 * len(each) for each in panels]
+    with canvas(figure, _WIDTH, 1.75 + sum(heights)) as figure:
+        notes = [row["claim"], row["finding"]]
+        if panels:
+            notes[1] = f"{text('label_effect')} {effect_words(row, text)}"
+            # Subfigures, so that one panel's long labels do not narrow the others.
+            *parts, key = figure.subfigures(
+                len(panels) + 1, squeeze=False, height_ratios=[*heights, 0.25], hspace=0
+            ).flat
+            for part, panel in zip(parts, panels, strict=True):
+                heading = wrapped([panel["title"].iloc[0]], 0.97 * _WIDTH * 72, 10)
+                part.suptitle(heading, x=0.015, ha="left", fontsize=10)
+                _draw_panel(part.add_subplot(), panel, text)
+            key.legend(
+                handles=_keys(details, text), loc="center", ncols=4, frameon=False, fontsize=8
+            )
+        heading = text("figure_verdict", proverb=title(row), verdict=verdict_words(row, text))
+        dress_figure(figure, heading, [*notes, text.joined(caption)])
+    return figure
+
+
+def summary(
+    verdicts: pd.DataFrame,
+    elsewhere: pd.DataFrame,
+    caption: Sequence[str],
+    text: Text,
+    figure: Figure | None,
+) -> Figure:
+    """Each effect beside what it is held against, and the verdicts at this table and others."""
+    rows, settings = np.arange(len(verdicts)), elsewhere[["varies", "name"]].drop_duplicates()
+    with canvas(figure, 11, 4.1 + 0.36 * len(verdicts)) as figure:
+        effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
+        effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
+        half_width = 100 * (verdicts["high"] - verdicts["estimate"])
+        effects.errorbar(100 * verdicts["estimate"], rows, xerr=half_width, capsize=2, **_SIMULATED)
+        against = verdicts["threshold"].where(verdicts["threshold"] != 0)
+        effects.vlines(100 * against, rows - 0.42, rows + 0.42, ORANGE, linewidth=2)
+        for place, row in enumerate(verdicts.to_dict("records")):
+            effects.text(
+                1.16,
+                place,
+                _label(row, text),
+                transform=effects.get_yaxis_transform(),
+                ha="right",
+                va="center",
+                fontsize=8,
+            )
+        effects.use_sticky_edges = False
+        names = [
+            wrapped([row["proverb"]], 165, 9)
+            + f"  {row['id']}" * (row["id"] != row["proverb"] and text.lang == "en")
+            for row in verdicts.to_dict("records")
+        ]
+        effects.set_yticks(rows, names)
+        effects.set(ylim=(len(rows) - 0.4, -0.6), xlabel=text("effect_axis"))
+        bare(effects, upright=False)
+
+        marks = np.column_stack(
+            [verdicts["verdict"], elsewhere["verdict"].to_numpy().reshape(len(rows), -1)]
+        )
+        kinds = np.concatenate([["here"], settings["varies"]])
+        places = np.arange(len(kinds)) + 0.5 * np.cumsum([0, *(kinds[1:] != kinds[:-1])])
+        keys: list[Artist] = []
+        for name, (marker, colour) in _MARKS.items():
+            down, across = np.nonzero(marks == name)
+            if len(down):
+                label = text(f"verdict_{name}")
+                keys += grid.plot(
+                    places[across], down, marker, color=colour, markersize=8, label=label
+                )
+        labels = [
+            text("this_table"),
+            *(setting_name(each, text) for each in settings.to_dict("records")),
+        ]
+        grid.set_xticks(places, labels, rotation=45, ha="left", rotation_mode="anchor")
+        grid.axvspan(-0.5, 0.5, color="#efefef", linewidth=0, zorder=0)
+        grid.set_xlim(-0.5, places[-1] + 0.5)
+        bare(grid, upright=True, zero=False)
+        grid.spines[:].set_visible(False)
+        grid.tick_params(length=0, labeltop=True, labelbottom=False)
+        keys += [
+            Line2D([], [], color=ORANGE, marker="|", mew=2, ms=10, ls="", label=text("threshold"))
+        ]
+        keys = [
+            *keys,
+            Patch(color=SKY, label=text("head_exact")),
+            Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
+        ]
+        grid.legend(
+            handles=keys,
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            ncols=2,
+            frameon=False,
+            fontsize=8,
+        )
+        dress_figure(figure, text("proverbs_overview"), [text.joined(caption), text("summary_key")])
+    return figure
+
+
+def _draw_panel(ax: Axes, panel: pd.DataFrame, text: Text) -> None:
+    """Cards and totals run along the bottom; longer labels run down the side."""
+    by, unit, line = panel.iloc[0][["by", "unit", "threshold"]]
+    scale, places, upright = 1 if unit == "total" else 100, np.arange(len(panel)), bool(by)
+    colours = [SKY if each else PALE for each in panel["subject"]]
+    value, half_width = scale * panel["estimate"], scale * (panel["high"] - panel["estimate"])
+    axis = text(f"unit_{unit}")
+    if upright:
+        ax.bar(places, scale * panel["exact"], 0.62, color=colours)
+        ax.errorbar(places, value, half_width, capsize=3, **_SIMULATED)
+        ax.set_xticks(places, panel["label"])
+        spare = max(4 - len(panel), 0) / 2 + 0.6
+        ax.set(xlabel=by, ylabel=axis, xlim=(-spare, len(panel) - 1 + spare))
+    else:
+        ax.barh(places, scale * panel["exact"], 0.62, color=colours)
+        ax.errorbar(value, places, xerr=half_width, capsize=3, **_SIMULATED)
+        ax.set_yticks(places, [wrapped([each], 190, 9) for each in panel["label"]])
+        ax.set(xlabel=axis, ylim=(len(panel) - 0.4, -0.6))
+    if not math.isnan(line):
+        (ax.axhline if upright else ax.axvline)(scale * line, zorder=1.5, **_THRESHOLD)
+    _write_values(ax, panel, text, upright=upright)
+    if unit == "chance" and (ax.get_ylim() if upright else ax.get_xlim())[1] > 100:
+        (ax.set_yticks if upright else ax.set_xticks)(range(0, 101, 25))
+    bare(ax, upright=upright)
+
+
+def _write_values(ax: Axes, table: pd.DataFrame, text: Text, *, upright: bool) -> None:
+    """Each figure, clear of its bar, its interval and the threshold."""
+    scale = 1 if table["unit"].iloc[0] == "total" else 100
+    for place, row in enumerate(table.to_dict("records")):
+        if label := _label(row, text):
+            ends = scale * np.array([row[name] for name in ("exact", "estimate", "low", "high")])
+            side = -1 if ends[~np.isnan(ends)][0] < 0 else 1
+            end = side * np.nanmax(side * ends)
+            if upright and 0 < scale * row["threshold"] - end < 0.12 * ax.get_ylim()[1]:
+                end, side = np.nanmin(ends), -1
+            ax.annotate(
+                label,
+                (place, end) if upright else (end, place),
+                (0, 4 * side) if upright else (5 * side, 0),
+                textcoords="offset points",
+                ha="center" if upright else "left" if side > 0 else "right",
+                va=("bottom" if side > 0 else "top") if upright else "center",
+                fontsize=8,
+            )
+    ax.use_sticky_edges = bool((table["unit"] != "gain").all())
+    (ax.set_ymargin if upright else ax.set_xmargin)(0.2 if upright else 0.25)
+
+
+def _label(row: Row, text: Text) -> str:
+    exact, estimate, signed = row["exact"], row["estimate"], row["unit"] == "gain"
+    if math.isnan(exact):
+        return "" if math.isnan(estimate) else typeset(percent(estimate, row["high"] - estimate))
+    if not exact and signed and not math.isnan(estimate):
+        return text("exactly_zero")
+    return f"{exact:.2f}" if row["unit"] == "total" else typeset(share(exact, signed=signed))
+
+
+def _keys(details: pd.DataFrame, text: Text) -> list[Artist]:
+    keys: list[Artist] = []
+    exact = details[details["exact"].notna() & (details["exact"] != 0)]
+    for subject, colour, label in ((True, SKY, "exact_subject"), (False, PALE, "exact_others")):
+        if (exact["subject"] == subject).any():
+            keys.append(Patch(color=colour, label=text(label)))
+    keys.append(Line2D([], [], label=text("simulated_interval"), **_SIMULATED))
+    if details["threshold"].notna().any():
+        keys.append(Line2D([], [], label=text("threshold"), **_THRESHOLD))
+    return keys

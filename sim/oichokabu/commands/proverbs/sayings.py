@@ -1,0 +1,189 @@
+"""A user's own saying, as one more entry to put on trial."""
+
+from functools import reduce
+
+import numpy as np
+
+from oichokabu.commands.proverbs.drawing import both_choices
+from oichokabu.commands.proverbs.entry import Panel, Proverb, Ruling, above_zero
+from oichokabu.commands.proverbs.evidence import Evidence, Quantity
+from oichokabu.commands.proverbs.hands import each_pair, each_third_card, having
+from oichokabu.commands.proverbs.saying_files import Condition, SayingEntry
+from oichokabu.game.cards import CARD_VALUES, TOTALS, total
+from oichokabu.game.hands import Side
+from oichokabu.game.round import TIE
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.output.numbers import share
+from oichokabu.output.text import Phrase, series
+from oichokabu.policy.chart import spelled
+from oichokabu.policy.draw_function import tabulate
+from oichokabu.policy.functions import function_label
+from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, Space, squeezed
+from oichokabu.stats.cases import Column, every_hand, gain, holding
+
+_MOST_PAIRS_SHOWN = 12
+_OPPOSITE = {"stand": "draw", "draw": "stand", "bet": "pass", "pass": "bet"}
+
+
+class Saying(Proverb):
+    """The effect is the advised action minus the other one, to the side that decides."""
+
+    def __init__(self, entry: SayingEntry, rules: Rules) -> None:
+        self.id, self.text, self._entry = entry.id, entry.text or entry.id, entry
+        self._side: Side = "player" if entry.side == "player" else "dealer"
+        with located("when"):
+            self._situations = {rules.model_dump_json(): self._tabulated(Space(rules, self._side))}
+
+    @property
+    def wording(self) -> str:
+        return "saying"
+
+    @property
+    def meaning(self) -> str:
+        return self._entry.meaning
+
+    @property
+    def claim(self) -> Phrase:
+        entry = self._entry
+        described = self._function() if callable(entry.when) else _described(entry.when)
+        key = "claim_bet" if entry.about_betting else f"claim_{self._side}"
+        return Phrase(key, when=described, **self._actions(entry.action))
+
+    def effect(self, table: Evidence) -> Quantity:
+        return self._gap(table, every_hand)
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        action, parts = self._entry.action, self._parts(table)
+        better = action if effect.exact > 0 else _OPPOSITE[action]
+        advice = Phrase(
+            f"advice_{self._side}", gain=share(abs(effect.exact)), **self._actions(better)
+        )
+        if abs(effect.exact) <= TIE:
+            advice = Phrase("either")
+        findings = [Phrase("arises", often=share(effect.frequency))]
+        for part in parts:
+            against = [
+                k for k, each in part.rows.items() if each.exact * np.sign(effect.exact) < -TIE
+            ]
+            if against:
+                findings.append(Phrase(f"except_{part.by}", cases=series(against, "or")))
+        if left_out := self._left_out(table.space(self._side)):
+            findings.append(Phrase("left_out", pairs=series(left_out, "and")))
+        return Ruling(above_zero(effect, table.margin), findings, advice, effect.exact)
+
+    def panels(self, table: Evidence) -> list[Panel]:
+        situation = self._situation(table)
+        if not self._entry.about_betting:
+            return [both_choices(table, situation, self._entry.action), *self._parts(table)]
+        rows = {Phrase("there"): table.backing(situation), Phrase("blind"): table.mean(gain)}
+        return [Panel("bets", rows, subject=list(rows)[:1]), *self._parts(table)]
+
+    def why_not(self, table: Evidence) -> Phrase:
+        space, when = table.space(self._side), self._entry.when
+        hidden = self._side == "player" and table.rules.dealer.first_card != "open"
+        if callable(when):
+            return super().why_not(table)
+        if hidden and all("dealer_first" in each for each in when):
+            return Phrase("hidden_card")
+        chooses = self._entry.about_betting or self._situation(table).views.any()
+        return Phrase("never_dealt" if chooses else "no_choice", side=space.side)
+
+    def _actions(self, action: str) -> dict[str, Phrase]:
+        return {"action": Phrase(f"to_{action}"), "other": Phrase(f"to_{_OPPOSITE[action]}")}
+
+    def _gap(self, table: Evidence, where: Column, within: Situation | None = None) -> Quantity:
+        measure = table.backing if self._entry.about_betting else table.stand_minus_draw
+        gap = measure(within or self._situation(table), where)
+        return gap if self._entry.action in ("stand", "bet") else -gap
+
+    def _parts(self, table: Evidence) -> list[Panel]:
+        situation = self._situation(table)
+        views = situation.views
+        parts: dict[object, Column]
+        if self._entry.about_betting:
+            by, parts = "field_axis", {card: having("field_card", card) for card in CARD_VALUES}
+        elif self._side == "dealer":
+            by, parts = "third_axis", each_third_card()
+        elif len(pairs := each_pair(views.max(axis=(0, 1)))) <= _MOST_PAIRS_SHOWN:
+            by, parts = "pair_axis", {name: holding(pair) for name, pair in pairs.items()}
+        else:
+            by = "total_axis"
+            parts = {each: holding(np.equal(PAIR_TOTALS, each)) for each in TOTALS}
+        rows = {label: self._gap(table, where) for label, where in parts.items()}
+        # These are in no tally, and each would need runs of its own.
+        other = "open_card_axis"
+        cases = table.by_open_card(situation) if self._side == "player" else {}
+        if self._side == "dealer":
+            other = "dealer_total_axis"
+            cases = {
+                each: situation._replace(views=views & (each == PAIR_TOTALS)) for each in TOTALS
+            }
+        exact = {k: self._gap(table.unsimulated, every_hand, each) for k, each in cases.items()}
+        panels = (
+            Panel("parts", rows, by=by, subject=rows),
+            Panel("more_parts", exact, by=other, subject=exact),
+        )
+        return [each for each in panels if sum(row.arises for row in each.rows.values()) > 1]
+
+    def _left_out(self, space: Space) -> list[str]:
+        if callable(self._entry.when) or self._entry.about_betting:
+            return []
+        named = reduce(np.logical_or, (_matching(each, space) for each in self._entry.when))
+        dropped = named & space.has_choice & (_decided(named.astype(np.float64), space) == 0)
+        return list(each_pair(dropped.reshape(-1, *PAIR_TOTALS.shape).max(axis=0)))
+
+    def _function(self) -> Phrase:
+        name = function_label(self._entry.when)
+        return Phrase("when_lambda" if name == "<lambda>" else "when_function", name=name)
+
+    def _situation(self, table: Evidence) -> Situation:
+        if (key := table.rules.model_dump_json()) not in self._situations:
+            try:
+                self._situations[key] = self._tabulated(table.space(self._side))
+            except InputError:  # it was written for a table that shows other cards than this one
+                self._situations[key] = table.free(self._side, PAIR_TOTALS < 0)
+        return self._situations[key]
+
+    def _tabulated(self, space: Space) -> Situation:
+        when = self._entry.when
+        if callable(when):
+            answers = tabulate(when, space, yes_or_no=True)
+            return Situation(space.side, squeezed(_decided(answers, space)) > 0)
+        views = reduce(np.logical_or, (_matching(each, space) for each in when))
+        if not self._entry.about_betting:
+            views = _decided(views.astype(np.float64), space) > 0
+        return Situation(space.side, views)
+
+
+def _matching(condition: Condition, space: Space) -> Mask:
+    others = space.rules.table.columns - 1
+    if any(len(cards) != others for cards in condition.get("other_field", ())):  # type: ignore[arg-type]
+        raise InputError(f"other_field: write all {others} other field cards, as in a chart.")
+    views = np.isin(PAIR_TOTALS, np.array(condition.get("total", TOTALS)))
+    views = views.reshape((1,) * (len(space.shape) - 2) + views.shape)
+    for axis, (name, values) in enumerate(space.axes.items()):
+        if name in condition:
+            shape = [-1 if at == axis else 1 for at in range(len(space.shape))]
+            views = views & np.reshape([value in condition[name] for value in values], shape)
+    first, second = (condition.get(name, CARD_VALUES) for name in list(space.axes)[-2:])
+    if not any(
+        total(pair) in condition.get("total", TOTALS)
+        for pair in PAIRS
+        if pair[0] in first and pair[1] in second
+    ):
+        raise InputError("total: those cards cannot make it. Correct it, or leave it out.")
+    return views
+
+
+def _decided(views: Floats, space: Space) -> Floats:
+    """Keep the free choices. A two-card special hand counts only where there is no other."""
+    views = np.where(space.has_choice, views, 0.0)
+    return np.where(space.special, 0.0, views) if (views[..., ~space.special] > 0).any() else views
+
+
+def _described(conditions: list[Condition]) -> str:
+    return "; ".join(
+        ", ".join(f"{name} = {' / '.join(map(spelled, values))}" for name, values in each.items())
+        for each in conditions
+    )

@@ -1,0 +1,136 @@
+"""The proverbs' trials, told as an article."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from oichokabu.output.document import Block, Heading, Paragraph, Picture, Table
+from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus
+from oichokabu.output.text import Text
+
+Row = Mapping[Any, Any]
+
+
+def article(
+    verdicts: pd.DataFrame,
+    details: pd.DataFrame,
+    elsewhere: pd.DataFrame,
+    preface: Sequence[str],
+    text: Text,
+) -> list[Block]:
+    blocks: list[Block] = [Paragraph(each) for each in preface]
+    for row in verdicts.to_dict("records"):
+        own, others = (each[each["id"] == row["id"]] for each in (details, elsewhere))
+        blocks += section(row, own, others, text)
+    if len(verdicts) > 1:
+        blocks += [Heading(text("proverbs_overview"), "verdicts"), overview(verdicts, text)]
+    return blocks
+
+
+def section(
+    row: Row, details: pd.DataFrame, elsewhere: pd.DataFrame, text: Text, level: int = 2
+) -> Iterator[Block]:
+    yield Heading(title(row), row["id"], level)
+    if row["meaning"]:
+        yield Paragraph(row["meaning"])
+    yield Paragraph(row["claim"], text("label_claim"))
+    if not details.empty:
+        yield Paragraph(effect_words(row, text), text("label_effect"))
+    verdict = text("verdict_sentence", verdict=verdict_words(row, text))
+    yield Paragraph(text.joined([verdict, row["finding"]]), text("label_verdict"))
+    yield Paragraph(row["advice"], text("label_advice"), strong=True)
+    if not details.empty:
+        yield Picture(f"{row['id']}.png", title(row))
+    for _, panel in details.groupby("table", sort=False):
+        yield _panel_table(panel, text)
+    yield from _elsewhere(row, elsewhere, text)
+
+
+def overview(verdicts: pd.DataFrame, text: Text) -> Table:
+    heads = ["id", *text.heads("proverb", "verdict", "exact", "simulated")]
+    rows = [
+        [
+            row["id"],
+            row["proverb"],
+            verdict_words(row, text),
+            exact(row["exact"], row["unit"]),
+            simulated(row),
+        ]
+        for row in verdicts.to_dict("records")
+    ]
+    return Table(text("table_verdicts"), heads, rows, words=3)
+
+
+def title(row: Row) -> str:
+    return str(row["id"] if row["proverb"] == row["id"] else f"{row['proverb']} ({row['id']})")
+
+
+def verdict_words(row: Row, text: Text) -> str:
+    on = f"_{row['depends_on']}" if isinstance(row["depends_on"], str) else ""
+    words = text(f"verdict_{row['verdict']}{on}")
+    return text("narrowly", verdict=words) if row["narrow"] else words
+
+
+def effect_words(row: Row, text: Text) -> str:
+    key = "effect_simulated" if math.isnan(row["exact"]) else "effect_both"
+    words = text(
+        key, exact=exact(row["exact"], row["unit"]), simulated=simulated(row), cases=row["cases"]
+    )
+    too_few = math.isnan(row["high"]) and row["se"] != 0
+    return text.joined([words, *[text("too_few_cases")] * too_few])
+
+
+def setting_name(row: Row, text: Text) -> str:
+    if row["varies"] == "rules":
+        return str(row["name"])
+    kind, _, total = row["name"].partition(":")
+    return text(f"against_{kind}", total=total)
+
+
+def exact(value: float, unit: str) -> str:
+    if unit == "total":
+        return f"{value:.3f}"
+    return exact_percent(value, 3, signed=unit == "gain" and value != 0)
+
+
+def simulated(row: Row) -> str:
+    value, half_width = row["estimate"], row["high"] - row["estimate"]
+    if math.isnan(value):
+        return MISSING
+    if row["unit"] != "total":
+        return plus_minus(value, half_width, signed=row["unit"] == "gain")
+    decimals = decimals_for(half_width)
+    return (
+        f"{value:.1f}"
+        if math.isnan(half_width)
+        else f"{value:.{decimals}f} ± {half_width:.{decimals}f}"
+    )
+
+
+def _panel_table(panel: pd.DataFrame, text: Text) -> Table:
+    first = panel.iloc[0]
+    heads = [first["by"], text("head_exact"), text("head_simulated")]
+    rows = [
+        [row["label"], exact(row["exact"], row["unit"]), simulated(row)]
+        for row in panel.to_dict("records")
+    ]
+    shown = 3 if panel["estimate"].notna().any() else 2
+    return Table(first["title"], heads[:shown], [row[:shown] for row in rows], words=1)
+
+
+def _elsewhere(own: Row, elsewhere: pd.DataFrame, text: Text) -> Iterator[Block]:
+    others, rows, turned = elsewhere.to_dict("records"), [], []
+    for each in others:
+        name, verdict = setting_name(each, text), verdict_words(each, text)
+        rows.append([name, verdict, exact(each["exact"], own["unit"])])
+        if each["verdict"] != own["verdict"]:
+            turned.append(text("turned", table=name, verdict=verdict))
+    if elsewhere["exact"].round(9).nunique() > 1:
+        heads = text.heads("table", "verdict", "exact")
+        yield Table(text("table_elsewhere"), heads, rows, words=2)
+    words = text("turns", tables=text("semicolon").join(turned)) if turned else text("never_turns")
+    if math.isnan(own["exact"]) and not math.isnan(own["estimate"]):
+        words = text("zero_if_uniform")
+    yield Paragraph(words, text("label_elsewhere"))

@@ -1,0 +1,38 @@
+"""The files that go beside a report."""
+
+import pandas as pd
+
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.output.document import Picture
+from oichokabu.output.folders import Drawing
+
+RULES_FILE = "report_rules.toml"
+_TABLES = (
+    "edges outcomes specials field_cards chart_player chart_dealer rules_of_thumb policies bets "
+    "rule_changes shuffles draw_positions glimpse risk proverbs proverb_details proverbs_elsewhere "
+    "given_player given_dealer open_cards"
+)
+_FIGURES = (
+    "field_cards chart_player chart_dealer rule_changes shuffle_edge shuffle_link risk proverbs"
+)
+FILES = (
+    RULES_FILE,
+    *(f"{name}.csv" for name in _TABLES.split()),
+    *(f"{name}.png" for name in (*_FIGURES.split(), *(each.id for each in CATALOGUE))),
+)
+
+
+class Attachments:
+    """Sections hand them in as they go. Nothing is written until all are done."""
+
+    def __init__(self) -> None:
+        self.tables: dict[str, pd.DataFrame] = {}
+        self.figures: dict[str, Drawing] = {}
+
+    def table(self, name: str, table: pd.DataFrame) -> str:
+        self.tables[name] = table
+        return f"{name}.csv"
+
+    def figure(self, name: str, description: str, draw: Drawing) -> Picture:
+        self.figures[name] = draw
+        return Picture(f"{name}.png", description)

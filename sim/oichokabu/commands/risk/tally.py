@@ -1,0 +1,50 @@
+"""What is kept of many bankrolls' histories, and the tables that come of it."""
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.montecarlo.lanes import F64, I64
+from oichokabu.montecarlo.loops.bankroll import Histories
+from oichokabu.montecarlo.loops.bankroll_money import Terms
+
+# Percentiles come from this many histories, so that memory does not grow with the trials.
+MOST_KEPT = 100_000
+FAN = (5, 25, 50, 75, 95)
+
+
+class RiskTally:
+    def __init__(self, terms: Terms, marks: I64, trials: int) -> None:
+        self._terms, self._marks, self.trials = terms, marks, 0
+        self.ruined, self.reached = np.zeros((2, len(marks)), np.int64)
+        # Of the gain, not the money itself, whose square would swamp a small spread.
+        self.gain_sums = np.zeros(2)
+        self._kept = np.zeros((len(marks) + 1, min(trials, MOST_KEPT)))
+
+    def add(self, histories: Histories) -> None:
+        money, drawdown = histories
+        room = self._kept[:, self.trials : self.trials + len(drawdown)]
+        room[:] = np.vstack([money, drawdown])[:, : room.shape[1]] / HUNDREDTHS
+        self.ruined += (money < HUNDREDTHS).sum(axis=1)
+        self.reached += (money >= self._terms.goal).sum(axis=1)
+        gain = money[-1] - self._terms.start
+        self.gain_sums += gain.sum(), (gain**2).sum()
+        self.trials += len(drawdown)
+
+    def fan(self) -> pd.DataFrame:
+        """The bankroll's percentiles after each mark, and the shares that have stopped by then."""
+        percentiles = dict(zip(FAN, _percentiles(self._kept[:-1], FAN), strict=True))
+        columns = {f"p{each}": row for each, row in percentiles.items()}
+        shares = {"ruined": self.ruined / self.trials, "reached": self.reached / self.trials}
+        return pd.DataFrame({"round": self._marks, **columns, **shares})
+
+    def drawdowns(self) -> pd.DataFrame:
+        percents = tuple(range(1, 100))
+        return pd.DataFrame(
+            {"percentile": percents, "drawdown": _percentiles(self._kept[-1], percents)}
+        )
+
+
+def _percentiles(values: F64, percents: tuple[int, ...]) -> F64:
+    # Each is a value that occurred.
+    return np.asarray(np.percentile(values, percents, axis=-1, method="inverted_cdf"))

@@ -1,0 +1,115 @@
+"""The table that a bankroll faces: its edge, its Kelly stake, and how to deal it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.analysis.exact_bet import ExactBet
+from oichokabu.analysis.solver import Solver
+from oichokabu.exact.kelly import kelly_fraction
+from oichokabu.exact.ruin import ruin_and_goal
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.rulebook import changed
+from oichokabu.game.rules import MAX_POINTS
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.montecarlo.chunks import BATCHES
+from oichokabu.montecarlo.lanes import I64
+from oichokabu.montecarlo.loops.bankroll import (
+    BankrollWorker,
+    Payoffs,
+    SampledWorker,
+    SeatedWorker,
+    StakedPlan,
+)
+from oichokabu.montecarlo.loops.bankroll_money import Terms
+from oichokabu.output.progress import Bars
+from oichokabu.policy.seating import SeatingRequest
+from oichokabu.running.sampler import Sampler
+from oichokabu.stats.estimates import results_by, run_quantile, totals
+
+EDGE_ROUNDS = 20_000_000
+
+
+class Advantage(NamedTuple):
+    """The bankroll's ev for each point staked, and its Kelly share: NaN unless an edge is shown."""
+
+    ev: float
+    ev_se: float
+    kelly: float
+    kelly_se: float
+
+
+class Venture:
+    """The bankroll is the dealer's, or the first seat's."""
+
+    def __init__(self, request: SeatingRequest, multiple: int, bars: Bars, *, dealer: bool) -> None:
+        seats = [
+            seat._replace(stake=min(seat.stake * multiple, MAX_POINTS))
+            if dealer or not at
+            else seat
+            for at, seat in enumerate(request.seats)
+        ]
+        request = request._replace(seats=seats)
+        solver, self._dealer = Solver(request.rules, bars), dealer
+        self.seating, self.sign = solver.seat(request), -1 if dealer else 1
+        with located(request.source):
+            self._unlimited = replace(
+                self.seating, rules=changed(request.rules, {"table.limit": 0})
+            )
+        own = [[bet for bet in book if dealer or bet.seat == 0] for book in self._unlimited.books]
+        # The most that a round asks of the bankroll, before it is scaled or cut.
+        self.usual_stakes = max(sum(bet.stake for bet in book) for book in own)
+        if not self.usual_stakes:
+            raise InputError(
+                "bet: this bankroll is never staked. Give a rule that bets, such as best."
+            )
+        self.known = self._unlimited.one_bet and not request.rules.deck.carried
+        if self.known:
+            exact = ExactBet(solver.game, self._unlimited)
+            payoffs = np.append(solver.game.showdowns.outcomes.payoffs, 0)
+            chances = np.append(exact.outcome_chances * exact.bet_share, 1 - exact.bet_share)
+            self._payoffs, which = np.unique(payoffs[chances > 0], return_inverse=True)
+            self._chances = np.bincount(which, chances[chances > 0]).astype(np.float64)
+            self._ev = exact.ev
+
+    def advantage(self, sampler: Sampler) -> Advantage:
+        if self.known:
+            kelly = kelly_fraction(self.sign * self._payoffs / HUNDREDTHS, self._chances)
+            return Advantage(
+                self.sign * self._ev, 0.0, kelly or math.nan, 0.0 if kelly else math.nan
+            )
+        tally = sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
+        bets, _, ev, se, *_ = totals(tally)
+        doubt = 0.0  # the relative error of the variance
+        if not self._dealer and len(self.seating.players) > 1:
+            seats = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
+            bets, ev, se = (seats[name][self.seating.names[0]] for name in ("bets", "ev", "se"))
+            several = any(sum(bet.seat == 0 for bet in book) > 1 for book in self.seating.books)
+            if several or self.seating.rules.deck.carried:  # then its error comes from batches
+                doubt = math.sqrt(2 / (BATCHES - 1))
+        ev, se = float(self.sign * ev), float(se)
+        if not ev > run_quantile(tally) * se:
+            return Advantage(ev, se, math.nan, math.nan)
+        # To second order, the Kelly share is the mean return over its mean square.
+        square = se**2 * min(bets, tally.rounds) + ev**2
+        return Advantage(ev, se, min(ev / square, 1.0), math.hypot(se, doubt * ev) / square)
+
+    def workers(self, terms: Terms, marks: I64, seed: int) -> Callable[[], BankrollWorker]:
+        limit = self.seating.rules.table.limit
+        if self.known:
+            payoffs = Payoffs.of(self._payoffs, self._chances, self.usual_stakes, limit)
+            return partial(SampledWorker, terms, marks, seed, payoffs)
+        table = StakedPlan(self._unlimited, limit, dealer=self._dealer)
+        return partial(SeatedWorker, terms, marks, seed, table)
+
+    def exact_chances(self, terms: Terms, rounds: int) -> tuple[float, float]:
+        """Of ruin and of the goal. NaN but for flat stakes on a lone bet from a uniform deck."""
+        if not self.known or terms.doubles or terms.multiple_per_money:
+            return math.nan, math.nan
+        stake = min(self.usual_stakes, self.seating.rules.table.limit or MAX_POINTS)
+        nets = (self.sign * self._payoffs).tolist()
+        return ruin_and_goal(nets, self._chances, stake, round(terms.start), terms.goal, rounds)

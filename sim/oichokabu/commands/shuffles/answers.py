@@ -1,0 +1,82 @@
+"""The shuffle study's two answers, each in a sentence."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from oichokabu.output.numbers import plus_minus
+from oichokabu.output.text import Text
+from oichokabu.stats.estimates import CONFIDENCE, normal_quantile
+
+
+class Enough(NamedTuple):
+    passes: int | None  # the fewest shown to be enough
+    fewer_fail: bool  # whether one fewer (or, if None, the most) is shown not to be
+
+
+def fewest_passes(rows: pd.DataFrame, gather: str, cut: bool, margin: float) -> Enough:
+    """The fewest passes from which every shift and link has its whole interval within the margin.
+
+    All of them must pass, so that claim needs no correction for their number. The opposite claim,
+    that some effect is past the margin, does.
+    """
+    rows = rows[(rows["gather"] == gather) & (rows["cut"] == cut)]
+    bounds = rows[["shift_low", "shift_high", "link_low", "link_high"]].abs()
+    largest = bounds.fillna(float("inf")).max(axis=1).groupby(rows["passes"]).max()
+    from_here_on = largest[::-1].cummax()[::-1]
+    passing = from_here_on[from_here_on < margin]
+    passes = None if passing.empty else int(passing.index[0])
+
+    nearest = rows[rows["passes"] == (rows["passes"].max() if passes is None else passes - 1)]
+    half_width = normal_quantile(1 - (1 - CONFIDENCE) / (2 * len(rows)))
+    past = any(
+        (nearest[name].abs() - half_width * nearest[f"{name}_se"] > margin).any()
+        for name in ("shift", "link")
+    )
+    return Enough(passes, fewer_fail=past)
+
+
+def enough_answer(
+    with_cut: Enough, without: Enough, step: str, most: int, margin: float, text: Text
+) -> str:
+    def told(enough: Enough) -> str:
+        if enough.passes is None:
+            return text("enough_never" if enough.fewer_fail else "enough_unknown", most=most)
+        return text(
+            "enough" if enough.fewer_fail or not enough.passes else "enough_at_most",
+            passes=enough.passes,
+        )
+
+    answer = text(
+        "enough_answer",
+        step=text(f"step_{step}"),
+        cut=told(with_cut),
+        uncut=told(without),
+        margin=f"{margin:.2%}",
+    )
+    unclear = [each.passes is None and not each.fewer_fail for each in (with_cut, without)]
+    answer = text("enough_unclear") if all(unclear) else answer
+    return text.joined([answer, text("enough_more_rounds")]) if any(unclear) else answer
+
+
+def position_answer(
+    positions: pd.DataFrame, routine: str, assumed: bool, margin: float, text: Text
+) -> str:
+    verdicts = set(positions["verdict"])
+    worst = next(
+        each for each in ("effect", "inconclusive", "small", "no-effect") if each in verdicts
+    )
+    effects = [
+        text(
+            "position_effect",
+            custom=text(f"custom_{row['draw_from']}"),
+            shift=plus_minus(row["shift"], row["shift_high"] - row["shift"]),
+        )
+        for row in positions.to_dict("records")
+    ]
+    return text(
+        f"position_{worst}_answer",
+        table=text("table_assumed" if assumed else "table_own", routine=routine),
+        effects=text("and").join(effects),
+        margin=f"{margin:.2%}",
+    )

@@ -1,0 +1,47 @@
+"""The shuffle study in words and tables."""
+
+from collections.abc import Iterator
+
+from oichokabu.commands.shuffles.study import POSITIONS, ShuffleStudy
+from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.numbers import NORMAL_QUANTILE, exact_percent, plus_minus
+from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.text import Text
+
+
+def tell_shuffles(study: ShuffleStudy, text: Text) -> Iterator[Block]:
+    seating, half_width = study._seating, NORMAL_QUANTILE * study.uniform_se
+    edge = (
+        plus_minus(-study.uniform_ev, half_width)
+        if half_width
+        else exact_percent(-study.uniform_ev)
+    )
+    yield from lines(
+        *setting_lines(seating, text), text("shuffles_dealt", rounds=study.rounds, seed=study.seed)
+    )
+    yield from lines(text("uniformly", edge=text(f"edge_{study.edge_kind}", edge=edge)))
+    heads = [text("head_routine"), *(text(f"custom_{position}") for position in POSITIONS)]
+    for gather, rows in study.rows.groupby("gather"):
+        for name in ("shift", "link"):
+            shown = [
+                plus_minus(value, high - value)
+                for value, high in rows[[name, f"{name}_high"]].to_numpy()
+            ]
+            grid = rows.assign(shown=shown).pivot(
+                index="shuffle", columns="draw_from", values="shown"
+            )
+            grid = grid.loc[rows["shuffle"].unique(), list(POSITIONS)].reset_index()
+            yield Table(
+                text(f"table_{name}", gather=text(f"gather_{gather}")),
+                heads,
+                grid.to_numpy().tolist(),
+                words=1,
+            )
+    yield from lines(
+        "",
+        text("shuffles_chance"),
+        text("shuffles_untracked"),
+        *dict.fromkeys([*caveats(seating, text), text("shuffles_assumed")]),
+        "",
+    )
+    yield from lines(study.enough_answer, study.position_answer, strong=True)

@@ -1,0 +1,97 @@
+"""An equilibrium and its charts in words and tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from oichokabu.commands.edge.text import both_edges
+from oichokabu.commands.solve.grids import choice_mark, dealer_thresholds, special_note
+from oichokabu.commands.solve.study import CLOSE, Solution
+from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.numbers import exact_percent
+from oichokabu.output.setting import rules_label
+from oichokabu.output.text import Text
+
+
+def tell_solution(solution: Solution, text: Text) -> Iterator[Block]:
+    yield from lines(
+        text("rules", rules=rules_label(solution.rules, text)),
+        text("solved_field_aware" if solution.field_aware else "solved"),
+        "",
+    )
+    yield from both_edges(solution.ev, solution.ev_best_column, text)
+    yield from lines(text("solved_within", exploitability=f"{solution.exploitability:.1g}"))
+    yield from field_card_ranks(solution, text)
+    yield from player_chart(solution.player_values, text)
+    yield from dealer_chart(solution.dealer_values, text)
+    yield from lines("", text("thumb_title", close=f"{CLOSE:.1%}"))
+    if solution.field_aware:
+        yield from lines(text("thumb_blind"))
+    for side, rule, cost, exploitability, advised in solution.rules_of_thumb.to_numpy():
+        yield from lines(
+            f"{'>' if advised else ' '} {text(f'side_{side}')}: {rule}",
+            strong=advised,
+        )
+        yield from lines(
+            "    " + text("thumb_cost", cost=f"{cost:.2%}", exploitability=f"{exploitability:.2%}")
+        )
+
+
+def _grid(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:
+    rows = [[str(name), *row] for name, row in zip(grid.index, grid.to_numpy(), strict=True)]
+    yield Table(title, [corner, *map(str, grid.columns)], rows, grid=True)
+
+
+def field_card_ranks(solution: Solution, text: Text) -> Iterator[Table]:
+    ranked = solution.by_field_card.sort_values("ev", ascending=False, kind="stable")
+    grid = ranked.set_index("field_card")["ev"].map(exact_percent).to_frame(text("head_gain"))
+    yield from _grid(text("table_ranked"), text("head_field_card"), grid)
+    if solution.by_dealer_card is not None:
+        gains = solution.by_dealer_card.pivot(
+            index="field_card", columns="dealer_first", values="ev"
+        )
+        marks = gains.loc[grid.index].map(lambda gain: f"{100 * gain:+z.1f}")
+        yield from _grid(text("table_ranked_open"), text("head_field_card"), marks)
+
+
+def player_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
+    if not values["free"].any():
+        yield from lines("", text("player_no_choice"))
+        return
+    marks = values["draw"].map(lambda chance: choice_mark(chance, text))
+    values = values.assign(mark=marks.where(values["free"], "(" + marks + ")"))
+    free = values[values["free"]].sort_values(["total", "field_card"], kind="stable")
+    free = free.assign(
+        hand=[
+            f"{f}-{s} = {total}"
+            for f, s, total in free[["field_card", "player_second", "total"]].to_numpy()
+        ]
+    )
+    if "dealer_first" in values:
+        grid = free.pivot(index="hand", columns="dealer_first", values="mark").loc[
+            free["hand"].unique()
+        ]
+        yield from _grid(text("table_player_open"), text("head_hand"), grid)
+        yield from lines(text("chart_key"))
+        return
+    grid = values.pivot(index="field_card", columns="player_second", values="mark")
+    yield from _grid(text("table_player"), text("head_field_card"), grid)
+    yield from lines(text.joined([text("chart_key"), text("chart_key_brackets")]))
+    rows = [
+        (hand, exact_percent(stand, 2), exact_percent(draw, 2), text(f"better_{better}"))
+        for hand, stand, draw, better in free[["hand", "stand_ev", "draw_ev", "better"]].to_numpy()
+    ]
+    yield Table(
+        text("table_choices"),
+        [text("head_hand"), text("stand"), text("draw"), text("head_better")],
+        rows,
+    )
+
+
+def dealer_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
+    if not (values["free"] & ~values["special"]).any():
+        yield from lines("", text("dealer_no_choice"))
+        return
+    grid = dealer_thresholds(values).rename(columns={0: text("mark_stood")})
+    yield from _grid(text("table_dealer"), text("head_field_card"), grid)
+    yield from lines(text.joined([text("dealer_star"), *special_note(values, text)]))

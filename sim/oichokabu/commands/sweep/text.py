@@ -1,0 +1,121 @@
+"""A sweep's rows as grids, tables and sentences."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from oichokabu.game.round import TIE
+from oichokabu.output.document import Block, Paragraph, Table, lines
+from oichokabu.output.numbers import NORMAL_QUANTILE, exact_percent, plus_minus
+from oichokabu.output.text import Text
+
+_FAIREST_SHOWN = 6
+
+
+def grids(
+    rows: pd.DataFrame, keys: Sequence[str], text: Text
+) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
+    """By title, house edges and their intervals' half-widths. The last key runs across."""
+    labels = rows[list(keys)].map(_spelled)
+    down, across = (keys[:-1], keys[-1:]) if len(keys) > 1 else (keys, ())
+    # The rows are in the grid's order, so the first key changes the most slowly.
+    changes = labels[list(down)].ne(labels[list(down)].iloc[0]).any(axis=1).to_numpy()
+    width = (int(changes.argmax()) or len(rows)) if across else 1
+    index = pd.Index(labels[list(down)].agg(", ".join, axis=1)[::width], name=", ".join(down))
+    columns = pd.Index(labels[across[0]][:width], name=across[0]) if across else pd.Index([""])
+    return {
+        text(title): (
+            pd.DataFrame(rows[f"house_edge{part}"].to_numpy().reshape(-1, width), index, columns),
+            pd.DataFrame(
+                NORMAL_QUANTILE * rows[f"se{part}"].to_numpy().reshape(-1, width), index, columns
+            ),
+        )
+        for part, title in _edges_shown(rows).items()
+    }
+
+
+def grid_blocks(rows: pd.DataFrame, keys: Sequence[str], text: Text) -> Iterator[Block]:
+    shown, records = _edges_shown(rows), rows.to_dict("records")
+    if len(keys) == 2:
+        for title, (edges, half_width) in grids(rows, keys, text).items():
+            body = [
+                [str(name), *map(_edge, own, errors)]
+                for name, own, errors in zip(
+                    edges.index, edges.to_numpy(), half_width.to_numpy(), strict=True
+                )
+            ]
+            heading = text("grid_title", title=title, down=keys[0], across=keys[1])
+            yield Table(heading, ["", *map(str, edges.columns)], body, words=1)
+    else:
+        body = [
+            [*(_spelled(row[key]) for key in keys), *(_edge_in(row, part) for part in shown)]
+            for row in records
+        ]
+        yield Table(text("sweep_title"), [*keys, *map(text, shown.values())], body, words=len(keys))
+    fairest, *others = sorted(records, key=lambda row: abs(row["ev_best_column"]))
+    if others and _clearly_fairer(fairest, others[0]):
+        cell = [f"{key} = {_spelled(fairest[key])}" for key in keys]
+        edge = _edge_in(fairest, "_best_column")
+        yield Paragraph(text("fairest_cell", cell=cell, edge=edge), strong=True)
+
+
+def _clearly_fairer(row: Mapping[Any, Any], other: Mapping[Any, Any]) -> bool:
+    doubt = NORMAL_QUANTILE * math.hypot(row["se_best_column"], other["se_best_column"])
+    return bool(abs(other["ev_best_column"]) - abs(row["ev_best_column"]) > doubt + TIE)
+
+
+def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """The table as it is, then the best single changes, then the best pairs."""
+    return rows.sort_values("changes", kind="stable").groupby("changes").head(_FAIREST_SHOWN)
+
+
+def fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
+    heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
+    shown = fairest_rows(rows)
+    for title, some in shown.groupby(
+        shown["changes"].map({0: "fairest_title", 1: "fairest_title", 2: "fairest_pairs"}),
+        sort=False,
+    ):
+        body = [
+            [
+                "\n".join(filter(None, (row["words"], row["change"]))),
+                _edge_in(row, "_blind"),
+                _edge_in(row, "_best_column"),
+            ]
+            for row in some.to_dict("records")
+        ]
+        yield Table(text(str(title)), heads, body, words=1)
+    yield from lines(*fairest_answers(rows, text), strong=True)
+
+
+def fairest_answers(rows: pd.DataFrame, text: Text) -> list[str]:
+    best = rows.drop_duplicates("changes").set_index("changes")
+    fairer, sentences = abs(best["ev_best_column"][0]), []
+    for changes in best.index.drop([0]).sort_values():
+        if abs(best["ev_best_column"][changes]) < fairer - TIE:
+            row, fairer = best.loc[changes].to_dict(), abs(best["ev_best_column"][changes])
+            edges = {"best": _edge_in(row, "_best_column"), "blind": _edge_in(row, "_blind")}
+            sentences.append(
+                text(f"fairest_{changes}", words=row["words"].removesuffix("。"), **edges)
+            )
+    return sentences or [text("fairest_0")]
+
+
+def _edges_shown(rows: pd.DataFrame) -> dict[str, str]:
+    """The bet rule's own edge is left out where it is always one of the two."""
+    same = any(rows["ev"].equals(rows[f"ev_{each}"]) for each in ("blind", "best_column"))
+    return {"_blind": "key_blind", "_best_column": "key_best"} | ({} if same else {"": "key_own"})
+
+
+def _edge_in(row: Mapping[Any, Any], part: str) -> str:
+    return _edge(row[f"house_edge{part}"], NORMAL_QUANTILE * row[f"se{part}"])
+
+
+def _edge(value: float, half_width: float) -> str:
+    return plus_minus(value, half_width) if half_width else exact_percent(value, 2)
+
+
+def _spelled(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,142 @@
+"""Who deals a job's chunks: this machine's threads, or an executor's workers. Either way the
+results come back in order, and only a few chunks are ever in flight.
+"""
+
+import pickle
+import threading
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any, Generic, Protocol, TypeVar
+
+from oichokabu.inputs.errors import InputError
+from oichokabu.montecarlo.chunks import Chunk, stretches
+from oichokabu.montecarlo.jit import SOURCE_DIGEST
+
+_POLL_SECONDS = 0.05
+
+_Result = TypeVar("_Result")
+_Result_co = TypeVar("_Result_co", covariant=True)
+_Task = TypeVar("_Task")
+
+_own = threading.local()
+
+
+class Worker(Protocol[_Result_co]):
+    def load(self) -> None:
+        """Load or compile the kernel, and do next to nothing with it."""
+
+    def deal(self, chunk: Chunk) -> _Result_co: ...
+
+
+@dataclass(frozen=True)
+class Job(Generic[_Result]):
+    """Both parts can be pickled. `packed` makes a stretch of results small enough to send."""
+
+    new_worker: Callable[[], Worker[_Result]]
+    packed: Callable[[Iterable[_Result]], list[_Result]] = list
+
+
+class Remote(Protocol):
+    """An executor elsewhere, which is not ours to shut down."""
+
+    def __call__(self) -> AbstractContextManager[tuple[Executor, Callable[[], int]]]:
+        """Gives the executor, and a function that says how many tasks it can run at once.
+
+        That function raises once the executor is gone, whose futures would wait for ever.
+        """
+
+
+@dataclass(frozen=True)
+class ChunkExecutor:
+    threads: int
+    remote: Remote | None = None
+
+    def deal(
+        self, job: Job[_Result], chunks: Iterable[Chunk], stop: threading.Event | None = None
+    ) -> Iterator[list[_Result]]:
+        """After each list, the results so far are those of the first so many chunks."""
+        if self.remote is None:
+            pool = ThreadPoolExecutor(self.threads)
+            try:
+                yield from _in_order(
+                    pool, partial(_deal_here, job), chunks, lambda: self.threads, stop
+                )
+            finally:
+                pool.shutdown(wait=False)
+            return
+        task = partial(_deal_stretch, SOURCE_DIGEST, zlib.compress(pickle.dumps(job), 1))
+        with self.remote() as (executor, width):
+            yield from _in_order(executor, task, stretches(chunks), width, stop)
+
+    def load(self, job: Job[Any], stop: threading.Event) -> None:
+        """LLVM cannot be interrupted, so it gets a thread to itself."""
+        if self.remote is not None:
+            return
+        ready: Future[None] = Future()
+
+        def load() -> None:
+            try:
+                job.new_worker().load()
+                ready.set_result(None)
+            except BaseException as error:
+                ready.set_exception(error)
+
+        threading.Thread(target=load, daemon=True).start()
+        if _finishes(ready, stop):
+            ready.result()
+
+
+def _in_order(
+    executor: Executor,
+    work: Callable[[_Task], _Result],
+    tasks: Iterable[_Task],
+    width: Callable[[], int],
+    stop: threading.Event | None,
+) -> Iterator[_Result]:
+    upcoming, ahead = iter(tasks), deque[Future[_Result]]()
+    try:
+        while True:
+            # A few tasks ahead keeps every thread busy, and memory flat.
+            room = max(2 * width() + 2 - len(ahead), 0)
+            ahead.extend(executor.submit(work, task) for task in islice(upcoming, room))
+            if not ahead or not _finishes(ahead[0], stop, width):
+                return
+            yield ahead.popleft().result()
+    finally:
+        for future in ahead:
+            future.cancel()
+
+
+def _finishes(
+    future: Future[Any], stop: threading.Event | None, check: Callable[[], object] = object
+) -> bool:
+    """Wait for the future, unless told to stop first. `check` raises if it can never finish."""
+    while stop is None or not stop.is_set():
+        if future.done() or wait([future], _POLL_SECONDS).done:
+            return True
+        check()
+    return False
+
+
+def _deal_here(job: Job[_Result], chunk: Chunk) -> list[_Result]:
+    # The pool's threads are new for each job.
+    if not hasattr(_own, "worker"):
+        _own.worker = job.new_worker()
+    return [_own.worker.deal(chunk)]
+
+
+def _deal_stretch(digest: str, pickled: bytes, chunks: list[Chunk]) -> list[Any]:
+    """On a remote thread, which keeps the worker of the last job that it saw."""
+    if digest != SOURCE_DIGEST:
+        raise InputError("a worker has another release of oichokabu. Install the same one on all.")
+    if getattr(_own, "pickled", None) != pickled:
+        job = pickle.loads(zlib.decompress(pickled))
+        _own.job, _own.worker, _own.pickled = job, job.new_worker(), pickled
+    results: list[Any] = _own.job.packed(map(_own.worker.deal, chunks))
+    return results

@@ -1,0 +1,1 @@
+"""The compiled round. It knows no generator and no tally."""

@@ -1,0 +1,306 @@
+"""A seating as the arrays that the kernel reads.
+
+A slot is a place for one bet: a seat has one for each of its fixed columns, or one in all if it
+picks its column. Slots are in staking order. Inside the kernel columns count from 0.
+
+A match has one seating for each seat that can deal, and each lane reads those of its own dealer.
+Any other table has one dealer.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.hands import voided_by
+from oichokabu.game.round import CERTAIN
+from oichokabu.game.table import Bet, burn_count, deciding_seats
+from oichokabu.montecarlo.lanes import F64, I16, I32, I64, U8, U16, U32, Flags
+from oichokabu.montecarlo.random.coins import ChanceLookup, chance_lookup
+from oichokabu.policy.bets import NO_BET, BetSpace, FixedBet
+from oichokabu.policy.outcomes import Outcomes, Valuation
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import Chances
+
+NO_COLUMN, PICKED = 255, 254
+SURE_LEAN = 1 << 14
+
+
+class Positions(NamedTuple):
+    """Where each card lies in the deck. The draw position is no more than this order."""
+
+    field: U8  # [column]
+    dealer_first: int
+    second: U8  # [column]
+    third: U8  # [third cards dealt so far]
+    dealer_second: U8  # [third cards dealt]
+    dealer_third: U8  # [third cards dealt]
+
+    def looked_at(self, last_column: int, *, whole_field: bool = True) -> set[int]:
+        """The positions that can matter, when no column past this one can have a bet."""
+        field = self.field if whole_field else self.field[: last_column + 1]
+        rows = field, self.second[: last_column + 1], self.third
+        return {self.dealer_first, *np.concatenate([*rows, self.dealer_second, self.dealer_third])}
+
+
+class Slots(NamedTuple):
+    """Who bets where. A slot's column is from `first_column` to `last_column`, or none."""
+
+    first_column: I64
+    last_column: I64
+    seat: U8  # [slot, dealer]: among that seating's players
+    policy: U8  # [slot, dealer]: which of the player tables
+    stake: I32  # [slot, dealer]
+    column: U8  # [slot, dealer]: a fixed one, NO_COLUMN or PICKED
+    picks_start: U32  # [slot, dealer]
+    picks: U8  # for each bet rule in turn, by bet view: a column, or NO_COLUMN
+    sees_dealer: bool
+    limit: int  # 0 if no round can reach it
+    can_be_empty: bool  # whether a round can have no bet
+
+
+class PlayerLookup(NamedTuple):
+    """Chances by policy, other field, dealer's first card and pair. The last never draws."""
+
+    chances: ChanceLookup
+    policy_stride: int
+    several: bool  # whether the seats' policies differ
+    other_field_stride: int
+    dealer_first_stride: int
+    per_bettor: bool
+    plays_vacant: Flags  # [column]: whether it can be vacant and yet be decided on
+
+
+class DealerLookup(NamedTuple):
+    """Chances by policy, other field, the bet's field card, its third card, and his pair."""
+
+    chances: ChanceLookup
+    policy: U8  # [dealer]
+    policy_stride: int
+    other_field_stride: int
+    field_card_stride: int
+    player_third_stride: int
+    sees_bets: bool  # whether any of the last three strides is not 0
+    gains: F64  # laid out as the chances; empty unless he weighs several bets by them
+    leans: I16  # the gains, or else the chances, roughly; empty unless he weighs several bets
+    forced: U8  # [pair]: whether he draws when nobody has bet
+    per_hand: bool
+
+
+class Voids(NamedTuple):
+    """By value: a bit for the special hand that it is, and the bits of those that it voids."""
+
+    own_bit: U32
+    voids: U32
+    plain: U8
+
+
+class ShowdownLookup(NamedTuple):
+    player_value: U8  # [hand]
+    dealer_value: U8  # [hand]
+    player_hands: int
+    payoffs: I32  # [outcome]
+    has_voids: bool
+    player_voids: Voids
+    dealer_voids: Voids
+
+
+class Plan(NamedTuple):
+    positions: Positions
+    slots: Slots
+    player: PlayerLookup
+    dealer: DealerLookup
+    showdown: ShowdownLookup
+    other_field: U16  # [column, field]: empty if no policy looks
+
+
+def slot_bets(seating: Seating) -> list[list[Bet]]:
+    """For each slot, the bets that it can hold. A bet that the limit always shuts out has none."""
+    slots: dict[tuple[int, int], list[Bet]] = {}
+    for bet in sorted({bet for book in seating.books for bet in book}):
+        fixed = isinstance(seating.players[bet.seat].bet, FixedBet)
+        slots.setdefault((bet.seat, bet.column if fixed else 0), []).append(bet)
+    # A table at which nobody ever bets keeps one empty slot, so that no array is without rows.
+    return list(slots.values()) or [[]]
+
+
+def make_plan(
+    seatings: Sequence[Seating], outcomes: Outcomes, *, field_aware: bool = False
+) -> Plan:
+    """`field_aware` has the other field cards numbered even if no policy looks at them."""
+    policies = _Distinct()
+    slots = _slots(seatings, policies)
+    player = _player_lookup(seatings, policies.tables)
+    dealer = _dealer_lookup(seatings, len(slots.seat))
+    field_aware |= bool(player.other_field_stride or dealer.other_field_stride)
+    return Plan(
+        _positions(max(seatings, key=lambda each: each.most_third_cards)),
+        slots,
+        player,
+        dealer,
+        _showdown_lookup(outcomes),
+        BetSpace(outcomes.rules).other_field if field_aware else np.zeros((0, 0), np.uint16),
+    )
+
+
+class _Distinct:
+    """Numbers tables as they come, and equal ones alike."""
+
+    def __init__(self) -> None:
+        self.tables: list[NDArray[Any]] = []
+
+    def number(self, table: NDArray[Any]) -> int:
+        for number, known in enumerate(self.tables):
+            if np.array_equal(known, table):
+                return number
+        self.tables.append(table)
+        return len(self.tables) - 1
+
+
+def _positions(seating: Seating) -> Positions:
+    rules = seating.rules
+    undealt = list(range(burn_count(rules, len(seating.players)), DECK_SIZE))
+    field = [undealt.pop(0) for _ in range(rules.table.columns)]
+    dealer_first = undealt.pop(rules.deck.draw_index)
+    second = [undealt.pop(0) for _ in field]
+    dealer_second, dealer_third = [], []
+    for dealt in range(seating.most_third_cards + 1):
+        left = undealt[dealt:]
+        from_position = rules.dealer.second_card == "position"
+        dealer_second.append(left.pop(rules.deck.draw_index if from_position else 0))
+        # The deck can run out only for a dealer who never draws; then any card will do.
+        dealer_third.append(left[0] if left else dealer_first)
+    third = undealt[: max(seating.most_third_cards, 1)]
+    return Positions(
+        np.array(field, np.uint8),
+        dealer_first,
+        *(np.array(each, np.uint8) for each in (second, third, dealer_second, dealer_third)),
+    )
+
+
+def _slots(seatings: Sequence[Seating], policies: _Distinct) -> Slots:
+    rules, by_dealer = seatings[0].rules, [slot_bets(each) for each in seatings]
+    shape, picks = (max(map(len, by_dealer)), len(seatings)), _Distinct()
+    seat, policy, stake, picks_start = np.zeros((4, *shape), np.int64)
+    column, used = np.full(shape, NO_COLUMN, np.uint8), [set[int]() for _ in range(shape[0])]
+    for dealer, (seating, slots) in enumerate(zip(seatings, by_dealer, strict=True)):
+        for slot, bets in enumerate(slots):
+            at = slot, dealer
+            seat[at] = bets[0].seat if bets else 0
+            player = seating.players[seat[at]]
+            policy[at], stake[at] = policies.number(player.draw.chances), player.stake
+            used[slot] |= {bet.column - 1 for bet in bets}
+            if isinstance(player.bet, FixedBet):
+                column[at] = bets[0].column - 1
+            else:
+                picked = np.where(player.bet.picks == NO_BET, NO_COLUMN, player.bet.picks - 1)
+                column[at], picks_start[at] = PICKED, picks.number(picked) * len(picked)
+    return Slots(
+        np.array([min(each, default=0) for each in used], np.int64),
+        np.array([max(each, default=0) for each in used], np.int64),
+        seat.astype(np.uint8),
+        policy.astype(np.uint8),
+        stake.astype(np.int32),
+        column,
+        picks_start.astype(np.uint32),
+        np.array(picks.tables, np.uint8).ravel(),
+        sees_dealer=rules.dealer.first_card == "open",
+        limit=rules.table.limit if stake.sum(axis=0).max() > rules.table.limit else 0,
+        can_be_empty=any(() in each.books for each in seatings),
+    )
+
+
+def _scaled(chances: Chances) -> ChanceLookup:
+    return chance_lookup(np.rint(chances * CERTAIN).astype(np.int32).ravel())
+
+
+def strides(shape: Sequence[int]) -> list[int]:
+    """Of the axes before the side's own two cards; 0 for one that the table ignores."""
+    return [int(np.prod(shape[axis + 1 :])) * (shape[axis] > 1) for axis in range(len(shape) - 2)]
+
+
+def _player_lookup(seatings: Sequence[Seating], policies: Sequence[Chances]) -> PlayerLookup:
+    rules = seatings[0].rules
+    stacked = np.stack(np.broadcast_arrays(*policies, 0.0))
+    policy_stride, other_field_stride, dealer_first_stride = strides(stacked.shape)
+    plays_vacant = [
+        any(
+            deciding_seats(rules, book, column) and all(bet.column != column for bet in book)
+            for seating in seatings
+            for book in seating.books
+        )
+        for column in range(1, rules.table.columns + 1)
+    ]
+    return PlayerLookup(
+        _scaled(stacked),
+        policy_stride,
+        len(policies) > 1,
+        other_field_stride,
+        dealer_first_stride,
+        per_bettor=rules.table.third_card == "per-bettor",
+        plays_vacant=np.array(plays_vacant),
+    )
+
+
+def _dealer_lookup(seatings: Sequence[Seating], slots: int) -> DealerLookup:
+    dealers, policies = [each.dealer for each in seatings], _Distinct()
+    per_hand = seatings[0].rules.dealer.showdown == "per-hand"
+    together = not per_hand and slots > 1
+    weighs = together and any(each.gains is not None for each in dealers)
+    numbers = []
+    for each in dealers:
+        own = [0.0 if each.gains is None else each.gains] if weighs else []
+        numbers.append(policies.number(np.stack(np.broadcast_arrays(each.chances, *own))))
+    chances, *gains = np.stack(np.broadcast_arrays(*policies.tables), axis=1)
+    policy_stride, other_field_stride, field_card_stride, player_third_stride = strides(
+        chances.shape
+    )
+    return DealerLookup(
+        _scaled(chances),
+        np.array(numbers, np.uint8),
+        policy_stride,
+        other_field_stride,
+        field_card_stride,
+        player_third_stride,
+        sees_bets=bool(other_field_stride or field_card_stride or player_third_stride),
+        gains=np.array(gains, np.float64).ravel(),
+        leans=_leans(chances, gains[0] if weighs else None) if together else np.zeros(0, np.int16),
+        forced=dealers[0].space.must_draw.astype(np.uint8).ravel(),
+        per_hand=per_hand,
+    )
+
+
+def _leans(chances: Chances, gains: F64 | None) -> I16:
+    """Rounded to 16 bits. A pair that leaves no doubt gets the most."""
+    most = np.iinfo(np.int16).max
+    if gains is None:
+        leans = np.rint(chances * SURE_LEAN)
+    else:
+        leans = np.rint(gains * most / max(np.abs(gains).max(), 1))
+    for sure, lean in ((0, -most), (1, most)):
+        leans = np.where((chances == sure).all(axis=(1, 2, 3), keepdims=True), lean, leans)
+    return leans.astype(np.int16).ravel()
+
+
+def _showdown_lookup(outcomes: Outcomes) -> ShowdownLookup:
+    bits = {name: 1 << number for number, name in enumerate(outcomes.rules.special)}
+
+    def voids(side: Valuation) -> Voids:
+        voided = [set(voided_by(outcomes.rules, value)) for value in side.values]
+        return Voids(
+            np.array([bits.get(value.special or "", 0) for value in side.values], np.uint32),
+            np.array([sum(bits[name] for name in names) for names in voided], np.uint32),
+            np.array([value.total for value in side.values], np.uint8),
+        )
+
+    return ShowdownLookup(
+        outcomes.player.of_hand,
+        outcomes.dealer.of_hand,
+        outcomes.player_hands,
+        outcomes.payoffs,
+        bool(outcomes.voidable),
+        voids(outcomes.player),
+        voids(outcomes.dealer),
+    )

@@ -1,0 +1,298 @@
+"""The compiled round: `game.round.play_round`, for every lane at once.
+
+It reads cards, coins and stakes, and writes hands and outcomes. It knows no generator and no
+tally. No policy looks at another hand's third card, so all choices are made first, and the third
+cards are then handed out in order.
+"""
+
+from numpy import uint8, uint16, uint32
+
+from oichokabu.game.rules import MAX_COLUMNS
+from oichokabu.montecarlo.jit import compiled, spliced
+from oichokabu.montecarlo.kernel.betting import number_field
+from oichokabu.montecarlo.kernel.plan import (
+    NO_COLUMN,
+    DealerLookup,
+    Plan,
+    PlayerLookup,
+    Positions,
+    ShowdownLookup,
+    Slots,
+)
+from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
+from oichokabu.montecarlo.kernel.weighing import find_dealer_entry, weigh_bets
+from oichokabu.montecarlo.lanes import (
+    LANES,
+    U8,
+    U16,
+    U32,
+    add_scaled,
+    copy,
+    copy_where,
+    fill,
+    look_up,
+    pick,
+    take_card,
+)
+from oichokabu.montecarlo.random.coins import decide
+from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
+
+# In place of a third card's number.
+_STOOD = 255
+_UNDECIDED = 254
+
+
+@spliced
+def play(plan: Plan, rows: Rows) -> None:
+    """A call copies every field of its tuples, so the usual steps get only the tables they read."""
+    if plan.other_field.size:
+        _see_other_fields(plan, rows)
+    _bettors_choose(plan.slots, plan.positions, plan.player, rows)
+    if plan.player.plays_vacant.any():
+        _vacant_columns_choose(plan, rows)
+    _deal_third_cards(plan.slots, plan.positions, plan.player, rows)
+    _dealer_plays(plan.dealer, plan.positions, plan.slots.can_be_empty, rows)
+    _show_down(plan.showdown, plan.dealer.per_hand, rows)
+
+
+@compiled
+def settle(plan: Plan, rows: Rows) -> None:
+    """Apart from `play`, because counting a lone bet has no need of it."""
+    for slot in range(len(plan.slots.seat)):
+        look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
+
+
+@compiled
+def _see_other_fields(plan: Plan, rows: Rows) -> None:
+    field, index = rows.scratch.field, rows.scratch.entry
+    number_field(field, rows.given.cards, plan.positions.field)
+    columns, fields = plan.other_field.shape
+    for slot in range(len(plan.slots.seat)):
+        column = rows.given.column[slot]
+        for lane in range(LANES):
+            any_column = min(column[lane], uint8(columns - 1))
+            index[lane] = uint32(uint32(any_column) * uint32(fields)) + field[lane]
+        look_up(rows.scratch.other_field[slot], plan.other_field.reshape(-1), index)
+
+
+@compiled
+def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, rows: Rows) -> None:
+    given, played, scratch = rows
+    for slot in range(len(slots.seat)):
+        column, first, last = given.column[slot], slots.first_column[slot], slots.last_column[slot]
+        field_card, pair = played.field_card[slot], played.pair[slot]
+        take_card(field_card, given.cards, positions.field, column, first, last)
+        take_card(pair, given.cards, positions.second, column, first, last)
+        _pair_up(pair, field_card)
+        _start_index(scratch.entry, pair)
+        add_scaled(scratch.entry, given.policy[slot], lookup.policy_stride * lookup.several)
+        add_scaled(scratch.entry, scratch.other_field[slot], lookup.other_field_stride)
+        add_scaled(scratch.entry, given.cards[positions.dealer_first], lookup.dealer_first_stride)
+        coin = FIRST_SLOT_COIN + slot
+        decide(scratch.draws[slot], scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
+
+
+@compiled
+def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
+    """Right to left, so that `decider` is the policy of the next backed column's first bettor."""
+    given, scratch = rows.given, rows.scratch
+    slots, lookup, positions = plan.slots, plan.player, plan.positions
+    decider, pair, other_field = scratch.small[0], scratch.small[1], scratch.other_field[-1]
+    nobody = len(lookup.chances.exact) // lookup.policy_stride - 1
+    fill(decider, nobody)
+    for column in range(len(positions.field) - 1, -1, -1):
+        draws = scratch.vacant_draws[column]
+        if lookup.plays_vacant[column]:
+            take_card(pair, given.cards, positions.second, decider, column, column)
+            _pair_up(pair, given.cards[positions.field[column]])
+            _start_index(scratch.entry, pair)
+            add_scaled(scratch.entry, decider, lookup.policy_stride)
+            if lookup.other_field_stride:
+                look_up(other_field, plan.other_field[column], scratch.field)
+                add_scaled(scratch.entry, other_field, lookup.other_field_stride)
+            add_scaled(
+                scratch.entry, given.cards[positions.dealer_first], lookup.dealer_first_stride
+            )
+            coin = FIRST_VACANT_COIN + column
+            decide(draws, scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
+        for slot in range(len(slots.seat) - 1, -1, -1):
+            if slots.first_column[slot] <= column <= slots.last_column[slot]:
+                copy_where(decider, given.policy[slot], given.column[slot], column)
+                _put_where(draws, 0, given.column[slot], column)
+
+
+@compiled
+def _deal_third_cards(slots: Slots, positions: Positions, lookup: PlayerLookup, rows: Rows) -> None:
+    """Number the third cards, column by column and in seat order, then fetch them."""
+    given, played, scratch = rows
+    dealt, column_card = played.thirds_before[-1], scratch.small[0]
+    fill(dealt, 0)
+    hands_so_far = 0
+    for column in range(len(positions.field)):
+        if lookup.plays_vacant[column]:
+            draws = scratch.vacant_draws[column]
+            for lane in range(LANES):
+                dealt[lane] += draws[lane]
+        hands_here = 0
+        for slot in range(len(slots.seat)):
+            if not slots.first_column[slot] <= column <= slots.last_column[slot]:
+                continue
+            if not hands_here or lookup.per_bettor:
+                fill(column_card, _UNDECIDED)
+                hands_here += 1
+            third_at = scratch.third_at[slot]
+            _claim_card(
+                third_at, column_card, dealt, scratch.draws[slot], given.column[slot], column
+            )
+            if column == slots.last_column[slot]:
+                latest = min(hands_so_far + hands_here, len(positions.third)) - 1
+                take_card(played.third[slot], given.cards, positions.third, third_at, 0, latest)
+                _finish_hand(played.hand[slot], played.third[slot], third_at, played.pair[slot])
+        hands_so_far += max(hands_here, lookup.plays_vacant[column])
+        if column + 1 < MAX_COLUMNS:
+            copy(played.thirds_before[column + 1], dealt)
+
+
+@compiled
+def _claim_card(third_at: U8, column_card: U8, dealt: U8, draws: U8, column: U8, here: int) -> None:
+    """A slot on this column takes the card already decided on, or else makes the decision."""
+    for lane in range(LANES):
+        present, card, count = column[lane] == uint8(here), column_card[lane], dealt[lane]
+        decides = present & (card == uint8(_UNDECIDED))
+        card = pick(decides, pick(draws[lane], count, uint8(_STOOD)), card)
+        column_card[lane] = card
+        dealt[lane] = count + pick(decides, draws[lane], uint8(0))
+        third_at[lane] = pick(present, card, third_at[lane])
+
+
+@compiled
+def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
+    for lane in range(LANES):
+        value = pick(third_at[lane] == uint8(_STOOD), uint8(0), uint8(third[lane] + uint8(1)))
+        third[lane] = value
+        hand[lane] = uint16(uint16(value) * uint16(PAIR_COUNT)) + uint16(pair[lane])
+
+
+@compiled
+def _dealer_plays(
+    lookup: DealerLookup, positions: Positions, can_be_empty: bool, rows: Rows
+) -> None:
+    given, played, scratch = rows
+    slots = len(given.stake)
+    pair, third, draws = played.dealer_pair, played.dealer_third, scratch.small[0]
+    most = len(positions.dealer_second) - 1
+    take_card(pair, given.cards, positions.dealer_second, played.thirds_before[-1], 0, most)
+    _pair_up(pair, given.cards[positions.dealer_first])
+
+    # With one bet, or a policy that ignores the bets, every bet gives the same chance.
+    bets_differ = slots > 1 and lookup.sees_bets
+    if not bets_differ:
+        find_dealer_entry(scratch.entry, lookup, rows, 0)
+        decide(draws, scratch.doubt, lookup.chances, scratch.entry, given.coins, DEALER_COIN)
+    elif lookup.per_hand:
+        _dealer_chooses_per_hand(draws, lookup, rows)
+    else:
+        weigh_bets(draws, lookup, rows)
+    if can_be_empty:
+        _without_bets_draw_if_forced(draws, lookup.forced, rows)
+
+    take_card(third, given.cards, positions.dealer_third, played.thirds_before[-1], 0, most)
+    for lane in range(LANES):
+        third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
+    if not (bets_differ and lookup.per_hand):
+        for slot in range(slots):
+            copy(played.met_third[slot], draws)
+
+
+@compiled
+def _dealer_chooses_per_hand(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
+    given, played, scratch = rows
+    fill(draws, 0)
+    for slot in range(len(given.stake)):
+        met = played.met_third[slot]
+        find_dealer_entry(scratch.entry, lookup, rows, slot)
+        decide(met, scratch.doubt, lookup.chances, scratch.entry, given.coins, DEALER_COIN)
+        _put_where(met, 0, given.column[slot], NO_COLUMN)
+        _put_where(draws, 1, met, 1)
+
+
+@compiled
+def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> None:
+    lowest_column, forced = rows.scratch.small[1], rows.scratch.small[2]
+    fill(lowest_column, NO_COLUMN)
+    for slot in range(len(rows.given.column)):
+        column = rows.given.column[slot]
+        for lane in range(LANES):
+            lowest_column[lane] = min(lowest_column[lane], column[lane])
+    look_up(forced, forced_by_pair, rows.played.dealer_pair)
+    for lane in range(LANES):
+        draws[lane] = pick(lowest_column[lane] == uint8(NO_COLUMN), forced[lane], draws[lane])
+
+
+@compiled
+def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
+    given, played, scratch = rows
+    slots = len(given.stake)
+    dealer_hand, final, on_two = scratch.medium, scratch.small[0], scratch.small[1]
+    pair, third = played.dealer_pair, played.dealer_third
+    for lane in range(LANES):
+        dealer_hand[lane] = uint16(uint16(third[lane]) * uint16(PAIR_COUNT)) + uint16(pair[lane])
+    look_up(final, lookup.dealer_value, dealer_hand)
+    settles_apart = per_hand and slots > 1
+    if settles_apart:
+        look_up(on_two, lookup.dealer_value, pair)
+
+    voided = scratch.entry
+    if lookup.has_voids:
+        fill(voided, 0)
+        for slot in range(slots):
+            hand, column = played.hand[slot], given.column[slot]
+            for lane in range(LANES):
+                voids = lookup.player_voids.voids[lookup.player_value[hand[lane]]]
+                voided[lane] |= pick(column[lane] != uint8(NO_COLUMN), voids, uint32(0))
+
+    for slot in range(slots):
+        hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
+        if settles_apart:
+            met_value, met_third = scratch.small[2], played.met_third[slot]
+            for lane in range(LANES):
+                met_value[lane] = pick(met_third[lane], final[lane], on_two[lane])
+        stride = uint32(uint16(lookup.player_hands))
+        for lane in range(LANES):
+            outcome[lane] = uint32(uint32(met_value[lane]) * stride) + uint32(hand[lane])
+        if lookup.has_voids:
+            _apply_voids(outcome, hand, met_value, voided, lookup)
+
+
+@compiled
+def _apply_voids(
+    outcome: U32, hand: U16, met_value: U8, by_bets: U32, lookup: ShowdownLookup
+) -> None:
+    player, dealer = lookup.player_voids, lookup.dealer_voids
+    for lane in range(LANES):
+        value = met_value[lane]
+        voided = by_bets[lane] | dealer.voids[value]
+        if voided:  # rare, so this loop may branch
+            if voided & dealer.own_bit[value]:
+                value = dealer.plain[value]
+            lost = (voided & player.own_bit[lookup.player_value[hand[lane]]]) != 0
+            outcome[lane] = value * lookup.player_hands + hand[lane] + lost * HAND_COUNT
+
+
+@compiled
+def _pair_up(second: U8, first: U8) -> None:
+    """Turn a row of second cards into one of pairs."""
+    for lane in range(LANES):
+        second[lane] += uint8(first[lane] * uint8(RANKS))
+
+
+@compiled
+def _start_index(index: U32, pair: U8) -> None:
+    for lane in range(LANES):
+        index[lane] = pair[lane]
+
+
+@compiled
+def _put_where(out: U8, value: int, row: U8, match: int) -> None:
+    for lane in range(LANES):
+        out[lane] = pick(row[lane] == uint8(match), uint8(value), out[lane])

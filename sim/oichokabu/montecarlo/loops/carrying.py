@@ -1,0 +1,77 @@
+"""The deck's part in a lane that plays round after round: a table, a match or a bankroll."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.routine import UNIFORM
+from oichokabu.montecarlo.jit import spliced
+from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.rows import Rows
+from oichokabu.montecarlo.lanes import U8, fill
+from oichokabu.montecarlo.loops.gathering import (
+    Gathering,
+    gather,
+    lay_out,
+    new_gathering,
+    replace_due_decks,
+)
+from oichokabu.montecarlo.loops.sources import Chance, new_chance, seed_chance, toss_mixed_coins
+from oichokabu.montecarlo.random.decks import shuffle
+from oichokabu.montecarlo.random.shuffles import (
+    Routine,
+    apply_routine,
+    draw_routine,
+    new_decks,
+    new_routine,
+)
+from oichokabu.montecarlo.random.streams import Purpose, seed_streams
+from oichokabu.policy.seating import Seating
+
+
+class Carrying(NamedTuple):
+    chance: Chance
+    decks: U8
+    gathering: Gathering
+    routine: Routine
+    kept: bool  # whether one round's cards can reach the next
+    uniform: bool  # whether a deck that is due gets a fresh uniform order in place of a routine
+
+
+def new_carrying(seatings: Sequence[Seating], plan: Plan) -> Carrying:
+    longest = max(seatings, key=lambda each: each.longest_round)
+    deck, gathering = longest.rules.deck, new_gathering(longest, plan)
+    chance = new_chance(plan, range(DECK_SIZE) if deck.carried else gathering.looked_at)
+    return Carrying(
+        chance, new_decks(), gathering, new_routine(deck), deck.carried, deck.shuffle == UNIFORM
+    )
+
+
+def seed_carrying(carrying: Carrying, seed: int, chunk: int) -> None:
+    seed_chance(carrying.chance, seed, chunk)
+    seed_streams(carrying.routine.stream, seed, chunk, Purpose.SHUFFLES)
+
+
+@spliced
+def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None:
+    """Fill the card and coin rows. The first round is from a uniform deck."""
+    chance, gathering, cards = carrying.chance, carrying.gathering, rows.given.cards
+    if first:
+        fill(gathering.due, 1)
+        fill(gathering.left, DECK_SIZE)
+    if first or carrying.uniform:
+        shuffle(cards, chance.decks, chance.words)
+        if carrying.kept:
+            replace_due_decks(carrying.decks[0], cards, gathering, lanes)
+    if carrying.kept:
+        lay_out(cards, carrying.decks[0], gathering, lanes)
+    toss_mixed_coins(rows.given.coins, chance)
+
+
+@spliced
+def end_round(carrying: Carrying, plan: Plan, rows: Rows, lanes: int) -> None:
+    """Gather a round that has been settled, and shuffle the decks that are due."""
+    if carrying.kept:
+        gather(carrying.decks[1], carrying.decks[0], carrying.gathering, plan, rows, lanes)
+        draw_routine(carrying.routine, carrying.gathering.due)
+        apply_routine(carrying.decks, carrying.routine, lanes)

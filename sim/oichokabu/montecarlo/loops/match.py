@@ -1,0 +1,133 @@
+"""One thread's matches. Each starts from a uniform deck, and keeps it as the rules say."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from oichokabu.game.match import MatchRound, TurnedCard, draw_for_dealer, play_match
+from oichokabu.game.round import Round, play_round
+from oichokabu.montecarlo.chunks import Chunk
+from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.kernel.betting import place_bets
+from oichokabu.montecarlo.kernel.plan import Plan, make_plan
+from oichokabu.montecarlo.kernel.play import play, settle
+from oichokabu.montecarlo.kernel.rows import Rows, coins_in, new_rows
+from oichokabu.montecarlo.lanes import LANES
+from oichokabu.montecarlo.loops.carrying import (
+    Carrying,
+    end_round,
+    new_carrying,
+    seed_carrying,
+    start_round,
+)
+from oichokabu.montecarlo.loops.match_scoring import (
+    STAYS,
+    TURNED_CARDS,
+    Scorer,
+    new_scorer,
+    score,
+    start_matches,
+)
+from oichokabu.montecarlo.loops.match_tally import MatchTally, bin_width, count_matches
+from oichokabu.montecarlo.random.streams import Purpose, seed_streams
+from oichokabu.policy.outcomes import Outcomes
+from oichokabu.policy.seating import Seating
+
+_ROUNDS_IN_CHUNK = 1 << 20
+
+
+class MatchSetup:
+    """What all the threads share. `seatings` has one for each seat as the dealer."""
+
+    def __init__(self, seatings: Sequence[Seating], seed: int) -> None:
+        self.seatings, self.seed, self.rules = seatings, seed, seatings[0].rules
+        self.outcomes, self.bin_width = Outcomes(self.rules), bin_width(seatings)
+        self.plan = make_plan(seatings, self.outcomes)
+        blocks = _ROUNDS_IN_CHUNK // (LANES * self.rules.match.rounds)
+        self.chunk_size = LANES * max(blocks, 1)
+
+    def worker(self) -> "MatchWorker":
+        return MatchWorker(self)
+
+
+class MatchWorker:
+    def __init__(self, table: MatchSetup) -> None:
+        self.table, self.rows = table, new_rows(len(table.plan.slots.seat))
+        self.carrying = new_carrying(table.seatings, table.plan)
+        self.scorer = new_scorer(table.outcomes, len(table.seatings))
+        self.tally = MatchTally.empty(self.scorer)
+
+    def load(self) -> None:
+        self._play(0, 0, 0)
+
+    def deal(self, chunk: Chunk) -> MatchTally:
+        self._start(chunk)
+        self._play(chunk.size, 0, self.table.rules.match.rounds)
+        terms, lengths = self.tally.terms[:, :, :STAYS], self.tally.lengths[:STAYS]
+        return MatchTally._make(map(np.copy, self.tally._replace(terms=terms, lengths=lengths)))
+
+    def retell(self, match: int) -> tuple[list[dict[int, TurnedCard]], Iterator[MatchRound]]:
+        """One of the first `LANES` matches, played by the readable match on the kernel's cards."""
+        table = self.table
+        given = self.rows.given
+        turns = iter(range(self.table.rules.match.rounds))
+        self._start(Chunk(0, 0, match + 1))
+        self._play(match + 1, 0, 1)
+        turned = [TURNED_CARDS[card] for card in self.scorer.turned[match]]
+        first, draws = draw_for_dealer(table.rules, len(table.seatings), iter(turned))
+
+        def next_round(dealer: int) -> Round:
+            if turn := next(turns):
+                self._play(match + 1, turn, turn + 1)
+            seating, deck = table.seatings[dealer], (given.cards[:, match] + 1).tolist()
+            coins = coins_in(given, table.plan.slots.seat[:, dealer], match)
+            return play_round(table.rules, seating.players, seating.dealer, deck, coins)
+
+        return draws, play_match(table.rules, len(table.seatings), first, next_round)
+
+    def _start(self, chunk: Chunk) -> None:
+        seed_carrying(self.carrying, self.table.seed, chunk.number)
+        seed_streams(self.scorer.stream, self.table.seed, chunk.number, Purpose.FIRST_DEALER)
+        for counts in self.tally:
+            counts.fill(0)
+
+    def _play(self, matches: int, first_turn: int, end_turn: int) -> None:
+        turns = first_turn, end_turn, self.table.rules.match.rounds
+        _play_matches(
+            self.table.plan,
+            self.rows,
+            self.carrying,
+            self.scorer,
+            self.tally,
+            self.table.bin_width,
+            matches,
+            *turns,
+        )
+
+
+@kernel
+def _play_matches(
+    plan: Plan,
+    rows: Rows,
+    carrying: Carrying,
+    scorer: Scorer,
+    tally: MatchTally,
+    width: int,
+    matches: int,
+    first_turn: int,
+    end_turn: int,
+    turns: int,
+) -> None:
+    for first_match in range(0, matches, LANES):
+        lanes = min(LANES, matches - first_match)
+        for turn in range(first_turn, end_turn):
+            if turn == 0:
+                start_matches(scorer, rows, lanes)
+            start_round(carrying, rows, turn == 0, lanes)
+            place_bets(plan, rows)
+            play(plan, rows)
+            settle(plan, rows)
+            score(scorer, plan, rows, lanes, turn == turns - 1)
+            end_round(carrying, plan, rows, lanes)
+        if end_turn == turns:
+            count_matches(tally, scorer, width, lanes)

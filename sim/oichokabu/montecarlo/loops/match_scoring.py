@@ -1,0 +1,178 @@
+"""The consumer for matches: `game.match`, with one match in each lane."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy import float64, int32, int64, uint8, uint64
+
+from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
+from oichokabu.game.match import REASONS, TurnedCard, is_low, passing_amount, turned_rank
+from oichokabu.montecarlo.chunks import BATCHES
+from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.rows import Rows
+from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U64, aligned, choose, fill, pick
+from oichokabu.montecarlo.random.streams import STATE_WORDS, next_word
+from oichokabu.policy.outcomes import PAIR_COUNT, Outcomes
+
+TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in range(COPIES)]
+# Longer terms are counted with these, though their rounds are all added up.
+LONGEST_TERM = 100
+
+LOSS, GAIN, LOW_TOTAL, COUNT, END, STAYS = range(len(REASONS) + 1)
+
+
+class Passing(NamedTuple):
+    loss: float
+    gain: float
+    low: U8  # [dealer's hand]
+    after: int
+
+
+class Scorer(NamedTuple):
+    """Money is in hundredths, which floats hold exactly up to 90 trillion points."""
+
+    passing: Passing
+    ranks: U8  # [turned card]
+    stream: U64  # [1]
+    turned: U8  # [lane, order]: the cards of the draw for dealer
+    term_net: F64
+    term_rounds: I32
+    first_dealer: U8
+    # A place is 0 for the dealer, 1 for the first bettor, and so on.
+    round_net: F64  # [place]
+    seat_net: F64  # [seat]: over the match so far, like the two below
+    place_net: F64  # [place]
+    place_staked: F64  # [place]
+    terms: I64  # [batch, seat, reason, terms or their rounds]; lane n is in batch n mod BATCHES
+    lengths: I64  # [reason, rounds]
+
+
+def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
+    rules = outcomes.rules
+    low = np.array([is_low(rules, value) for value in outcomes.dealer.values], np.uint8)
+    passing = Passing(
+        float(passing_amount(rules, rules.match.pass_on_loss) or math.inf),
+        float(passing_amount(rules, rules.match.pass_on_gain) or math.inf),
+        low[outcomes.dealer.of_hand],
+        rules.match.pass_after,
+    )
+    return Scorer(
+        passing,
+        np.array([turned_rank(rules, card) for card in TURNED_CARDS], np.uint8),
+        stream=aligned(np.uint64, 1, STATE_WORDS),
+        turned=aligned(np.uint8, LANES, DECK_SIZE),
+        term_net=aligned(np.float64, LANES),
+        term_rounds=aligned(np.int32, LANES),
+        first_dealer=aligned(np.uint8, LANES),
+        round_net=aligned(np.float64, seats, LANES),
+        seat_net=aligned(np.float64, seats, LANES),
+        place_net=aligned(np.float64, seats, LANES),
+        place_staked=aligned(np.float64, seats, LANES),
+        terms=aligned(np.int64, BATCHES, seats, STAYS + 1, 2),
+        lengths=aligned(np.int64, STAYS + 1, min(rules.match.rounds, LONGEST_TERM) + 1),
+    )
+
+
+@compiled
+def start_matches(scorer: Scorer, rows: Rows, lanes: int) -> None:
+    seats = len(scorer.seat_net)
+    fill(scorer.term_net, 0.0)
+    fill(scorer.term_rounds, 0)
+    for seat in range(seats):
+        fill(scorer.seat_net[seat], 0.0)
+        fill(scorer.place_net[seat], 0.0)
+        fill(scorer.place_staked[seat], 0.0)
+    for lane in range(lanes):
+        dealer = _draw_for_dealer(scorer.turned[lane], scorer.stream[0], scorer.ranks, seats)
+        rows.given.dealer[lane] = scorer.first_dealer[lane] = dealer
+
+
+@compiled
+def _draw_for_dealer(turned: U8, stream: U64, ranks: U8, seats: int) -> int:
+    """Seats and cards are bits. Should the ties outlast the deck, its cards are put back."""
+    turning, gone, count, winner = (1 << seats) - 1, 0, 0, 0
+    while turning & (turning - 1):
+        if count + seats > DECK_SIZE:
+            gone, count = 0, 0
+        best, tied = 255, 0
+        for seat in range(seats):
+            if turning >> seat & 1:
+                card = DECK_SIZE
+                while card >= DECK_SIZE or gone >> card & 1:
+                    card = int(int64(next_word(stream) >> uint64(58)))
+                gone, turned[count], count = gone | 1 << card, card, count + 1
+                rank = int(int64(ranks[card]))
+                tied = pick(rank < best, 0, tied) | pick(rank <= best, 1 << seat, 0)
+                best, winner = min(best, rank), pick(rank < best, seat, winner)
+        turning = tied
+    return winner
+
+
+@compiled
+def score(scorer: Scorer, plan: Plan, rows: Rows, lanes: int, last: bool) -> None:
+    """Enter a settled round in the scores, and pass the deal where the rules say."""
+    given, played, scratch = rows
+    seats = len(scorer.seat_net)
+    dealer, player, seat = given.dealer, scratch.small[0], scratch.small[1]
+    for place in range(seats):
+        fill(scorer.round_net[place], 0.0)
+    for slot in range(len(given.stake)):
+        stake, payoff, players = given.stake[slot], played.payoff[slot], plan.slots.seat[slot]
+        choose(player, players, dealer)
+        for place in range(1, seats):
+            if place - 1 in players:
+                own = scorer.round_net[place], scorer.place_staked[place]
+                _add_bets(scorer.round_net[0], own[0], own[1], stake, payoff, player, place - 1)
+    for place in range(seats):
+        net, so_far = scorer.round_net[place], scorer.place_net[place]
+        for lane in range(LANES):
+            so_far[lane] += net[lane]
+            round_the_table = uint8(dealer[lane] + uint8(place))
+            seat[lane] = min(round_the_table, uint8(round_the_table - uint8(seats)))
+        for lane in range(LANES):
+            scorer.seat_net[seat[lane], lane] += net[lane]
+    _pass_deals(scorer, rows, lanes, last)
+
+
+@compiled
+def _add_bets(
+    dealer_net: F64, net: F64, staked: F64, stake: I32, payoff: I32, player: U8, wanted: int
+) -> None:
+    for lane in range(LANES):
+        own = float64(pick(player[lane] == uint8(wanted), stake[lane], int32(0)))
+        staked[lane] += own
+        net[lane] += own * payoff[lane]
+        dealer_net[lane] -= own * payoff[lane]
+
+
+@compiled
+def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, last: bool) -> None:
+    given, played, scratch = rows
+    passing, seats, longest = scorer.passing, len(scorer.seat_net), scorer.lengths.shape[1] - 1
+    term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, scorer.round_net[0]
+    reasons, otherwise = scratch.small[0], uint8(pick(last, END, STAYS))
+    for lane in range(LANES):
+        hand = uint64(played.dealer_third[lane]) * uint64(PAIR_COUNT) + played.dealer_pair[lane]
+        reasons[lane] = passing.low[hand]
+    for lane in range(LANES):
+        term_net[lane] += net[lane]
+        term_rounds[lane] += int32(1)
+        reason = pick(term_rounds[lane] == int32(passing.after), uint8(COUNT), otherwise)
+        reason = pick(reasons[lane], uint8(LOW_TOTAL), reason)
+        reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
+        reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
+    for lane in range(lanes):
+        batch = uint64(lane) % uint64(BATCHES)
+        dealer = given.dealer[lane]
+        rounds = term_rounds[lane]
+        scorer.terms[batch, dealer, reasons[lane], 0] += 1
+        scorer.terms[batch, dealer, reasons[lane], 1] += rounds
+        scorer.lengths[reasons[lane], uint64(min(rounds, longest))] += 1
+    for lane in range(LANES):
+        stays = uint8(reasons[lane] == uint8(STAYS))
+        following = uint8(given.dealer[lane] + uint8(1) - stays)
+        given.dealer[lane] = min(following, uint8(following - uint8(seats)))
+        term_net[lane] *= stays
+        term_rounds[lane] *= int32(stays)

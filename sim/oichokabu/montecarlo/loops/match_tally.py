@@ -1,0 +1,78 @@
+"""What is kept of many matches. Its size does not depend on their number."""
+
+from collections.abc import Sequence
+from math import ceil, gcd, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.lanes import F64, I64
+from oichokabu.montecarlo.loops.match_scoring import Scorer
+from oichokabu.policy.seating import Seating
+
+BINS_EACH_WAY = 80
+
+
+class MatchTally(NamedTuple):
+    """Where the first axis is `power`, it holds sums over the matches, then sums of squares."""
+
+    matches: I64  # [first dealer]
+    net: F64  # [power, first dealer, seat], in hundredths
+    wins: F64  # [power, first dealer, seat]; a tie is split
+    place_net: F64  # [power, place]
+    place_staked: F64  # [place]
+    terms: I64  # [batch, seat, reason, terms or their rounds]
+    lengths: I64  # [reason, rounds]
+    scores: I64  # [seat, bin]; the outer bins take all that lies beyond
+
+    @classmethod
+    def empty(cls, scorer: Scorer) -> "MatchTally":
+        """It shares the scorer's counts of terms."""
+        seats = len(scorer.seat_net)
+        return cls(
+            np.zeros(seats, np.int64),
+            np.zeros((2, seats, seats)),
+            np.zeros((2, seats, seats)),
+            np.zeros((2, seats)),
+            np.zeros(seats),
+            scorer.terms,
+            scorer.lengths,
+            np.zeros((seats, 2 * BINS_EACH_WAY + 1), np.int64),
+        )
+
+    def plus(self, other: "MatchTally") -> "MatchTally":
+        return MatchTally._make(map(np.add, self, other))
+
+
+@compiled
+def count_matches(tally: MatchTally, scorer: Scorer, bin_width: int, lanes: int) -> None:
+    seats, per_bin = len(scorer.seat_net), 1 / (bin_width * HUNDREDTHS)
+    for lane in range(lanes):
+        first, best, winners = scorer.first_dealer[lane], 0.0, 0
+        for seat in range(seats):
+            best = max(best, scorer.seat_net[seat, lane])
+        for seat in range(seats):
+            winners += int(scorer.seat_net[seat, lane] == best)
+        tally.matches[first] += 1
+        for seat in range(seats):
+            net, place_net = scorer.seat_net[seat, lane], scorer.place_net[seat, lane]
+            won = (net == best) / winners
+            tally.net[0, first, seat] += net
+            tally.net[1, first, seat] += net * net
+            tally.wins[0, first, seat] += won
+            tally.wins[1, first, seat] += won * won
+            tally.place_net[0, seat] += place_net
+            tally.place_net[1, seat] += place_net * place_net
+            tally.place_staked[seat] += scorer.place_staked[seat, lane]
+            away = min(max(np.rint(net * per_bin), -BINS_EACH_WAY), BINS_EACH_WAY)
+            tally.scores[seat, int(away) + BINS_EACH_WAY] += 1
+
+
+def bin_width(seatings: Sequence[Seating]) -> int:
+    """In points: a multiple of the stakes' common step, and wide enough for nearly any score."""
+    books = [[bet.stake for bet in book] for seating in seatings for book in seating.books]
+    step = gcd(*(stake for book in books for stake in book)) or 1
+    reach = 4 * max(map(sum, books)) * sqrt(seatings[0].rules.match.rounds)
+    return step * max(ceil(reach / BINS_EACH_WAY / step), 1)

@@ -1,0 +1,64 @@
+"""Where a worker's uniform decks and coins come from."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from oichokabu.game.round import CERTAIN
+from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN
+from oichokabu.montecarlo.lanes import I32, I64, U64, aligned
+from oichokabu.montecarlo.random.coins import CoinRows, toss
+from oichokabu.montecarlo.random.decks import UniformDecks, uniform_decks
+from oichokabu.montecarlo.random.streams import (
+    SCRATCH_WORDS,
+    STATE_WORDS,
+    Purpose,
+    seed_streams,
+)
+
+
+class Chance(NamedTuple):
+    decks: UniformDecks
+    mixed: I64  # the coin rows that a choice can depend on
+    coin_streams: U64  # [coin row]
+    words: U64
+
+
+def new_chance(plan: Plan, positions: Iterable[int]) -> Chance:
+    mixed = _mixed_coin_rows(plan)
+    return Chance(
+        uniform_decks(positions),
+        np.array(mixed, np.int64),
+        aligned(np.uint64, max(mixed, default=-1) + 1, STATE_WORDS),
+        aligned(np.uint64, SCRATCH_WORDS),
+    )
+
+
+def seed_chance(chance: Chance, seed: int, chunk: int) -> None:
+    seed_streams(chance.decks.streams, seed, chunk, Purpose.DECKS)
+    seed_streams(chance.coin_streams, seed, chunk, Purpose.COINS)
+
+
+@compiled
+def toss_mixed_coins(coins: CoinRows, chance: Chance) -> None:
+    for row in chance.mixed:
+        toss(coins, row, chance.coin_streams[row], chance.words)
+
+
+def _mixed_coin_rows(plan: Plan) -> list[int]:
+    def mixes(chances: I32) -> bool:
+        return bool(((chances > 0) & (chances < CERTAIN)).any())
+
+    policies = plan.player.chances.exact.reshape(-1, plan.player.policy_stride)
+    rows = [
+        FIRST_SLOT_COIN + slot for slot, own in enumerate(plan.slots.policy) if mixes(policies[own])
+    ]
+    if rows:
+        rows += (FIRST_VACANT_COIN + np.flatnonzero(plan.player.plays_vacant)).tolist()
+    # Sure choices that differ from bet to bet have a mixed mean.
+    if mixes(plan.dealer.chances.exact) or (len(plan.slots.seat) > 1 and plan.dealer.sees_bets):
+        rows.append(DEALER_COIN)
+    return rows

@@ -1,0 +1,79 @@
+"""One thread's rows and streams, and the loop that deals a chunk from uniform decks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from oichokabu.montecarlo.chunks import BATCHES, Chunk
+from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.kernel.betting import place_bets
+from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.play import play
+from oichokabu.montecarlo.kernel.rows import Rows, new_rows
+from oichokabu.montecarlo.lanes import I64, LANES, U32, aligned
+from oichokabu.montecarlo.loops.filter import Filter
+from oichokabu.montecarlo.loops.sources import Chance, new_chance, seed_chance, toss_mixed_coins
+from oichokabu.montecarlo.loops.uniform_tally import RUNNING_SUMS, Counter, count, kinds_of
+from oichokabu.montecarlo.random.decks import shuffle
+from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
+
+
+class UniformWorker:
+    def __init__(
+        self, plan: Plan, cells: Cells, seed: int, only: Filter, *, whole_field: bool
+    ) -> None:
+        self.plan, self.cells, self.seed = plan, cells, seed
+        self.rows = new_rows(cells.slots)
+        whole_field |= bool(plan.slots.picks.size or plan.other_field.size)
+        looked_at = plan.positions.looked_at(plan.slots.last_column.max(), whole_field=whole_field)
+        self.chance = new_chance(plan, looked_at)
+        self.counter = Counter(
+            kinds_of(cells),
+            only,
+            counts=aligned(np.uint32, len(cells.kinds) + 1, cells.outcomes.count),
+            net=aligned(np.float64, LANES),
+            sums=aligned(np.float64, 3, RUNNING_SUMS),
+        )
+
+    def load(self) -> None:
+        self.deal(Chunk(0, 0, 1))
+
+    def deal(self, chunk: Chunk) -> Counted:
+        self._start(chunk)
+        _deal_and_count(self.plan, self.chance, self.rows, self.counter, chunk.size)
+        counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.uint32)
+        _keep_reachable(counts, self.counter.counts, self.cells.reachable)
+        sums = UnitSums(*map(int, self.counter.sums.sum(axis=1)))
+        return Counted(chunk, chunk.number % BATCHES, chunk.size, counts, sums)
+
+    def replay(self, chunk: Chunk) -> Iterator[I64]:
+        """Leave each block of a chunk in `rows` in turn. Gives its rounds' numbers."""
+        self._start(chunk)
+        for start in range(0, chunk.size, LANES):
+            lanes = min(LANES, chunk.size - start)
+            _deal_and_count(self.plan, self.chance, self.rows, self.counter, lanes)
+            yield chunk.start + start + np.arange(lanes)
+
+    def _start(self, chunk: Chunk) -> None:
+        seed_chance(self.chance, self.seed, chunk.number)
+        self.counter.counts.fill(0)
+        self.counter.sums.fill(0)
+
+
+@kernel
+def _deal_and_count(plan: Plan, chance: Chance, rows: Rows, counter: Counter, rounds: int) -> None:
+    for start in range(0, rounds, LANES):
+        shuffle(rows.given.cards, chance.decks, chance.words)
+        toss_mixed_coins(rows.given.coins, chance)
+        if start == 0 or len(plan.slots.picks):
+            place_bets(plan, rows)
+        play(plan, rows)
+        count(counter, plan, rows, min(LANES, rounds - start))
+
+
+@kernel
+def _keep_reachable(out: U32, counts: U32, reachable: I64) -> None:
+    """`numpy.take` does the same, but is slower and holds the other threads up."""
+    for kind in range(len(out)):
+        for cell in range(len(reachable)):
+            out[kind, cell] = counts[kind, np.uint64(reachable[cell])]

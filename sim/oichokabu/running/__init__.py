@@ -1,0 +1,1 @@
+"""What every command runs on: the shared options, results, long runs, checkpoints and clusters."""

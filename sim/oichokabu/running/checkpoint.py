@@ -1,0 +1,228 @@
+"""A run's tally on disk, so that the run can outlive its process.
+
+The file is a numpy `.npz` of plain arrays, one of which is a JSON header. It holds whole chunks
+only. It also holds the policies' tables, so that a run goes on with the very equilibrium that it
+began with, even if another machine or release would pick a different one.
+"""
+
+import json
+import os
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oichokabu.game.rulebook import differences, load_rules
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.montecarlo.chunks import rounds_by_batch
+from oichokabu.montecarlo.random.streams import STREAM_VERSION
+from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
+from oichokabu.output.paths import writing
+from oichokabu.policy.bets import BetSpace, FixedBet, PickedBet
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import DrawPolicy
+
+FORMAT, FORMAT_VERSION = "oichokabu-checkpoint", 1
+SECONDS_BETWEEN_SAVES = 3.0
+MAX_BYTES = 4 << 30
+
+_NO_PART_IN_A_RUN = {"name", "description", "match"}
+_Arrays = dict[str, NDArray[Any]]
+
+
+class Checkpoint:
+    def __init__(self, path: Path) -> None:
+        self.path, self._header, self._arrays = path, dict[str, Any](), _Arrays()
+        self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+        if path.exists():
+            with self._reading():
+                self._read()
+
+    @property
+    def seed(self) -> int | None:
+        return self._header.get("seed")
+
+    def resumed_seating(self, seating: Seating, seed: int) -> Seating:
+        """The table as it was saved, if that is the one which is asked for now."""
+        if not self._header:
+            return seating
+        with self._reading():
+            self._check_settings(seating, seed)
+            players = tuple(
+                replace(
+                    each,
+                    draw=self._table(each.draw, f"seat{at}"),
+                    bet=self._bet(each.bet, at, seating),
+                )
+                for at, each in enumerate(seating.players)
+            )
+            return replace(seating, players=players, dealer=self._table(seating.dealer, "dealer"))
+
+    def resumed_tally(self, cells: Cells, wanted: int) -> tuple[Tally, float]:
+        """What was dealt, and the seconds that it took."""
+        tally = Tally.empty(cells)
+        if not self._header:
+            return tally, 0.0
+        with self._reading():
+            for name in ("counts", "links", "batch_rounds"):
+                getattr(tally, name)[...] = self._arrays[name].reshape(getattr(tally, name).shape)
+            tally.sums = UnitSums(*map(int, self._header["sums"]))
+            if not np.array_equal(self._arrays["reachable"], cells.reachable) or not np.array_equal(
+                tally.batch_rounds, rounds_by_batch(tally.rounds, carried=cells.carried)
+            ):
+                raise ValueError
+            if tally.rounds > wanted:
+                raise InputError(
+                    f"it holds {tally.rounds:,} rounds already. Ask for that many or more."
+                )
+            return tally, float(self._header["seconds"])
+
+    def save_if_due(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
+        if (started := time.monotonic()) >= self._due:
+            self.save(seating, seed, tally, seconds)
+            # A very large tally is saved less often, so that saving never crowds out dealing.
+            self._due = started + max(SECONDS_BETWEEN_SAVES, 10 * (time.monotonic() - started))
+
+    def save(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
+        """Whole or not at all: it is written beside the old file, and then takes its place."""
+        header = {"format": FORMAT, "version": FORMAT_VERSION} | _settings(seating, seed)
+        header |= {"sums": list(tally.sums), "seconds": seconds}
+        arrays: dict[str, Any] = {
+            name: getattr(tally, name) for name in ("counts", "links", "batch_rounds")
+        }
+        arrays |= {"reachable": tally.cells.reachable, **_solved_tables(seating)}
+        path = self.path.resolve()
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        with writing(self.path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                with partial.open("wb") as file:
+                    np.savez_compressed(file, header=json.dumps(header), **arrays)
+                    file.flush()
+                    os.fsync(file.fileno())
+                partial.replace(path)
+            finally:
+                partial.unlink(missing_ok=True)
+
+    def _check_settings(self, seating: Seating, seed: int) -> None:
+        # Through the rules' own reader, so that a key which a later release adds gets its default.
+        unplayed = seating.rules.model_dump(include=_NO_PART_IN_A_RUN)
+        rules = load_rules({"base": "plain"} | self._header["rules"] | unplayed)
+        saved = self._header | {"rules": _rule_keys(rules)}
+        for key, value in _settings(seating, seed).items():
+            if json.dumps(saved[key]) != json.dumps(value):
+                told = {"seed": saved["seed"], "stakes": saved["stakes"]}
+                told["rules"] = ", ".join(differences(seating.rules, rules))
+                had = f" ({told[key]})" if told.get(key, "") != "" else ""
+                raise InputError(
+                    f"it is of another run: its {key.replace('_', ' ')}{had} and yours differ. "
+                    "Give the options that made it, or name a new file."
+                )
+
+    def _read(self) -> None:
+        with zipfile.ZipFile(self.path) as archive:
+            if sum(each.file_size for each in archive.infolist()) > MAX_BYTES or archive.testzip():
+                raise ValueError
+        with np.load(self.path, allow_pickle=False) as file:
+            self._arrays = dict(file)
+        self._header = json.loads(self._arrays["header"].item())
+        if self._header["format"] != FORMAT:
+            raise ValueError
+        if self._header["version"] > FORMAT_VERSION:
+            raise InputError("it was saved by a later release. Upgrade oichokabu to go on with it.")
+        if not isinstance(self._header["seed"], int):
+            raise ValueError
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        with located(f"checkpoint {self.path}"):
+            try:
+                yield
+            except InputError:
+                raise
+            except PermissionError:
+                raise InputError("there is no permission to read it.") from None
+            except (
+                zipfile.BadZipFile,
+                zlib.error,
+                OSError,
+                EOFError,
+                RuntimeError,
+                ValueError,
+                KeyError,
+                TypeError,
+            ):
+                raise InputError(
+                    "it is damaged, or not a checkpoint, and was left as it is. Name a new file."
+                ) from None
+
+    def _table(self, table: DrawPolicy, name: str) -> DrawPolicy:
+        if not table.solved:
+            return table
+        return replace(
+            table, chances=self._arrays[f"{name}_chances"], gains=self._arrays.get(f"{name}_gains")
+        )
+
+    def _bet(self, bet: FixedBet | PickedBet, seat: int, seating: Seating) -> FixedBet | PickedBet:
+        picks = self._arrays.get(f"seat{seat}_picks")
+        return (
+            bet
+            if picks is None
+            else PickedBet(bet.label, BetSpace(seating.rules), picks, solved=True)
+        )
+
+
+def _settings(seating: Seating, seed: int) -> dict[str, Any]:
+    """All that decides the rounds. A solved policy goes by its name, and any other by its table."""
+
+    def policy(table: DrawPolicy) -> str:
+        return table.label if table.solved else _digest(table.chances)
+
+    def bet(rule: FixedBet | PickedBet) -> object:
+        if rule.solved:
+            return rule.label
+        return list(rule.columns) if isinstance(rule, FixedBet) else _digest(rule.picks)
+
+    return {
+        "rules": _rule_keys(seating.rules),
+        "stakes": [each.stake for each in seating.players],
+        "bets": [bet(each.bet) for each in seating.players],
+        "player_policies": [policy(each.draw) for each in seating.players],
+        "dealer_policy": policy(seating.dealer),
+        "seed": seed,
+        "random_stream": STREAM_VERSION,
+    }
+
+
+def _rule_keys(rules: Rules) -> Mapping[str, Any]:
+    return rules.model_dump(mode="json", exclude=_NO_PART_IN_A_RUN)
+
+
+def _digest(table: NDArray[Any]) -> str:
+    return sha256(repr(table.shape).encode() + table.astype("<f8").tobytes()).hexdigest()
+
+
+def _solved_tables(seating: Seating) -> _Arrays:
+    tables = {f"seat{at}": each.draw for at, each in enumerate(seating.players)} | {
+        "dealer": seating.dealer
+    }
+    arrays = {
+        f"{name}_{part}": array
+        for name, table in tables.items()
+        for part, array in (("chances", table.chances), ("gains", table.gains))
+        if table.solved and array is not None
+    }
+    return arrays | {
+        f"seat{at}_picks": each.bet.picks
+        for at, each in enumerate(seating.players)
+        if isinstance(each.bet, PickedBet) and each.bet.solved
+    }

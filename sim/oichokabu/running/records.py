@@ -1,0 +1,65 @@
+"""Results as JSON takes them."""
+
+from collections.abc import Collection, Mapping
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from oichokabu.game.rules import Rules
+from oichokabu.montecarlo.random.streams import STREAM_VERSION
+from oichokabu.output.setting import rules_label, setting_lines
+from oichokabu.output.text import Text
+from oichokabu.policy.seating import Seating
+
+
+def as_record(figures: Mapping[str, Any]) -> dict[str, Any]:
+    """With the versions that it takes to get the same figures again."""
+    dealt = {} if figures.get("seed") is None else {"stream_version": STREAM_VERSION}
+    return dict(_plain({**figures, "version": version("oichokabu"), **dealt}))
+
+
+def _plain(value: Any) -> Any:
+    """Tables become lists of rows, and NaN becomes None."""
+    if isinstance(value, pd.DataFrame):
+        return _plain(value.to_dict("records"))
+    if isinstance(value, Mapping):
+        return {str(key): _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return None if pd.isna(value) else value
+
+
+def figures_of(result: object, *properties: str) -> dict[str, Any]:
+    """A result's public fields, and these properties."""
+    names = [*(name for name in vars(result) if not name.startswith("_")), *properties]
+    return {name: getattr(result, name) for name in names}
+
+
+def rules_of(rules: Rules) -> dict[str, Any]:
+    return {"rules": rules_label(rules, Text("en"))}
+
+
+def setting_of(seating: Seating) -> dict[str, Any]:
+    return rules_of(seating.rules) | {
+        "dealer": seating.dealer.label,
+        "seats": [
+            {
+                "name": each.name,
+                "bet": each.bet.label,
+                "stake": each.stake,
+                "player": each.draw.label,
+            }
+            for each in seating.players
+        ],
+    }
+
+
+def summary_row(
+    record: Mapping[str, Any], tables: Collection[str] = (), seating: Seating | None = None
+) -> pd.DataFrame:
+    """A result's JSON, less its tables, as one row, with the seats in words."""
+    single = {key: each for key, each in record.items() if key not in tables}
+    if seating is not None:
+        single["seats"] = "; ".join(setting_lines(seating, Text("en"))[1:-1])
+    return pd.DataFrame([single])

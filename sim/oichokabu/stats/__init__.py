@@ -1,0 +1,1 @@
+"""Estimates from tallies, their errors, and what they allow one to say."""

@@ -1,0 +1,83 @@
+"""The ways that one bet can go, as a pandas table with a weight on each row."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.montecarlo.frames import outcome_frame
+from oichokabu.montecarlo.lanes import F64, I64
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.policy.outcomes import Outcomes
+from oichokabu.policy.space import Mask
+from oichokabu.stats.batches import Batches, Sampled
+
+# A column or a selection of rows, worked out from the table.
+Column = Callable[[pd.DataFrame], Any]
+
+
+def gain(hands: pd.DataFrame) -> "pd.Series[float]":
+    return hands["gain"]
+
+
+def every_hand(hands: pd.DataFrame) -> Mask:
+    return np.ones(len(hands), bool)
+
+
+def holding(pairs: Mask) -> Column:
+    """The hands that began with one of these pairs."""
+    return lambda hands: pairs[hands["field_card"] - 1, hands["player_second"] - 1]
+
+
+@dataclass(frozen=True)
+class Cases:
+    """The columns are `run.by`'s keys, with 0 for no third card, and the player's `gain`."""
+
+    hands: pd.DataFrame
+    weights: F64  # [batch, row]: counts; or one batch of exact probabilities
+    rounds: I64  # [batch]
+
+    @classmethod
+    def counted(cls, tally: Tally) -> "Cases":
+        counts = tally.counts[:, 0]
+        hit = np.flatnonzero(counts.any(axis=0))
+        hands = _hands(tally.cells.outcomes, tally.cells.reachable[hit])
+        return cls(hands, counts[:, hit].astype(np.float64), tally.batch_rounds)
+
+    @classmethod
+    def enumerated(cls, outcomes: Outcomes, chances: F64) -> "Cases":
+        possible = np.flatnonzero(chances > 0)
+        return cls.weighted(_hands(outcomes, possible), chances[possible])
+
+    @classmethod
+    def weighted(cls, hands: pd.DataFrame, chances: F64) -> "Cases":
+        return cls(hands, chances[None], np.ones(1, np.int64))
+
+    def only(self, where: Column) -> "Cases":
+        rows = self._rows(where)
+        return Cases(self.hands[rows], self.weights[:, rows], self.rounds)
+
+    def frequency(self, where: Column) -> float:
+        return float(self.weights[:, self._rows(where)].sum() / self.rounds.sum())
+
+    def mean(self, column: Column, where: Column) -> Sampled:
+        rows = self._rows(where)
+        weights, values = self.weights[:, rows], np.asarray(column(self.hands), np.float64)[rows]
+        return Batches(weights @ values, weights.sum(axis=1), self.rounds, self.rounds.sum()).ratio
+
+    def spread(self, column: Column, where: Column) -> Sampled:
+        """The standard deviation."""
+        centre = self.mean(column, where).value
+        return self.mean(lambda hands: (column(hands) - centre) ** 2, where).root()
+
+    def _rows(self, where: Column) -> Mask:
+        return np.asarray(where(self.hands), bool)
+
+
+def _hands(outcomes: Outcomes, numbers: I64) -> pd.DataFrame:
+    hands = outcome_frame(outcomes, numbers)
+    third = hands["player_third"].fillna(0).astype(np.int64)
+    return hands.assign(player_third=third, gain=hands.pop("payoff") / HUNDREDTHS)

@@ -1,1 +1,0 @@
-"""What users ask for, one function to a command, and the results."""

@@ -1,0 +1,243 @@
+import json
+import math
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import oichokabu as ok
+from generated import rule_sets
+from helpers import SILENT, Z_LIMIT
+from oichokabu.commands.proverbs import betting
+from oichokabu.commands.proverbs.catalogue import CATALOGUE, find
+from oichokabu.commands.proverbs.entry import SIMULATED_TESTS, VERDICTS, above_zero
+from oichokabu.commands.proverbs.evidence import Quantity
+from oichokabu.commands.proverbs.trial import exact_evidence, judged
+from oichokabu.output.document import as_text
+from oichokabu.output.text import LANGUAGES, Text
+from oichokabu.running.request import requested
+from oichokabu.stats.batches import Sampled
+
+# Enumerated elsewhere: kabufuda, a player who stands on 6, a dealer who stands on 5.
+EXPECTED = {
+    "shian-roppo": (0.1622470116, "depends"),
+    "goke-shobu": (-0.1038756802, "depends"),
+    "happa-roppo": (0.0045609519, "holds"),
+    "sansan-roppo": (0.0245117298, "holds"),
+    "sanpin-yotsuya": (-0.2836562126, "fails"),
+    "nibuchi-goke": (0.2084377497, "holds"),
+    "kata-pin": (0.0452670137, "holds"),
+    "kuppin-no-ato": (0.0, "no-effect"),
+    "hifumi-kome": (0.3828399828, "holds"),
+    "chinke-buta": (0.0465092859, "holds"),
+    "santa-edo": (0.1416031726, "holds"),
+    "nanabuchi-obake": (0.5128205128, "holds"),
+    "happi-kurumaya": (0.0195590327, "holds"),
+    "mise-kabu": (0.0101009837, "holds"),
+    "shichiken-hikinashi": (0.4877974215, "holds"),
+    "yamagoshi-kabu": (0.0789473684, "not-a-claim"),
+    "sancho-girai": (0.0, "no-effect"),
+    "name-bottom": (0.0, "no-effect"),
+}
+
+
+@pytest.fixture(scope="module")
+def study():
+    return ok.proverbs(player="stand-on:6", dealer="stand-on:5", rounds="5M", seed=1)
+
+
+def table_for(rules="kabufuda", set=(), **policies):
+    return exact_evidence(requested({"rules": rules, "set": set} | policies), 0.005, SILENT)[1]
+
+
+@pytest.mark.parametrize("proverb", CATALOGUE, ids=lambda proverb: proverb.id)
+def test_the_contract(study, proverb):
+    row = study.proverbs.set_index("id").loc[proverb.id]
+    exact, verdict = EXPECTED[proverb.id]
+    assert (row["exact"], row["verdict"]) == (pytest.approx(exact, abs=1e-9), verdict)
+    assert 0 < abs(row["estimate"] - exact) < Z_LIMIT * row["se"] < 0.05
+    assert row["low"] < row["estimate"] < row["high"]
+    assert all(row[name] for name in ("meaning", "claim", "finding", "advice"))
+    assert (row["verdict"] == "depends") == isinstance(row["depends_on"], str)
+    assert (study.details["id"] == proverb.id).any()
+    assert (study.elsewhere["id"] == proverb.id).sum() == 8
+    assert find(proverb.text, CATALOGUE) is find(proverb.id.upper(), CATALOGUE) is proverb
+
+
+def test_every_side_figure_agrees_with_its_exact_value(study):
+    both = study.details.dropna(subset=["exact", "estimate"])
+    certain = both["se"] < 1e-12
+    assert np.allclose(both["estimate"][certain], both["exact"][certain])
+    z = ((both["estimate"] - both["exact"]) / both["se"])[~certain]
+    assert len(z) > 130
+    assert z.abs().max() < Z_LIMIT
+    assert 0.7 < z.std() < 1.4
+
+
+def test_verdicts_turn_over(study):
+    other = study.elsewhere.set_index(["id", "name"])
+    assert other["verdict"]["kata-pin"][["kabufuda", "hanafuda"]].tolist() == ["holds", "fails"]
+    assert (
+        other["exact"]["sansan-roppo", "stand-on:5"]
+        > 0
+        > other["exact"]["sansan-roppo", "stand-on:6"]
+    )
+    advice = study.proverbs.set_index("id")["advice"]
+    assert "stand on 3-3" in advice["sansan-roppo"]
+    assert "stand on 6, but draw on 8-8." in advice["shian-roppo"]
+    against_six = judged(find("sansan-roppo", CATALOGUE), table_for(dealer="stand-on:6"))[1]
+    assert "draw on 3-3" in Text("en").spoken(against_six.advice)
+    assert study.proverbs.set_index("id")["narrow"][["happa-roppo", "kata-pin"]].tolist() == [
+        True,
+        False,
+    ]
+
+
+def test_side_figures_agree_with_other_commands(study):
+    exact = study.details.set_index(["id", "table", "label"])["exact"].sort_index()
+    policies = {"player": "stand-on:6", "dealer": "stand-on:5"}
+    ones = ok.edge(**policies).by_field_card["ev"][0]
+    assert exact["kata-pin", "by_card", "1"] == pytest.approx(ones)
+    assert "when it is 1 or 9," in study.proverbs.set_index("id")["finding"]["name-bottom"]
+    without = judged(
+        find("happa-roppo", CATALOGUE), table_for(set=["special.arashi.holder=dealer"], **policies)
+    )[0]
+    assert exact["happa-roppo", "parts", "If 8-8-8 were a plain 4"] == pytest.approx(without.exact)
+
+
+def test_a_limit_that_binds_costs_what_a_freed_best_response_gains():
+    rules, dealer = {"player.must_stand_from": 5}, "stand-on:5"
+    costs = find("七賢", CATALOGUE).panels(table_for(set=rules, dealer=dealer))[1].rows
+    bound, freed = (
+        ok.edge(set=each, player="best-response", dealer=dealer).ev
+        for each in (rules, {"player.must_stand_from": 10})
+    )
+    assert next(iter(costs.values())).exact == pytest.approx(freed - bound)
+    assert freed > bound + 0.005
+
+
+def test_advice_names_the_open_cards_that_reverse_it():
+    table = table_for("yakuza")
+    advice = Text("en", "kata-pin").spoken(judged(find("kata", CATALOGUE), table)[1].advice)
+    values = ok.solve(rules="yakuza").by_dealer_card.query("field_card == 1 and ev < 0")
+    assert values["dealer_first"].tolist() == [1, 9]
+    assert advice.endswith("not when the dealer shows 1 or 9.")
+
+
+def test_only_rare_situations_get_more_rounds(study):
+    cases = study.proverbs.set_index("id")["cases"]
+    assert cases["nibuchi-goke"] > study.rounds / 150
+    assert cases["kata-pin"] == pytest.approx(study.rounds / 10, rel=0.01)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_the_article_has_no_gaps(study, lang):
+    article = as_text(study._blocks(Text(lang)))
+    assert all(proverb.text in article for proverb in CATALOGUE)
+    assert "nan%" not in article
+    assert "{" not in article
+
+
+@pytest.mark.slow
+def test_out_writes_tables_and_a_figure_for_each(study, tmp_path):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # matplotlib warns of a missing glyph
+        study.save(tmp_path, lang="ja")
+    assert {path.stem for path in tmp_path.glob("*.png")} == {"summary", *EXPECTED}
+    assert "質入れ" in (tmp_path / "proverbs.csv").read_text("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "absent"),
+    [
+        ("plain", [], "kuppin-no-ato"),
+        ("two-card-dealer", [], "nibuchi-goke"),
+        ("kabufuda", ["player.must_stand_from=6"], "shian-roppo happa-roppo sansan-roppo"),
+        ("kabufuda", ["player.must_draw_below=6"], "goke-shobu sanpin-yotsuya"),
+        (
+            "plain",
+            ["player.must_stand_from=0"],
+            "shian-roppo goke-shobu happa-roppo sansan-roppo sanpin-yotsuya nibuchi-goke "
+            "kuppin-no-ato hifumi-kome nanabuchi-obake mise-kabu shichiken-hikinashi "
+            "yamagoshi-kabu",
+        ),
+    ],
+)
+def test_what_cannot_arise_is_not_applicable(rules, changes, absent):
+    table = table_for(rules, changes)
+    found = [each.id for each in CATALOGUE if judged(each, table)[1].verdict == "not-applicable"]
+    assert found == absent.split()
+
+
+def test_not_applicable_has_nulls_and_a_figure():
+    study = ok.proverbs("クッピン", rules="plain", rounds=1e4)
+    (row,) = json.loads(json.dumps(study.to_dict(), allow_nan=False))["proverbs"]
+    assert [row[key] for key in ("verdict", "exact", "estimate", "se")] == [
+        "not-applicable",
+        *[None] * 3,
+    ]
+    assert "not applicable" in study.plot("kuppin-no-ato").get_suptitle()
+
+
+@settings(max_examples=12)
+@given(rule_sets(most_columns=2))
+def test_generated_rules_get_verdicts_in_whole_sentences(rules):
+    table = table_for(rules)
+    for proverb in CATALOGUE:
+        effect, ruling = judged(proverb, table)
+        assert ruling.verdict in VERDICTS
+        assert math.isnan(effect.exact) == (ruling.verdict == "not-applicable")
+        words = Text("ja", proverb.wording).joined([*ruling.findings, ruling.advice])
+        assert "nan" not in words
+
+
+def test_a_real_shuffle_is_judged_by_simulation_with_a_wider_interval():
+    study = ok.proverbs(["なめ", "kata-pin"], shuffle="none", rounds="4M", seed=1)
+    custom, other = study.proverbs.to_dict("records")
+    assert math.isnan(custom["exact"])
+    assert custom["verdict"] in ("no-effect", "inconclusive")
+    assert (custom["high"] - custom["estimate"]) / custom["se"] > 3
+    assert (other["high"] - other["estimate"]) / other["se"] < 2.1
+    assert "There it holds with no shuffle" in custom["finding"]
+    assert (
+        3 + len(betting.DECKS_AFTER_KUPPIN) + 2 * len(betting.DECKS_FOR_CUSTOMS) == SIMULATED_TESTS
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "se", "verdict"),
+    [
+        (0.02, 0.001, "holds"),
+        (-0.02, 0.001, "fails"),
+        (0.001, 0.001, "no-effect"),
+        (0.0025, 0.001, "inconclusive"),  # it would pass as an effect, uncorrected
+        (0.0, 0.01, "inconclusive"),
+    ],
+)
+def test_verdicts_from_simulation_alone(value, se, verdict):
+    residuals = np.resize([1.0, -1.0], 32) * se * math.sqrt(31) / 32
+    sampled = Sampled(value, residuals, np.full(32, 1000), 32_000, 32_000)
+    assert sampled.estimate().se == pytest.approx(se)
+    assert above_zero(Quantity(sampled=sampled), 0.005) == verdict
+
+
+@pytest.mark.parametrize(
+    ("name", "found"),
+    [
+        ("肩ぴん", "kata-pin"),
+        ("ゴケ勝負", "goke-shobu"),
+        ("表カブに目なし", "mise-kabu"),
+        ("ナメ", "name-bottom"),
+    ],
+)
+def test_finding_by_text(name, found):
+    assert find(name, CATALOGUE).id == found
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("六方", "fits several"), ("kata-pon", "mean kata-pin")]
+)
+def test_a_name_that_finds_none_or_several(name, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.proverbs(name)

@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+
+import oichokabu as ok
+from helpers import Z_LIMIT
+from oichokabu.commands.proverbs import trial
+
+POLICIES = {"player": "stand-on:6", "dealer": "stand-on:5"}
+FILE = """
+[[saying]]
+id = "false"
+text = '=四は止めどき $\\x$'
+when = { total = ４ }
+action = "止める"
+
+[[saying]]
+id = "true"
+when = [{ field_card = 8, player_second = 8 }]
+action = "draw"
+
+[[saying]]
+id = "two"
+side = "dealer"
+action = "stand"
+[saying.when]
+total = 5
+player_third = 2
+
+[[saying]]
+id = "ones"
+when = { field_card = 1 }
+action = "bet"
+
+[[saying]]
+id = "no-choice"
+when = { total = [0, 9] }
+action = "draw"
+
+[[saying]]
+id = "hidden"
+when = { dealer_first = 3 }
+action = "draw"
+"""
+
+
+def test_planted_sayings_from_a_file(write):
+    study = ok.proverbs(file=write("own.toml", FILE), rounds="2M", seed=1, **POLICIES)
+    rows = study.proverbs.set_index("id")
+    assert rows["verdict"].tolist() == ["fails", *["holds"] * 3, *["not-applicable"] * 2]
+    one = ok.edge(**POLICIES).by_field_card["ev"][0]
+    assert rows["exact"][1:4].tolist() == pytest.approx([0.0045609519, 0.2084377497, one], abs=1e-9)
+    assert ((rows["estimate"] - rows["exact"]).abs() < Z_LIMIT * rows["se"])[:4].all()
+    assert "no choice" in rows["finding"]["no-choice"]
+    assert "hide the dealer's first card" in rows["finding"]["hidden"]
+    assert "prefer drawing" in rows["advice"]["false"]
+    assert (
+        study.elsewhere.set_index(["id", "name"])["verdict"]["hidden", "yakuza"] != "not-applicable"
+    )
+    figure = study.plot("四は")
+    figure.canvas.draw()
+    assert figure.get_suptitle().startswith(r"=四は止めどき $\x$")
+
+
+def test_a_null_saying_is_not_called_an_effect():
+    # The equilibrium mixes only where both choices are worth the same.
+    values = ok.solve().player_values
+    mixed = values[values["draw"].between(0.01, 0.99)]
+    when = mixed[["field_card", "player_second"]].to_dict("records")
+    (row,) = ok.proverbs(
+        sayings=[{"when": when, "action": "stand"}], rounds="2M", seed=1
+    ).to_dict()["proverbs"]
+    assert (row["verdict"], row["narrow"]) == ("no-effect", False)
+    assert 0 < abs(row["estimate"]) < Z_LIMIT * row["se"]
+
+
+def test_functions_and_tables_agree_on_every_field_of_both_views(monkeypatch):
+    monkeypatch.setattr(trial, "COMPARED_PRESETS", ())  # four columns take long to tabulate
+    player = {"total": [4, 5], "dealer_first": [1, 2, 3], "other_field": ["7", "8"]}
+    dealer = {"dealer_first": [2, 3, 4], "dealer_second": [1, 2, 3], "field_card": [1, 2, 9]}
+    dealer |= {"player_third": ["none", 4], "other_field": [[1], [2], [3], [4], [5]]}
+
+    def player_function(view):
+        return view.total in (4, 5) and view.dealer_first <= 3 and view.other_field[0] in (7, 8)
+
+    def dealer_function(view):
+        own = 2 <= view.dealer_first <= 4 and view.dealer_second <= 3
+        return (
+            own
+            and view.field_card in (1, 2, 9)
+            and view.player_third in (None, 4)
+            and max(view.other_field) <= 5
+        )
+
+    sayings = [{"when": each, "action": "draw"} for each in (player, player_function)]
+    sayings += [
+        {"side": "dealer", "when": each, "action": "draw"} for each in (dealer, dealer_function)
+    ]
+    rules = ok.rules("yakuza", set=["table.columns=2"])
+    rows = ok.proverbs(sayings=sayings, rules=rules, rounds="3M", seed=1).proverbs
+    for name in ("exact", "estimate", "cases"):
+        assert np.allclose(rows[name][::2].tolist(), rows[name][1::2].tolist())
+    assert ((rows["estimate"] - rows["exact"]).abs() < Z_LIMIT * rows["se"]).all()
+    assert (rows["se"] < 0.01).all()
+    assert "1-4 and 4-1 are left out" in rows["finding"][0]
+
+
+@pytest.mark.parametrize(
+    ("saying", "message"),
+    [
+        ({"when": {"totl": 5}}, "saying 1: when: 'totl' is not a field.*Did you mean total"),
+        ({"when": {"total": 10}}, "when: total: 10 will not do"),
+        ({"when": {"dealer_second": 1}}, "the player does not know dealer_second"),
+        ({"when": {"total": 5}, "action": "bet"}, "the player does not know total"),
+        ({"when": {"other_field": "7 7"}}, "write all 3 other field cards"),
+        ({"when": {"total": 5, "field_card": 8, "player_second": 8}}, "cannot make it"),
+        ({"when": {}}, "is not a situation"),
+        ({"when": lambda view: 0.5}, "Return True or False"),
+        ({"action": "fold"}, "action: 'fold' is not known"),
+        ({"id": "../up"}, "id: '../up' will not do"),
+        ({"id": "Summary"}, "is taken"),
+        ({"txt": "a"}, "txt: unknown key"),
+    ],
+)
+def test_a_bad_saying_is_explained(saying, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.proverbs(sayings=[{"when": {"total": 5}, "action": "stand"} | saying])
+
+
+def test_results_are_not_written_over_the_file(write):
+    with pytest.raises(ok.InputError, match="this run reads that file"):
+        ok.proverbs(file=write("out/details.csv", FILE), out="out")

@@ -1,0 +1,184 @@
+import json
+import math
+import warnings
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import oichokabu as ok
+from helpers import STAND_ON_6, Z_LIMIT, seating
+from oichokabu.commands.risk.study import SAVED_FILES
+from oichokabu.exact.ruin import ruin_and_goal
+from oichokabu.game.round import play_round
+from oichokabu.game.rulebook import changed
+from oichokabu.montecarlo.chunks import Chunk
+from oichokabu.montecarlo.kernel.rows import coins_in
+from oichokabu.montecarlo.loops.bankroll import SeatedWorker, StakedPlan
+from oichokabu.montecarlo.loops.bankroll_money import Terms
+
+
+def chain(payoffs, start, rounds, stake_of, goal=math.inf):
+    """Ruin and goal, over every (hundredths, losses in a row), written apart from the product's."""
+    states = {(100 * start, 0): 1.0}
+    for _ in range(rounds):
+        following = Counter()
+        for (money, losses), chance in states.items():
+            stake = min(stake_of(money / 100, losses), money // 100) * (money < 100 * goal)
+            for net, its_chance in payoffs:
+                run = 0 if net > 0 or not stake else losses + (net < 0)
+                following[max(money + stake * round(100 * net), 0), min(run, 4)] += (
+                    chance * its_chance
+                )
+        states = following
+    return [
+        sum(p for (money, _), p in states.items() if test(money))
+        for test in (lambda m: m < 100, lambda m: m >= 100 * goal)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("side", "changes", "staking", "stake_of"),
+    [
+        ("player", {}, "flat", lambda money, losses: 1),
+        ("dealer", {"player.pays": 0.95}, "flat:4", lambda money, losses: 4),
+        ("player", {"table.limit": 2}, "flat:9", lambda money, losses: 2),
+        ("player", {}, "fraction:30%", lambda money, losses: max(3 * round(money) // 10, 1)),
+        ("player", {"table.limit": 5}, "double", lambda money, losses: min(2**losses, 5)),
+    ],
+)
+def test_ruin_agrees_with_a_markov_chain(side, changes, staking, stake_of):
+    payoffs = ok.edge(set=changes, **STAND_ON_6).payoffs.to_numpy() * [
+        1 if side == "player" else -1,
+        1,
+    ]
+    ruin, reached = chain(payoffs.tolist(), 8, 30, stake_of, goal=15)
+    found = ok.risk(
+        bankroll=8, rounds=30, goal=15, staking=staking, as_=side, set=changes, seed=1, **STAND_ON_6
+    )
+    assert abs(found.ruin - ruin) < Z_LIMIT * found.se < 0.01
+    assert abs(found.reached - reached) < Z_LIMIT * found.reached_se
+    if staking.startswith("flat"):
+        assert [found.ruin_exact, found.reached_exact] == pytest.approx([ruin, reached], abs=1e-12)
+    else:
+        assert math.isnan(found.ruin_exact)
+
+
+def test_the_chain_gives_the_classical_gamblers_ruin():
+    ruin, reached = ruin_and_goal([100, -100], np.array([0.55, 0.45]), 1, 500, 1200, 3000)
+    odds = 0.45 / 0.55
+    assert (reached, ruin + reached) == pytest.approx(((1 - odds**5) / (1 - odds**12), 1))
+    assert ruin_and_goal(
+        [100, -100], np.array([0.6, 0.4]), 1, 300, math.inf, 2000
+    ) == pytest.approx(((2 / 3) ** 3, 0))
+
+
+def test_dealt_cards_meet_the_same_chain():
+    # That reshuffles after every round too, but is dealt card by card.
+    options = {"bankroll": 6, "rounds": 60, "bet": "prefer:1,4", "seed": 1} | STAND_ON_6
+    sampled, dealt = ok.risk(**options), ok.risk(reshuffle_below=39, trials="50k", **options)
+    assert abs(dealt.ruin - sampled.ruin_exact) < Z_LIMIT * dealt.se
+    assert abs(dealt.ev - sampled.ev) < Z_LIMIT * dealt.ev_se
+    assert dealt.kelly == pytest.approx(sampled.kelly, rel=0.05)
+
+
+@pytest.mark.parametrize("dealer", [False, True])
+def test_the_kernel_keeps_a_bankroll_as_the_readable_round_does(dealer):
+    seats = [{"bet": "column:1,3", "stake": 2}, {"bet": "column:2,4", "stake": 3}]
+    table = seating(set={"table.limit": 0}, seats=seats)
+    rules, sign = changed(table.rules, {"table.limit": 14}), -1 if dealer else 1
+    terms = Terms(1500.0, math.inf, sign, 0.0, doubles=True)
+    staked = StakedPlan(table, 14, dealer=dealer)
+    money, multiple = [1500] * 40, [1] * 40
+    for rounds in range(1, 9):
+        worker = SeatedWorker(terms, np.array([rounds]), 1, staked)
+        found, given = worker.deal(Chunk(0, 0, 40)), worker.rows.given
+        for lane in range(40):
+            left, players = money[lane] // 100, []
+            for seat, player in enumerate(table.players):
+                for column in player.bet.columns:
+                    stake = player.stake
+                    if dealer or seat == 0:
+                        stake = min(stake * multiple[lane], left)
+                        left -= stake
+                    columns = (column,) * (stake > 0)
+                    players.append(replace(player, stake=stake, bet=lambda _, own=columns: own))
+            coins = coins_in(given, np.arange(4), lane)
+            played = play_round(
+                rules, players, table.dealer, (given.cards[:, lane] + 1).tolist(), coins
+            )
+            gain = sign * sum(each.net for each in played.showdowns if dealer or each.bet.seat < 2)
+            money[lane] = max(money[lane] + gain, 0)
+            multiple[lane] = 1 if gain > 0 else multiple[lane] * (2 if gain < 0 else 1)
+        assert found.money[-1].tolist() == money
+    assert 0 < money.count(0) < 40
+
+
+def test_a_fraction_takes_a_seat_files_stakes_as_proportions():
+    seats = [{"bet": "column:1", "stake": 20}, {"bet": "column:2", "stake": 5}]
+    found = ok.risk(
+        as_="dealer",
+        seats=seats,
+        bankroll=50,
+        staking="fraction:10%",
+        rounds=1,
+        rules="plain",
+        **STAND_ON_6,
+    )
+    assert found.fan[["p5", "p95"]].iloc[-1].tolist() == [45, 55]
+
+
+def test_kelly_is_given_only_with_an_edge():
+    blind = ok.risk(trials=1, rounds=1)
+    assert (blind.ev < 0, math.isnan(blind.kelly)) == (True, True)
+    with pytest.raises(ok.InputError, match="no Kelly stake"):
+        ok.risk(staking="kelly")
+    dealer = ok.risk(trials=1, rounds=1, as_="dealer", staking="kelly")
+    net, chance = ok.edge().payoffs.to_numpy().T
+    growth = [chance @ np.log1p(-net * dealer.kelly * times) for times in (0.99, 1, 1.01)]
+    assert growth[0] < growth[1] > growth[2]
+
+
+def test_a_certain_loser_has_a_known_history():
+    loses = {
+        "ties": "dealer",
+        "special.all": {
+            "holder": "dealer",
+            "cards": [[a, b] for a in range(1, 11) for b in range(1, 11)],
+        },
+    }
+    found = ok.risk(
+        bankroll=10, rounds=5, staking="double", rules="plain", set=loses, trials=2000, **STAND_ON_6
+    )
+    assert found.fan["p5"].tolist() == found.fan["p95"].tolist() == [10, 9, 7, 3, 0, 0]
+    assert found.fan["ruined"].tolist() == [0, 0, 0, 0, 1, 1]
+    assert (found.drawdowns["drawdown"] == 10).all()
+    assert found.gain == -10
+    assert 0.998 < found.ruin_low < found.ruin == found.ruin_high == 1
+
+
+def test_threads_change_nothing_and_out_writes_every_file(tmp_path):
+    options = {"bankroll": 20, "goal": 30, "rounds": 100, "trials": 5000, "seed": 1} | STAND_ON_6
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        found = ok.risk(threads=3, out=tmp_path, lang="ja", **options)
+    assert found.to_dict() == ok.risk(threads=1, **options).to_dict()
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
+    assert "nan" not in str(found) + json.dumps(found.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"goal": 50}, "goal: .* more than 100"),
+        ({"bankroll": 0}, "bankroll: 0 is not a count"),
+        ({"staking": "fraction:5"}, "staking: .* as in fraction:0.05"),
+        ({"staking": "martingale"}, "staking: 'martingale' is not known"),
+        ({"rounds": "1e8"}, "rounds: .* past the limit"),
+        ({"bet": lambda view: None}, "never staked"),
+    ],
+)
+def test_bad_input(options, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.risk(**options | STAND_ON_6)

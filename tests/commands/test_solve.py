@@ -1,0 +1,68 @@
+import warnings
+
+import pytest
+
+import oichokabu as ok
+from oichokabu.commands.solve.study import CLOSE, SAVED_FILES
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("options", "lang"),
+    [
+        ({"rules": "kabufuda"}, "en"),
+        ({"rules": "two-card-dealer"}, "en"),
+        ({"rules": "yakuza", "set": "table.columns=2", "field_aware": True}, "ja"),
+    ],
+)
+def test_saved_charts_read_back_to_the_same_value(tmp_path, options, lang):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")  # a missing glyph, or a row that cannot apply
+        solution = ok.solve(out=tmp_path, lang=lang, **options)
+        rules = {"rules": solution.rules}
+        edge = ok.edge(player=tmp_path / "player.csv", dealer=tmp_path / "dealer.csv", **rules)
+    assert (edge.ev, edge.ev_best_column) == pytest.approx(
+        (solution.ev, solution.ev_best_column), abs=1e-13
+    )
+    assert edge.exploitability < 1e-9
+    missing = set(SAVED_FILES) - {path.name for path in tmp_path.iterdir()}
+    assert missing == (set() if solution.by_dealer_card is not None else {"by_dealer_card.csv"})
+
+
+@pytest.fixture(scope="module")
+def solution():
+    return ok.solve()
+
+
+@pytest.mark.parametrize(("side", "sign"), [("player", 1), ("dealer", -1)])
+def test_the_values_of_the_choices_add_up_to_the_game(solution, side, sign):
+    values = getattr(solution, f"{side}_values").dropna(subset="stand_ev")
+    played = values["stand_ev"] + values["draw"] * (values["draw_ev"] - values["stand_ev"])
+    assert values["probability"].sum() == pytest.approx(1)
+    assert values["probability"] @ played == pytest.approx(sign * solution.ev)
+    free = values[values["free"] & (values["better"] != "tie")]
+    assert (free["draw"] == (free["better"] == "draw")).all()
+
+
+def test_rules_of_thumb_give_up_what_edge_says(solution):
+    thumbs = solution.rules_of_thumb.set_index(["side", "rule"])
+
+    def wary(view):
+        special = {view.dealer_first, view.dealer_second} == {9, 1}
+        return not special and view.total < (7 if view.player_third is None else 5)
+
+    player, dealer = ok.edge(player="stand-on:6"), ok.edge(dealer=wary)
+    assert thumbs.loc[("player", "Stand from 6.")].tolist() == pytest.approx(
+        [solution.ev - player.ev, player.player_exploitability, True]
+    )
+    assert thumbs.loc[
+        ("dealer", "Stand from 7 if the player stood, and from 5 if he drew.")
+    ].tolist() == pytest.approx([dealer.ev - solution.ev, dealer.dealer_exploitability, False])
+    assert (thumbs.query("advised")["exploitability"] <= CLOSE).tolist() == [True, True]
+
+
+def test_each_layout_has_the_values_that_advise_gives(solution):
+    layout = solution.by_layout.query("field == '2 7 7 10'")
+    advice = ok.advise(field=[2, 7, 10, 7])
+    assert layout["ev"].tolist() == pytest.approx([each.ev for each in advice.options[:3]])
+    assert layout["best"].tolist() == [each.action == advice.advice for each in advice.options[:3]]

@@ -1,0 +1,121 @@
+import warnings
+
+import numpy as np
+import pytest
+
+import oichokabu as ok
+from helpers import STAND_ON_6, Z_LIMIT
+from oichokabu.commands.sweep.grid import grid_axes
+from oichokabu.commands.sweep.rule_changes import small_changes
+from oichokabu.game.rulebook import PRESETS
+from oichokabu.output.rule_words import change_words, rule_sentences
+from oichokabu.output.text import LANGUAGES, Text
+
+
+def test_a_grid_of_thresholds_has_the_edges_enumerated_elsewhere(tmp_path):
+    vary = ["player=[goke, stand-on:6]", "dealer=stand-on:5..7"]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        found = ok.sweep(vary=vary, bet="prefer:1,4,10", out=tmp_path, lang="ja")
+    row = found.rows.set_index(["player", "dealer"]).loc["stand-on:6", "stand-on:5"]
+    expected = [0.009939772, 0.0701562198, 0.0643681607]
+    assert row[["ev_blind", "ev_best_column", "ev"]].tolist() == pytest.approx(expected, abs=1e-9)
+    assert (len(found.rows), found.seed) == (6, None)
+    assert str(found).splitlines()[7].split()[:2] == ["stand-on:6", "-0.99%"]
+    blind = found.plot().axes[0]
+    assert [each.get_text() for each in blind.texts][3] == "−0.99"
+    assert {path.name for path in tmp_path.iterdir()} == {"rows.csv", "edges.png"}
+
+
+def test_rules_are_solved_afresh_in_each_cell():
+    found = ok.sweep(
+        vary={"rules": ["plain", "hanafuda"], "ties": ["push"], "table.columns": [1, 4]}
+    )
+    assert found.rows["ev_blind"].tolist() == pytest.approx(
+        np.repeat([-0.0190742179, -0.0442803238], 2)
+    )
+    assert (
+        found.rows["ev_best_column"][0]
+        == found.rows["ev_blind"][0]
+        < found.rows["ev_best_column"][1]
+    )
+    assert [each.get_text() for each in found.plot().axes[0].get_yticklabels()] == [
+        "plain, push",
+        "hanafuda, push",
+    ]
+
+
+def test_what_has_no_exact_value_is_dealt():
+    found = ok.sweep(
+        vary="deck.reshuffle_below=[40, 39]", bet="all", rounds="1M", seed=1, **STAND_ON_6
+    )
+    exact, dealt = found.rows.to_dict("records")
+    assert exact["se_blind"] == exact["se_best_column"] == 0 < exact["se"]
+    for name in ("blind", "best_column"):
+        assert 0 < abs(dealt[f"ev_{name}"] - exact[f"ev_{name}"]) < Z_LIMIT * dealt[f"se_{name}"]
+    assert "±" in found._repr_html_()
+
+
+def test_the_fairest_changes_give_what_edge_says():
+    rules = ok.rules("plain", set=["table.columns=2"])
+    rows = ok.sweep(fairest=True, rules=rules).rows
+    assert rows["ev_best_column"].abs().round(9).is_monotonic_increasing
+    assert set(rows["changes"]) == {0, 1, 2}
+    for row in rows.drop_duplicates("changes").to_dict("records"):
+        edge = ok.edge(rules=rules, set=[each for each in row["change"].split("; ") if each])
+        assert row["ev_best_column"] == pytest.approx(edge.ev_best_column, abs=1e-12)
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("name", PRESETS)
+def test_every_small_change_has_words_of_its_own(name, lang):
+    rules, text = ok.rules(name), Text(lang)
+    words = [change_words(each.applied_to(rules), each.path, text) for each in small_changes(rules)]
+    assert len(set(words)) == len(words) > 12
+    assert all("{" not in each for each in (*words, *rule_sentences(rules, text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("ties=[push, 'dealer']", ["push", "dealer"]),
+        ("player.pays ＝ 「０．９５、１」", [0.95, 1]),
+        ('bet=["prefer:1,4", best,]', ["prefer:1,4", "best"]),
+        ("player.may_draw_on=[[], [[9, 9], [8, 9]]]", [[], [[9, 9], [8, 9]]]),
+        ("table.columns=[1, 3..5]", [1, 3, 4, 5]),
+        ("table.limit=9..11", [9, 10, 11]),
+    ],
+)
+def test_lists_as_people_type_them(text, values):
+    assert list(grid_axes(text).values()) == [values]
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"),
+    [
+        ([], "give either --vary"),
+        ("ties", "has no values"),
+        ("tie=[push]", "Did you mean ties"),
+        ("ties=[push, house]", "vary ties='house': ties: 'house' is not known"),
+        ("deck.shuffle=[hindu:4,cut]", "one value or two"),
+        ("ties=[push", "brackets"),
+        (["ties=[push]", "ties=[dealer]"], "varied twice"),
+        ("table.limit=[0..9999999]", "more than 2,500 cells"),
+        ({"ties": "push"}, "not a list"),
+    ],
+)
+def test_a_bad_grid_is_explained(vary, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.sweep(vary=vary)
+
+
+def test_a_function_named_best_is_not_taken_for_the_solved_rule(tmp_path):
+    def best(view):
+        return 1 + view.field.index(max(view.field))
+
+    (row,) = ok.sweep(vary="ties=[push]", bet=best, **STAND_ON_6).rows.to_dict("records")
+    assert row["ev"] == pytest.approx(ok.edge(bet=best, **STAND_ON_6).ev)
+    run = {"rounds": 100, "checkpoint": tmp_path / "run.npz"} | STAND_ON_6
+    ok.simulate(bet="best", **run)
+    with pytest.raises(ok.InputError, match="its bets and yours differ"):
+        ok.simulate(bet=best, **run)

@@ -1,0 +1,150 @@
+import os
+import signal
+import socket
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from itertools import islice
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+import oichokabu as ok
+from helpers import STAND_ON_6, seating
+from oichokabu.montecarlo import executor
+from oichokabu.montecarlo.chunks import chunks
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.running.cluster import executor_for
+
+
+def same_tallies(run, other):
+    first, second = run._tally, other._tally
+    arrays = ("counts", "links", "batch_rounds")
+    return first.sums == second.sums and all(
+        (getattr(first, k) == getattr(second, k)).all() for k in arrays
+    )
+
+
+def test_a_real_cluster_loses_and_repeats_nothing_when_a_worker_dies(monkeypatch):
+    options = {"rounds": 30_000_001, "bet": "all", "seed": 1} | STAND_ON_6
+    alone, add, killed = ok.simulate(**options), Tally.add, []
+    local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        Client(cluster) as client,
+    ):
+        workers = client.run(os.getpid)
+
+        def add_then_kill(tally, counted):
+            add(tally, counted)
+            busy = (
+                []
+                if killed or tally.rounds < 10**7
+                else [k for k, tasks in client.processing().items() if tasks]
+            )
+            if busy:
+                killed.append(busy[0])
+                os.kill(workers[busy[0]], signal.SIGKILL)
+
+        monkeypatch.setattr(Tally, "add", add_then_kill)
+        assert same_tallies(ok.simulate(cluster=cluster.scheduler_address, **options), alone)
+        assert killed[0] not in client.nthreads()
+        short = options | {"rounds": 1000}
+        assert same_tallies(ok.simulate(cluster=client, **short), ok.simulate(**short))
+
+
+@pytest.mark.parametrize(
+    ("study", "options", "table"),
+    [
+        (ok.match, {"matches": 2e5}, "seats"),
+        (ok.risk, {"trials": 5000, "rounds": 50}, "fan"),
+        (
+            ok.compare,
+            {"rounds": 1e6, "draw_from": ["top", "bottom"], "shuffle": "cut"},
+            "differences",
+        ),
+    ],
+)
+def test_any_executor_gives_the_same_results(study, options, table):
+    with ThreadPoolExecutor(2) as pool:
+        found = study(cluster=pool, seed=1, **options | STAND_ON_6)
+    pd.testing.assert_frame_equal(
+        getattr(found, table),
+        getattr(study(seed=1, **options | STAND_ON_6), table),
+        check_exact=True,
+    )
+
+
+def test_precision_and_packed_stretches_stop_at_the_same_round(monkeypatch):
+    monkeypatch.setattr("oichokabu.montecarlo.chunks.LARGEST_CHUNK", 256)  # for long stretches
+    options = {"precision": 0.002, "bet": "column:1,2", "seed": 1} | STAND_ON_6
+    with ThreadPoolExecutor(2) as pool:
+        assert same_tallies(ok.simulate(cluster=pool, **options), ok.simulate(**options))
+
+
+class Counting(Executor):
+    """It answers at once, with no work done."""
+
+    def __init__(self):
+        self.tasks = []
+
+    def submit(self, _work, task):
+        self.tasks.append(task)
+        answer = Future()
+        answer.set_result([])
+        return answer
+
+
+def test_tasks_in_flight_stay_bounded():
+    executor = Counting()
+    dealt = executor_for(4, executor).deal(Runner(seating(), 1).job, chunks(10**13))
+    for taken, _ in enumerate(islice(dealt, 1000)):
+        assert len(executor.tasks) - taken <= 2 * 4 + 2
+    assert max(map(len, executor.tasks)) == 256
+
+
+def test_a_worker_with_another_release_is_refused():
+    with pytest.raises(ok.InputError, match="another release"):
+        executor._deal_stretch("0" * 12, b"", [])
+
+
+@pytest.mark.parametrize("port_is_open", [False, True])
+def test_an_unreachable_scheduler_is_explained(monkeypatch, port_is_open):
+    monkeypatch.setattr("oichokabu.running.cluster._CONNECT_SECONDS", 0.3)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        if port_is_open:
+            deaf.listen()
+        with pytest.raises(ok.InputError, match="cluster: no Dask scheduler answers at"):
+            ok.simulate(cluster=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+def test_a_scheduler_that_goes_away_is_explained(monkeypatch):
+    monkeypatch.setattr("oichokabu.running.cluster._RECOUNT_SECONDS", 0.1)
+    local = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=0, **local) as cluster, Client(cluster, timeout=1) as client:
+        with pytest.warns(UserWarning, match="no workers yet"):
+            remote = executor_for(1, client)
+
+        def chunks_then_no_scheduler():
+            yield from chunks(64)
+            cluster.close()
+
+        with pytest.raises(ok.InputError, match="cluster: the scheduler has gone"):
+            list(remote.deal(Runner(seating(), 1).job, chunks_then_no_scheduler()))
+    with pytest.raises(ok.InputError, match="the client is closed"):
+        ok.simulate(cluster=client)
+
+
+def test_a_failing_cluster_leaves_a_checkpoint_to_go_on_from(tmp_path):
+    class Failing(ThreadPoolExecutor):
+        def submit(self, work, task):
+            if task[0].number == 50:
+                raise RuntimeError("lost")
+            return super().submit(work, task)
+
+    options = {"rounds": 1e5, "seed": 1} | STAND_ON_6
+    with Failing(1) as pool, pytest.raises(ok.InputError, match=r"lost.*goes on from the 4,928"):
+        ok.simulate(cluster=pool, threads=1, checkpoint=tmp_path / "run.npz", **options)
+    resumed = ok.simulate(checkpoint=tmp_path / "run.npz", **options)
+    assert same_tallies(resumed, ok.simulate(**options))
