@@ -67,7 +67,8 @@ class ExactBet:
 
     def ev_scored_by(self, outcomes: Outcomes) -> float:
         """The ev of the same cards and choices, under these rules for the showdown."""
-        gain = np.vdot(self._hands, outcomes.payoffs[outcomes.of_lone_bet]) / HUNDREDTHS
+        # `sum` adds in pairs. A dot product of a million terms can be off by 1e-12.
+        gain = (self._hands * outcomes.payoffs[outcomes.of_lone_bet]).sum() / HUNDREDTHS
         return float(gain / (self.bet_share or np.nan))
 
 
