@@ -12,8 +12,9 @@ from oichokabu.commands.shuffles.answers import fewest_passes
 from oichokabu.commands.shuffles.study import SAVED_FILES
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.stats.batches import Estimate
-from oichokabu.stats.estimates import results_by, run_quantile, totals
+from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.groups import results_by
+from oichokabu.stats.totals import totals
 from oichokabu.stats.verdicts import verdict
 
 STAND_ON = {"player": "stand-on:6", "dealer": "stand-on:5", "bet": "all"}
@@ -65,10 +66,10 @@ def test_intervals_from_tables_cover_95_times_in_100():
     for seed in range(runs):
         tally = Runner(table, seed).deal(20_000, ChunkExecutor(1), lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, ["column"]).iloc[0]
-        miss, naive_se = abs(figures.ev - exact), 1 / math.sqrt(tally.rounds)
+        miss, naive_se = abs(figures.ev.value - exact), 1 / math.sqrt(tally.rounds)
         covered.append(
             (
-                miss < run_quantile(tally) * figures.se,
+                miss < figures.ev.estimate().half_width,
                 row["ev_low"] < exact < row["ev_high"],
                 miss < 1.96 * naive_se,
             )

@@ -65,7 +65,7 @@ def test_more_rounds_extend_a_finished_run(tmp_path, table):
 KILLED_WHILE_SAVING = """
 import itertools, os, signal
 from oichokabu.cli.app import main
-from oichokabu.commands import checkpoint
+from oichokabu.running import checkpoint
 
 saves = itertools.count(1)
 def fsync(descriptor):

@@ -11,7 +11,8 @@ import oichokabu as ok
 from helpers import Z_LIMIT, seating
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.stats.estimates import KEYS, results_by, totals
+from oichokabu.stats.groups import KEYS, results_by
+from oichokabu.stats.totals import totals
 
 SEATS = [
     {
@@ -103,7 +104,7 @@ def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
         runner = Runner(table, seed)
         tally = runner.deal(3000, ChunkExecutor(1), lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, []).iloc[0]
-        headline.append((figures.ev - exact) / figures.se)
+        headline.append((figures.ev.value - exact) / figures.ev.se)
         covered.append(row["ev_low"] < exact < row["ev_high"])
     assert abs(np.std(headline) - 1) < Z_LIMIT / math.sqrt(2 * runs)
     assert stats.binomtest(sum(covered), runs, 0.95).pvalue > 0.001

@@ -1,12 +1,9 @@
 """Figures as text. Simulated ones are rounded to what their errors support."""
 
 import math
-from statistics import NormalDist
 
 _MOST_DECIMALS = 8
 MISSING = "–"
-# Standard errors to the end of a 95% interval.
-NORMAL_QUANTILE = NormalDist().inv_cdf(0.975)
 
 
 def decimals_for(error: float, digits: int = 2) -> int:

@@ -17,7 +17,9 @@ from oichokabu.policy.seating import Seating
 from oichokabu.running.checkpoint import Checkpoint
 from oichokabu.running.cluster import ClusterError
 from oichokabu.running.sampler import deferred_interrupt, warm_up
-from oichokabu.stats.estimates import FEWEST_FOR_INTERVAL, run_quantile, totals
+from oichokabu.stats.estimate import quantile
+from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
+from oichokabu.stats.totals import totals
 
 FEWEST_FOR_PRECISION = 100_000
 # A run that has not yet met a rare, large payout shows a small spread, and would be the first to
@@ -115,8 +117,8 @@ class LongRun:
             return math.nan
         staked = max(sum(bet.stake for bet in book) for book in self._runner.seating.books)
         largest = staked * int(abs(cells.outcomes.payoffs[cells.reachable]).max()) / HUNDREDTHS
-        variance = found.se**2 + _UNSEEN * (largest / found.staked) ** 2
-        return run_quantile(self._tally) * math.sqrt(variance)
+        variance = found.ev.se**2 + _UNSEEN * (largest / found.staked) ** 2
+        return quantile(freedom=found.ev.freedom) * math.sqrt(variance)
 
     def _seconds(self) -> float:
         return self._earlier + time.perf_counter() - self._started

@@ -13,7 +13,7 @@ from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.space import Mask
-from oichokabu.stats.batches import Batches, Sampled
+from oichokabu.stats.ratio import Ratio
 
 # A column or a selection of rows, worked out from the table.
 Column = Callable[[pd.DataFrame], Any]
@@ -63,12 +63,13 @@ class Cases:
     def frequency(self, where: Column) -> float:
         return float(self.weights[:, self._rows(where)].sum() / self.rounds.sum())
 
-    def mean(self, column: Column, where: Column) -> Sampled:
+    def mean(self, column: Column, where: Column) -> Ratio:
         rows = self._rows(where)
         weights, values = self.weights[:, rows], np.asarray(column(self.hands), np.float64)[rows]
-        return Batches(weights @ values, weights.sum(axis=1), self.rounds, self.rounds.sum()).ratio
+        sums, units = (weights @ values, weights.sum(axis=1)), int(self.rounds.sum())
+        return Ratio.of_batches(*sums, self.rounds, cases=int(weights.sum()), units=units)
 
-    def spread(self, column: Column, where: Column) -> Sampled:
+    def spread(self, column: Column, where: Column) -> Ratio:
         """The standard deviation."""
         centre = self.mean(column, where).value
         return self.mean(lambda hands: (column(hands) - centre) ** 2, where).root()

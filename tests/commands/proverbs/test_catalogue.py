@@ -17,7 +17,7 @@ from oichokabu.commands.proverbs.trial import exact_evidence, judged
 from oichokabu.output.document import as_text
 from oichokabu.output.text import LANGUAGES, Text
 from oichokabu.running.request import requested
-from oichokabu.stats.batches import Sampled
+from oichokabu.stats.ratio import Ratio
 
 # Enumerated elsewhere: kabufuda, a player who stands on 6, a dealer who stands on 5.
 EXPECTED = {
@@ -217,7 +217,7 @@ def test_a_real_shuffle_is_judged_by_simulation_with_a_wider_interval():
 )
 def test_verdicts_from_simulation_alone(value, se, verdict):
     residuals = np.resize([1.0, -1.0], 32) * se * math.sqrt(31) / 32
-    sampled = Sampled(value, residuals, np.full(32, 1000), 32_000, 32_000)
+    sampled = Ratio(value, residuals, np.full(32, 1 / 32), 31, 32_000, 32_000)
     assert sampled.estimate().se == pytest.approx(se)
     assert above_zero(Quantity(sampled=sampled), 0.005) == verdict
 

@@ -27,7 +27,8 @@ from oichokabu.running.records import as_record, figures_of, setting_of
 from oichokabu.running.request import files_in, requested
 from oichokabu.running.result import Result
 from oichokabu.running.sampler import sampler_for
-from oichokabu.stats.batches import Batches, difference
+from oichokabu.stats.batches import batched_ev
+from oichokabu.stats.ratio import Ratio
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -148,7 +149,7 @@ def compare(
         tally = sampler.tally(seating, wanted)
         run = Run._of(seating, RunSoFar(tally), exact, sampler, lang)
         rows.append({"variant": label} | {name: getattr(run, name) for name in _FIGURES})
-        batches.append(Batches.of(tally))
+        batches.append((batched_ev(tally), batched_ev(tally, per_round=True)))
     differences = [
         {"variant": row["variant"], "minus": labels[0]}
         | _difference(later, batches[0])
@@ -206,7 +207,6 @@ def _label(request: SeatingRequest, varied: Sequence[str]) -> str:
     return ", ".join(f"{name.replace('_', '-')} {words[name]}" for name in varied)
 
 
-def _difference(later: Batches, first: Batches) -> dict[str, float]:
-    ev, se, half_width = difference(later, first)
-    by_stake = {"ev": ev, "se": se, "ev_low": ev - half_width, "ev_high": ev + half_width}
-    return by_stake | difference(later.per_round(), first.per_round()).columns("ev_per_round")
+def _difference(later: Sequence[Ratio], first: Sequence[Ratio]) -> dict[str, float]:
+    by_stake, by_round = ((own - other).estimate() for own, other in zip(later, first, strict=True))
+    return by_stake.as_ev() | by_round.columns("ev_per_round")

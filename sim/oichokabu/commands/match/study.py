@@ -33,7 +33,7 @@ from oichokabu.running.records import as_record, figures_of, rules_of, summary_r
 from oichokabu.running.request import files_in, requested, requested_rules
 from oichokabu.running.result import Result
 from oichokabu.running.sampler import sampler_for, warm_up
-from oichokabu.stats.estimates import FEWEST_FOR_INTERVAL
+from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,8 +10,7 @@ from oichokabu.game.match import REASONS
 from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.loops.match_tally import BINS_EACH_WAY, MatchTally
-from oichokabu.stats.batches import Batches
-from oichokabu.stats.estimates import Moments
+from oichokabu.stats.ratio import Ratio
 
 
 def seat_table(tally: MatchTally) -> pd.DataFrame:
@@ -39,8 +38,8 @@ def place_table(tally: MatchTally, rounds: int) -> pd.DataFrame:
     """For each round. The dealer's stake is that of all the players."""
     staked = tally.place_staked / (rounds * tally.matches.sum())
     staked[0] = staked.sum()
-    net = Moments.of(tally.place_net, tally.matches.sum(), rounds * HUNDREDTHS)
-    return pd.DataFrame({"place": range(len(staked)), "staked": staked, **net.columns("mean")})
+    net = Ratio.mean(tally.place_net, tally.matches.sum(), rounds * HUNDREDTHS).estimate()
+    return pd.DataFrame({"place": range(len(staked)), "staked": staked, **net.columns("mean", "")})
 
 
 def term_table(tally: MatchTally) -> pd.DataFrame:
@@ -50,8 +49,10 @@ def term_table(tally: MatchTally) -> pd.DataFrame:
     by_reason = tally.terms.sum(axis=1).astype(np.float64)
     every, rows = by_reason.sum(axis=1), []
     for reason, own in (*zip(REASONS, by_reason.transpose(1, 0, 2), strict=True), ("any", every)):
-        share = Batches(own[:, 0], every[:, 0], in_batch, matches).ratio.estimate()
-        length = Batches(own[:, 1], own[:, 0], in_batch, matches).ratio.estimate()
+        share, length = (
+            Ratio.of_batches(x, w, in_batch, cases=w.sum(), units=matches).estimate()
+            for x, w in ((own[:, 0], every[:, 0]), (own[:, 1], own[:, 0]))
+        )
         counted = {"reason": reason, "terms": int(own[:, 0].sum())}
         rows.append(counted | share.columns("share") | length.columns("rounds"))
     return pd.DataFrame(rows)
@@ -78,7 +79,7 @@ def score_table(tally: MatchTally, names: Sequence[str], bin_width: int) -> pd.D
 
 
 def _results(net: F64, wins: F64, matches: I64 | np.int64) -> pd.DataFrame:
-    score, won = Moments.of(net, matches, HUNDREDTHS), Moments.of(wins, matches)
-    return pd.DataFrame(
-        score.columns("mean") | {"sd": score.sd} | won.columns("win_share", "win_share_")
-    )
+    score = Ratio.mean(net, matches, HUNDREDTHS).estimate()
+    won = Ratio.mean(wins, matches).estimate()
+    spread = {"sd": score.se * np.sqrt(matches)}
+    return pd.DataFrame(score.columns("mean", "") | spread | won.columns("win_share"))

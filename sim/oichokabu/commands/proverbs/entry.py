@@ -10,8 +10,8 @@ from oichokabu.game.round import TIE
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.space import Mask
-from oichokabu.stats.batches import Estimate
-from oichokabu.stats.estimates import CONFIDENCE
+from oichokabu.stats.estimate import CONFIDENCE, Estimate
+from oichokabu.stats.verdicts import is_real, verdict
 
 HOLDS, FAILS, DEPENDS, NO_EFFECT = "holds", "fails", "depends", "no-effect"
 INCONCLUSIVE, NOT_A_CLAIM, NOT_APPLICABLE = "inconclusive", "not-a-claim", "not-applicable"
@@ -90,7 +90,7 @@ class Proverb(ABC):
 def estimate_of(quantity: Quantity) -> Estimate:
     """Its interval is widened for the number of tests if no exact value stands behind it."""
     if quantity.sampled is None:
-        return Estimate(math.nan, math.nan, math.nan)
+        return Estimate()
     return quantity.sampled.estimate(TOGETHER if math.isnan(quantity.exact) else CONFIDENCE)
 
 
@@ -98,10 +98,9 @@ def above_zero(effect: Quantity, margin: float) -> str:
     """The verdict on a claim that the effect is above 0."""
     if not math.isnan(effect.exact):
         return NO_EFFECT if abs(effect.exact) <= TIE else HOLDS if effect.exact > 0 else FAILS
-    value, _, half_width = estimate_of(effect)
-    if abs(value) > half_width:
-        return HOLDS if value > 0 else FAILS
-    return NO_EFFECT if abs(value) + half_width < margin else INCONCLUSIVE
+    if is_real(estimate := estimate_of(effect)):
+        return HOLDS if estimate.value > 0 else FAILS
+    return verdict(estimate, margin)
 
 
 def holds_if(true: bool) -> str:

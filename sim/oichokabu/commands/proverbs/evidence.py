@@ -13,8 +13,8 @@ from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.routine import UNIFORM
 from oichokabu.policy.space import Mask, Situation, Space
-from oichokabu.stats.batches import Sampled
 from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
+from oichokabu.stats.ratio import Ratio
 
 Engine = Enumerated | Simulated
 
@@ -27,7 +27,7 @@ class Quantity:
     """A figure from either engine or both. `frequency` is how often its rarest part arises."""
 
     exact: float = math.nan
-    sampled: Sampled | None = None
+    sampled: Ratio | None = None
     frequency: float = 1.0
 
     def __neg__(self) -> "Quantity":
@@ -118,7 +118,7 @@ class Evidence:
     def drawing_from(self, position: str, deck: Deck | None = None) -> Quantity:
         """The ev with this draw position, minus that with the top card."""
 
-        def shift(dealt: Simulated, each: Deck) -> Sampled:
+        def shift(dealt: Simulated, each: Deck) -> Ratio:
             return dealt.drawing_from(position, each) - dealt.drawing_from("top", each)
 
         return self._carried(
@@ -126,7 +126,7 @@ class Evidence:
         )
 
     def _carried(
-        self, measure: Callable[[Simulated, Deck], Sampled], deck: Deck | None, uniform: Deck
+        self, measure: Callable[[Simulated, Deck], Ratio], deck: Deck | None, uniform: Deck
     ) -> Quantity:
         """With no `deck`, under the table's own."""
         own = self.rules.deck
@@ -140,7 +140,7 @@ class Evidence:
         return self._asked(cases, lambda each: each.mean(column, where), where)
 
     def _asked(
-        self, cases: Callable[[Engine], Cases], measure: Callable[[Cases], Sampled], where: Column
+        self, cases: Callable[[Engine], Cases], measure: Callable[[Cases], Ratio], where: Column
     ) -> Quantity:
         exact = cases(self.enumerated)
         if not (frequency := exact.frequency(where)):

@@ -12,8 +12,9 @@ from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.batches import Batches, Sampled
+from oichokabu.stats.batches import batched_ev, ev_after
 from oichokabu.stats.cases import Cases, holding
+from oichokabu.stats.ratio import Ratio
 
 
 class Deck(NamedTuple):
@@ -32,8 +33,8 @@ class Simulated:
         self._lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
         self._runs: dict[object, Cases] = {}
         self._longer: dict[int, Simulated] = {1: self}
-        self._after: dict[tuple[Deck, frozenset[HandValue]], Sampled] = {}
-        self._positions: dict[tuple[Deck, str], Sampled] = {}
+        self._after: dict[tuple[Deck, frozenset[HandValue]], Ratio] = {}
+        self._positions: dict[tuple[Deck, str], Ratio] = {}
 
     def longer(self, times: int) -> "Simulated":
         if times not in self._longer:
@@ -55,21 +56,20 @@ class Simulated:
     def backed(self, situation: Situation) -> Cases:
         return self._run(None, situation)
 
-    def after(self, hands: frozenset[HandValue], deck: Deck) -> Sampled:
+    def after(self, hands: frozenset[HandValue], deck: Deck) -> Ratio:
         """The ev of a round after the dealer held one of these, minus that after any other."""
         if (deck, hands) not in self._after:
             tally = self._sampler.tally(self._table(deck), self._rounds(deck))
-            self._after[deck, hands] = (
-                Batches.after(tally, lambda hand, _: hand in hands).ratio
-                - Batches.after(tally, lambda hand, _: hand not in hands).ratio
+            self._after[deck, hands] = ev_after(tally, lambda hand, _: hand in hands) - ev_after(
+                tally, lambda hand, _: hand not in hands
             )
         return self._after[deck, hands]
 
-    def drawing_from(self, position: str, deck: Deck) -> Sampled:
+    def drawing_from(self, position: str, deck: Deck) -> Ratio:
         if (deck, position) not in self._positions:
             table = self._table(deck, {"deck.draw_from": position})
             tally = self._sampler.tally(table, self._rounds(deck))
-            self._positions[deck, position] = Batches.of(tally).ratio
+            self._positions[deck, position] = batched_ev(tally)
         return self._positions[deck, position]
 
     def _run(

@@ -54,7 +54,9 @@ def elsewhere_table(trials: Sequence[Trial]) -> pd.DataFrame:
 
 
 def _figures(quantity: Quantity) -> dict[str, Any]:
-    value, se, half_width = estimate_of(quantity)
     cases = math.nan if quantity.sampled is None else quantity.sampled.cases
-    figures = quantity.exact, value, se, value - half_width, value + half_width, cases
-    return dict(zip(_FIGURES, figures, strict=True))
+    return {
+        "exact": quantity.exact,
+        **estimate_of(quantity).columns("estimate", ""),
+        "cases": cases,
+    }

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from oichokabu.commands.report.findings import Findings, ranked_cards
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph
-from oichokabu.output.numbers import NORMAL_QUANTILE, exact_percent, plus_minus, share
+from oichokabu.output.numbers import exact_percent, plus_minus, share
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import EQUILIBRIUM
+from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
 def answer(found: Findings) -> Iterator[Block]:

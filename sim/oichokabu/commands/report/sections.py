@@ -22,7 +22,7 @@ from oichokabu.output.rule_words import rule_sentences, special_table
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text, series
 from oichokabu.stats.cases import Cases, every_hand
-from oichokabu.stats.estimates import proportion
+from oichokabu.stats.estimate import proportion
 
 
 def rules(found: Findings, _files: Attachments) -> Iterator[Block]:

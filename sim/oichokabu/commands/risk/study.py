@@ -35,7 +35,8 @@ from oichokabu.running.records import as_record, figures_of, setting_of, summary
 from oichokabu.running.request import files_in, requested
 from oichokabu.running.result import Result
 from oichokabu.running.sampler import sampler_for, warm_up
-from oichokabu.stats.estimates import Moments, proportion
+from oichokabu.stats.estimate import proportion
+from oichokabu.stats.ratio import Ratio
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -190,7 +191,7 @@ def risk(
     exact_ruin, exact_goal = table.exact_chances(terms, length)
     ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)
     goal_figures = (*proportion(tally.reached[-1], times), exact_goal) if target else [math.nan] * 5
-    gain = Moments.of(tally.gain_sums, times, HUNDREDTHS).columns("gain", "gain_")
+    gain = Ratio.mean(tally.gain_sums, times, HUNDREDTHS).estimate().columns("gain")
     figures = dict(
         zip(
             ("reached", "reached_se", "reached_low", "reached_high", "reached_exact"),
@@ -212,7 +213,7 @@ def risk(
         ruin_high=ruin_high,
         ruin_exact=exact_ruin,
         **figures,
-        **{name: float(each) for name, each in gain.items()},
+        **gain,
         **advantage._asdict(),
         edge_kind=edge_kind(table.seating, only=None if side == "dealer" else 0),
         fan=tally.fan(),

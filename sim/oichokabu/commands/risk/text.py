@@ -7,16 +7,10 @@ from typing import Any
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.output.document import Block, Paragraph, Table
-from oichokabu.output.numbers import (
-    NORMAL_QUANTILE,
-    exact_percent,
-    percent,
-    plus_minus,
-    points,
-    share,
-)
+from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
+from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 Found = Mapping[str, Any]
 

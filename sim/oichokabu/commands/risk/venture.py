@@ -29,7 +29,9 @@ from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.progress import Bars
 from oichokabu.policy.seating import SeatingRequest
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.estimates import results_by, run_quantile, totals
+from oichokabu.stats.estimate import quantile
+from oichokabu.stats.groups import results_by
+from oichokabu.stats.totals import totals
 
 EDGE_ROUNDS = 20_000_000
 
@@ -83,7 +85,8 @@ class Venture:
                 self.sign * self._ev, 0.0, kelly or math.nan, 0.0 if kelly else math.nan
             )
         tally = sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
-        bets, _, ev, se, *_ = totals(tally)
+        found = totals(tally)
+        bets, ev, se = found.bets, found.ev.value, found.ev.se
         doubt = 0.0  # the relative error of the variance
         if not self._dealer and len(self.seating.players) > 1:
             seats = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
@@ -92,7 +95,7 @@ class Venture:
             if several or self.seating.rules.deck.carried:  # then its error comes from batches
                 doubt = math.sqrt(2 / (BATCHES - 1))
         ev, se = float(self.sign * ev), float(se)
-        if not ev > run_quantile(tally) * se:
+        if not ev > quantile(freedom=found.ev.freedom) * se:
             return Advantage(ev, se, math.nan, math.nan)
         # To second order, the Kelly share is the mean return over its mean square.
         square = se**2 * min(bets, tally.rounds) + ev**2

@@ -6,7 +6,7 @@ import pandas as pd
 
 from oichokabu.output.numbers import plus_minus
 from oichokabu.output.text import Text
-from oichokabu.stats.estimates import CONFIDENCE, normal_quantile
+from oichokabu.stats.estimate import CONFIDENCE, quantile
 
 
 class Enough(NamedTuple):
@@ -28,9 +28,9 @@ def fewest_passes(rows: pd.DataFrame, gather: str, cut: bool, margin: float) -> 
     passes = None if passing.empty else int(passing.index[0])
 
     nearest = rows[rows["passes"] == (rows["passes"].max() if passes is None else passes - 1)]
-    half_width = normal_quantile(1 - (1 - CONFIDENCE) / (2 * len(rows)))
+    together = quantile(1 - (1 - CONFIDENCE) / (2 * len(rows)))
     past = any(
-        (nearest[name].abs() - half_width * nearest[f"{name}_se"] > margin).any()
+        (nearest[name].abs() - together * nearest[f"{name}_se"] > margin).any()
         for name in ("shift", "link")
     )
     return Enough(passes, fewer_fail=past)

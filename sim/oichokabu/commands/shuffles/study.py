@@ -21,7 +21,6 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.document import Block
 from oichokabu.output.folders import write_folder
-from oichokabu.output.numbers import NORMAL_QUANTILE
 from oichokabu.output.paths import Folder
 from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.output.text import Text
@@ -35,8 +34,9 @@ from oichokabu.running.records import as_record, figures_of, setting_of, summary
 from oichokabu.running.request import files_in, requested
 from oichokabu.running.result import Result
 from oichokabu.running.sampler import Sampler, sampler_for, warm_up
-from oichokabu.stats.batches import Batches, Estimate, difference
-from oichokabu.stats.estimates import CONFIDENCE, run_quantile, totals
+from oichokabu.stats.batches import batched_ev, ev_after
+from oichokabu.stats.estimate import CONFIDENCE, Estimate
+from oichokabu.stats.totals import totals
 from oichokabu.stats.verdicts import verdict
 
 if TYPE_CHECKING:
@@ -233,29 +233,28 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
 
 def _uniform(seating: Seating, rounds: int, sampler: Sampler) -> Estimate:
     # Another seed, so that its error is independent of every row's.
-    figures = totals(sampler.independent.tally(seating, rounds))
-    return Estimate(figures.ev, figures.se, NORMAL_QUANTILE * figures.se)
+    return totals(sampler.independent.tally(seating, rounds)).ev.estimate()
 
 
 def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:
-    figures = totals(tally)
-    shift_se = math.hypot(figures.se, uniform.se)
-    shift = Estimate(uniform.value - figures.ev, shift_se, run_quantile(tally) * shift_se)
-    link = difference(
-        Batches.after(tally, lambda _, result: result == "lost"),
-        Batches.after(tally, lambda _, result: result == "won"),
+    ev = totals(tally).ev.estimate()
+    shift_se = math.hypot(ev.se, uniform.se)
+    shift = Estimate(
+        uniform.value - ev.value, shift_se, ev.half_width * shift_se / (ev.se or math.nan)
     )
-    edge = {"ev": figures.ev, "se": figures.se, "house_edge": -figures.ev}
+    lost = ev_after(tally, lambda _, result: result == "lost")
+    link = (lost - ev_after(tally, lambda _, result: result == "won")).estimate()
+    edge = {"ev": ev.value, "se": ev.se, "house_edge": -ev.value}
     return edge | shift.columns("shift") | link.columns("link")
 
 
 def _positions(tallies: dict[str, Tally], margin: float) -> pd.DataFrame:
     """How each custom moves the house edge from the top card's. The intervals hold together."""
-    top, customs = Batches.of(tallies["top"]), POSITIONS[1:]
+    top, customs = batched_ev(tallies["top"]), POSITIONS[1:]
     together = 1 - (1 - CONFIDENCE) / len(customs)
     rows = []
     for position in customs:
-        shift = difference(top, Batches.of(tallies[position]), together)
+        shift = (top - batched_ev(tallies[position])).estimate(together)
         rows.append(
             {"draw_from": position, **shift.columns("shift"), "verdict": verdict(shift, margin)}
         )

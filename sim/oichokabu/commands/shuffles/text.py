@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from oichokabu.commands.shuffles.study import POSITIONS, ShuffleStudy
 from oichokabu.output.document import Block, Table, lines
-from oichokabu.output.numbers import NORMAL_QUANTILE, exact_percent, plus_minus
+from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
 def tell_shuffles(study: ShuffleStudy, text: Text) -> Iterator[Block]:

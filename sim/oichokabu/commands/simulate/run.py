@@ -25,16 +25,9 @@ from oichokabu.running.long_run import RunSoFar
 from oichokabu.running.records import as_record, figures_of, setting_of, summary_row
 from oichokabu.running.result import Result
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.estimates import (
-    CONFIDENCE,
-    FEWEST_FOR_INTERVAL,
-    KEYS,
-    PREVIOUS_KEYS,
-    exact_by,
-    results_by,
-    run_quantile,
-    totals,
-)
+from oichokabu.stats.estimate import CONFIDENCE
+from oichokabu.stats.groups import KEYS, PREVIOUS_KEYS, exact_by, results_by
+from oichokabu.stats.totals import totals
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,7 +90,7 @@ class Run(Result):
         tally = dealt.tally
         return cls(
             rounds=tally.rounds,
-            **totals(tally)._asdict(),
+            **totals(tally).figures(),
             exact=math.nan if exact is None else exact.ev,
             seed=sampler.seed,
             threads=sampler.executor.threads,
@@ -136,10 +129,8 @@ class Run(Result):
         """A confidence interval for `ev`. NaN below 30 bets or tables, or if all ended alike."""
         if not 0 < confidence < 1:
             raise InputError(f"confidence: {shown(confidence)} will not do. Write it as in 0.95.")
-        if self.bets < FEWEST_FOR_INTERVAL or not self.se:
-            return math.nan, math.nan
-        half_width = run_quantile(self._tally, confidence) * self.se
-        return self.ev - half_width, self.ev + half_width
+        estimate = totals(self._tally).ev.estimate(confidence)
+        return estimate.low, estimate.high
 
     def by(self, *keys: str | list[str]) -> pd.DataFrame:
         """The players' results, one row for each combination of the keys that occurred.

@@ -4,8 +4,6 @@ A run shows only the choice that its policy makes. So the same decks are dealt t
 player who always stands and to one who always draws, and the two are compared batch by batch.
 """
 
-import math
-
 import pandas as pd
 
 from oichokabu.analysis.lone_bet import Action, dealer_has_an_answer, forced, lone_bet
@@ -13,13 +11,12 @@ from oichokabu.game.cards import TOTALS
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import PAIR_TOTALS, Space
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.batches import Estimate
 from oichokabu.stats.cases import Cases, gain, holding
+from oichokabu.stats.estimate import Estimate
 
 MOST_ROUNDS = 10**8
 
 _ACTIONS: tuple[Action, Action] = ("stand", "draw")
-_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
 
 
 def stand_or_draw(seating: Seating, rounds: int, sampler: Sampler) -> pd.DataFrame:
@@ -46,6 +43,6 @@ def stand_or_draw(seating: Seating, rounds: int, sampler: Sampler) -> pd.DataFra
             ("draw", draw, known[1]),
             ("stand_minus_draw", stand - draw, all(known)),
         ):
-            row |= (value.estimate() if shown else _UNKNOWN).columns(name)
+            row |= (value.estimate() if shown else Estimate()).columns(name)
         rows.append(row)
     return pd.DataFrame(rows)

@@ -11,7 +11,7 @@ from oichokabu.output.names import special_name
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points
 from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
-from oichokabu.stats.estimates import run_quantile
+from oichokabu.stats.totals import totals
 
 _SHARES = ("win", "push", "loss")
 
@@ -67,7 +67,7 @@ def _headline(run: Run, text: Text) -> list[str]:
         text("shares", bets=run.bets, **shares),
     ]
     if run.staked != run.rounds and not math.isnan(half_width):
-        half_width = run_quantile(run._tally) * run.ev_per_round_se
+        half_width = totals(run._tally).ev_per_round.estimate().half_width
         lines.append(text("per_round", gain=points(run.ev_per_round, half_width)))
     return lines
 

@@ -8,7 +8,7 @@ from oichokabu.output.setting import edge_kind
 from oichokabu.policy.bets import BEST, BetRule, FixedBet, bet_weights
 from oichokabu.policy.seating import SeatingRequest
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.estimates import totals
+from oichokabu.stats.totals import totals
 
 
 def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[str, Any]:
@@ -22,8 +22,8 @@ def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[s
         table = replace(seating, players=(replace(player, bet=bet),))
         if table.one_bet and not request.rules.deck.carried:
             return blind.weighted(bet_weights(bet)).ev, 0.0
-        found = totals(sampler.tally(table, rounds))
-        return found.ev, found.se
+        found = totals(sampler.tally(table, rounds)).ev
+        return found.value, found.se
 
     fixed = FixedBet("column:1", (1,))
     values = {"blind": value(fixed), "best_column": value(solver.best_columns(BEST, blind))}

@@ -8,8 +8,9 @@ import pandas as pd
 
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
-from oichokabu.output.numbers import NORMAL_QUANTILE, exact_percent, plus_minus
+from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.text import Text
+from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 _FAIREST_SHOWN = 6
 
