@@ -13,7 +13,8 @@ from oichokabu.montecarlo.random.decks import UniformDecks, shuffle
 from oichokabu.montecarlo.random.streams import random_words
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.progress import SILENT
-from oichokabu.running.request import requested
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
 
 BLOCKS, TURNS = 20_000, 5
 
@@ -32,7 +33,7 @@ def deal_cards(cards: U8, decks: UniformDecks, words: U64) -> None:
 
 
 def seconds_per_round(bet: str) -> dict[str, float]:
-    request = requested({"rules": "kabufuda", "player": "goke", "dealer": "goke", "bet": bet})
+    request = read_request(Options(player="goke", dealer="goke", bet=bet))
     worker = Runner(Solver(request.rules, SILENT).seat(request), 1).worker()
     assert isinstance(worker, UniformWorker)
     seed_chance(worker.chance, 1, 0)

@@ -13,10 +13,11 @@ from PIL import Image
 
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.trial import COMPARED_PRESETS
+from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.study import compose, description
-from oichokabu.commands.sweep.figures import both_edges
+from oichokabu.commands.sweep.figures import edge_pairs
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.output import document as doc
 from oichokabu.output.csv_files import write_csv
@@ -24,7 +25,7 @@ from oichokabu.output.folders import write_folder
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.style import saved_figure
 from oichokabu.output.text import Text
-from oichokabu.running.options import DEFAULT_REPORT_ROUNDS
+from oichokabu.running.options import Options
 
 HERE, TEXT, SEED = Path(__file__).parent, Text("en"), 1
 # The others do without a figure for each proverb, to keep this folder small.
@@ -64,8 +65,7 @@ def escaped(text: str) -> str:
 
 
 def make_preset(name: str) -> Findings:
-    policies = {"player": "equilibrium", "dealer": "equilibrium"}
-    found = Findings(preset(name), policies, DEFAULT_REPORT_ROUNDS, SEED, TEXT, progress=True)
+    found = Findings(preset(name), Options(seed=SEED, progress=True), DEFAULT_ROUNDS)
     opening, body, files = compose(found)
     for proverb in () if name == FULLY_ILLUSTRATED else CATALOGUE:
         files.figures.pop(proverb.id, None)
@@ -95,7 +95,7 @@ def make_overview(findings: Sequence[Findings]) -> None:
     write_csv(HERE / "edges.csv", [edges])
     compared = edges[edges["rules"].isin(COMPARED_PRESETS)]
     with saved_figure(HERE / "edges.png") as figure:
-        both_edges(
+        edge_pairs(
             compared,
             compared["rules"].tolist(),
             "The two house edges of each preset",

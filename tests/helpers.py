@@ -4,7 +4,8 @@ from pathlib import Path
 import oichokabu as ok
 from oichokabu.analysis.solver import Solver
 from oichokabu.output.progress import SILENT
-from oichokabu.running.request import requested
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).with_name("data")
@@ -18,7 +19,7 @@ STAND_ON_6 = {"player": "stand-on:6", "dealer": "stand-on:6"}
 
 
 def seating(rules="kabufuda", set=(), **options):
-    request = requested({"rules": rules, "set": set} | STAND_ON_6 | options)
+    request = read_request(Options(rules=rules, set=set, **STAND_ON_6 | options))
     return Solver(request.rules, SILENT).seat(request)
 
 

@@ -11,8 +11,8 @@ from oichokabu.commands.proverbs.trial import exact_evidence, judged
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.sweep.rule_changes import small_changes
 from oichokabu.game.rulebook import PRESETS
-from oichokabu.output.text import Text
-from oichokabu.running.request import requested
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
 
 RESULTS = ROOT / "results"
 
@@ -26,7 +26,7 @@ def test_the_exact_figures_are_current(name):
     def table(file):
         return pd.read_csv(RESULTS / name / f"{file}.csv")
 
-    found = Findings(ok.rules(name), {}, 1, 1, Text("en"))
+    found = Findings(ok.rules(name), Options(seed=1), 1)
     edge, edges = found.edge, [-found.edge.ev_blind, -found.edge.ev_best_column]
     assert ok.rules(RESULTS / name / "report_rules.toml") == found.rules
     assert same(table("edges")["exact"][:2], edges)
@@ -47,7 +47,7 @@ def test_the_exact_figures_are_current(name):
     )
     assert same(table("bets")["ev"], found.bet_values["ev"])
 
-    evidence = exact_evidence(requested({"rules": name}), 0.005, SILENT)[1]
+    evidence = exact_evidence(read_request(Options(rules=name)), 0.005, SILENT)[1]
     effects, rulings = zip(*(judged(each, evidence) for each in CATALOGUE), strict=True)
     assert same(table("proverbs")["exact"], [each.exact for each in effects])
     assert table("proverbs")["verdict"].tolist() == [each.verdict for each in rulings]

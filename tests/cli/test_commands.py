@@ -183,7 +183,7 @@ def test_a_run_says_where_the_limit_cuts_a_seat(write):
 
 def test_options_have_the_names_of_the_functions_arguments():
     for name, command in get_command(app).commands.items():
-        options = {each.name for each in command.params} - {"as_json"}
+        options = {each.name for each in command.params} - {"json"}
         extra = options ^ set(inspect.signature(getattr(ok, name)).parameters)
         assert extra <= ({"rules", "lang"} if name == "rules" else {"progress", "sayings"})
 

@@ -5,7 +5,7 @@ import pytest
 
 import oichokabu as ok
 from helpers import Z_LIMIT
-from oichokabu.commands.compare.study import SAVED_FILES
+from oichokabu.commands.compare.study import Comparison
 
 
 def test_paired_differences_meet_the_exact_ones_and_beat_separate_runs(tmp_path):
@@ -18,7 +18,7 @@ def test_paired_differences_meet_the_exact_ones_and_beat_separate_runs(tmp_path)
     assert difference["exact"] == pytest.approx(0.009939772 - 0.0014166393, abs=1e-9)
     assert abs(difference["ev"] - difference["exact"]) < Z_LIMIT * difference["se"]
     assert difference["se"] < found.variants["se"].min() / 2
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(Comparison._files())
 
 
 def test_the_paired_error_is_that_of_the_rounds_differences(tmp_path):

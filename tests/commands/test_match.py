@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from generated import bet_rules, draw_tables, either, rule_sets
 from helpers import STAND_ON_6, Z_LIMIT
-from oichokabu.commands.match.study import SAVED_FILES
+from oichokabu.commands.match.study import Matches
 from oichokabu.game.carrying import gathered
 from oichokabu.game.match import REASONS, players_round
 from oichokabu.game.rulebook import changed
@@ -165,7 +165,7 @@ def test_out_writes_every_file(usual, tmp_path):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         usual.save(tmp_path, lang="ja")
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(Matches._files())
     assert "nan" not in str(usual)
 
 

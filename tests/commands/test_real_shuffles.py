@@ -9,7 +9,7 @@ from scipy import stats
 import oichokabu as ok
 from helpers import Z_LIMIT, seating
 from oichokabu.commands.shuffles.answers import fewest_passes
-from oichokabu.commands.shuffles.study import SAVED_FILES
+from oichokabu.commands.shuffles.study import ShuffleStudy
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.stats.estimate import Estimate
@@ -227,7 +227,7 @@ def test_the_study_finds_the_unshuffled_decks_effect(tmp_path, lang):
     assert (study.enough, study.enough_with_cut) == (2, 0)
     assert study.positions["verdict"].tolist()[1] == "effect"
     assert {"en": "It can", "ja": "影響することがあります"}[lang] in study.position_answer
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(ShuffleStudy._files())
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 import oichokabu as ok
 from helpers import STAND_ON_6, Z_LIMIT, seating
-from oichokabu.commands.risk.study import SAVED_FILES
+from oichokabu.commands.risk.study import Risk
 from oichokabu.exact.ruin import ruin_and_goal
 from oichokabu.game.round import play_round
 from oichokabu.game.rulebook import changed
@@ -164,7 +164,7 @@ def test_threads_change_nothing_and_out_writes_every_file(tmp_path):
         warnings.simplefilter("error")
         found = ok.risk(threads=3, out=tmp_path, lang="ja", **options)
     assert found.to_dict() == ok.risk(threads=1, **options).to_dict()
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(SAVED_FILES)
+    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(Risk._files())
     assert "nan" not in str(found) + json.dumps(found.to_dict(), allow_nan=False)
 
 

@@ -3,7 +3,8 @@ import warnings
 import pytest
 
 import oichokabu as ok
-from oichokabu.commands.solve.study import CLOSE, SAVED_FILES
+from oichokabu.commands.solve.study import Solution
+from oichokabu.commands.solve.thumbs import CLOSE
 
 
 @pytest.mark.slow
@@ -25,7 +26,7 @@ def test_saved_charts_read_back_to_the_same_value(tmp_path, options, lang):
         (solution.ev, solution.ev_best_column), abs=1e-13
     )
     assert edge.exploitability < 1e-9
-    missing = set(SAVED_FILES) - {path.name for path in tmp_path.iterdir()}
+    missing = set(Solution._files()) - {path.name for path in tmp_path.iterdir()}
     assert missing == (set() if solution.by_dealer_card is not None else {"by_dealer_card.csv"})
 
 

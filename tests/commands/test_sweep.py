@@ -70,7 +70,10 @@ def test_the_fairest_changes_give_what_edge_says():
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_small_change_has_words_of_its_own(name, lang):
     rules, text = ok.rules(name), Text(lang)
-    words = [change_words(each.applied_to(rules), each.path, text) for each in small_changes(rules)]
+    words = [
+        text.spoken(change_words(each.applied_to(rules), each.path))
+        for each in small_changes(rules)
+    ]
     assert len(set(words)) == len(words) > 12
     assert all("{" not in each for each in (*words, *rule_sentences(rules, text)))
 

@@ -7,6 +7,7 @@ import pytest
 from scipy import stats
 
 from helpers import Z_LIMIT
+from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES, aligned
 from oichokabu.montecarlo.random import decks, streams
@@ -129,4 +130,4 @@ def test_a_card_does_not_depend_on_which_others_are_wanted(positions):
 
 def test_a_seed_keeps_its_decks_within_a_stream_version():
     top_cards = (dealt(1, 1)[:12, 0] + 1).tolist()
-    assert (streams.STREAM_VERSION, top_cards) == (1, [1, 4, 8, 1, 8, 7, 10, 3, 5, 1, 5, 7])
+    assert (STREAM_VERSION, top_cards) == (1, [1, 4, 8, 1, 8, 7, 10, 3, 5, 1, 5, 7])

@@ -8,7 +8,6 @@ import pytest
 
 import oichokabu as ok
 from helpers import WORKED_ROUNDS
-from oichokabu.commands.simulate.run import SAVED_FILES
 from oichokabu.output.csv_files import write_csv
 from oichokabu.output.numbers import plus_minus
 from oichokabu.output.text import phrases
@@ -48,7 +47,7 @@ def test_out_writes_every_file_with_every_glyph(tmp_path, lang, rounds):
             rounds=rounds, out=tmp_path, lang=lang, set={"name": r"株 $\oops$"}, **GOKE
         )
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(
-        {*SAVED_FILES} - {"by_previous_round.csv"}
+        {*ok.Run._files()} - {"by_previous_round.csv"}
     )
     assert pd.read_csv(tmp_path / "summary.csv")["ev"].item() == pytest.approx(run.ev)
     assert pd.read_csv(tmp_path / "by_cards.csv")["bets"].sum() == rounds

@@ -18,6 +18,11 @@ from oichokabu.policy.seating import Seating, SeatingRequest
 from oichokabu.policy.space import Floats, Mask
 
 
+def has_exact_value(seating: Seating) -> bool:
+    """The exact engine knows one bet, from a deck in uniform order."""
+    return seating.one_bet and not seating.rules.deck.carried
+
+
 class ExactBet:
     """Seats that never get a bet in change nothing, so the one that does stands for the table."""
 
@@ -80,7 +85,7 @@ class KnownValue(NamedTuple):
 
 
 def known_value(game: OneBetGame, seating: Seating) -> KnownValue | None:
-    if not seating.one_bet or seating.rules.deck.carried:
+    if not has_exact_value(seating):
         return None
     exact = ExactBet(game, seating)
     return KnownValue(exact.ev, exact.outcome_chances)

@@ -1,6 +1,9 @@
 """The deck, totals, and their traditional names."""
 
+from collections import Counter
 from collections.abc import Sequence
+
+from oichokabu.inputs.errors import InputError
 
 Cards = tuple[int, ...]
 
@@ -36,3 +39,11 @@ DRAW_CUSTOMS = {"fourth": "三丁ぎらい", "bottom": "なめ"}
 def total(cards: Sequence[int]) -> int:
     """The last digit of the cards' sum. 9 is best."""
     return sum(cards) % 10
+
+
+def check_copies(cards: Counter[int]) -> None:
+    for card, copies in cards.items():
+        if copies > COPIES:
+            raise InputError(
+                f"{card} is there {copies} times, and the deck has {COPIES}. List each card once."
+            )

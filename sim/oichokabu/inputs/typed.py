@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Integral, Real
 
@@ -13,6 +13,9 @@ from oichokabu.inputs.errors import InputError, shown, suggestion
 _PUNCTUATION = str.maketrans("、。「」ー−‐–—", ",.[]-----")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,4})?")
 _MULTIPLES = {"k": 10**3, "万": 10**4, "m": 10**6, "億": 10**8, "b": 10**9, "g": 10**9, "t": 10**12}
+
+
+Listed = Sequence[int] | int | str
 
 
 def half_width(text: str) -> str:
@@ -80,3 +83,21 @@ def count(value: object, highest: int, fewest: int = 1) -> int:
 def items(text: str) -> list[str]:
     """Split a list typed with commas or spaces. An item left empty stays, to be refused."""
     return re.split(r"\s*,\s*|\s+", keyword(text).strip(", "))
+
+
+def numbers(
+    option: str, given: Iterable[object] | int | None, highest: int, lowest: int = 1
+) -> tuple[int, ...]:
+    """Cards or columns, as a list, a single one, or texts such as "7,8,3"."""
+    if given is None:
+        return ()
+    listed: list[object] = []
+    for part in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if not isinstance(part, str):
+            listed.append(part)
+        elif part.strip():
+            listed += items(part.strip("[] "))
+    try:
+        return tuple(whole_number(each, lowest, highest) for each in listed)
+    except InputError as error:
+        raise InputError(f"{option}: {error} Join several with commas.") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -9,8 +10,8 @@ from oichokabu.output.csv_files import write_csv
 from oichokabu.output.paths import Folder
 from oichokabu.output.progress import SILENT, Bars
 
-# Called with the keyword `figure`.
-Drawing = Callable[..., object]
+# Draws on the matplotlib figure that it is given.
+Drawing = Callable[[Any], object]
 
 
 def write_folder(
@@ -31,5 +32,5 @@ def write_folder(
     with bars.bar("drawing", len(figures)) as advance:
         for name, draw in figures.items():
             with saved_figure(folder / f"{name}.png") as figure:
-                draw(figure=figure)
+                draw(figure)
             advance(1)

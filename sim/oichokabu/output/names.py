@@ -3,6 +3,7 @@
 from oichokabu.game.cards import COLUMN_NAMES, SPECIAL_NAMES, TOTAL_NAMES, Cards
 from oichokabu.game.hands import HandValue, Side, hand_value
 from oichokabu.game.rules import Rules
+from oichokabu.output.numbers import as_points
 from oichokabu.output.text import Phrase, Text
 
 
@@ -33,3 +34,8 @@ def hand_name(
     if counted not in (None, held):
         return text("tell_voided", hand=plain, special=special_name(held.special, text))
     return f"{joined} = {special_name(held.special, text)}"
+
+
+def bet_result(net: int, text: Text) -> str:
+    key = "tell_win" if net > 0 else "tell_loss" if net < 0 else "tell_push"
+    return text(key, points=as_points(abs(net)))

@@ -2,6 +2,8 @@
 
 import math
 
+from oichokabu.game.hands import HUNDREDTHS
+
 _MOST_DECIMALS = 8
 MISSING = "–"
 
@@ -47,3 +49,7 @@ def share(value: float, *, signed: bool = False) -> str:
         return MISSING
     decimals = max(decimals_for(abs(100 * round(value, 9))), 1) if round(value, 9) else 0
     return f"{100 * value:{'+' if signed and decimals else ''}z.{decimals}f}%"
+
+
+def as_points(hundredths: int, sign: str = "") -> str:
+    return f"{hundredths / HUNDREDTHS:{sign if hundredths else ''},.2f}".removesuffix(".00")

@@ -6,7 +6,7 @@ from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, Cards
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import DrawLimits, Rules, SpecialHand
 from oichokabu.output.document import Table
-from oichokabu.output.names import special_name
+from oichokabu.output.names import special_label, special_name
 from oichokabu.output.text import Phrase, Text, series
 
 _HANDS_SHOWN = 12
@@ -60,15 +60,15 @@ def special_table(rules: Rules, text: Text) -> Table:
     return Table(text("table_special_rules"), heads, rows, words=3)
 
 
-def change_words(changed: Rules, path: Sequence[str], text: Text) -> str:
+def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
     """What the rules now say under the key that has these parts."""
     if path[0] == "special":
-        hand, name = changed.special[path[1]], special_name(path[1], text)
+        hand, name = changed.special[path[1]], special_label(path[1])
         value = getattr(hand, path[2])
         key = f"change_{path[2]}" + (
             f"_{str(value).lower()}" if isinstance(value, bool | str) else ""
         )
-        return text(
+        return Phrase(
             key,
             name=name,
             pays=f"{hand.pays:g}",
@@ -76,13 +76,13 @@ def change_words(changed: Rules, path: Sequence[str], text: Text) -> str:
         )
     side, key = path[0], path[-1]
     if key in ("must_draw_below", "must_stand_from"):
-        return text.spoken(_limit(side, key, getattr(getattr(changed, side), key)))
+        return _limit(side, key, getattr(getattr(changed, side), key))
     if key == "may_draw_on":
-        return text("change_no_exemption", side=Phrase(f"the_{side}"))
+        return Phrase("change_no_exemption", side=Phrase(f"the_{side}"))
     if key == "columns":
-        return text("change_columns", count=changed.table.columns)
+        return Phrase("change_columns", count=changed.table.columns)
     words = {"ties": _ties, "pays": _pays, "first_card": _first_card}
-    return text.spoken(words[key](changed))
+    return words[key](changed)
 
 
 def _ties(rules: Rules) -> Phrase:
@@ -159,3 +159,26 @@ def _voids(hand: SpecialHand, text: Text) -> list[Phrase]:
 
 def order_matters(hand: SpecialHand) -> bool:
     return any(len({*cards}) > 1 for cards in hand.cards)
+
+
+def passing_words(rules: Rules, text: Text) -> str:
+    match, limit = rules.match, rules.table.limit
+    amounts = {
+        "loss": match.pass_on_loss * limit,
+        "gain": match.pass_on_gain * limit,
+        "low-total": match.pass_below_total,
+        "count": match.pass_after,
+    }
+    ways = [
+        Phrase(
+            "passes_always" if (reason, each) == ("count", 1) else f"passes_{reason}",
+            amount=f"{each:,.10g}",
+        )
+        for reason, each in amounts.items()
+        if each
+    ]
+    return (
+        text("match_passes", ways=text("passes_joint").join(map(text.spoken, ways)))
+        if ways
+        else text("match_never_passes")
+    )

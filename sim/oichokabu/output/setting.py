@@ -1,7 +1,11 @@
 """What was played, in words, so that no figure travels without it."""
 
+from collections.abc import Iterator
+
 from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.rules import Rules
+from oichokabu.output.document import Block, lines
+from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.draw import BEST_RESPONSE
@@ -65,3 +69,12 @@ def edge_kind(seating: Seating, only: int | None = None) -> str:
 def policy_label(policy: object) -> str:
     """Of a table, or of a name that is still to be solved."""
     return str(getattr(policy, "label", policy))
+
+
+def edge_lines(ev_blind: float, ev_best_column: float, text: Text) -> Iterator[Block]:
+    yield from lines(
+        text("edge_blind", edge=exact_percent(-ev_blind)),
+        text("edge_best", edge=exact_percent(-ev_best_column)),
+        strong=True,
+    )
+    yield from lines(text("edges_exact"))

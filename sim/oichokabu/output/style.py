@@ -1,14 +1,15 @@
 """The one look of every figure, applied without touching the user's matplotlib settings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -16,6 +17,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from rich.cells import cell_len, chop_cells
 
 from oichokabu.output.paths import writing
+from oichokabu.output.text import Text
 
 # From the Okabe-Ito palette, which needs no telling of red from green.
 BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#222222", "#707070"
@@ -66,20 +68,26 @@ def saved_figure(path: Path) -> Iterator[Figure]:
             figure.savefig(path)
 
 
-@contextmanager
-def canvas(figure: Figure | None, *inches: float) -> Iterator[Figure]:
-    """The user's figure or a new one, in our style, and this wide and high if that is given."""
+def drawn(draw: Callable[[Any], object], on: Figure | Axes | None) -> Figure:
+    """Draw on the user's figure or axes, or on a new figure that pyplot can show."""
     with styled():
-        figure = figure or new_figure()
-        if inches:
-            figure.set_size_inches(inches[0], inches[1])
-        yield figure
+        if on is None:
+            import matplotlib.pyplot as plt
+
+            on = plt.figure(figsize=SIZE, layout=_layout())
+        draw(on)
+    return cast(Figure, on.figure)
 
 
-def new_figure() -> Figure:
-    import matplotlib.pyplot as plt
+def axes_of(on: Figure | Axes) -> Axes:
+    return on if isinstance(on, Axes) else on.add_subplot()
 
-    return plt.figure(figsize=SIZE, layout=_layout())
+
+def interval_note(half_widths: "pd.Series[float]", text: Text) -> str:
+    if half_widths.empty:
+        return text("nothing_staked")
+    too_few = [text("figure_too_few")] * int(half_widths.isna().any())
+    return text.joined([text("figure_intervals"), *too_few])
 
 
 def _layout() -> ConstrainedLayoutEngine:

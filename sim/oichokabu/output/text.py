@@ -13,7 +13,7 @@ LANGUAGES = ("en", "ja")
 
 @cache
 def phrases(lang: str) -> dict[str, str]:
-    """The keys under a table are prefixed with its name, as in `kata-pin.meaning`."""
+    """The keys in a section are prefixed with its name, as in `kata-pin.meaning`."""
     found = {}
     for file in sorted(Path(__file__).with_name("wording").glob(f"*.{lang}.toml")):
         for key, value in read_toml(file).items():
@@ -32,15 +32,15 @@ class Phrase:
 
 
 class Text:
-    def __init__(self, lang: str, table: str = "") -> None:
-        """Keys are looked for in `table` first."""
+    def __init__(self, lang: str, section: str = "") -> None:
+        """Keys are looked for in `section` first."""
         with located("lang"):
             self.lang = one_of(lang, LANGUAGES)
-        self._table = table
+        self._section = section
 
     def __call__(self, key: str, /, **values: object) -> str:
         known = phrases(self.lang)
-        template = known.get(f"{self._table}.{key}") or known[key]
+        template = known.get(f"{self._section}.{key}") or known[key]
         return template.format(
             **{
                 name: self.spoken(each) if isinstance(each, Phrase | list) else each
@@ -49,15 +49,18 @@ class Text:
         )
 
     def spoken(self, words: object) -> str:
-        if isinstance(words, list):
-            return self("comma").join(map(self.spoken, words))
+        """A list is joined by commas, and a tuple as sentences."""
+        if isinstance(words, list | tuple):
+            return self("comma" if isinstance(words, list) else "space").join(
+                map(self.spoken, words)
+            )
         return self(words.key, **words.values) if isinstance(words, Phrase) else str(words)
 
     def heads(self, *names: str) -> list[str]:
         return [self(f"head_{name}") for name in names]
 
     def joined(self, sentences: Iterable[object]) -> str:
-        return self("space").join(map(self.spoken, sentences))
+        return self.spoken(tuple(sentences))
 
 
 def series(words: Sequence[object], last: str) -> object:

@@ -1,6 +1,5 @@
 """Bet rules: fixed columns, or a column picked from what is on the table."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -15,6 +14,7 @@ from oichokabu.game.rules import Rules
 from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.typed import items, keyword, whole_number
+from oichokabu.policy.forms import BetPolicy
 from oichokabu.policy.functions import (
     Function,
     ask,
@@ -24,8 +24,6 @@ from oichokabu.policy.functions import (
     load_function,
 )
 from oichokabu.policy.space import Floats, other_fields
-
-BetPolicy = str | Callable[[BetView], int | None]
 
 NO_BET = 0
 # The `bet_weights` of a bet on a fixed column.

@@ -1,23 +1,18 @@
 """Draw policies by name, file or function."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import SupportsFloat
 
 import numpy as np
 
-from oichokabu.game.views import DealerView, PlayerView
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.chart import read_chart
 from oichokabu.policy.draw_function import tabulate
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
 from oichokabu.policy.functions import function_file, function_label, load_function
 from oichokabu.policy.space import PAIR_TOTALS, DrawPolicy, Space
-
-PlayerPolicy = str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
-DealerPolicy = str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
 
 EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = _SOLVED = "equilibrium", "field-aware", "best-response"
 _GOKE = ("goke", "ゴケ勝負")

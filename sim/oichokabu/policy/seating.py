@@ -21,9 +21,10 @@ from oichokabu.game.table import (
 )
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries
-from oichokabu.policy.bets import BetPolicy, BetRule, BetSpace, PickedBet, bet_rule
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy, draw_policy
-from oichokabu.policy.seats import Seat, Seats, parse_seats, seat_place
+from oichokabu.policy.bets import BetRule, BetSpace, PickedBet, bet_rule
+from oichokabu.policy.draw import draw_policy
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.policy.seats import Seat, parse_seats, seat_place
 from oichokabu.policy.space import DrawPolicy, Space
 
 

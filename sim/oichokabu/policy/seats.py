@@ -1,7 +1,7 @@
 """Seats as users describe them: in a TOML file, or as a list of mappings."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from string import ascii_uppercase
 from typing import Annotated, Any
 
@@ -13,8 +13,6 @@ from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.schema import NAME, Section, validated, whole
 
 MAX_SEATS = 8
-
-Seats = str | os.PathLike[str] | Sequence[Mapping[str, object]]
 
 
 def _policy(example: str) -> BeforeValidator:

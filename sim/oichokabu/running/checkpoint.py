@@ -23,8 +23,8 @@ from numpy.typing import NDArray
 from oichokabu.game.rulebook import differences, load_rules
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.montecarlo.chunks import rounds_by_batch
-from oichokabu.montecarlo.random.streams import STREAM_VERSION
 from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
 from oichokabu.output.paths import writing
 from oichokabu.policy.bets import BetSpace, FixedBet, PickedBet

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -10,11 +11,12 @@ from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, shown
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import whole_number
 from oichokabu.montecarlo.executor import ChunkExecutor
-from oichokabu.running.options import thread_count
+from oichokabu.running.options import Cluster
 
-Cluster = str | Executor | Any
+MAX_THREADS = 1024
 
 _CONNECT_SECONDS = 5
 _RECOUNT_SECONDS = 5
@@ -93,3 +95,10 @@ async def _greet(address: str) -> None:
 
     async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
         await asyncio.wait_for(scheduler.identity(), _CONNECT_SECONDS)
+
+
+def thread_count(threads: int | str | None) -> int:
+    if threads is not None:
+        with located("threads"):
+            return whole_number(threads, 1, MAX_THREADS)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

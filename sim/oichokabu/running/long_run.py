@@ -12,11 +12,12 @@ from oichokabu.montecarlo.chunks import chunks, ends_stretch, whole_chunks
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.progress import Advance, Bars
+from oichokabu.output.progress import Advance
 from oichokabu.policy.seating import Seating
 from oichokabu.running.checkpoint import Checkpoint
 from oichokabu.running.cluster import ClusterError
-from oichokabu.running.sampler import deferred_interrupt, warm_up
+from oichokabu.running.interrupts import deferred_interrupt
+from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import quantile
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 from oichokabu.stats.totals import totals
@@ -48,10 +49,11 @@ class LongRun:
             else (Tally.empty(runner.cells), 0.0)
         )
 
-    def deal(self, executor: ChunkExecutor, bars: Bars) -> RunSoFar:
+    def deal(self, sampler: Sampler) -> RunSoFar:
+        executor, bars = sampler.executor, sampler.bars
         if self._checkpoint and self._tally.rounds:
             bars.say("resuming", rounds=self._tally.rounds, path=self._checkpoint.path)
-        warm_up(self._runner.job, executor, bars)
+        sampler.warm_up(self._runner.job)
         tally, checkpoint, carried = self._tally, self._checkpoint, self._runner.cells.carried
         # A last chunk that is cut short is never saved, so that a longer run can deal it whole.
         whole = whole_chunks(self._rounds, carried=carried)[1] if checkpoint else self._rounds

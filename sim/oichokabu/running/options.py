@@ -1,99 +1,150 @@
-"""The options that mean the same in every command."""
+"""The options that mean the same in every command: each with its default, its flag and its help.
 
-import os
+`--help` reads this, so nothing here may be slow to load.
+"""
+
 import secrets
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from oichokabu.game.cards import COPIES
 from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed, load_rules
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.typed import items, share, whole_number
+from oichokabu.inputs.typed import share, whole_number
+from oichokabu.output.paths import Folder
+from oichokabu.output.text import Text
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 
-DEFAULT_ROUNDS = 1_000_000
-DEFAULT_COMPARED_ROUNDS = 10_000_000
-DEFAULT_SHUFFLE_ROUNDS = 3_000_000
-DEFAULT_PROVERB_ROUNDS = 100_000_000
-DEFAULT_REPORT_ROUNDS, DEFAULT_REPORT_FOLDER = 50_000_000, "report"
-DEFAULT_MATCHES = 1_000_000
-DEFAULT_BANKROLL, DEFAULT_RISK_ROUNDS, DEFAULT_TRIALS = 100, 1000, 100_000
+if TYPE_CHECKING:
+    from oichokabu.output.progress import Bars
+
+Cluster = str | Executor | Any
+
+MAX_ROUNDS = 10**13
+MAX_SEED = 2**128 - 1
 # Long matches and trials are fewer by default, to keep within this.
 MOST_USUAL_ROUNDS = 10**9
-DEFAULT_PASSES = "0,1,2,3,4,6"
-DEFAULT_MARGIN = 0.005
-DEFAULT_POLICY = "equilibrium"
-DEFAULT_BET = "column:1"
-MAX_ROUNDS = 10**13
-MAX_THREADS = 1024
-MAX_SEED = 2**128 - 1
 
 
-def rules(
-    name: RulesSource = DEFAULT_PRESET,
-    *,
-    set: Changes = (),
-    draw_from: str | int | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-) -> Rules:
-    """A rule set, from a preset's name, a TOML file, a mapping like such a file, or `Rules`.
+class Flag(NamedTuple):
+    """How an argument looks on the command line. One with no `metavar` is a switch."""
 
-    `set` changes keys: `{"special.kuppin.pays": 2}`, or texts such as `["ties=dealer"]`.
-    The other options are short for the `deck` keys of the same names, and are applied last.
-    """
-    chosen = load_rules(name)
-    with located("set"):
-        chosen = changed(chosen, set)
-    short = {"draw_from": draw_from, "shuffle": shuffle, "reshuffle_below": reshuffle_below}
-    return changed(chosen, {f"deck.{key}": each for key, each in short.items() if each is not None})
+    metavar: str
+    help: str
+    repeats: bool = False
+    wrote: str = ""  # the key of the words that say where its output went
 
 
-def seed_or_fresh(seed: int | str | None) -> int:
-    if seed is None:
-        # Short enough to type again, and for a spreadsheet to keep whole.
-        return secrets.randbelow(10**12)
-    with located("seed"):
-        return whole_number(seed, 0, MAX_SEED)
+def _option(default: object, *flag: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"flag": Flag(*flag, **more)})
 
 
-def thread_count(threads: int | str | None) -> int:
-    if threads is not None:
-        with located("threads"):
-            return whole_number(threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """As they were given: each is checked where it is read."""
 
+    rules: RulesSource = _option(
+        DEFAULT_PRESET, "NAME|FILE", "A preset (see `oichokabu rules`) or a TOML file."
+    )
+    set: Changes = _option(
+        (), "KEY=VALUE", "Change one rule, as in ties=dealer. Repeatable.", repeats=True
+    )
+    player: PlayerPolicy = _option(
+        "equilibrium",
+        "POLICY",
+        "When players draw: equilibrium, field-aware, best-response, stand-on:N, goke, "
+        "FILE.csv or FILE.py:NAME.",
+    )
+    dealer: DealerPolicy = _option(
+        "equilibrium", "POLICY", "When the dealer draws; as for --player."
+    )
+    bet: BetPolicy = _option(
+        "column:1",
+        "RULE",
+        "column:1, column:1,3, all, prefer:1,4,10, best, best-or-pass or FILE.py:NAME.",
+    )
+    seats: Seats | None = _option(None, "FILE", "A TOML file with one [[seat]] for each player.")
+    draw_from: str | int | None = _option(
+        None, "POSITION", "top, fourth (三丁ぎらい), bottom (なめ) or a depth from 1 to 4."
+    )
+    shuffle: str | None = _option(None, "ROUTINE", "uniform, or a routine such as hindu:4,cut.")
+    reshuffle_below: int | str | None = _option(
+        None, "N", "Play on until fewer than N cards are left."
+    )
+    margin: float | str = _option(
+        0.005, "SHARE", "Effects below this share of the stake are small."
+    )
+    seed: int | str | None = _option(
+        None, "N", "Repeats a run. Without it one is chosen and printed."
+    )
+    threads: int | str | None = _option(
+        None, "N", "All cores by default. Results do not depend on it."
+    )
+    cluster: Cluster | None = _option(
+        None, "ADDRESS", "Deal on the workers of this Dask scheduler."
+    )
+    out: Folder | None = _option(
+        None, "DIR", "Write CSV tables and figures here.", wrote="wrote_out"
+    )
+    lang: str = _option("en", "en|ja", "The language of results and figures.")
+    encoding: str = _option("utf-8", "NAME", "The encoding of charts, such as cp932.")
+    progress: bool = False
 
-def margin(given: float | str) -> float:
-    if not 0 < (found := share(given)) <= 0.1:
-        raise InputError(
-            f"margin: {shown(given)} will not do. Write up to 0.1 of the stake, "
-            "as in 0.005 or 0.5%."
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Options":
+        """Those that a public function takes, from its `locals()`."""
+        return cls(
+            **{each.name: arguments[each.name] for each in fields(cls) if each.name in arguments}
         )
-    return found
 
+    @cached_property
+    def text(self) -> Text:
+        return Text(self.lang)
 
-def numbers(
-    option: str, given: Iterable[object] | int | None, highest: int, lowest: int = 1
-) -> tuple[int, ...]:
-    """Cards or columns, as a list, a single one, or texts such as "7,8,3"."""
-    if given is None:
-        return ()
-    listed: list[object] = []
-    for part in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
-        if not isinstance(part, str):
-            listed.append(part)
-        elif part.strip():
-            listed += items(part.strip("[] "))
-    try:
-        return tuple(whole_number(each, lowest, highest) for each in listed)
-    except InputError as error:
-        raise InputError(f"{option}: {error} Join several with commas.") from None
+    @cached_property
+    def bars(self) -> "Bars":
+        from oichokabu.output.progress import Bars
 
+        return Bars(self.text, shown=self.progress)
 
-def check_copies(cards: Counter[int]) -> None:
-    for card, copies in cards.items():
-        if copies > COPIES:
+    def under(self, rules: Rules, **others: Any) -> "Options":
+        """With these very rules, in place of all that was said about them."""
+        others |= dict.fromkeys(_DECK_KEYS)
+        return replace(self, rules=rules, set=(), **others)
+
+    def read_rules(self) -> Rules:
+        chosen = load_rules(self.rules)
+        with located("set"):
+            chosen = changed(chosen, self.set)
+        short = {f"deck.{key}": getattr(self, key) for key in _DECK_KEYS}
+        return changed(chosen, {key: each for key, each in short.items() if each is not None})
+
+    def read_seed(self) -> int:
+        if self.seed is None:
+            # Short enough to type again, and for a spreadsheet to keep whole.
+            return secrets.randbelow(10**12)
+        with located("seed"):
+            return whole_number(self.seed, 0, MAX_SEED)
+
+    def read_margin(self) -> float:
+        if not 0 < (found := share(self.margin)) <= 0.1:
             raise InputError(
-                f"{card} is there {copies} times, and the deck has {COPIES}. List each card once."
+                f"margin: {shown(self.margin)} will not do. Write up to 0.1 of the stake, "
+                "as in 0.005 or 0.5%."
             )
+        return found
+
+
+# The options that are short for keys of the rules' `deck`.
+_DECK_KEYS = ("draw_from", "shuffle", "reshuffle_below")
+
+
+class Command:
+    """A public function, and the flags of its own. Arguments with no flag are for Python alone."""
+
+    def __init__(self, function: Callable[..., Any], **own: Flag) -> None:
+        shared = {each.name: each.metadata["flag"] for each in fields(Options) if each.metadata}
+        self.function, self.flags = function, shared | own

@@ -1,14 +1,14 @@
 """Results as JSON takes them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
 from oichokabu.game.rules import Rules
-from oichokabu.montecarlo.random.streams import STREAM_VERSION
-from oichokabu.output.setting import rules_label, setting_lines
+from oichokabu.montecarlo import STREAM_VERSION
+from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
 
@@ -30,12 +30,6 @@ def _plain(value: Any) -> Any:
     return None if pd.isna(value) else value
 
 
-def figures_of(result: object, *properties: str) -> dict[str, Any]:
-    """A result's public fields, and these properties."""
-    names = [*(name for name in vars(result) if not name.startswith("_")), *properties]
-    return {name: getattr(result, name) for name in names}
-
-
 def rules_of(rules: Rules) -> dict[str, Any]:
     return {"rules": rules_label(rules, Text("en"))}
 
@@ -53,13 +47,3 @@ def setting_of(seating: Seating) -> dict[str, Any]:
             for each in seating.players
         ],
     }
-
-
-def summary_row(
-    record: Mapping[str, Any], tables: Collection[str] = (), seating: Seating | None = None
-) -> pd.DataFrame:
-    """A result's JSON, less its tables, as one row, with the seats in words."""
-    single = {key: each for key, each in record.items() if key not in tables}
-    if seating is not None:
-        single["seats"] = "; ".join(setting_lines(seating, Text("en"))[1:-1])
-    return pd.DataFrame([single])

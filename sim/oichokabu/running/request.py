@@ -1,55 +1,44 @@
-"""What every study does first: read its options, check its outputs, and set the table."""
+"""What every study does first: read its rules and policies, and check where it will write."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.files import recording_reads
-from oichokabu.output.paths import Folder, check_writable
+from oichokabu.output.paths import check_writable
 from oichokabu.policy.seating import SeatingRequest, read_seating
-from oichokabu.running import options
-
-_RULE_OPTIONS = ("set", "draw_from", "shuffle", "reshuffle_below")
-_USUAL_TABLE = {
-    "player": options.DEFAULT_POLICY,
-    "dealer": options.DEFAULT_POLICY,
-    "bet": options.DEFAULT_BET,
-    "seats": None,
-    "encoding": "utf-8",
-}
+from oichokabu.running.options import Options
 
 
-def requested_rules(given: Mapping[str, Any]) -> Rules:
-    return options.rules(
-        given["rules"], **{key: given[key] for key in _RULE_OPTIONS if key in given}
-    )
-
-
-def requested(
-    given: Mapping[str, Any],
-    outputs: Iterable[Path] = (),
+def read_request(
+    options: Options,
+    files: Iterable[str] = (),
     *,
-    read: list[Path] | None = None,
+    writes: Iterable[Path] = (),
+    reads: Iterable[Path] = (),
     dealing: bool = False,
 ) -> SeatingRequest:
-    """Read the options about rules and policies among a study's arguments, such as its `locals()`.
+    """Nothing slow has happened yet when this refuses an option, or a file that is to be written.
 
-    Nothing slow has happened yet when this refuses one, or one of the files to be written.
-    The files that were read are added to `read`. `dealing` is for seats that take turns to deal.
+    `files` are the names that may go into `out`; `writes` and `reads` are any other paths.
+    `dealing` is for seats that take turns to deal.
     """
     with recording_reads() as inputs:
-        table = {key: given.get(key, usual) for key, usual in _USUAL_TABLE.items()}
-        request = read_seating(requested_rules(given), dealing=dealing, **table)
-    check_writable(list(outputs), inputs)
-    if read is not None:
-        read += inputs
+        request = read_seating(
+            options.read_rules(),
+            player=options.player,
+            dealer=options.dealer,
+            bet=options.bet,
+            seats=options.seats,
+            encoding=options.encoding,
+            dealing=dealing,
+        )
+    in_out = (
+        [] if options.out is None else [Path(options.out).expanduser() / each for each in files]
+    )
+    check_writable([*in_out, *writes], [*inputs, *reads])
     return request
-
-
-def files_in(out: Folder | None, names: Iterable[str]) -> list[Path]:
-    return [] if out is None else [Path(out).expanduser() / name for name in names]
 
 
 def warn_if_carried(rules: Rules) -> None:

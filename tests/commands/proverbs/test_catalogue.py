@@ -14,9 +14,9 @@ from oichokabu.commands.proverbs.catalogue import CATALOGUE, find
 from oichokabu.commands.proverbs.entry import SIMULATED_TESTS, VERDICTS, above_zero
 from oichokabu.commands.proverbs.evidence import Quantity
 from oichokabu.commands.proverbs.trial import exact_evidence, judged
-from oichokabu.output.document import as_text
 from oichokabu.output.text import LANGUAGES, Text
-from oichokabu.running.request import requested
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
 from oichokabu.stats.ratio import Ratio
 
 # Enumerated elsewhere: kabufuda, a player who stands on 6, a dealer who stands on 5.
@@ -48,7 +48,7 @@ def study():
 
 
 def table_for(rules="kabufuda", set=(), **policies):
-    return exact_evidence(requested({"rules": rules, "set": set} | policies), 0.005, SILENT)[1]
+    return exact_evidence(read_request(Options(rules=rules, set=set, **policies)), 0.005, SILENT)[1]
 
 
 @pytest.mark.parametrize("proverb", CATALOGUE, ids=lambda proverb: proverb.id)
@@ -133,7 +133,7 @@ def test_only_rare_situations_get_more_rounds(study):
 
 @pytest.mark.parametrize("lang", LANGUAGES)
 def test_the_article_has_no_gaps(study, lang):
-    article = as_text(study._blocks(Text(lang)))
+    article = str(study._retold(lang))
     assert all(proverb.text in article for proverb in CATALOGUE)
     assert "nan%" not in article
     assert "{" not in article

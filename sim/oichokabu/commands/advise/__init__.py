@@ -1,1 +1,64 @@
-"""`advise`."""
+"""`advise`: its arguments and flags."""
+
+from typing import TYPE_CHECKING
+
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.inputs.typed import Listed
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
+from oichokabu.running.options import Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.advise.study import Advice
+
+
+def advise(
+    *,
+    field: Listed = (),
+    hand: Listed = (),
+    taken: Listed = (),
+    dealer_card: int | str | None = None,
+    seen: Listed = (),
+    as_: str = "player",
+    field_card: int | str | None = None,
+    player_third: int | str | None = None,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "Advice":
+    """Say which column to back, or whether to draw.
+
+    Give a `hand` for the second. Every card that is known to be out is weighed. `as_` is `--as`.
+    """
+    from oichokabu.commands.advise.study import advise_study
+
+    return advise_study(
+        Options.among(locals()),
+        field,
+        hand,
+        taken,
+        dealer_card,
+        seen,
+        as_,
+        field_card,
+        player_third,
+    )
+
+
+COMMAND = Command(
+    advise,
+    field=Flag("CARDS", "The field, left to right: 1,4,7,7."),
+    hand=Flag("CARDS", "Your two cards in the order dealt, the field card first."),
+    taken=Flag("COLUMNS", "Columns that you cannot back.", repeats=True),
+    dealer_card=Flag("CARD", "The dealer's first card, if you see it."),
+    seen=Flag("CARDS", "Any other cards known to be out.", repeats=True),
+    as_=Flag("player|dealer", "Whose choice it is."),
+    field_card=Flag("CARD", "As dealer: the card that the bet is on. Column 1's by default."),
+    player_third=Flag("CARD", "As dealer: the player's third card, if he drew."),
+)

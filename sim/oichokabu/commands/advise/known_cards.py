@@ -4,12 +4,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from oichokabu.exact.layout import CARDS_DEALT
-from oichokabu.game.cards import DECK_SIZE, Cards
+from oichokabu.game.cards import DECK_SIZE, Cards, check_copies
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.text import Text
-from oichokabu.running.options import check_copies
 
 
 @dataclass(frozen=True)

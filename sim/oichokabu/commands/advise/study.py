@@ -1,6 +1,5 @@
 """`advise`: the best choice for the cards on the table."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,21 +18,14 @@ from oichokabu.exact.game import (
 from oichokabu.exact.layout import Layout
 from oichokabu.game.hands import Side, forced_draw
 from oichokabu.game.round import TIE
-from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import keyword, one_of
-from oichokabu.output.progress import Bars
+from oichokabu.inputs.typed import Listed, keyword, numbers, one_of
 from oichokabu.output.setting import rules_label
-from oichokabu.output.text import Text
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
 from oichokabu.policy.space import Chances
-from oichokabu.running import options
-from oichokabu.running.options import numbers
-from oichokabu.running.request import requested, warn_if_carried
-from oichokabu.running.result import Story
-
-Listed = Sequence[int] | int | str
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request, warn_if_carried
+from oichokabu.running.story import Story
 
 # How often a player is taken to slip, when he has done what his policy never does.
 _SLIP = 1e-6
@@ -66,32 +58,18 @@ class Advice(Story):
         return figures | {"options": [vars(each) for each in self.options]}
 
 
-def advise(
-    *,
-    field: Listed = (),
-    hand: Listed = (),
-    taken: Listed = (),
-    dealer_card: int | str | None = None,
-    seen: Listed = (),
-    as_: str = "player",
-    field_card: int | str | None = None,
-    player_third: int | str | None = None,
-    rules: RulesSource = DEFAULT_PRESET,
-    set: Changes = (),
-    player: PlayerPolicy = options.DEFAULT_POLICY,
-    dealer: DealerPolicy = options.DEFAULT_POLICY,
-    draw_from: str | int | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-    lang: str = "en",
-    encoding: str = "utf-8",
-    progress: bool = False,
+def advise_study(
+    options: Options,
+    field: Listed,
+    hand: Listed,
+    taken: Listed,
+    dealer_card: int | str | None,
+    seen: Listed,
+    as_: str,
+    field_card: int | str | None,
+    player_third: int | str | None,
 ) -> Advice:
-    """Which column to back, or with a `hand` whether to draw, given every card known to be out.
-
-    The options are those of `oichokabu advise`; `as_` is its `--as`.
-    """
-    request, text = requested(locals()), Text(lang)
+    request, text = read_request(options), options.text
     warn_if_carried(request.rules)
     with located("as"):
         side: Side = "player" if one_of(as_, ("player", "dealer")) == "player" else "dealer"
@@ -107,7 +85,7 @@ def advise(
         player_third=numbers("player_third", None if stood else player_third, 10),
     )
     known.check(request.rules)
-    solver = Solver(request.rules, Bars(text, shown=progress))
+    solver = Solver(request.rules, options.bars)
     seating = solver.seat(request)
     adviser = _Adviser(solver, seating.players[0].draw.chances, seating.dealer.chances, known)
     lines = [

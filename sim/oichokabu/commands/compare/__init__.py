@@ -1,1 +1,51 @@
-"""`compare`."""
+"""`compare`: its arguments and flags."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.output.paths import Folder
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.running.options import Cluster, Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.compare.study import Comparison
+
+
+def compare(
+    *,
+    rounds: float | str = 10_000_000,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy | Sequence[PlayerPolicy] = Options.player,
+    dealer: DealerPolicy | Sequence[DealerPolicy] = Options.dealer,
+    bet: BetPolicy | Sequence[BetPolicy] = Options.bet,
+    seats: Seats | None = None,
+    draw_from: str | int | Sequence[str | int] | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    cluster: Cluster | None = None,
+    out: Folder | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "Comparison":
+    """Compare policies, bets or draw positions on the same decks.
+
+    Give a list for `player`, `dealer`, `bet` or `draw_from`. Several lists are taken side by side.
+    """
+    from oichokabu.commands.compare.study import compare_study
+
+    return compare_study(Options.among(locals()), rounds)
+
+
+COMMAND = Command(
+    compare,
+    rounds=Flag("N", "How many, as in 1e8, 100_000_000 or 100M."),
+    player=Flag("POLICY", "Repeat to compare.", repeats=True),
+    dealer=Flag("POLICY", "Repeat to compare.", repeats=True),
+    bet=Flag("RULE", "Repeat to compare.", repeats=True),
+    draw_from=Flag("POSITION", "Repeat to compare.", repeats=True),
+)

@@ -11,13 +11,9 @@ from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
 
 
-def tell_comparison(comparison: Comparison, text: Text) -> Iterator[Block]:
+def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     variants, seatings = comparison.variants, comparison._seatings
-    yield from lines(
-        text("compare_first", variant=variants["variant"][0]), *setting_lines(seatings[0], text)
-    )
-    dealt = "compare_carried" if seatings[0].rules.deck.carried else "compare_dealt"
-    yield from lines(text(dealt, rounds=comparison.rounds, seed=comparison.seed))
+    yield from lines(*setting(comparison, text))
     for caveat in dict.fromkeys(line for each in seatings for line in caveats(each, text)):
         yield from lines(caveat)
 
@@ -63,3 +59,13 @@ def tell_comparison(comparison: Comparison, text: Text) -> Iterator[Block]:
         yield Table(
             text("table_per_round"), [text("head_variant"), text("head_difference")], rows, words=1
         )
+
+
+def setting(comparison: Comparison, text: Text, *, brief: bool = False) -> list[str]:
+    first = comparison._seatings[0]
+    dealt = "compare_carried" if first.rules.deck.carried else "compare_dealt"
+    return [
+        text("compare_first", variant=comparison.variants["variant"][0]),
+        *setting_lines(first, text, brief=brief),
+        text(dealt, rounds=comparison.rounds, seed=comparison.seed),
+    ]

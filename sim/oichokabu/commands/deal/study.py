@@ -8,19 +8,14 @@ from typing import Any
 
 from oichokabu.analysis.solver import Solver
 from oichokabu.commands.deal.text import narrate
-from oichokabu.game.cards import DECK, Cards
+from oichokabu.game.cards import DECK, Cards, check_copies
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN, Coins, play_round
-from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.inputs.errors import located
-from oichokabu.output.progress import Bars
-from oichokabu.output.text import Text
-from oichokabu.policy.bets import BetPolicy
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
-from oichokabu.policy.seats import Seats
-from oichokabu.running import options
-from oichokabu.running.request import requested, warn_if_carried
-from oichokabu.running.result import Story
+from oichokabu.inputs.typed import numbers
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request, warn_if_carried
+from oichokabu.running.story import Story
 
 
 @dataclass(frozen=True)
@@ -62,33 +57,13 @@ class Deal(Story):
         }
 
 
-def deal(
-    *,
-    deck: Sequence[int] | str = (),
-    rules: RulesSource = DEFAULT_PRESET,
-    set: Changes = (),
-    player: PlayerPolicy = options.DEFAULT_POLICY,
-    dealer: DealerPolicy = options.DEFAULT_POLICY,
-    bet: BetPolicy = options.DEFAULT_BET,
-    seats: Seats | None = None,
-    draw_from: str | int | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-    seed: int | str | None = None,
-    lang: str = "en",
-    encoding: str = "utf-8",
-    progress: bool = False,
-) -> Deal:
-    """Play one round. `deck` is top first; if it is short, the rest is shuffled below it.
-
-    The other options are those of `oichokabu deal`.
-    """
-    request = requested(locals())
+def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
+    request = read_request(options)
     warn_if_carried(request.rules)
-    seed, text = options.seed_or_fresh(seed), Text(lang)
+    seed, text = options.read_seed(), options.text
     chance = random.Random(seed)
-    cards = _whole_deck(options.numbers("deck", deck, 10), chance)
-    seating = Solver(request.rules, Bars(text, shown=progress)).seat(request)
+    cards = _whole_deck(numbers("deck", deck, 10), chance)
+    seating = Solver(request.rules, options.bars).seat(request)
     coins = Coins(lambda _seat, _column: chance.randrange(CERTAIN), chance.randrange(CERTAIN))
     played = play_round(request.rules, seating.players, seating.dealer, cards, coins)
     bets = tuple(
@@ -107,7 +82,7 @@ def deal(
 
 def _whole_deck(top: Cards, chance: random.Random) -> Cards:
     with located("deck"):
-        options.check_copies(Counter(top))
+        check_copies(Counter(top))
     rest = list((Counter(DECK) - Counter(top)).elements())
     chance.shuffle(rest)
     return (*top, *rest)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from oichokabu.game.cards import Cards
-from oichokabu.game.hands import HUNDREDTHS, HandValue, Side, forced_draw
+from oichokabu.game.hands import HandValue, Side, forced_draw
 from oichokabu.game.round import Round
-from oichokabu.output.names import column_name, hand_name
+from oichokabu.output.names import bet_result, column_name, hand_name
+from oichokabu.output.numbers import as_points
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
@@ -20,15 +21,6 @@ def narrate(played: Round, seating: Seating, deck: Cards, seed: int, text: Text)
 
 def _spaced(cards: Iterable[int]) -> str:
     return " ".join(map(str, cards))
-
-
-def as_points(hundredths: int, sign: str = "") -> str:
-    return f"{hundredths / HUNDREDTHS:{sign if hundredths else ''},.2f}".removesuffix(".00")
-
-
-def bet_result(net: int, text: Text) -> str:
-    key = "tell_win" if net > 0 else "tell_loss" if net < 0 else "tell_push"
-    return text(key, points=as_points(abs(net)))
 
 
 class _Teller:

@@ -1,1 +1,45 @@
-"""`edge`."""
+"""`edge`: its arguments and flags."""
+
+from typing import TYPE_CHECKING
+
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.output.paths import Folder
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.running.options import Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.edge.study import Edge
+
+
+def edge(
+    *,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    bet: BetPolicy = Options.bet,
+    seats: Seats | None = None,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    removal: bool = False,
+    glimpse: bool = False,
+    out: Folder | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "Edge":
+    """Work out the exact house edges of given policies, for one bet.
+
+    Every deal is counted, without replacement.
+    """
+    from oichokabu.commands.edge.study import edge_study
+
+    return edge_study(Options.among(locals()), removal=removal, glimpse=glimpse)
+
+
+COMMAND = Command(
+    edge,
+    removal=Flag("", "Show how each card out of the deck moves the edge."),
+    glimpse=Flag("", "The dealer has seen the bottom card, and may take it."),
+)

@@ -3,50 +3,41 @@
 import math
 import os
 import shlex
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from inspect import signature
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.exact_bet import ExactBet
+from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
+from oichokabu.analysis.field_cards import by_field_card, keyed_by_card
 from oichokabu.analysis.glimpse import Glimpse
 from oichokabu.analysis.solver import Solver
-from oichokabu.exact.game import BetValues
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed
-from oichokabu.game.rules import Rules
+from oichokabu.game.rulebook import changed
 from oichokabu.inputs.errors import InputError
-from oichokabu.output.document import Block
-from oichokabu.output.folders import write_folder
-from oichokabu.output.paths import Folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
-from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST, BLIND, BetPolicy
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.policy.bets import BEST, BLIND
 from oichokabu.policy.outcomes import Outcomes
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.seats import Seats
-from oichokabu.running import options
-from oichokabu.running.records import as_record, figures_of, setting_of, summary_row
-from oichokabu.running.request import files_in, requested
-from oichokabu.running.result import Result
-
-_TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse")
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
+from oichokabu.running.result import Seated
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Edge(Result):
+class Edge(Seated):
     """Exact figures for one bet, as fractions of its stake; NaN if the rule never bets.
 
     `ev` is for the given bet rule, and `ev_blind` and `ev_best_column` are behind the two house
     edges. The tables are pandas DataFrames; `removal` and `glimpse` are None unless asked for.
     With a glimpse every figure includes it, but for `ev_without_glimpse` and the exploitabilities.
     """
+
+    _ALSO_IN_JSON = ("house_edge", "exploitability")
+    _TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse", "summary")
 
     ev: float
     edge_kind: str
@@ -66,12 +57,6 @@ class Edge(Result):
     by_field_card: pd.DataFrame
     removal: pd.DataFrame | None
     glimpse: pd.DataFrame | None
-    _seating: Seating
-    _lang: str
-
-    @property
-    def rules(self) -> Rules:
-        return self._seating.rules
 
     @property
     def house_edge(self) -> float:
@@ -85,19 +70,7 @@ class Edge(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `edge --json` prints."""
-        figures = figures_of(self, "house_edge", "exploitability") | setting_of(self._seating)
-        return as_record(figures | {"by_field_card": keyed_by_card(self.by_field_card)})
-
-    def save(self, out: Folder) -> None:
-        """Write the tables as CSV into a folder."""
-        tables = {name: getattr(self, name) for name in _TABLES}
-        tables["summary"] = summary_row(self.to_dict(), _TABLES, self._seating)
-        write_folder(out, tables)
-
-    def _blocks(self, text: Text) -> Iterable[Block]:
-        from oichokabu.commands.edge.text import tell_edge
-
-        return tell_edge(self, text)
+        return super().to_dict() | {"by_field_card": keyed_by_card(self.by_field_card)}
 
     def __repr__(self) -> str:
         return (
@@ -106,40 +79,20 @@ class Edge(Result):
         )
 
 
-def edge(
-    *,
-    rules: RulesSource = DEFAULT_PRESET,
-    set: Changes = (),
-    player: PlayerPolicy = options.DEFAULT_POLICY,
-    dealer: DealerPolicy = options.DEFAULT_POLICY,
-    bet: BetPolicy = options.DEFAULT_BET,
-    seats: Seats | None = None,
-    draw_from: str | int | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-    removal: bool = False,
-    glimpse: bool = False,
-    out: Folder | None = None,
-    lang: str = "en",
-    encoding: str = "utf-8",
-    progress: bool = False,
-) -> Edge:
-    """Enumerate every deal of one bet, without replacement. The options are `oichokabu edge`'s."""
-    given = dict(locals())
-    bars = Bars(Text(lang), shown=progress)
-    request = requested(given, files_in(out, (f"{name}.csv" for name in (*_TABLES, "summary"))))
+def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
+    request, bars = read_request(options, Edge._files()), options.bars
     if request.rules.deck.carried:
         raise _not_exact(
             "there is no exact value for a real shuffle or a deck played on. For a perfect "
             "shuffle, add --shuffle uniform --reshuffle-below 40",
-            given,
+            options,
         )
     if removal and glimpse:
         raise InputError("--removal and --glimpse cannot be combined. Ask for one at a time.")
     solver = Solver(request.rules, bars)
     seating = solver.seat(request)
-    if not seating.one_bet:
-        raise _not_exact("there is no exact value for a table with several bets", given)
+    if not has_exact_value(seating):
+        raise _not_exact("there is no exact value for a table with several bets", options)
 
     exact = ExactBet(solver.game, seating)
     blind = solver.by_field(exact.player.draw, exact.dealer)
@@ -150,12 +103,13 @@ def edge(
         exact = ExactBet(solver.game, seating, takes_bottom=seen.takes(exact.weights))
     payoffs = _payoffs(exact)
     net, chance = payoffs["net"], payoffs["probability"]
-    shares = {
+    shares: dict[str, Any] = {
         "win": chance[net > 0].sum(),
         "push": chance[net == 0].sum(),
         "loss": chance[net < 0].sum(),
     }
     shares["sd"] = math.sqrt(chance @ (net - exact.ev) ** 2)
+    shares = {name: float(each) if exact.bet_share else math.nan for name, each in shares.items()}
     result = Edge(
         ev=exact.ev,
         edge_kind=edge_kind(seating),
@@ -164,7 +118,7 @@ def edge(
         ev_without_glimpse=blind.weighted(exact.weights).ev,
         ev_per_round=exact.ev * exact.stake * exact.bet_share if exact.bet_share else 0.0,
         bet_share=exact.bet_share,
-        **{name: float(each) if exact.bet_share else math.nan for name, each in shares.items()},
+        **shares,
         player_exploitability=solver.exploitability(exact.player.draw),
         dealer_exploitability=solver.exploitability(exact.dealer),
         payoffs=payoffs,
@@ -173,24 +127,9 @@ def edge(
         removal=_removal(exact, bars) if removal else None,
         glimpse=glimpsed,
         _seating=seating,
-        _lang=lang,
+        _lang=options.text.lang,
     )
-    if out is not None:
-        result.save(out)
-    return result
-
-
-def by_field_card(worth: BetValues) -> pd.DataFrame:
-    """Each field card's share of the bets, and the value of a bet on it."""
-    probability = worth.probability.sum(axis=(0, 1))
-    share = probability / (probability.sum() or math.nan)
-    return pd.DataFrame(
-        {"field_card": CARD_VALUES, "probability": share, "ev": worth.values(0, 1).ravel()}
-    )
-
-
-def keyed_by_card(table: pd.DataFrame) -> dict[int, float]:
-    return dict(zip(table["field_card"].tolist(), table["ev"].tolist(), strict=True))
+    return result._delivered(options)
 
 
 def _payoffs(exact: ExactBet) -> pd.DataFrame:
@@ -230,12 +169,12 @@ def _removal(exact: ExactBet, bars: Bars) -> pd.DataFrame:
     return pd.DataFrame({"card": CARD_VALUES, "ev": values, "change": np.array(values) - exact.ev})
 
 
-def _not_exact(reason: str, given: Mapping[str, Any]) -> InputError:
+def _not_exact(reason: str, options: Options) -> InputError:
     """Name the command that estimates the same table."""
     words = ["oichokabu", "simulate", "--rounds", "1e8"]
-    for name, parameter in signature(edge).parameters.items():
-        value = given[name]
-        if name in ("removal", "glimpse", "progress") or value == parameter.default:
+    for option in fields(options):
+        name, value = option.name, getattr(options, option.name)
+        if name == "progress" or value == option.default:
             continue
         if isinstance(value, Mapping) and name == "set":
             value = [f"{key}={each}" for key, each in value.items()]

@@ -6,26 +6,17 @@ from oichokabu.commands.edge.study import Edge
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.names import special_name
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.setting import caveats, edge_lines, setting_lines
 from oichokabu.output.text import Text
 
 
-def both_edges(ev_blind: float, ev_best_column: float, text: Text) -> Iterator[Block]:
-    yield from lines(
-        text("edge_blind", edge=exact_percent(-ev_blind)),
-        text("edge_best", edge=exact_percent(-ev_best_column)),
-        strong=True,
-    )
-    yield from lines(text("edges_exact"))
-
-
-def tell_edge(edge: Edge, text: Text) -> Iterator[Block]:
+def tell(edge: Edge, text: Text) -> Iterator[Block]:
     yield from lines(
         *setting_lines(edge._seating, text),
         *([] if edge.glimpse is None else [text("glimpsing")]),
         "",
     )
-    yield from both_edges(edge.ev_blind, edge.ev_best_column, text)
+    yield from edge_lines(edge.ev_blind, edge.ev_best_column, text)
     sides = {side: _share(getattr(edge, f"{side}_exploitability")) for side in ("player", "dealer")}
     yield from lines(text("exploitability", **sides), *caveats(edge._seating, text), "")
     if not edge.bet_share:

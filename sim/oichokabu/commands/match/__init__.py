@@ -1,1 +1,49 @@
-"""`match`."""
+"""`match`: its arguments and flags."""
+
+from typing import TYPE_CHECKING
+
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.output.paths import Folder
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.running.options import Cluster, Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.match.study import Matches
+
+
+def match(
+    *,
+    matches: float | str | None = None,
+    show: bool = False,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    bet: BetPolicy | None = None,
+    seats: Seats | None = None,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    cluster: Cluster | None = None,
+    out: Folder | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "Matches":
+    """Play whole matches, with a shared limit and a deal that passes.
+
+    It plays a million, or one with `show`. The result plots `seats`, `places` or `terms`.
+    """
+    from oichokabu.commands.match.study import match_study
+
+    return match_study(Options.among(locals()), matches, show=show)
+
+
+COMMAND = Command(
+    match,
+    matches=Flag("N", "How many. A million by default, or one with --show."),
+    show=Flag("", "Tell the first match round by round."),
+    bet=Flag("RULE", "As for simulate. Without it the four default seats back a column each."),
+)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from oichokabu.commands.deal.text import as_points, bet_result
 from oichokabu.game.match import MatchRound, TurnedCard, players_round
 from oichokabu.game.rules import Rules
-from oichokabu.output.names import column_name, hand_name
+from oichokabu.output.names import bet_result, column_name, hand_name
+from oichokabu.output.numbers import as_points
 from oichokabu.output.text import Text
 
 

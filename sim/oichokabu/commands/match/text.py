@@ -1,22 +1,29 @@
 """The results of many matches, in words and tables."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import pandas as pd
-
+from oichokabu.commands.match.study import Matches
 from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import MISSING, plus_minus, points
+from oichokabu.output.rule_words import passing_words
 from oichokabu.output.setting import caveats, edge_kind, rules_label
-from oichokabu.output.text import Phrase, Text
-from oichokabu.policy.seating import Seating
+from oichokabu.output.text import Text
+from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 
 
-def setting(
-    seats: pd.DataFrame, seatings: Sequence[Seating], text: Text, *, brief: bool = False
-) -> list[str]:
+def tell(matches: Matches, text: Text) -> Iterator[Block]:
+    yield from map(Paragraph, setting(matches, text))
+    if matches.story is not None:
+        yield Paragraph(f"\n{matches.story}")
+    if matches.story is None or matches.matches > 1:
+        yield from _results(matches, text)
+
+
+def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
+    seats, seatings = matches.seats, matches._seatings
     rules = seatings[0].rules
     lines = [
         text("rules", rules=rules_label(rules, text, brief=brief)),
@@ -29,21 +36,22 @@ def setting(
         lines.append(text("match_limit_idle"))
     lines.append(text(f"match_bets_{kinds.pop() if len(kinds) == 1 else 'mixed'}"))
     if brief:
-        return [lines[0], text.joined(lines[1:])]
+        return [lines[0], text.joined(lines[1:]), _played(matches, text)]
     lines[1:1] = [
         text("match_seat", **{str(k): each for k, each in seat.items()})
         for seat in seats.to_dict("records")
     ]
-    return [*lines, *dict.fromkeys(line for each in seatings for line in caveats(each, text))]
+    lines += dict.fromkeys(line for each in seatings for line in caveats(each, text))
+    return [*lines, _played(matches, text)]
 
 
-def results(
-    seats: pd.DataFrame,
-    by_start: pd.DataFrame,
-    by_place: pd.DataFrame,
-    terms: pd.DataFrame,
-    text: Text,
-) -> Iterator[Block]:
+def _results(matches: Matches, text: Text) -> Iterator[Block]:
+    seats, by_start, by_place, terms = (
+        matches.seats,
+        matches.by_start,
+        matches.by_place,
+        matches.terms,
+    )
     rows = [
         [
             row["name"],
@@ -93,24 +101,8 @@ def _limit(rules: Rules, text: Text) -> str:
     return text("match_limit" if rules.table.limit else "match_no_limit", limit=rules.table.limit)
 
 
-def passing_words(rules: Rules, text: Text) -> str:
-    match, limit = rules.match, rules.table.limit
-    amounts = {
-        "loss": match.pass_on_loss * limit,
-        "gain": match.pass_on_gain * limit,
-        "low-total": match.pass_below_total,
-        "count": match.pass_after,
-    }
-    ways = [
-        Phrase(
-            "passes_always" if (reason, each) == ("count", 1) else f"passes_{reason}",
-            amount=f"{each:,.10g}",
-        )
-        for reason, each in amounts.items()
-        if each
-    ]
-    return (
-        text("match_passes", ways=text("passes_joint").join(map(text.spoken, ways)))
-        if ways
-        else text("match_never_passes")
-    )
+def _played(matches: Matches, text: Text) -> str:
+    count, rounds = matches.matches, matches.rules.match.rounds
+    too_few = count < FEWEST_FOR_INTERVAL and (matches.story is None or count > 1)
+    played = text("match_played", matches=count, rounds=rounds, seed=matches.seed)
+    return text.joined([played, *[text("match_too_few")] * too_few])

@@ -1,1 +1,58 @@
-"""Proverbs on trial: the catalogue, the evidence, and the verdicts."""
+"""`proverbs`: its arguments and flags."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.output.paths import Folder
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
+from oichokabu.running.options import Cluster, Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.proverbs.study import ProverbStudy
+
+
+def proverbs(
+    ids: Sequence[str] | str = (),
+    *,
+    file: str | os.PathLike[str] | None = None,
+    sayings: Sequence[Mapping[str, object]] | None = None,
+    rounds: float | str = 100_000_000,
+    margin: float | str = Options.margin,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    cluster: Cluster | None = None,
+    out: Folder | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "ProverbStudy":
+    """Put the folk proverbs on trial, or sayings of your own.
+
+    It tests those that `ids` names, and your own from `file` or `sayings`; with none, all.
+    `sayings` is a list of mappings laid out like the file's entries, in which `when` may also be a
+    function of a view.
+    """
+    from oichokabu.commands.proverbs.study import proverbs_study
+
+    return proverbs_study(Options.among(locals()), ids, file, sayings, rounds)
+
+
+COMMAND = Command(
+    proverbs,
+    ids=Flag(
+        "[ID]...",
+        "Ids or Japanese texts, as in kata-pin or 思案六方. All by default.",
+        repeats=True,
+    ),
+    file=Flag("FILE", "A TOML file with one [[saying]] for each of your own."),
+    rounds=Flag("N", "How many for each forced choice. Rare situations get more."),
+)

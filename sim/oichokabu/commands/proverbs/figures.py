@@ -1,7 +1,6 @@
 """A figure for each proverb, from the tables that it asked for, and one for them all."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from oichokabu.commands.proverbs.text import Row, effect_words, setting_name, title, verdict_words
+from oichokabu.commands.proverbs.study import ProverbStudy
+from oichokabu.commands.proverbs.text import (
+    Row,
+    effect_words,
+    setting,
+    setting_name,
+    title,
+    verdict_words,
+)
 from oichokabu.output.numbers import percent, share
 from oichokabu.output.style import (
     BLUE,
@@ -22,7 +29,6 @@ from oichokabu.output.style import (
     PALE,
     SKY,
     bare,
-    canvas,
     dress_figure,
     typeset,
     wrapped,
@@ -44,115 +50,98 @@ _SIMULATED: dict[str, Any] = {"color": INK, "marker": "o", "markersize": 3, "lin
 _THRESHOLD: dict[str, Any] = {"color": ORANGE, "linestyle": "--", "linewidth": 1.2}
 
 
-def one_proverb(
-    verdict: "pd.Series[Any]",
-    details: pd.DataFrame,
-    caption: Sequence[str],
-    text: Text,
-    figure: Figure | None,
-) -> Figure:
+def one_proverb(study: ProverbStudy, id: str, text: Text, figure: Figure) -> None:
     """Bars are exact values, and dots with intervals are the simulation's."""
+    verdict = study.proverbs[study.proverbs["id"] == id].iloc[0]
+    details = study.details[study.details["id"] == id]
     row, panels = verdict.to_dict(), [each for _, each in details.groupby("table", sort=False)]
     # A panel of exact zeros has nothing to show that its table does not.
     panels = [each for each in panels if np.nan_to_num(each[["exact", "estimate"]]).any()]
     heights = [2.5 if each["by"].iloc[0] else 0.85 + 0.4 * len(each) for each in panels]
-    with canvas(figure, _WIDTH, 1.75 + sum(heights)) as figure:
-        notes = [row["claim"], row["finding"]]
-        if panels:
-            notes[1] = f"{text('label_effect')} {effect_words(row, text)}"
-            # Subfigures, so that one panel's long labels do not narrow the others.
-            *parts, key = figure.subfigures(
-                len(panels) + 1, squeeze=False, height_ratios=[*heights, 0.25], hspace=0
-            ).flat
-            for part, panel in zip(parts, panels, strict=True):
-                heading = wrapped([panel["title"].iloc[0]], 0.97 * _WIDTH * 72, 10)
-                part.suptitle(heading, x=0.015, ha="left", fontsize=10)
-                _draw_panel(part.add_subplot(), panel, text)
-            key.legend(
-                handles=_keys(details, text), loc="center", ncols=4, frameon=False, fontsize=8
-            )
-        heading = text("figure_verdict", proverb=title(row), verdict=verdict_words(row, text))
-        dress_figure(figure, heading, [*notes, text.joined(caption)])
-    return figure
+    figure.set_size_inches(_WIDTH, 1.75 + sum(heights))
+    notes = [row["claim"], row["finding"]]
+    if panels:
+        notes[1] = f"{text('label_effect')} {effect_words(row, text)}"
+        # Subfigures, so that one panel's long labels do not narrow the others.
+        *parts, key = figure.subfigures(
+            len(panels) + 1, squeeze=False, height_ratios=[*heights, 0.25], hspace=0
+        ).flat
+        for part, panel in zip(parts, panels, strict=True):
+            heading = wrapped([panel["title"].iloc[0]], 0.97 * _WIDTH * 72, 10)
+            part.suptitle(heading, x=0.015, ha="left", fontsize=10)
+            _draw_panel(part.add_subplot(), panel, text)
+        key.legend(handles=_keys(details, text), loc="center", ncols=4, frameon=False, fontsize=8)
+    heading = text("figure_verdict", proverb=title(row), verdict=verdict_words(row, text))
+    dress_figure(figure, heading, [*notes, _caption(study, text)])
 
 
-def summary(
-    verdicts: pd.DataFrame,
-    elsewhere: pd.DataFrame,
-    caption: Sequence[str],
-    text: Text,
-    figure: Figure | None,
-) -> Figure:
+def summary(study: ProverbStudy, text: Text, figure: Figure) -> None:
     """Each effect beside what it is held against, and the verdicts at this table and others."""
+    verdicts, elsewhere = study.proverbs, study.elsewhere
     rows, settings = np.arange(len(verdicts)), elsewhere[["varies", "name"]].drop_duplicates()
-    with canvas(figure, 11, 4.1 + 0.36 * len(verdicts)) as figure:
-        effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
-        effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
-        half_width = 100 * (verdicts["high"] - verdicts["estimate"])
-        effects.errorbar(100 * verdicts["estimate"], rows, xerr=half_width, capsize=2, **_SIMULATED)
-        against = verdicts["threshold"].where(verdicts["threshold"] != 0)
-        effects.vlines(100 * against, rows - 0.42, rows + 0.42, ORANGE, linewidth=2)
-        for place, row in enumerate(verdicts.to_dict("records")):
-            effects.text(
-                1.16,
-                place,
-                _label(row, text),
-                transform=effects.get_yaxis_transform(),
-                ha="right",
-                va="center",
-                fontsize=8,
-            )
-        effects.use_sticky_edges = False
-        names = [
-            wrapped([row["proverb"]], 165, 9)
-            + f"  {row['id']}" * (row["id"] != row["proverb"] and text.lang == "en")
-            for row in verdicts.to_dict("records")
-        ]
-        effects.set_yticks(rows, names)
-        effects.set(ylim=(len(rows) - 0.4, -0.6), xlabel=text("effect_axis"))
-        bare(effects, upright=False)
-
-        marks = np.column_stack(
-            [verdicts["verdict"], elsewhere["verdict"].to_numpy().reshape(len(rows), -1)]
-        )
-        kinds = np.concatenate([["here"], settings["varies"]])
-        places = np.arange(len(kinds)) + 0.5 * np.cumsum([0, *(kinds[1:] != kinds[:-1])])
-        keys: list[Artist] = []
-        for name, (marker, colour) in _MARKS.items():
-            down, across = np.nonzero(marks == name)
-            if len(down):
-                label = text(f"verdict_{name}")
-                keys += grid.plot(
-                    places[across], down, marker, color=colour, markersize=8, label=label
-                )
-        labels = [
-            text("this_table"),
-            *(setting_name(each, text) for each in settings.to_dict("records")),
-        ]
-        grid.set_xticks(places, labels, rotation=45, ha="left", rotation_mode="anchor")
-        grid.axvspan(-0.5, 0.5, color="#efefef", linewidth=0, zorder=0)
-        grid.set_xlim(-0.5, places[-1] + 0.5)
-        bare(grid, upright=True, zero=False)
-        grid.spines[:].set_visible(False)
-        grid.tick_params(length=0, labeltop=True, labelbottom=False)
-        keys += [
-            Line2D([], [], color=ORANGE, marker="|", mew=2, ms=10, ls="", label=text("threshold"))
-        ]
-        keys = [
-            *keys,
-            Patch(color=SKY, label=text("head_exact")),
-            Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
-        ]
-        grid.legend(
-            handles=keys,
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            ncols=2,
-            frameon=False,
+    figure.set_size_inches(11, 4.1 + 0.36 * len(verdicts))
+    effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
+    effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
+    half_width = 100 * (verdicts["high"] - verdicts["estimate"])
+    effects.errorbar(100 * verdicts["estimate"], rows, xerr=half_width, capsize=2, **_SIMULATED)
+    against = verdicts["threshold"].where(verdicts["threshold"] != 0)
+    effects.vlines(100 * against, rows - 0.42, rows + 0.42, ORANGE, linewidth=2)
+    for place, row in enumerate(verdicts.to_dict("records")):
+        effects.text(
+            1.16,
+            place,
+            _label(row, text),
+            transform=effects.get_yaxis_transform(),
+            ha="right",
+            va="center",
             fontsize=8,
         )
-        dress_figure(figure, text("proverbs_overview"), [text.joined(caption), text("summary_key")])
-    return figure
+    effects.use_sticky_edges = False
+    names = [
+        wrapped([row["proverb"]], 165, 9)
+        + f"  {row['id']}" * (row["id"] != row["proverb"] and text.lang == "en")
+        for row in verdicts.to_dict("records")
+    ]
+    effects.set_yticks(rows, names)
+    effects.set(ylim=(len(rows) - 0.4, -0.6), xlabel=text("effect_axis"))
+    bare(effects, upright=False)
+
+    marks = np.column_stack(
+        [verdicts["verdict"], elsewhere["verdict"].to_numpy().reshape(len(rows), -1)]
+    )
+    kinds = np.concatenate([["here"], settings["varies"]])
+    places = np.arange(len(kinds)) + 0.5 * np.cumsum([0, *(kinds[1:] != kinds[:-1])])
+    keys: list[Artist] = []
+    for name, (marker, colour) in _MARKS.items():
+        down, across = np.nonzero(marks == name)
+        if len(down):
+            label = text(f"verdict_{name}")
+            keys += grid.plot(places[across], down, marker, color=colour, markersize=8, label=label)
+    labels = [
+        text("this_table"),
+        *(setting_name(each, text) for each in settings.to_dict("records")),
+    ]
+    grid.set_xticks(places, labels, rotation=45, ha="left", rotation_mode="anchor")
+    grid.axvspan(-0.5, 0.5, color="#efefef", linewidth=0, zorder=0)
+    grid.set_xlim(-0.5, places[-1] + 0.5)
+    bare(grid, upright=True, zero=False)
+    grid.spines[:].set_visible(False)
+    grid.tick_params(length=0, labeltop=True, labelbottom=False)
+    keys += [Line2D([], [], color=ORANGE, marker="|", mew=2, ms=10, ls="", label=text("threshold"))]
+    keys = [
+        *keys,
+        Patch(color=SKY, label=text("head_exact")),
+        Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
+    ]
+    grid.legend(
+        handles=keys,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=2,
+        frameon=False,
+        fontsize=8,
+    )
+    dress_figure(figure, text("proverbs_overview"), [_caption(study, text), text("summary_key")])
 
 
 def _draw_panel(ax: Axes, panel: pd.DataFrame, text: Text) -> None:
@@ -223,3 +212,7 @@ def _keys(details: pd.DataFrame, text: Text) -> list[Artist]:
     if details["threshold"].notna().any():
         keys.append(Line2D([], [], label=text("threshold"), **_THRESHOLD))
     return keys
+
+
+def _caption(study: ProverbStudy, text: Text) -> str:
+    return text.joined([setting(study, text, brief=True), text("figure_seed", seed=study.seed)])

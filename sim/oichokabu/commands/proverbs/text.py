@@ -1,37 +1,56 @@
 """The proverbs' trials, told as an article."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
-from oichokabu.output.document import Block, Heading, Paragraph, Picture, Table
-from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.entry import NARROW, SIMULATED_TESTS
+from oichokabu.commands.proverbs.study import ProverbStudy
+from oichokabu.output.document import Block, Heading, Paragraph, Picture, Table, lines
+from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus, share
+from oichokabu.output.setting import caveats, rules_label
 from oichokabu.output.text import Text
 
 Row = Mapping[Any, Any]
 
 
-def article(
-    verdicts: pd.DataFrame,
-    details: pd.DataFrame,
-    elsewhere: pd.DataFrame,
-    preface: Sequence[str],
-    text: Text,
-) -> list[Block]:
-    blocks: list[Block] = [Paragraph(each) for each in preface]
-    for row in verdicts.to_dict("records"):
-        own, others = (each[each["id"] == row["id"]] for each in (details, elsewhere))
-        blocks += section(row, own, others, text)
-    if len(verdicts) > 1:
-        blocks += [Heading(text("proverbs_overview"), "verdicts"), overview(verdicts, text)]
-    return blocks
+def tell(study: ProverbStudy, text: Text) -> Iterator[Block]:
+    yield from lines(setting(study, text), *preface(study, text))
+    for row in study.proverbs.to_dict("records"):
+        yield from section(study, row, text)
+    if len(study.proverbs) > 1:
+        yield Heading(text("proverbs_overview"), "verdicts")
+        yield overview(study.proverbs, text)
 
 
-def section(
-    row: Row, details: pd.DataFrame, elsewhere: pd.DataFrame, text: Text, level: int = 2
-) -> Iterator[Block]:
+def in_brief(study: ProverbStudy, text: Text) -> list[Block]:
+    return [Paragraph(setting(study, text)), overview(study.proverbs, text)]
+
+
+def setting(study: ProverbStudy, text: Text, *, brief: bool = False) -> str:
+    seating, rules = study._seating, rules_label(study.rules, text, brief=brief)
+    player, dealer = seating.players[0].draw.label, seating.dealer.label
+    return text("proverbs_setting", rules=rules, player=player, dealer=dealer)
+
+
+def preface(study: ProverbStudy, text: Text) -> list[str]:
+    rules, method = study.rules, {"margin": share(study.margin), "narrow": share(NARROW)}
+    notes = [text("proverbs_how"), text("proverbs_dealt", rounds=study.rounds, seed=study.seed)]
+    notes.append(text("proverbs_tests", tests=SIMULATED_TESTS, **method))
+    notes += [text("proverbs_carried")] * rules.deck.carried
+    notes += [text("proverbs_open_card")] * (rules.dealer.first_card == "open")
+    notes += dict.fromkeys([*caveats(study._seating, text), text("shuffles_assumed")])
+    source = [text("proverbs_source")] * any(each.proverb in CATALOGUE for each in study._trials)
+    return [text.joined(notes), *source]
+
+
+def section(study: ProverbStudy, row: Row, text: Text, level: int = 2) -> Iterator[Block]:
+    details, elsewhere = (
+        each[each["id"] == row["id"]] for each in (study.details, study.elsewhere)
+    )
     yield Heading(title(row), row["id"], level)
     if row["meaning"]:
         yield Paragraph(row["meaning"])

@@ -16,8 +16,8 @@ from oichokabu.output.text import Phrase
 from oichokabu.policy.draw import EQUILIBRIUM, stand_on
 from oichokabu.policy.seating import Seating, SeatingRequest
 from oichokabu.policy.space import DrawPolicy, Space
-from oichokabu.running.options import DEFAULT_MARGIN
-from oichokabu.running.request import requested
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
 
 # two-card-dealer is left out: its dealer has no choices, and it is no guide to other tables.
 COMPARED_PRESETS = ("plain", "kabufuda", "hanafuda", "yakuza")
@@ -104,4 +104,4 @@ def other_settings(request: SeatingRequest, margin: float, bars: Bars) -> list[S
 
 @cache
 def _preset_table(name: str) -> Evidence:
-    return exact_evidence(requested({"rules": name}), DEFAULT_MARGIN, SILENT)[1]
+    return exact_evidence(read_request(Options(rules=name)), float(Options.margin), SILENT)[1]

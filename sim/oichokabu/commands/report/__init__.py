@@ -1,1 +1,47 @@
-"""The house-edge report: every study of one rule set, as one document."""
+"""`report`: its arguments and flags."""
+
+from typing import TYPE_CHECKING
+
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.output.paths import Folder
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
+from oichokabu.running.options import Cluster, Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.report.study import Report
+
+DEFAULT_ROUNDS = 50_000_000
+
+
+def report(
+    *,
+    out: Folder = "report",
+    rounds: float | str = DEFAULT_ROUNDS,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    cluster: Cluster | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "Report":
+    """Write one page on a rule set: who has the edge, how to play, and the proverbs.
+
+    It is `index.html` in `out`, beside its tables and figures.
+    """
+    from oichokabu.commands.report.study import report_study
+
+    return report_study(Options.among(locals()), rounds)
+
+
+COMMAND = Command(
+    report,
+    rounds=Flag("N", "How many for each main simulation. The others get a share."),
+    out=Flag("DIR", "Write index.html and its files here.", wrote="wrote_out"),
+)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from oichokabu.commands.report.findings import Findings, ranked_cards
+from oichokabu.analysis.field_cards import ranked_cards
+from oichokabu.commands.report.findings import Findings
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph
 from oichokabu.output.numbers import exact_percent, plus_minus, share

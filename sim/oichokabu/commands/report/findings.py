@@ -1,29 +1,30 @@
 """The studies behind a report. Each is made when a section first asks for it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from oichokabu.analysis.field_cards import ranked_cards
 from oichokabu.analysis.solver import Solver
-from oichokabu.commands.edge.study import Edge, edge
-from oichokabu.commands.proverbs.study import ProverbStudy, proverbs
-from oichokabu.commands.risk.study import Risk, risk
-from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, ShuffleStudy, shuffles
+from oichokabu.commands.edge.study import Edge, edge_study
+from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
+from oichokabu.commands.risk.study import Risk, risk_study
+from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, ShuffleStudy, shuffles_study
 from oichokabu.commands.simulate.run import Run
-from oichokabu.commands.simulate.study import simulate
-from oichokabu.commands.solve.study import Solution, solve
-from oichokabu.commands.sweep.study import Sweep, sweep
+from oichokabu.commands.simulate.study import simulate_study
+from oichokabu.commands.solve.study import Solution, solve_study
+from oichokabu.commands.sweep.study import Sweep, sweep_study
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BEST, BEST_OR_PASS, BetSpace, FixedBet, bet_rule, bet_weights
-from oichokabu.policy.draw import stand_on
+from oichokabu.policy.draw import EQUILIBRIUM, stand_on
 from oichokabu.policy.seating import Seating
+from oichokabu.running.options import Options
 
 BANKROLL, RISK_ROUNDS = 30, 500
 
@@ -36,13 +37,15 @@ _PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 16, 8, 500
 
 @dataclass(frozen=True)
 class Findings:
+    """`options` must have a seed, so that every study shares it."""
+
     rules: Rules
-    policies: Mapping[str, Any]  # player, dealer and encoding
+    options: Options
     rounds: int
-    seed: int
-    text: Text
-    progress: bool = False
-    executor: Mapping[str, Any] = field(default_factory=dict)  # threads and cluster
+
+    @property
+    def text(self) -> Text:
+        return self.options.text
 
     @cached_property
     def uniform(self) -> Rules:
@@ -50,15 +53,15 @@ class Findings:
 
     @cached_property
     def edge(self) -> Edge:
-        return edge(rules=self.uniform, **self.policies, **self._shown)
+        return edge_study(self._under(self.uniform), removal=False, glimpse=False)
 
     @cached_property
     def glimpse(self) -> Edge:
-        return edge(rules=self.uniform, glimpse=True, **self.policies, **self._shown)
+        return edge_study(self._under(self.uniform), removal=False, glimpse=True)
 
     @cached_property
     def solution(self) -> Solution:
-        return solve(rules=self.uniform, **self._shown)
+        return solve_study(self._at_equilibrium, field_aware=False)
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -73,19 +76,14 @@ class Findings:
 
     @cached_property
     def rule_changes(self) -> Sweep:
-        return sweep(fairest=True, rules=self.uniform, **self._shown)
+        return sweep_study(self._at_equilibrium, (), self.rounds, fairest=True)
 
     @cached_property
     def shuffles(self) -> ShuffleStudy:
         rounds = max(self.rounds // _PER_SHUFFLE_ROW, FEWEST_ROUNDS)
         bet = "all" if "all" in self._bets else "column:1"
-        return shuffles(
-            rules=self.rules,
-            rounds=rounds,
-            passes=_PASSES,
-            gather=self.rules.deck.gather,
-            bet=bet,
-            **self._dealt,
+        return shuffles_study(
+            self._under(self.rules, bet=bet), rounds, None, _PASSES, self.rules.deck.gather
         )
 
     @cached_property
@@ -96,14 +94,16 @@ class Findings:
             "trials": self.rounds // _PER_TRIAL,
         }
         return {
-            (side, bet): risk(rules=self.uniform, as_=side, bet=bet, **sizes, **self._dealt)
+            (side, bet): risk_study(
+                self._under(self.uniform, bet=bet), goal=None, staking="flat", as_=side, **sizes
+            )
             for side in ("player", "dealer")
             for bet in self._bets[:2]
         }
 
     @cached_property
     def proverbs(self) -> ProverbStudy:
-        return proverbs(rules=self.rules, rounds=self.rounds, **self._dealt)
+        return proverbs_study(self._under(self.rules), (), None, None, self.rounds)
 
     @cached_property
     def policy_costs(self) -> pd.DataFrame:
@@ -154,22 +154,11 @@ class Findings:
         return ["column:1", BEST, *["all"] * (not table.one_bet)]
 
     def _runs(self, rules: Rules, rounds: int) -> dict[str, Run]:
-        return {
-            bet: simulate(rules=rules, bet=bet, rounds=rounds, **self._dealt) for bet in self._bets
-        }
+        return {bet: simulate_study(self._under(rules, bet=bet), rounds) for bet in self._bets}
+
+    def _under(self, rules: Rules, **others: Any) -> Options:
+        return self.options.under(rules, out=None, **others)
 
     @property
-    def _shown(self) -> dict[str, Any]:
-        return {"lang": self.text.lang, "progress": self.progress}
-
-    @property
-    def _dealt(self) -> dict[str, Any]:
-        return {"seed": self.seed, **self.executor, **self.policies, **self._shown}
-
-
-def ranked_cards(by_field_card: pd.DataFrame) -> list[int]:
-    return (
-        by_field_card.round(12)
-        .sort_values("ev", ascending=False, kind="stable")["field_card"]
-        .tolist()
-    )
+    def _at_equilibrium(self) -> Options:
+        return self._under(self.uniform, player=EQUILIBRIUM, dealer=EQUILIBRIUM)

@@ -8,16 +8,15 @@ from oichokabu.analysis.choices import chart_rows
 from oichokabu.commands.report.attachments import RULES_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.game.rulebook import to_toml
-from oichokabu.montecarlo.random.streams import STREAM_VERSION
+from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.output.document import Block, Code, Items, Paragraph
-from oichokabu.policy.draw import is_named
-from oichokabu.running.options import DEFAULT_POLICY
+from oichokabu.policy.draw import EQUILIBRIUM, is_named
 
 
 def method(found: Findings, files: Attachments) -> Iterator[Block]:
     text = found.text
     yield Items([text(f"method_{each}") for each in ("edge", "exact", "simulated", "limits")])
-    made = {"version": version("oichokabu"), "stream": STREAM_VERSION, "seed": found.seed}
+    made = {"version": version("oichokabu"), "stream": STREAM_VERSION, "seed": found.options.seed}
     yield Paragraph(text("method_again", file=RULES_FILE, **made))
     yield Code(command(found, files))
     yield Code(to_toml(found.rules).strip())
@@ -30,12 +29,19 @@ def command(found: Findings, files: Attachments) -> str:
         ("player", found.seating.players[0].draw),
         ("dealer", found.seating.dealer),
     ):
-        if not is_named(found.policies[side]):
+        if not is_named(getattr(found.options, side)):
             words += [
                 f"--{side}",
                 files.table(f"given_{side}", chart_rows(policy.space, policy.chances)),
             ]
-        elif policy.label != DEFAULT_POLICY:
+        elif policy.label != EQUILIBRIUM:
             words += [f"--{side}", policy.label]
-    words += ["--rounds", str(found.rounds), "--seed", str(found.seed), "--lang", found.text.lang]
+    words += [
+        "--rounds",
+        str(found.rounds),
+        "--seed",
+        str(found.options.seed),
+        "--lang",
+        found.text.lang,
+    ]
     return shlex.join([*words, "--out", "again"])

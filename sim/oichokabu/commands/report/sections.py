@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.analysis.choices import chart_rows
-from oichokabu.commands.match.text import passing_words
 from oichokabu.commands.proverbs import text as proverb_article
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import BANKROLL, RISK_ROUNDS, Findings
@@ -18,7 +17,7 @@ from oichokabu.commands.sweep import text as sweep_words
 from oichokabu.output.document import Block, Items, Paragraph, Picture, Table, lines
 from oichokabu.output.names import special_name
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
-from oichokabu.output.rule_words import rule_sentences, special_table
+from oichokabu.output.rule_words import passing_words, rule_sentences, special_table
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text, series
 from oichokabu.stats.cases import Cases, every_hand
@@ -96,9 +95,7 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
             text("table_special_chances"), heads, rows, 2, file=files.table("specials", specials)
         )
     files.table("field_cards", run.by("field_card"))
-    yield files.figure(
-        "field_cards", text("field_title"), lambda figure: run.plot(ax=figure.add_subplot())
-    )
+    yield files.figure("field_cards", text("field_title"), run._drawings()["by_field_card"])
 
 
 def strategy(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -115,7 +112,7 @@ def strategy(found: Findings, files: Attachments) -> Iterator[Block]:
             each._replace(file=file) if isinstance(each, Table) else each for each in blocks[:2]
         )
         if isinstance(blocks[0], Table):
-            yield files.figure(f"chart_{side}", text(f"{side}_chart"), partial(solution.plot, side))
+            yield files.figure(f"chart_{side}", text(f"{side}_chart"), solution._drawings()[side])
     thumbs = solution.rules_of_thumb
     rows = [
         [text(f"side_{row['side']}"), row["rule"], _cost(row["cost"]), _cost(row["exploitability"])]
@@ -165,7 +162,7 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
     yield from lines(*sweep_words.fairest_answers(every, text))
     caption = [text("rules", rules=rules_label(found.rules, text, brief=True)), text("changes_key")]
     draw = partial(
-        sweep_figures.both_edges,
+        sweep_figures.edge_pairs,
         singles,
         singles["words"].tolist(),
         text("changes_title"),
@@ -208,7 +205,7 @@ def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
     ):
         files.table(name, table)
     for kind, title in (("edge", "shift_title"), ("link", "link_title")):
-        yield files.figure(f"shuffle_{kind}", text(title), partial(study.plot, kind))
+        yield files.figure(f"shuffle_{kind}", text(title), study._drawings()[kind])
 
 
 def risk(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -244,25 +241,22 @@ def risk(found: Findings, files: Attachments) -> Iterator[Block]:
     yield Paragraph(text("risk_intro", bankroll=BANKROLL, rounds=RISK_ROUNDS, trials=each.trials))
     heads = text.heads("whose", "bet", "ruin_exact", "ruin_simulated", "mean_gain", "kelly")
     yield Table(text("table_risk"), heads, rows, 2, file=files.table("risk", pd.DataFrame(records)))
-    yield files.figure(
-        "risk", text("fan_title"), partial(found.risks["player", "best"].plot, "fan")
-    )
+    yield files.figure("risk", text("fan_title"), found.risks["player", "best"]._drawings()["fan"])
 
 
 def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
     text, study = found.text, found.proverbs
-    yield from lines(*study._preface(text)[1:])
+    yield from lines(*proverb_article.preface(study, text))
     files.table("proverb_details", study.details)
     files.table("proverbs_elsewhere", study.elsewhere)
     table = proverb_article.overview(study.proverbs, text)
     rows = [row[1:] for row in table.rows]
     yield Table(table.title, table.heads[1:], rows, 2, file=files.table("proverbs", study.proverbs))
-    yield files.figure("proverbs", text("proverbs_overview"), study.plot)
+    yield files.figure("proverbs", text("proverbs_overview"), study._drawings()["summary"])
     for row in study.proverbs.to_dict("records"):
-        own, others = (each[each["id"] == row["id"]] for each in (study.details, study.elsewhere))
-        for block in proverb_article.section(row, own, others, text, level=3):
+        for block in proverb_article.section(study, row, text, level=3):
             if isinstance(block, Picture):
-                yield files.figure(row["id"], block.description, partial(study.plot, row["id"]))
+                yield files.figure(row["id"], block.description, study._drawings()[row["id"]])
             elif not isinstance(block, Table):  # its figure has the same numbers
                 yield block
 

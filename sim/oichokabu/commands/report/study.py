@@ -1,7 +1,6 @@
 """`report`: one page on a rule set, to hand round."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,24 +9,19 @@ from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.method import command, method
-from oichokabu.game.rulebook import DEFAULT_PRESET, PRESETS, Changes, RulesSource, preset, to_toml
+from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import count
-from oichokabu.output.document import Block, Heading, Paragraph
+from oichokabu.output.document import Block, Heading
 from oichokabu.output.folders import write_folder
 from oichokabu.output.html import page
-from oichokabu.output.paths import Folder, writing
-from oichokabu.output.progress import Bars
-from oichokabu.output.setting import rules_label
-from oichokabu.output.text import Text
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
-from oichokabu.running import options
-from oichokabu.running.cluster import Cluster
-from oichokabu.running.records import as_record, figures_of, rules_of, setting_of
-from oichokabu.running.request import files_in, requested
+from oichokabu.output.paths import writing
+from oichokabu.running.options import Options
+from oichokabu.running.records import rules_of, setting_of
+from oichokabu.running.request import read_request
 from oichokabu.running.result import Result
-from oichokabu.running.sampler import sampler_for
+from oichokabu.running.sampler import Sampler
 
 PAGE = "index.html"
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
@@ -62,66 +56,27 @@ class Report(Result):
     seed: int
     command: str
     _found: Findings
-    _lang: str
 
     @property
     def rules(self) -> Rules:
         return self._found.rules
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `report --json` prints."""
-        setting = setting_of(self._found.seating) | rules_of(self.rules)
-        return as_record(figures_of(self) | setting | {"path": str(self.path)})
+    def _setting(self) -> dict[str, Any]:
+        return setting_of(self._found.seating) | rules_of(self.rules) | {"path": str(self.path)}
 
     def __repr__(self) -> str:
         return f"Report(path={str(self.path)!r}, seed={self.seed})"
 
-    def _blocks(self, text: Text) -> Iterable[Block]:
-        yield Paragraph(text("rules", rules=rules_label(self.rules, text, brief=True)))
-        yield from answer(self._found)
-        yield Paragraph("")
-        yield Paragraph(text("report_where", path=self.path))
 
-
-def report(
-    *,
-    out: Folder = options.DEFAULT_REPORT_FOLDER,
-    rounds: float | str = options.DEFAULT_REPORT_ROUNDS,
-    rules: RulesSource = DEFAULT_PRESET,
-    set: Changes = (),
-    player: PlayerPolicy = options.DEFAULT_POLICY,
-    dealer: DealerPolicy = options.DEFAULT_POLICY,
-    draw_from: str | int | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-    seed: int | str | None = None,
-    threads: int | str | None = None,
-    cluster: Cluster | None = None,
-    lang: str = "en",
-    encoding: str = "utf-8",
-    progress: bool = False,
-) -> Report:
-    """Write `index.html` into `out`, beside its tables and figures.
-
-    The options are those of `oichokabu report`.
-    """
-    request, text = requested(locals(), files_in(out, (PAGE, *FILES))), Text(lang)
+def report_study(options: Options, rounds: float | str) -> Report:
+    request, text = read_request(options, (PAGE, *FILES)), options.text
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
-    policies = {"player": player, "dealer": dealer, "encoding": encoding}
-    sampler = sampler_for(locals(), text)
-    found = Findings(
-        request.rules,
-        policies,
-        wanted,
-        sampler.seed,
-        text,
-        progress,
-        {"threads": threads, "cluster": cluster},
-    )
+    sampler = Sampler.of(options)
+    found = Findings(request.rules, replace(options, seed=sampler.seed), wanted)
     opening, body, files = compose(found)
 
-    folder = Path(out).expanduser()
+    folder = Path(options.out or "").expanduser()
     write_folder(folder, files.tables, files.figures, sampler.bars)
     title = text("report_title", name=found.rules.name)
     with writing(folder):
@@ -137,13 +92,13 @@ def report(
         seed=sampler.seed,
         command=command(found, files),
         _found=found,
-        _lang=text.lang,
+        _lang=options.text.lang,
     )
 
 
 def compose(found: Findings) -> Document:
     files, body = Attachments(), list[Block]()
-    with Bars(found.text, shown=found.progress).bar("reporting", len(_SECTIONS) + 1) as advance:
+    with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
         opening = list(answer(found))
         advance(1)
         for section in _SECTIONS:

@@ -1,61 +1,64 @@
-"""A bankroll's prospects in words. `found` maps the names of a risk study's figures to them."""
+"""A bankroll's prospects in words."""
 
 import math
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
 
+from oichokabu.commands.risk.study import Risk
 from oichokabu.game.round import TIE
-from oichokabu.game.rules import MAX_POINTS, Rules
-from oichokabu.output.document import Block, Paragraph, Table
+from oichokabu.game.rules import MAX_POINTS
+from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
+from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
-from oichokabu.policy.seating import Seating
 from oichokabu.stats.estimate import NORMAL_QUANTILE
-
-Found = Mapping[str, Any]
 
 _ROWS_SHOWN = 5
 
 
-def plan(found: Found, seating: Seating, text: Text) -> str:
-    kind, _, amount = found["staking"].partition(":")
-    amount = share(float(amount or found["kelly"])) if kind in ("fraction", "kelly") else ""
-    several = len(seating.players) > 1 and found["side"] == "player"
-    who = text("risk_seat", name=seating.names[0]) if several else text(f"risk_{found['side']}")
+def tell(risk: Risk, text: Text) -> Iterator[Block]:
+    yield from lines(*setting_lines(risk._seating, text), *caveats(risk._seating, text))
+    yield from lines(plan(risk, text), "")
+    yield from _results(risk, text)
+
+
+def plan(risk: Risk, text: Text) -> str:
+    seating = risk._seating
+    kind, _, amount = risk.staking.partition(":")
+    amount = share(float(amount or risk.kelly)) if kind in ("fraction", "kelly") else ""
+    several = len(seating.players) > 1 and risk.side == "player"
+    who = text("risk_seat", name=seating.names[0]) if several else text(f"risk_{risk.side}")
     limit = seating.rules.table.limit
     return text.joined(
         [
             text(
                 "risk_plan",
                 who=who,
-                bankroll=found["bankroll"],
+                bankroll=risk.bankroll,
                 staking=text(f"staking_{kind}", amount=amount),
             ),
             *([text("risk_limit", limit=limit)] if limit else []),
             *([text("risk_cap", most=MAX_POINTS)] if not limit and kind != "flat" else []),
-            *([text("risk_goal", goal=found["goal"])] if found["goal"] else []),
-            text("risk_trials", trials=found["trials"], rounds=found["rounds"], seed=found["seed"]),
+            *([text("risk_goal", goal=risk.goal)] if risk.goal else []),
+            text("risk_trials", trials=risk.trials, rounds=risk.rounds, seed=risk.seed),
         ]
     )
 
 
-def results(found: Found, rules: Rules, text: Text) -> Iterator[Block]:
-    for name in ("ruin", "reached")[: 2 if found["goal"] else 1]:
+def _results(risk: Risk, text: Text) -> Iterator[Block]:
+    for name in ("ruin", "reached")[: 2 if risk.goal else 1]:
         yield Paragraph(
-            text(f"risk_{name}", rounds=found["rounds"], chance=chance(found, name, text)),
+            text(f"risk_{name}", rounds=risk.rounds, chance=chance(risk, name, text)),
             strong=True,
         )
-    yield Paragraph(
-        text("risk_gain", gain=points(found["gain"], found["gain_high"] - found["gain"]))
-    )
-    falls = found["drawdowns"].set_index("percentile")["drawdown"]
+    yield Paragraph(text("risk_gain", gain=points(risk.gain, risk.gain_high - risk.gain)))
+    falls = risk.drawdowns.set_index("percentile")["drawdown"]
     yield Paragraph(text("risk_drawdown", median=amount(falls[50]), bad=amount(falls[95])))
-    yield Paragraph(_advantage(found, rules, text))
-    fan = found["fan"]
+    yield Paragraph(_advantage(risk, text))
+    fan = risk.fan
     every = math.ceil((len(fan) - 1) / _ROWS_SHOWN)
-    percentiles = [name for name in fan if name.startswith("p")]
-    ended = ["ruined", "reached"][: 2 if found["goal"] else 1]
-    error = min(0.5 / math.sqrt(found["trials"]), found["se"] or 1)
+    percentiles = [name for name in fan.columns if name.startswith("p")]
+    ended = ["ruined", "reached"][: 2 if risk.goal else 1]
+    error = min(0.5 / math.sqrt(risk.trials), risk.se or 1)
     rows = [
         [
             f"{row['round']:,}",
@@ -72,8 +75,10 @@ def results(found: Found, rules: Rules, text: Text) -> Iterator[Block]:
     yield Table(text("table_fan"), heads, rows)
 
 
-def chance(found: Found, name: str, text: Text) -> str:
-    value, low, high, exact = (found[name + part] for part in ("", "_low", "_high", "_exact"))
+def chance(risk: Risk, name: str, text: Text) -> str:
+    value, low, high, exact = (
+        getattr(risk, name + part) for part in ("", "_low", "_high", "_exact")
+    )
     shown = {
         key: percent(each, (high - low) / 2, signed=False)
         for key, each in (("value", value), ("low", low), ("high", high))
@@ -88,26 +93,20 @@ def amount(value: float) -> str:
     return f"{value:,.2f}".removesuffix(".00")
 
 
-def _advantage(found: Found, rules: Rules, text: Text) -> str:
-    exact = found["ev_se"] == 0
-    ev = (
-        exact_percent(found["ev"], 2)
-        if exact
-        else plus_minus(found["ev"], NORMAL_QUANTILE * found["ev_se"])
-    )
-    words = [text(f"risk_ev_{found['edge_kind']}", ev=ev, side=text(f"side_{found['side']}"))]
-    if math.isnan(kelly := found["kelly"]):
-        known = found["ev"] + NORMAL_QUANTILE * found["ev_se"] <= TIE
+def _advantage(risk: Risk, text: Text) -> str:
+    exact = risk.ev_se == 0
+    ev = exact_percent(risk.ev, 2) if exact else plus_minus(risk.ev, NORMAL_QUANTILE * risk.ev_se)
+    words = [text(f"risk_ev_{risk.edge_kind}", ev=ev, side=text(f"side_{risk.side}"))]
+    if math.isnan(kelly := risk.kelly):
+        known = risk.ev + NORMAL_QUANTILE * risk.ev_se <= TIE
         return text.joined([*words, text("kelly_none" if known else "kelly_unknown")])
     size = (
         share(kelly)
         if exact
-        else text(
-            "about", value=plus_minus(kelly, NORMAL_QUANTILE * found["kelly_se"], signed=False)
-        )
+        else text("about", value=plus_minus(kelly, NORMAL_QUANTILE * risk.kelly_se, signed=False))
     )
-    stake = kelly * found["bankroll"]
+    stake = kelly * risk.bankroll
     words.append(text("kelly_stake", share=size, points=f"{stake:,.1f}"))
-    if (rules.table.limit or MAX_POINTS) < stake:
+    if (risk.rules.table.limit or MAX_POINTS) < stake:
         words.append(text("kelly_over_limit"))
     return text.joined([*words, *([text("kelly_under_one")] if stake < 1 else [])])

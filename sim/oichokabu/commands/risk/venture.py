@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.analysis.exact_bet import ExactBet
+from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.exact.ruin import ruin_and_goal
@@ -69,7 +69,7 @@ class Venture:
             raise InputError(
                 "bet: this bankroll is never staked. Give a rule that bets, such as best."
             )
-        self.known = self._unlimited.one_bet and not request.rules.deck.carried
+        self.known = has_exact_value(self._unlimited)
         if self.known:
             exact = ExactBet(solver.game, self._unlimited)
             payoffs = np.append(solver.game.showdowns.outcomes.payoffs, 0)

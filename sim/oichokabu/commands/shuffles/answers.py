@@ -36,9 +36,10 @@ def fewest_passes(rows: pd.DataFrame, gather: str, cut: bool, margin: float) -> 
     return Enough(passes, fewer_fail=past)
 
 
-def enough_answer(
-    with_cut: Enough, without: Enough, step: str, most: int, margin: float, text: Text
-) -> str:
+def enough_answer(rows: pd.DataFrame, gather: str, margin: float, text: Text) -> str:
+    with_cut, without = (fewest_passes(rows, gather, cut, margin) for cut in (True, False))
+    step, most = rows["step"].iloc[0], rows["passes"].max()
+
     def told(enough: Enough) -> str:
         if enough.passes is None:
             return text("enough_never" if enough.fewer_fail else "enough_unknown", most=most)
@@ -59,9 +60,7 @@ def enough_answer(
     return text.joined([answer, text("enough_more_rounds")]) if any(unclear) else answer
 
 
-def position_answer(
-    positions: pd.DataFrame, routine: str, assumed: bool, margin: float, text: Text
-) -> str:
+def position_answer(positions: pd.DataFrame, assumed: bool, margin: float, text: Text) -> str:
     verdicts = set(positions["verdict"])
     worst = next(
         each for each in ("effect", "inconclusive", "small", "no-effect") if each in verdicts
@@ -76,7 +75,9 @@ def position_answer(
     ]
     return text(
         f"position_{worst}_answer",
-        table=text("table_assumed" if assumed else "table_own", routine=routine),
+        table=text(
+            "table_assumed" if assumed else "table_own", routine=positions["shuffle"].iloc[0]
+        ),
         effects=text("and").join(effects),
         margin=f"{margin:.2%}",
     )

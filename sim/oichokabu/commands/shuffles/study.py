@@ -1,46 +1,33 @@
 """`shuffles`: how many are enough, and whether the draw position matters."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
 from oichokabu.analysis.exact_bet import seat_and_value
 from oichokabu.commands.shuffles.answers import enough_answer, fewest_passes, position_answer
 from oichokabu.game.routine import MAX_PASSES, routine_passes
-from oichokabu.game.rulebook import DEFAULT_PRESET, UNIFORM_DECK, Changes, RulesSource, changed
-from oichokabu.game.rules import Rules
+from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import count, one_of
+from oichokabu.inputs.typed import count, numbers, one_of
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.document import Block
-from oichokabu.output.folders import write_folder
-from oichokabu.output.paths import Folder
-from oichokabu.output.setting import edge_kind, setting_lines
-from oichokabu.output.text import Text
-from oichokabu.policy.bets import BetPolicy
-from oichokabu.policy.draw import DealerPolicy, PlayerPolicy
+from oichokabu.output.setting import edge_kind
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.seats import Seats
-from oichokabu.running import options
-from oichokabu.running.cluster import Cluster
-from oichokabu.running.records import as_record, figures_of, setting_of, summary_row
-from oichokabu.running.request import files_in, requested
-from oichokabu.running.result import Result
-from oichokabu.running.sampler import Sampler, sampler_for, warm_up
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
+from oichokabu.running.result import Plotted, Seated
+from oichokabu.running.sampler import Sampler
 from oichokabu.stats.batches import batched_ev, ev_after
 from oichokabu.stats.estimate import CONFIDENCE, Estimate
 from oichokabu.stats.totals import totals
 from oichokabu.stats.verdicts import verdict
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 POSITIONS = ("top", "fourth", "bottom")
 GATHERS = ("by-result", "columns")
@@ -48,19 +35,21 @@ LIKELY_ROUTINE = "hindu:4,cut"
 FEWEST_ROUNDS = BATCHES * TABLE_ROUNDS
 MAX_ROUNDS = 10**11
 MAX_PASS_COUNTS = 20
-SAVED_FILES = ("rows.csv", "positions.csv", "summary.csv", "edge.png", "link.png")
 
-_FIGURES = ("edge", "link")
 # How many times `rounds` go to the table's own routine, and to the uniform deck behind every row.
 _OWN_TABLE, _UNIFORM = 4, 25
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ShuffleStudy(Result):
+class ShuffleStudy(Seated, Plotted):
     """`rows` has every routine, gathering and draw position; `positions` the table's own routine.
 
     `enough` and `enough_with_cut` are the fewest passes shown to be enough, or None.
     """
+
+    _ALSO_IN_JSON = ("enough_answer", "position_answer")
+    _TABLES = ("rows", "positions", "summary")
+    _FIGURES = ("edge", "link")
 
     rounds: int
     seed: int
@@ -70,92 +59,39 @@ class ShuffleStudy(Result):
     uniform_se: float
     enough: int | None
     enough_with_cut: int | None
-    enough_answer: str
-    position_answer: str
     rows: pd.DataFrame
     positions: pd.DataFrame
-    _seating: Seating
-    _lang: str
 
-    @property
-    def rules(self) -> Rules:
-        return self._seating.rules
+    @cached_property
+    def enough_answer(self) -> str:
+        return enough_answer(self.rows, self.rules.deck.gather, self.margin, self._text)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `shuffles --json` prints."""
-        return as_record(figures_of(self) | setting_of(self._seating))
-
-    def plot(
-        self, kind: str = "edge", *, figure: "Figure | None" = None, lang: str | None = None
-    ) -> "Figure":
-        """Draw the shift in the `edge`, or the `link` between rounds, against the passes."""
-        from oichokabu.commands.shuffles.figures import against_passes
-
-        with located("kind"):
-            kind = one_of(kind, _FIGURES)
-        text = self._text(lang)
-        caption = [
-            "; ".join(setting_lines(self._seating, text, brief=True)),
-            text(
-                "figure_shuffles", rounds=self.rounds, seed=self.seed, margin=f"{self.margin:.2%}"
-            ),
-            text("shuffles_assumed"),
-        ]
-        return against_passes(self.rows, kind, self.margin, caption, text, figure)
-
-    def save(self, out: Folder, *, lang: str | None = None) -> None:
-        """Write the tables as CSV and the figures as PNG into a folder."""
-        tables = {"rows": self.rows, "positions": self.positions}
-        tables["summary"] = summary_row(self.to_dict(), tables, self._seating)
-        write_folder(out, tables, {kind: partial(self.plot, kind, lang=lang) for kind in _FIGURES})
-
-    def _blocks(self, text: Text) -> Iterable[Block]:
-        from oichokabu.commands.shuffles.text import tell_shuffles
-
-        return tell_shuffles(self, text)
+    @cached_property
+    def position_answer(self) -> str:
+        return position_answer(self.positions, not self.rules.deck.carried, self.margin, self._text)
 
     def __repr__(self) -> str:
         return f"{self.enough_answer}\n{self.position_answer}"
 
 
-def shuffles(
-    *,
-    rounds: float | str = options.DEFAULT_SHUFFLE_ROUNDS,
-    step: str | None = None,
-    passes: Sequence[int] | str = options.DEFAULT_PASSES,
-    margin: float | str = options.DEFAULT_MARGIN,
-    gather: str | None = None,
-    rules: RulesSource = DEFAULT_PRESET,
-    set: Changes = (),
-    player: PlayerPolicy = options.DEFAULT_POLICY,
-    dealer: DealerPolicy = options.DEFAULT_POLICY,
-    bet: BetPolicy = "all",
-    seats: Seats | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-    seed: int | str | None = None,
-    threads: int | str | None = None,
-    cluster: Cluster | None = None,
-    out: Folder | None = None,
-    lang: str = "en",
-    encoding: str = "utf-8",
-    progress: bool = False,
+def shuffles_study(
+    options: Options,
+    rounds: float | str,
+    step: str | None,
+    passes: Sequence[int] | str,
+    gather: str | None,
 ) -> ShuffleStudy:
-    """Deal `rounds` for each number of passes, cut or not, gathering and draw position.
-
-    The options are those of `oichokabu shuffles`.
-    """
-    request, text = requested(locals(), files_in(out, SAVED_FILES)), Text(lang)
+    request = read_request(options, ShuffleStudy._files())
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
     deck = request.rules.deck
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
-    counts, allowed = _pass_counts(passes), options.margin(margin)
+    counts, allowed = _pass_counts(passes), options.read_margin()
     with located("step"):
         usual = "riffle" if routine_passes(deck.shuffle)[:1] == ["riffle"] else "hindu"
         step = one_of(step or usual, ("hindu", "riffle"))
-    sampler = sampler_for(locals(), text)
+    sampler = Sampler.of(options)
     uniform, exact = seat_and_value(
         request._replace(rules=changed(request.rules, UNIFORM_DECK)), sampler.bars
     )
@@ -171,7 +107,7 @@ def shuffles(
     grid = list(
         product(GATHERS if gather is None else [deck.gather], (False, True), counts, POSITIONS)
     )
-    warm_up(Runner(own["top"], sampler.seed).job, sampler.executor, sampler.bars)
+    sampler.warm_up(Runner(own["top"], sampler.seed).job)
     with sampler.bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
 
         def deal(seating: Seating, times: int = 1) -> Tally:
@@ -210,22 +146,18 @@ def shuffles(
         uniform_se=base.se,
         enough=enough[False].passes,
         enough_with_cut=enough[True].passes,
-        enough_answer=enough_answer(enough[True], enough[False], step, max(counts), allowed, text),
-        position_answer=position_answer(positions, own_routine, not deck.carried, allowed, text),
         rows=found,
         positions=positions.assign(
             shuffle=own_routine, gather=deck.gather, rounds=_OWN_TABLE * wanted
         ),
         _seating=replace(uniform, rules=request.rules),
-        _lang=lang,
+        _lang=options.text.lang,
     )
-    if out is not None:
-        result.save(out, lang=lang)
-    return result
+    return result._delivered(options)
 
 
 def _pass_counts(given: Sequence[int] | str) -> list[int]:
-    counts = sorted({*options.numbers("passes", given, MAX_PASSES - 1, lowest=0)})
+    counts = sorted({*numbers("passes", given, MAX_PASSES - 1, lowest=0)})
     if not 1 <= len(counts) <= MAX_PASS_COUNTS:
         raise InputError(f"passes: list 1 to {MAX_PASS_COUNTS} numbers, as in 0,1,2,4.")
     return counts

@@ -10,7 +10,7 @@ from oichokabu.output.text import Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
-def tell_shuffles(study: ShuffleStudy, text: Text) -> Iterator[Block]:
+def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
     seating, half_width = study._seating, NORMAL_QUANTILE * study.uniform_se
     edge = (
         plus_minus(-study.uniform_ev, half_width)

@@ -1,29 +1,22 @@
 """The result of a simulation."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from oichokabu.analysis.exact_bet import KnownValue
-from oichokabu.commands.simulate import stand_or_draw as forced
-from oichokabu.game.rules import Rules
+from oichokabu.commands.simulate.stand_or_draw import MOST_FORCED_ROUNDS, stand_or_draw
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import one_of
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.document import Block
-from oichokabu.output.folders import write_folder
-from oichokabu.output.paths import Folder
-from oichokabu.output.progress import Bars
-from oichokabu.output.setting import edge_kind, setting_lines
-from oichokabu.output.text import Text
+from oichokabu.output.setting import edge_kind
 from oichokabu.policy.seating import Seating
 from oichokabu.running.long_run import RunSoFar
-from oichokabu.running.records import as_record, figures_of, setting_of, summary_row
-from oichokabu.running.result import Result
+from oichokabu.running.result import Seated
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import CONFIDENCE
 from oichokabu.stats.groups import KEYS, PREVIOUS_KEYS, exact_by, results_by
@@ -32,7 +25,7 @@ from oichokabu.stats.totals import totals
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_SAVED_TABLES = {
+_GROUPINGS = {
     "by_seat_and_column": ("seat", "column"),
     "by_field_card": ("field_card",),
     "by_cards": ("field_card", "player_second", "player_third"),
@@ -40,22 +33,23 @@ _SAVED_TABLES = {
     "by_final_total": ("special", "final_total"),
     "by_special": ("special",),
     "by_dealer_hand": ("dealer_special", "dealer_final_total"),
+    "by_previous_round": ("previous_result", "previous_special"),
 }
-SAVED_FILES = (
-    *(f"{name}.csv" for name in ("summary", *_SAVED_TABLES, "by_previous_round", "shian_roppo")),
-    "by_field_card.png",
-    "shian_roppo.png",
-)
+_KINDS = {"field_card": "by_field_card", "stand_or_draw": "shian_roppo"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Run(Result):
+class Run(Seated):
     """What `simulate` found. Shares and values are fractions; NaN if nothing was staked.
 
     `ev` is the players' net gain over their stakes, and `se` its standard error. `ev_per_round`
     is their net gain in points over all rounds, those without a bet included. `exact` is the
     true `ev`, where the table has one bet; otherwise NaN.
     """
+
+    _ALSO_IN_JSON = ("house_edge", "edge_kind", "ev_low", "ev_high")
+    _TABLES = ("summary", *_GROUPINGS, "shian_roppo")
+    _FIGURES = tuple(_KINDS.values())
 
     rounds: int
     bets: int
@@ -73,10 +67,8 @@ class Run(Result):
     seconds: float
     interrupted: bool
     precision_met: bool | None
-    _seating: Seating
     _tally: Tally
     _exact: KnownValue | None
-    _lang: str
 
     @classmethod
     def _of(
@@ -102,10 +94,6 @@ class Run(Result):
             _exact=exact,
             _lang=lang,
         )
-
-    @property
-    def rules(self) -> Rules:
-        return self._seating.rules
 
     @property
     def house_edge(self) -> float:
@@ -157,49 +145,16 @@ class Run(Result):
         This deals again: one blind bet against this run's dealer, forced each way on the same
         decks, for as many rounds as the run had, up to 100 million.
         """
-        return self._stand_or_draw(Bars(self._text(), shown=progress))
+        return self._retold(None, progress)._choices
 
     def plot(
         self, kind: str = "field_card", *, ax: "Axes | None" = None, lang: str | None = None
     ) -> "Axes":
         """Draw `field_card` (the value of each) or `stand_or_draw`, on `ax` or a new figure."""
-        from oichokabu.commands.simulate import figures
-
-        text = self._text(lang)
         with located("kind"):
-            kind = one_of(kind, ("field_card", "stand_or_draw"))
-        if kind == "field_card":
-            return figures.field_cards(self.by("field_card"), self._caption(text), text, ax)
-        return figures.stand_or_draw(self.stand_or_draw(), self._forced_caption(text), text, ax)
-
-    def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
-        """Write the tables as CSV and the figures as PNG into a folder."""
-        from oichokabu.commands.simulate import figures
-
-        text = self._text(lang)
-        choices = self._stand_or_draw(Bars(text, shown=progress))
-        tables = {name: self.by(*keys) for name, keys in _SAVED_TABLES.items()}
-        tables["summary"] = summary_row(self.to_dict(), seating=self._seating)
-        tables["shian_roppo"] = choices
-        if self.rules.deck.carried:
-            tables["by_previous_round"] = self.by("previous_result", "previous_special")
-        drawings = {
-            "by_field_card": lambda figure: self.plot(ax=figure.add_subplot(), lang=lang),
-            "shian_roppo": lambda figure: figures.stand_or_draw(
-                choices, self._forced_caption(text), text, figure.add_subplot()
-            ),
-        }
-        write_folder(out, tables, drawings)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What `simulate --json` prints. NaN becomes None."""
-        figures = figures_of(self, "house_edge", "edge_kind", "ev_low", "ev_high")
-        return as_record(figures | setting_of(self._seating))
-
-    def _blocks(self, text: Text) -> Iterable[Block]:
-        from oichokabu.commands.simulate.text import tell_run
-
-        return tell_run(self, text)
+            name = _KINDS[one_of(kind, _KINDS)]
+        figure = self._draw(name, ax, lang)
+        return ax or figure.axes[0]
 
     def __repr__(self) -> str:
         return (
@@ -220,20 +175,17 @@ class Run(Result):
                 "the round before goes with seat and column only. For more, use the log."
             )
 
-    def _stand_or_draw(self, bars: Bars) -> pd.DataFrame:
-        rounds = min(self.rounds, forced.MOST_ROUNDS)
-        return forced.stand_or_draw(
-            self._seating, rounds, Sampler(self.seed, ChunkExecutor(self.threads), bars)
-        )
+    def _table(self, name: str) -> pd.DataFrame | None:
+        if name == "by_previous_round" and not self.rules.deck.carried:
+            return None
+        if name in _GROUPINGS:
+            return self.by(*_GROUPINGS[name])
+        return self._choices if name == "shian_roppo" else super()._table(name)
 
-    def _caption(self, text: Text) -> list[str]:
-        dealt = text("figure_dealt", rounds=self.rounds, seed=self.seed)
-        return [*setting_lines(self._seating, text, brief=True), dealt]
-
-    def _forced_caption(self, text: Text) -> list[str]:
-        rules, *_, dealer = setting_lines(self._seating, text, brief=True)
-        rounds = min(self.rounds, forced.MOST_ROUNDS)
-        return [rules, dealer, text("figure_forced", rounds=rounds, seed=self.seed)]
+    @cached_property
+    def _choices(self) -> pd.DataFrame:
+        sampler = Sampler(self.seed, ChunkExecutor(self.threads), self._bars)
+        return stand_or_draw(self._seating, min(self.rounds, MOST_FORCED_ROUNDS), sampler)
 
 
 class Interrupted(KeyboardInterrupt):

@@ -14,7 +14,7 @@ from oichokabu.running.sampler import Sampler
 from oichokabu.stats.cases import Cases, gain, holding
 from oichokabu.stats.estimate import Estimate
 
-MOST_ROUNDS = 10**8
+MOST_FORCED_ROUNDS = 10**8
 
 _ACTIONS: tuple[Action, Action] = ("stand", "draw")
 

@@ -16,7 +16,7 @@ from oichokabu.stats.totals import totals
 _SHARES = ("win", "push", "loss")
 
 
-def tell_run(run: Run, text: Text) -> Iterator[Block]:
+def tell(run: Run, text: Text) -> Iterator[Block]:
     rate = int(float(f"{run.rounds / run.seconds:.3g}"))
     dealt = text(
         "dealt",

@@ -1,7 +1,6 @@
 """A solution's charts as pictures."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -10,60 +9,49 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from oichokabu.commands.solve.grids import choice_mark, dealer_shares, special_note
-from oichokabu.output.style import (
-    BLUE,
-    INK,
-    ORANGE,
-    dress,
-    dress_figure,
-    new_figure,
-    styled,
-    typeset,
-)
+from oichokabu.commands.solve.study import Solution
+from oichokabu.commands.solve.text import setting
+from oichokabu.output.style import BLUE, INK, ORANGE, dress, dress_figure, typeset
 from oichokabu.output.text import Text
 
 _STAND_TO_DRAW = LinearSegmentedColormap.from_list("choices", ["#8fc3e4", "#fbf3d5", "#f3ac78"])
 
 
-def player_chart(
-    values: pd.DataFrame, caption: Sequence[str], text: Text, figure: Figure | None
-) -> Figure:
+def player(solution: Solution, text: Text, figure: Figure) -> None:
     """The 10 x 10 grid; one for each of the dealer's cards where that is open."""
+    values, caption = solution.player_values, setting(solution, text, brief=True)
     panels = [("", values)]
     if "dealer_first" in values:
         panels = [
             (text("dealer_shows", card=card), rows) for card, rows in values.groupby("dealer_first")
         ]
-    with styled():
-        figure, axes = _panels(figure, len(panels), 5)
-        for ax, (title, rows) in zip(axes, panels, strict=True):
-            draw, free = (
-                rows.pivot(index="field_card", columns="player_second", values=name)
-                for name in ("draw", "free")
-            )
-            marks = draw.map(lambda chance: choice_mark(chance, text))
-            # What the rules force is left grey, so that the real choices stand out.
-            _grid(
-                ax,
-                draw.where(free),
-                marks,
-                free,
-                title,
-                small=len(panels) > 1,
-            )
-            ax.set(xlabel=text("second_axis"), ylabel=text("field_axis"))
-        dress_figure(
-            figure,
-            text("player_chart"),
-            [text.joined([text("chart_key"), text("chart_key_pale")]), *caption],
+    axes = _panels(figure, len(panels), 5)
+    for ax, (title, rows) in zip(axes, panels, strict=True):
+        draw, free = (
+            rows.pivot(index="field_card", columns="player_second", values=name)
+            for name in ("draw", "free")
         )
-    return figure
+        marks = draw.map(lambda chance: choice_mark(chance, text))
+        # What the rules force is left grey, so that the real choices stand out.
+        _grid(
+            ax,
+            draw.where(free),
+            marks,
+            free,
+            title,
+            small=len(panels) > 1,
+        )
+        ax.set(xlabel=text("second_axis"), ylabel=text("field_axis"))
+    dress_figure(
+        figure,
+        text("player_chart"),
+        [text.joined([text("chart_key"), text("chart_key_pale")]), *caption],
+    )
 
 
-def dealer_chart(
-    values: pd.DataFrame, caption: Sequence[str], text: Text, figure: Figure | None
-) -> Figure:
+def dealer(solution: Solution, text: Text, figure: Figure) -> None:
     """A grid for each total on which the dealer's choice depends on what he sees."""
+    values, caption = solution.dealer_values, setting(solution, text, brief=True)
     shares = dealer_shares(values).rename(columns={0: text("mark_stood")})
     by_total = {total: rows.droplevel(0) for total, rows in shares.groupby("total")}
     sure = {
@@ -80,64 +68,58 @@ def dealer_chart(
         for action, totals in sure.items()
         if totals
     ]
-    with styled():
-        figure, axes = _panels(figure, len(varying), 3)
-        for ax, total in zip(axes, varying, strict=True):
-            rows = by_total[total]
-            marks = rows.map(lambda share: "" if math.isnan(share) else choice_mark(share, text))
-            _grid(
-                ax,
-                rows,
-                marks,
-                rows.notna(),
-                text("dealer_holds", total=total),
-                small=len(varying) > 1,
-            )
-            ax.set(xlabel=text("third_axis"), ylabel=text("field_axis"))
-        notes = [
-            text.joined([*notes, *special_note(values, text)]),
-            text("dealer_key") if varying else "",
-        ]
-        dress_figure(figure, text("dealer_chart"), [*notes, *caption])
-    return figure
+    axes = _panels(figure, len(varying), 3)
+    for ax, total in zip(axes, varying, strict=True):
+        rows = by_total[total]
+        marks = rows.map(lambda share: "" if math.isnan(share) else choice_mark(share, text))
+        _grid(
+            ax,
+            rows,
+            marks,
+            rows.notna(),
+            text("dealer_holds", total=total),
+            small=len(varying) > 1,
+        )
+        ax.set(xlabel=text("third_axis"), ylabel=text("field_axis"))
+    notes = [
+        text.joined([*notes, *special_note(values, text)]),
+        text("dealer_key") if varying else "",
+    ]
+    dress_figure(figure, text("dealer_chart"), [*notes, *caption])
 
 
-def ranked_field_cards(
-    table: pd.DataFrame, caption: Sequence[str], text: Text, figure: Figure | None
-) -> Figure:
-    with styled():
-        figure, (ax,) = _panels(figure, 1, 1)
-        order = table.groupby("field_card")["ev"].mean().sort_values(ascending=False).index
-        if "dealer_first" in table:
-            gains = (
-                100
-                * table.pivot(index="field_card", columns="dealer_first", values="ev").loc[order]
-            )
-            marks = gains.map(lambda gain: typeset(f"{gain:+z.1f}"))
-            shade = 0.5 - gains / (2 * float(np.abs(gains.to_numpy()).max()) or 1)
-            _grid(ax, shade, marks, gains.notna(), "", small=False)
-            for label, best in zip(ax.texts, (gains == gains.max()).to_numpy().flat, strict=True):
-                label.set(fontfamily="DejaVu Sans", fontweight="bold" if best else "normal")
-            ax.set(xlabel=text("open_card_axis"), ylabel=text("field_axis"))
-            dress_figure(figure, text("field_title"), [text("ranked_key"), *caption])
-        else:
-            gain = 100 * table.set_index("field_card")["ev"][order]
-            figure.set_size_inches(8, 5.6)
-            bars = ax.bar(order.astype(str), gain, 0.6, color=np.where(gain > 0, BLUE, ORANGE))
-            ax.bar_label(bars, [typeset(f"{each:+z.2f}") for each in gain], padding=3, fontsize=9)
-            ax.use_sticky_edges = False
-            ax.margins(y=0.12)
-            dress(ax, text("field_title"), text("ranked_axis"), text("gain_axis"), caption)
-    return figure
+def field_cards(solution: Solution, text: Text, figure: Figure) -> None:
+    table = solution.by_field_card if solution.by_dealer_card is None else solution.by_dealer_card
+    caption = setting(solution, text, brief=True)
+    (ax,) = _panels(figure, 1, 1)
+    order = table.groupby("field_card")["ev"].mean().sort_values(ascending=False).index
+    if "dealer_first" in table:
+        gains = (
+            100 * table.pivot(index="field_card", columns="dealer_first", values="ev").loc[order]
+        )
+        marks = gains.map(lambda gain: typeset(f"{gain:+z.1f}"))
+        shade = 0.5 - gains / (2 * float(np.abs(gains.to_numpy()).max()) or 1)
+        _grid(ax, shade, marks, gains.notna(), "", small=False)
+        for label, best in zip(ax.texts, (gains == gains.max()).to_numpy().flat, strict=True):
+            label.set(fontfamily="DejaVu Sans", fontweight="bold" if best else "normal")
+        ax.set(xlabel=text("open_card_axis"), ylabel=text("field_axis"))
+        dress_figure(figure, text("field_title"), [text("ranked_key"), *caption])
+    else:
+        gain = 100 * table.set_index("field_card")["ev"][order]
+        figure.set_size_inches(8, 5.6)
+        bars = ax.bar(order.astype(str), gain, 0.6, color=np.where(gain > 0, BLUE, ORANGE))
+        ax.bar_label(bars, [typeset(f"{each:+z.2f}") for each in gain], padding=3, fontsize=9)
+        ax.use_sticky_edges = False
+        ax.margins(y=0.12)
+        dress(ax, text("field_title"), text("ranked_axis"), text("gain_axis"), caption)
 
 
-def _panels(figure: Figure | None, count: int, across: int) -> tuple[Figure, list[Axes]]:
-    figure = figure or new_figure()
+def _panels(figure: Figure, count: int, across: int) -> list[Axes]:
     down = max(math.ceil(count / across), 1)
     across = max(math.ceil(count / down), 1)
     side = 3.6 if count > 1 else 6.4
     figure.set_size_inches(side * across + 0.4, side * down + 1.3 if count else 2.0)
-    return figure, [figure.add_subplot(down, across, at + 1) for at in range(count)]
+    return [figure.add_subplot(down, across, at + 1) for at in range(count)]
 
 
 def _grid(

@@ -1,52 +1,28 @@
 """`solve`: an equilibrium of the game of one bet, and its charts."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from oichokabu.analysis.choices import chart_rows, choice_values
+from oichokabu.analysis.field_cards import by_field_card, keyed_by_card
 from oichokabu.analysis.solver import Solver
-from oichokabu.commands.edge.study import by_field_card, keyed_by_card
-from oichokabu.commands.solve.thumbs import thumb_words
+from oichokabu.commands.solve.thumbs import thumb_table
 from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import BetValues
-from oichokabu.exact.thumb import rules_of_thumb
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
-from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import located
-from oichokabu.inputs.typed import one_of
-from oichokabu.output.document import Block
-from oichokabu.output.folders import write_folder
-from oichokabu.output.paths import Folder
-from oichokabu.output.progress import Bars
-from oichokabu.output.setting import rules_label
-from oichokabu.output.text import Text
 from oichokabu.policy.bets import BEST, BEST_OR_PASS
 from oichokabu.policy.space import Chances, Space
-from oichokabu.running.records import as_record, rules_of, summary_row
-from oichokabu.running.request import files_in, requested, warn_if_carried
-from oichokabu.running.result import Result
+from oichokabu.running.options import Options
+from oichokabu.running.records import as_record, rules_of
+from oichokabu.running.request import read_request, warn_if_carried
+from oichokabu.running.result import Plotted
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-# A rule of thumb comes close if a best response takes at most this much more of the stake.
-CLOSE = 0.005
-
-_TABLES = (
-    "player_values",
-    "dealer_values",
-    "by_field_card",
-    "by_dealer_card",
-    "by_layout",
-    "rules_of_thumb",
-)
 _IN_JSON = (
     "ev",
     "house_edge",
@@ -57,19 +33,27 @@ _IN_JSON = (
     "by_dealer_card",
     "rules_of_thumb",
 )
-_FIGURES = ("player", "dealer", "field_cards")
-SAVED_FILES = (
-    *(f"{name}.csv" for name in ("player", "dealer", "summary", *_TABLES)),
-    *(f"{name}.png" for name in _FIGURES),
-)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Solution(Result):
+class Solution(Plotted):
     """An equilibrium. `ev` is the player's for a blind bet; the tables are pandas DataFrames.
 
     `by_dealer_card` is None unless the rules open the dealer's first card.
     """
+
+    _TABLES = (
+        "player",
+        "dealer",
+        "player_values",
+        "dealer_values",
+        "by_field_card",
+        "by_dealer_card",
+        "by_layout",
+        "rules_of_thumb",
+        "summary",
+    )
+    _FIGURES = ("player", "dealer", "field_cards")
 
     rules: Rules
     field_aware: bool
@@ -82,14 +66,17 @@ class Solution(Result):
     by_layout: pd.DataFrame
     player_values: pd.DataFrame
     dealer_values: pd.DataFrame
-    rules_of_thumb: pd.DataFrame
+    _thumbs: pd.DataFrame
     _policies: dict[str, tuple[Space, Chances]]
-    _lang: str
 
     @property
     def house_edge(self) -> float:
         """For a blind bet."""
         return 0.0 - self.ev
+
+    @cached_property
+    def rules_of_thumb(self) -> pd.DataFrame:
+        return self._thumbs.assign(rule=self._thumbs["rule"].map(self._text.spoken))
 
     def to_dict(self) -> dict[str, Any]:
         """What `solve --json` prints."""
@@ -97,37 +84,8 @@ class Solution(Result):
         cards = keyed_by_card(self.by_field_card)
         return as_record(record | {"by_field_card": cards, "edge_kind": "blind"})
 
-    def plot(
-        self, kind: str = "player", *, figure: "Figure | None" = None, lang: str | None = None
-    ) -> "Figure":
-        """Draw the `player` or `dealer` chart, or the `field_cards`, on `figure` or a new one."""
-        from oichokabu.commands.solve import figures as charts
-
-        with located("kind"):
-            kind = one_of(kind, _FIGURES)
-        text = self._text(lang)
-        caption = [
-            text("rules", rules=rules_label(self.rules, text, brief=True)),
-            text("solved_field_aware" if self.field_aware else "solved"),
-        ]
-        if kind == "player":
-            return charts.player_chart(self.player_values, caption, text, figure)
-        if kind == "dealer":
-            return charts.dealer_chart(self.dealer_values, caption, text, figure)
-        table = self.by_field_card if self.by_dealer_card is None else self.by_dealer_card
-        return charts.ranked_field_cards(table, caption, text, figure)
-
-    def save(self, out: Folder, *, lang: str | None = None) -> None:
-        """Write the charts and tables as CSV, and the pictures as PNG, into a folder."""
-        tables = {side: chart_rows(*policy) for side, policy in self._policies.items()}
-        tables |= {name: getattr(self, name) for name in _TABLES}
-        tables["summary"] = summary_row(self.to_dict(), _TABLES)
-        write_folder(out, tables, {kind: partial(self.plot, kind, lang=lang) for kind in _FIGURES})
-
-    def _blocks(self, text: Text) -> Iterable[Block]:
-        from oichokabu.commands.solve.text import tell_solution
-
-        return tell_solution(self, text)
+    def _table(self, name: str) -> pd.DataFrame | None:
+        return chart_rows(*self._policies[name]) if name in self._policies else super()._table(name)
 
     def __repr__(self) -> str:
         return (
@@ -136,23 +94,10 @@ class Solution(Result):
         )
 
 
-def solve(
-    *,
-    rules: RulesSource = DEFAULT_PRESET,
-    set: Changes = (),
-    draw_from: str | int | None = None,
-    shuffle: str | None = None,
-    reshuffle_below: int | str | None = None,
-    field_aware: bool = False,
-    out: Folder | None = None,
-    lang: str = "en",
-    progress: bool = False,
-) -> Solution:
-    """Find an equilibrium by linear programming. The options are those of `oichokabu solve`."""
-    request = requested(locals(), files_in(out, SAVED_FILES))
+def solve_study(options: Options, *, field_aware: bool) -> Solution:
+    request = read_request(options, Solution._files())
     warn_if_carried(request.rules)
-    text = Text(lang)
-    solver = Solver(request.rules, Bars(text, shown=progress))
+    solver = Solver(request.rules, options.bars)
     game = solver.game
     player, dealer = solver.equilibrium(field_aware=field_aware)
     player_values = game.player_values(dealer, by_field=field_aware)
@@ -175,13 +120,11 @@ def solve(
         by_layout=_by_layout(blind, game.player),
         player_values=choice_values(game.player, player, player_values),
         dealer_values=choice_values(game.dealer, dealer, dealer_values),
-        rules_of_thumb=_thumbs(solver, text),
+        _thumbs=thumb_table(solver),
         _policies={"player": (game.player, player), "dealer": (game.dealer, dealer)},
-        _lang=lang,
+        _lang=options.text.lang,
     )
-    if out is not None:
-        result.save(out, lang=lang)
-    return result
+    return result._delivered(options)
 
 
 def _by_dealer_card(blind: BetValues) -> pd.DataFrame:
@@ -203,27 +146,3 @@ def _by_layout(blind: BetValues, space: Space) -> pd.DataFrame:
     table = pd.DataFrame(seen | {"field_card": card + 1, "ev": values[~np.isnan(values)]})
     table["best"] = table["ev"] >= table.groupby(list(seen))["ev"].transform("max") - TIE
     return table.sort_values([*seen, "field_card"], ignore_index=True)
-
-
-def _thumbs(solver: Solver, text: Text) -> pd.DataFrame:
-    """Judged in the game where neither side heeds the other field cards."""
-    game, rows = solver.game, []
-    player, dealer = solver.equilibrium(field_aware=False)
-    value = solver.game_value(field_aware=False)
-    for space, fair, worth in (
-        (game.player, value, game.values_against(game.dealer, dealer, field_aware=False)),
-        (game.dealer, -value, game.values_against(game.player, player, field_aware=False)),
-    ):
-        ladder = rules_of_thumb(game, space, worth)
-        advised = next((each for each in ladder if fair - each.guarantee <= CLOSE), ladder[-1])
-        rows += [
-            {
-                "side": space.side,
-                "rule": thumb_words(each.kind, each.thresholds, text),
-                "cost": max(fair - each.value, 0.0),
-                "exploitability": max(fair - each.guarantee, 0.0),
-                "advised": each is advised,
-            }
-            for each in ladder
-        ]
-    return pd.DataFrame(rows)

@@ -4,22 +4,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from oichokabu.commands.edge.text import both_edges
 from oichokabu.commands.solve.grids import choice_mark, dealer_thresholds, special_note
-from oichokabu.commands.solve.study import CLOSE, Solution
+from oichokabu.commands.solve.study import Solution
+from oichokabu.commands.solve.thumbs import CLOSE
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.setting import rules_label
+from oichokabu.output.setting import edge_lines, rules_label
 from oichokabu.output.text import Text
 
 
-def tell_solution(solution: Solution, text: Text) -> Iterator[Block]:
-    yield from lines(
-        text("rules", rules=rules_label(solution.rules, text)),
-        text("solved_field_aware" if solution.field_aware else "solved"),
-        "",
-    )
-    yield from both_edges(solution.ev, solution.ev_best_column, text)
+def tell(solution: Solution, text: Text) -> Iterator[Block]:
+    yield from lines(*setting(solution, text), "")
+    yield from edge_lines(solution.ev, solution.ev_best_column, text)
     yield from lines(text("solved_within", exploitability=f"{solution.exploitability:.1g}"))
     yield from field_card_ranks(solution, text)
     yield from player_chart(solution.player_values, text)
@@ -35,6 +31,13 @@ def tell_solution(solution: Solution, text: Text) -> Iterator[Block]:
         yield from lines(
             "    " + text("thumb_cost", cost=f"{cost:.2%}", exploitability=f"{exploitability:.2%}")
         )
+
+
+def setting(solution: Solution, text: Text, *, brief: bool = False) -> list[str]:
+    return [
+        text("rules", rules=rules_label(solution.rules, text, brief=brief)),
+        text("solved_field_aware" if solution.field_aware else "solved"),
+    ]
 
 
 def _grid(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:

@@ -1,29 +1,60 @@
-"""A rule of thumb in words."""
+"""Each side's rules of thumb, in words and with their costs."""
 
 from collections.abc import Sequence
 from itertools import groupby
 
-from oichokabu.output.text import Text
+import pandas as pd
+
+from oichokabu.analysis.solver import Solver
+from oichokabu.exact.thumb import rules_of_thumb
+from oichokabu.output.text import Phrase
+
+# A rule of thumb comes close if a best response takes at most this much more of the stake.
+CLOSE = 0.005
 
 
-def thumb_words(kind: str, thresholds: Sequence[float], text: Text) -> str:
+def thumb_table(solver: Solver) -> pd.DataFrame:
+    """Judged in the game where neither side heeds the other field cards."""
+    game, rows = solver.game, []
+    player, dealer = solver.equilibrium(field_aware=False)
+    value = solver.game_value(field_aware=False)
+    for space, fair, worth in (
+        (game.player, value, game.values_against(game.dealer, dealer, field_aware=False)),
+        (game.dealer, -value, game.values_against(game.player, player, field_aware=False)),
+    ):
+        ladder = rules_of_thumb(game, space, worth)
+        advised = next((each for each in ladder if fair - each.guarantee <= CLOSE), ladder[-1])
+        rows += [
+            {
+                "side": space.side,
+                "rule": _words(each.kind, each.thresholds),
+                "cost": max(fair - each.value, 0.0),
+                "exploitability": max(fair - each.guarantee, 0.0),
+                "advised": each is advised,
+            }
+            for each in ladder
+        ]
+    return pd.DataFrame(rows)
+
+
+def _words(kind: str, thresholds: Sequence[float]) -> Phrase:
     first, *rest = (int(each) for each in thresholds)
     if tenths := round(10 * (thresholds[0] - first)):
-        return text("thumb_mixed", total=first, tenths=tenths)
+        return Phrase("thumb_mixed", total=first, tenths=tenths)
     if kind == "stood":
-        return text("thumb_stood", stood=first, drew=rest[0])
+        return Phrase("thumb_stood", stood=first, drew=rest[0])
     if kind == "player_third":
-        return text("thumb_player_third", stood=first, cases=_cases(rest, text))
+        return Phrase("thumb_player_third", stood=first, cases=_cases(rest))
     if kind == "dealer_first":
-        return text("thumb_dealer_first", cases=_cases([first, *rest], text))
-    return text({0: "thumb_never", 10: "thumb_always"}.get(first, "thumb_total"), total=first)
+        return Phrase("thumb_dealer_first", cases=_cases([first, *rest]))
+    return Phrase({0: "thumb_never", 10: "thumb_always"}.get(first, "thumb_total"), total=first)
 
 
-def _cases(by_card: Sequence[int], text: Text) -> str:
+def _cases(by_card: Sequence[int]) -> list[Phrase]:
     """Such as "5 against 1-3, 6 against 4"."""
     cases = []
     for total, run in groupby(enumerate(by_card, 1), key=lambda each: each[1]):
         low, *others = (card for card, _ in run)
-        cards = text("range", low=low, high=others[-1]) if others else low
-        cases.append(text("thumb_case", total=total, cards=cards))
-    return text("comma").join(cases)
+        cards = Phrase("range", low=low, high=others[-1]) if others else low
+        cases.append(Phrase("thumb_case", total=total, cards=cards))
+    return cases

@@ -1,1 +1,54 @@
-"""`sweep`."""
+"""`sweep`: its arguments and flags."""
+
+from typing import TYPE_CHECKING
+
+from oichokabu.commands.sweep.grid import Vary
+from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.output.paths import Folder
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy
+from oichokabu.running.options import Cluster, Command, Flag, Options
+
+if TYPE_CHECKING:
+    from oichokabu.commands.sweep.study import Sweep
+
+
+def sweep(
+    *,
+    vary: Vary = (),
+    fairest: bool = False,
+    rounds: float | str = 10_000_000,
+    rules: RulesSource = Options.rules,
+    set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    bet: BetPolicy = Options.bet,
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+    seed: int | str | None = None,
+    threads: int | str | None = None,
+    cluster: Cluster | None = None,
+    out: Folder | None = None,
+    lang: str = Options.lang,
+    encoding: str = Options.encoding,
+    progress: bool = False,
+) -> "Sweep":
+    """Work out both house edges over a grid of rules or policies.
+
+    It crosses the values in `vary`, such as `{"ties": ["push", "dealer"]}`, or finds the `fairest`.
+    """
+    from oichokabu.commands.sweep.study import sweep_study
+
+    return sweep_study(Options.among(locals()), vary, rounds, fairest=fairest)
+
+
+COMMAND = Command(
+    sweep,
+    vary=Flag(
+        "KEY=[A, B]",
+        "A rule key, rules, player, dealer or bet, and its values. Repeatable.",
+        repeats=True,
+    ),
+    fairest=Flag("", "Find the small rule changes that are fairest to a picked column."),
+    rounds=Flag("N", "How many for a figure that has no exact value."),
+)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from oichokabu.analysis.exact_bet import has_exact_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.bets import BEST, BetRule, FixedBet, bet_weights
@@ -20,7 +21,7 @@ def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[s
 
     def value(bet: BetRule) -> tuple[float, float]:
         table = replace(seating, players=(replace(player, bet=bet),))
-        if table.one_bet and not request.rules.deck.carried:
+        if has_exact_value(table):
             return blind.weighted(bet_weights(bet)).ev, 0.0
         found = totals(sampler.tally(table, rounds)).ev
         return found.value, found.se

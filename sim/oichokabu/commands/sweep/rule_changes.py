@@ -15,7 +15,7 @@ from oichokabu.game.rules import TIES, Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
 from oichokabu.output.rule_words import change_words, order_matters
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase
 
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6
@@ -72,7 +72,7 @@ def _steps(rules: Rules) -> Iterator[Change]:
 
 
 def changes_table(
-    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars, text: Text
+    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars
 ) -> pd.DataFrame:
     """No change, each small one, and the likeliest pairs; the fairest for a picked column first."""
     base = edges(rules)
@@ -83,14 +83,14 @@ def changes_table(
         with suppress(InputError):
             new = reduce(lambda so_far, change: change.applied_to(so_far), changes, rules)
             found = edges(new) if changes else base
-            words = text.joined(change_words(new, each.path, text) for each in changes)
+            words = tuple(change_words(new, each.path) for each in changes)
             row = {"change": "; ".join(map(str, changes)), "changes": len(changes)}
             shifts = {
                 f"shift_{each}": base[f"ev_{each}"] - found[f"ev_{each}"]
                 for each in ("blind", "best_column")
             }
             rows[tuple(map(str, changes))] = (
-                row | {"words": words or text("change_none")} | found | shifts
+                row | {"words": words or Phrase("change_none")} | found | shifts
             )
 
     singles = list(small_changes(rules))

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
@@ -13,6 +14,21 @@ from oichokabu.output.text import Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 _FAIREST_SHOWN = 6
+
+
+def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
+    yield from lines(*setting(sweep, text), text("edge_sign"))
+    if sweep.keys:
+        yield from _grid_blocks(sweep.rows, sweep.keys, text)
+    else:
+        yield from _fairest_blocks(sweep.rows, text)
+
+
+def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
+    held = sweep._held(text, brief)
+    words = [text(f"held_{name}", value=each) for name, each in held.items() if name != "bet"]
+    dealt = [text("sweep_dealt", rounds=sweep.rounds, seed=sweep.seed)] if sweep.rounds else []
+    return [text.joined(words), *dealt]
 
 
 def grids(
@@ -37,7 +53,7 @@ def grids(
     }
 
 
-def grid_blocks(rows: pd.DataFrame, keys: Sequence[str], text: Text) -> Iterator[Block]:
+def _grid_blocks(rows: pd.DataFrame, keys: Sequence[str], text: Text) -> Iterator[Block]:
     shown, records = _edges_shown(rows), rows.to_dict("records")
     if len(keys) == 2:
         for title, (edges, half_width) in grids(rows, keys, text).items():
@@ -72,7 +88,7 @@ def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("changes", kind="stable").groupby("changes").head(_FAIREST_SHOWN)
 
 
-def fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
+def _fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
     heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
     shown = fairest_rows(rows)
     for title, some in shown.groupby(

@@ -1,6 +1,6 @@
 """One thread's matches. Each starts from a uniform deck, and keeps it as the rules say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -51,10 +51,10 @@ class MatchSetup:
 
 
 class MatchWorker:
-    def __init__(self, table: MatchSetup) -> None:
-        self.table, self.rows = table, new_rows(len(table.plan.slots.seat))
-        self.carrying = new_carrying(table.seatings, table.plan)
-        self.scorer = new_scorer(table.outcomes, len(table.seatings))
+    def __init__(self, setup: MatchSetup) -> None:
+        self.setup, self.rows = setup, new_rows(len(setup.plan.slots.seat))
+        self.carrying = new_carrying(setup.seatings, setup.plan)
+        self.scorer = new_scorer(setup.outcomes, len(setup.seatings))
         self.tally = MatchTally.empty(self.scorer)
 
     def load(self) -> None:
@@ -62,44 +62,44 @@ class MatchWorker:
 
     def deal(self, chunk: Chunk) -> MatchTally:
         self._start(chunk)
-        self._play(chunk.size, 0, self.table.rules.match.rounds)
+        self._play(chunk.size, 0, self.setup.rules.match.rounds)
         terms, lengths = self.tally.terms[:, :, :STAYS], self.tally.lengths[:STAYS]
         return MatchTally._make(map(np.copy, self.tally._replace(terms=terms, lengths=lengths)))
 
-    def retell(self, match: int) -> tuple[list[dict[int, TurnedCard]], Iterator[MatchRound]]:
+    def retell(self, match: int) -> tuple[list[dict[int, TurnedCard]], list[MatchRound]]:
         """One of the first `LANES` matches, played by the readable match on the kernel's cards."""
-        table = self.table
+        setup = self.setup
         given = self.rows.given
-        turns = iter(range(self.table.rules.match.rounds))
+        turns = iter(range(self.setup.rules.match.rounds))
         self._start(Chunk(0, 0, match + 1))
         self._play(match + 1, 0, 1)
         turned = [TURNED_CARDS[card] for card in self.scorer.turned[match]]
-        first, draws = draw_for_dealer(table.rules, len(table.seatings), iter(turned))
+        first, draws = draw_for_dealer(setup.rules, len(setup.seatings), iter(turned))
 
         def next_round(dealer: int) -> Round:
             if turn := next(turns):
                 self._play(match + 1, turn, turn + 1)
-            seating, deck = table.seatings[dealer], (given.cards[:, match] + 1).tolist()
-            coins = coins_in(given, table.plan.slots.seat[:, dealer], match)
-            return play_round(table.rules, seating.players, seating.dealer, deck, coins)
+            seating, deck = setup.seatings[dealer], (given.cards[:, match] + 1).tolist()
+            coins = coins_in(given, setup.plan.slots.seat[:, dealer], match)
+            return play_round(setup.rules, seating.players, seating.dealer, deck, coins)
 
-        return draws, play_match(table.rules, len(table.seatings), first, next_round)
+        return draws, list(play_match(setup.rules, len(setup.seatings), first, next_round))
 
     def _start(self, chunk: Chunk) -> None:
-        seed_carrying(self.carrying, self.table.seed, chunk.number)
-        seed_streams(self.scorer.stream, self.table.seed, chunk.number, Purpose.FIRST_DEALER)
+        seed_carrying(self.carrying, self.setup.seed, chunk.number)
+        seed_streams(self.scorer.stream, self.setup.seed, chunk.number, Purpose.FIRST_DEALER)
         for counts in self.tally:
             counts.fill(0)
 
     def _play(self, matches: int, first_turn: int, end_turn: int) -> None:
-        turns = first_turn, end_turn, self.table.rules.match.rounds
+        turns = first_turn, end_turn, self.setup.rules.match.rounds
         _play_matches(
-            self.table.plan,
+            self.setup.plan,
             self.rows,
             self.carrying,
             self.scorer,
             self.tally,
-            self.table.bin_width,
+            self.setup.bin_width,
             matches,
             *turns,
         )

@@ -13,9 +13,6 @@ from oichokabu.game.round import COIN_BITS
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import I32, LANES, U8, U16, U64
 
-# Goes up whenever a seed would give other decks or coins.
-STREAM_VERSION = 1
-
 WIDTH = 32
 STATE_WORDS = 4 * WIDTH  # the generators' a, then their b, their c and their counters
 SCRATCH_WORDS = LANES // 2  # room for 32 random bits in each lane

@@ -1,0 +1,58 @@
+"""A public function as a command: its arguments become flags of the same names and defaults."""
+
+import sys
+from collections import Counter
+from inspect import Parameter, Signature, getdoc, signature
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option, Typer
+from typer.core import TyperCommand
+
+from oichokabu.cli.session import BAD_INPUT, run
+from oichokabu.running.options import Command, Flag
+
+_JSON = Parameter("json", Parameter.KEYWORD_ONLY, default=False)
+
+
+def add_command(app: Typer, name: str, command: Command) -> None:
+    def typed(*, json: bool, **given: Any) -> None:
+        arguments = {key: each for key, each in given.items() if each not in (None, [])}
+        run(command, arguments | {"progress": True} if "progress" in taken else arguments, json)
+
+    taken = signature(command.function).parameters
+    flags = [
+        _parameter(each, command.flags[key]) for key, each in taken.items() if key in command.flags
+    ]
+    flags.append(_parameter(_JSON, Flag("", "Print one JSON object instead.")))
+    typed.__signature__ = Signature(flags)  # type: ignore[attr-defined]
+    typed.__annotations__ = {each.name: each.annotation for each in flags}
+    app.command(name, cls=OnceEach, help=(getdoc(command.function) or "").partition("\n")[0])(typed)
+
+
+def _parameter(own: Parameter, flag: Flag) -> Parameter:
+    """Numbers stay text here, so that any keyboard will do."""
+    said: dict[str, Any] = {"metavar": flag.metavar or None, "help": flag.help}
+    spelling = f"--{own.name.strip('_').replace('_', '-')}"
+    declared = Option(spelling, **said) if own.kind == own.KEYWORD_ONLY else Argument(**said)
+    kind: Any = list[str] | None if flag.repeats else str | None
+    default: object = f"{own.default:_}" if isinstance(own.default, int | float) else own.default
+    if not flag.metavar:
+        kind, default = bool, False
+    elif flag.repeats or not own.default:
+        default = None
+    return own.replace(kind=own.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])
+
+
+class OnceEach(TyperCommand):
+    """Refuses an option that is given twice, where click would quietly keep the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+        for option, times in given.items():
+            if times > 1 and not option.multiple:
+                print(
+                    f"error: {option.opts[0]} is given {times} times. Give it once.",
+                    file=sys.stderr,
+                )
+                raise Exit(BAD_INPUT)
+        return super().parse_args(ctx, args)

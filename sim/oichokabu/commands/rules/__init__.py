@@ -1,0 +1,67 @@
+"""`rules`: a rule set for Python, and its text for the command line."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from oichokabu.game.rulebook import PRESETS, Changes, RulesSource, to_toml
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError
+from oichokabu.running.options import Command, Flag, Options
+from oichokabu.running.story import Story
+
+
+def rules(
+    name: RulesSource = Options.rules,
+    *,
+    set: Changes = (),
+    draw_from: str | int | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: int | str | None = None,
+) -> Rules:
+    """A rule set, from a preset's name, a TOML file, a mapping like such a file, or `Rules`.
+
+    `set` changes keys: `{"special.kuppin.pays": 2}`, or texts such as `["ties=dealer"]`.
+    The other options are short for the `deck` keys of the same names, and are applied last.
+    """
+    return replace(Options.among(locals()), rules=name).read_rules()
+
+
+@dataclass(frozen=True)
+class Listing(Story):
+    story: str
+    record: dict[str, Any]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.record
+
+
+def list_rules(
+    name: str | None = None,
+    *,
+    rules: str | None = None,
+    set: Changes = (),
+    draw_from: str | None = None,
+    shuffle: str | None = None,
+    reshuffle_below: str | None = None,
+    lang: str = Options.lang,
+) -> Listing:
+    """List the presets, or print one rule set whole as TOML."""
+    options = Options.among(locals())
+    if name is not None and rules is not None:
+        raise InputError("the rules are named twice. Give NAME or --rules, not both.")
+    named = rules if name is None else name
+    if named is None and replace(options, rules=Options.rules) == Options(lang=lang):
+        presets = {each: options.text(f"preset_{each}") for each in PRESETS}
+        return Listing(
+            "\n".join(f"{each:17}{words}" for each, words in presets.items()),
+            {"presets": [{"name": each, "description": words} for each, words in presets.items()]},
+        )
+    chosen = replace(options, rules=Options.rules if named is None else named).read_rules()
+    return Listing(to_toml(chosen).removesuffix("\n"), chosen.model_dump(mode="json"))
+
+
+COMMAND = Command(
+    list_rules,
+    name=Flag("[NAME]", "A preset or a TOML file."),
+    rules=Flag("NAME|FILE", "The same as NAME."),
+)

@@ -1,0 +1,23 @@
+"""A result that needs no tables, and so nothing that is slow to load."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+
+class Story(ABC):
+    """A result that is told in plain lines, in the terminal and in notebooks alike."""
+
+    story: str
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+
+    def __str__(self) -> str:
+        return self.story
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(self.story)
+
+    def _print(self) -> None:
+        print(self.story)
