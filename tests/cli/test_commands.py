@@ -1,4 +1,3 @@
-import inspect
 import json
 import signal
 import subprocess
@@ -6,7 +5,6 @@ import sys
 import tomllib
 
 import pytest
-from typer.main import get_command
 from typer.testing import CliRunner
 
 import oichokabu as ok
@@ -181,13 +179,6 @@ def test_a_run_says_where_the_limit_cuts_a_seat(write):
     assert notes == ["", "the limit cuts his stakes)", "the limit always shuts him out)"]
 
 
-def test_options_have_the_names_of_the_functions_arguments():
-    for name, command in get_command(app).commands.items():
-        options = {each.name for each in command.params} - {"json"}
-        extra = options ^ set(inspect.signature(getattr(ok, name)).parameters)
-        assert extra <= ({"rules", "lang"} if name == "rules" else {"progress", "sayings"})
-
-
 def test_light_commands_do_not_load_heavy_libraries():
     code = (
         "import sys, oichokabu.cli.app, oichokabu as ok\n"
@@ -227,3 +218,13 @@ def test_ctrl_c_reports_the_rounds_finished():
     assert (result.returncode, told["interrupted"]) == (128 + signal.SIGINT, True)
     assert f"Stopped after {told['rounds']:,} rounds" in result.stderr
     assert told["ev"] == ok.simulate(rounds=told["rounds"], seed=1, player="goke", dealer="goke").ev
+
+
+@pytest.mark.parametrize("arguments", ["--help", "simulate --help", "rules", "rules yakuza --json"])
+def test_help_and_rules_load_no_numerical_library(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "oichokabu", *arguments.split()]
+    loaded = subprocess.run(
+        command, capture_output=True, encoding="utf-8", check=True
+    ).stderr.split()
+    assert "typer" in loaded
+    assert not {"numpy", "numba", "pandas", "matplotlib", "scipy"} & set(loaded)

@@ -26,7 +26,8 @@ def add_command(app: Typer, name: str, command: Command) -> None:
     flags.append(_parameter(_JSON, Flag("", "Print one JSON object instead.")))
     typed.__signature__ = Signature(flags)  # type: ignore[attr-defined]
     typed.__annotations__ = {each.name: each.annotation for each in flags}
-    app.command(name, cls=OnceEach, help=(getdoc(command.function) or "").partition("\n")[0])(typed)
+    summary = (getdoc(command.function) or "").partition("\n")[0]
+    app.command(name, cls=OnceEach, help=summary, short_help=summary)(typed)
 
 
 def _parameter(own: Parameter, flag: Flag) -> Parameter:

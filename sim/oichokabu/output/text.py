@@ -1,4 +1,6 @@
-"""The wording of all output, in English and Japanese. It lives in `wording/`."""
+"""The wording of all output, in English and Japanese. What several commands share is beside this
+file, and the rest is in each command's folder. All keys are in one namespace.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -11,11 +13,16 @@ from oichokabu.inputs.typed import one_of
 LANGUAGES = ("en", "ja")
 
 
+def wording_files(lang: str) -> list[Path]:
+    here = Path(__file__).parent
+    return [here / f"{lang}.toml", *sorted(here.parent.glob(f"commands/*/{lang}.toml"))]
+
+
 @cache
 def phrases(lang: str) -> dict[str, str]:
     """The keys in a section are prefixed with its name, as in `kata-pin.meaning`."""
     found = {}
-    for file in sorted(Path(__file__).with_name("wording").glob(f"*.{lang}.toml")):
+    for file in wording_files(lang):
         for key, value in read_toml(file).items():
             if isinstance(value, str):
                 found[key] = value

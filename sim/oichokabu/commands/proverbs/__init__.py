@@ -49,7 +49,7 @@ def proverbs(
 COMMAND = Command(
     proverbs,
     ids=Flag(
-        "[ID]...",
+        "ID",
         "Ids or Japanese texts, as in kata-pin or 思案六方. All by default.",
         repeats=True,
     ),

@@ -51,7 +51,7 @@ class Panel(NamedTuple):
 
 
 class Proverb(ABC):
-    """Its words are in `output/wording/proverbs.*.toml`, in the table named after its id."""
+    """Its words are in `en.toml` and `ja.toml`, in the section named after its id."""
 
     id: str
     text: str

@@ -62,6 +62,6 @@ def list_rules(
 
 COMMAND = Command(
     list_rules,
-    name=Flag("[NAME]", "A preset or a TOML file."),
+    name=Flag("NAME", "A preset or a TOML file."),
     rules=Flag("NAME|FILE", "The same as NAME."),
 )
