@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.exact.game import ActionValues
-from oichokabu.policy.space import PAIR_TOTALS, Chances, Mask, Space
+from oichokabu.policy.space import PAIR_TOTALS, Chances, Mask, Space, heeds_field
 
 
 def choice_values(space: Space, chances: Chances, worth: ActionValues) -> pd.DataFrame:
@@ -21,7 +21,7 @@ def choice_values(space: Space, chances: Chances, worth: ActionValues) -> pd.Dat
         "stand_ev": merged.given_view(merged.stand),
         "draw_ev": merged.given_view(merged.draw),
         "better": np.select([~reached, gain > 0, gain < 0], ["unreached", "draw", "stand"], "tie"),
-        "draw": chances if len(chances) == 1 else draw,
+        "draw": draw if heeds_field(chances) else chances,
     }
     values = {
         name: np.broadcast_to(each, possible.shape)[possible] for name, each in columns.items()
@@ -32,11 +32,11 @@ def choice_values(space: Space, chances: Chances, worth: ActionValues) -> pd.Dat
 def chart_rows(space: Space, chances: Chances) -> pd.DataFrame:
     """A row for every free decision. If it is field-aware, rows for the exceptions follow."""
     usual = chances
-    if len(chances) > 1:
+    if heeds_field(chances):
         drawing = (chances * space.free).sum(axis=0, keepdims=True)
         usual = (2 * drawing > space.free.sum(axis=0, keepdims=True)).astype(np.float64)
     rows = _chart_part(space, usual, space.free.max(axis=0)[None])
-    if len(chances) == 1:
+    if not heeds_field(chances):
         return rows.drop(columns="other_field")
     exceptions = _chart_part(space, chances, space.free & (chances != usual))
     return pd.concat([rows.assign(other_field=""), exceptions], ignore_index=True)

@@ -15,7 +15,7 @@ from oichokabu.output.progress import Bars
 from oichokabu.policy.bets import bet_weights
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating, SeatingRequest
-from oichokabu.policy.space import Floats, Mask
+from oichokabu.policy.space import Floats, Mask, heeds_field
 
 
 def has_exact_value(seating: Seating) -> bool:
@@ -53,7 +53,7 @@ class ExactBet:
 
     def worth(self, out: Cards = ()) -> BetValues:
         """Of the bets that this seat's rule makes, with these cards out of the deck."""
-        worth = values_by_field if len(self.weights) > 1 else OneBetGame.bet_values
+        worth = values_by_field if heeds_field(self.weights) else OneBetGame.bet_values
         return worth(*self._game_and_policies, out=out).weighted(self.weights)
 
     @cached_property

@@ -14,7 +14,7 @@ from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
 from oichokabu.output.progress import Bars
-from oichokabu.policy.space import DrawPolicy, Floats, Mask
+from oichokabu.policy.space import DrawPolicy, Floats, Mask, heeds_field
 
 EACH_CARD = 1 / len(CARD_VALUES)
 
@@ -26,7 +26,7 @@ class Glimpse:
         self, game: OneBetGame, player: DrawPolicy, dealer: DrawPolicy, blind: BetValues, bars: Bars
     ) -> None:
         self._blind, self._without = blind, []
-        worth = partial(values_by_field, game) if len(blind.part) > 1 else game.bet_values
+        worth = partial(values_by_field, game) if heeds_field(blind.part) else game.bet_values
         with bars.bar("removing", len(CARD_VALUES)) as advance:
             for card in CARD_VALUES:
                 self._without.append(worth(player.chances, dealer.chances, out=(card,)))

@@ -39,7 +39,7 @@ class Solver:
         if field_aware not in self._solved:
             from oichokabu.exact.equilibrium import equilibrium  # scipy.optimize is slow to load
 
-            layouts = self.game.player.shape[0] if field_aware else 1
+            layouts = len(self.game.player.axes["other_field"]) if field_aware else 1
             with self._bars.bar("solving", layouts, shown=field_aware) as advance:
                 solved = equilibrium(self.game, field_aware=field_aware, advance=advance)
             self._solved[field_aware] = solved
@@ -51,7 +51,7 @@ class Solver:
 
     def exploitability(self, policy: DrawPolicy) -> float:
         """A policy that looks at the other field cards is judged in the game where both may."""
-        field_aware = len(policy.chances) > 1
+        field_aware = policy.field_aware
         value = self.game_value(field_aware=field_aware)
         guarantee = self.game.guarantee(policy.space, policy.chances, field_aware=field_aware)
         return max((value if policy.space.side == "player" else -value) - guarantee, 0.0)

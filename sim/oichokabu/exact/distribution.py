@@ -8,7 +8,7 @@ from oichokabu.exact.game import OneBetGame, in_layout
 from oichokabu.exact.layout import dealer_draws, reach
 from oichokabu.game.cards import Cards
 from oichokabu.policy.outcomes import HAND_COUNT, RANKS
-from oichokabu.policy.space import Chances, Floats
+from oichokabu.policy.space import Chances, Floats, heeds_field
 
 _LAYOUTS_AT_ONCE = 16
 
@@ -20,9 +20,7 @@ def hand_chances(
     showdowns = game.showdowns
     stands = np.zeros(showdowns.if_stands.shape)
     draws = np.zeros(showdowns.if_draws.shape)
-    layouts = enumerate(
-        game.layouts(by_field=max(map(len, (player, dealer, weights))) > 1, out=out)
-    )
+    layouts = enumerate(game.layouts(by_field=heeds_field(player, dealer, weights), out=out))
     while some := list(islice(layouts, _LAYOUTS_AT_ONCE)):
         drawing = []
         for at, (unit, layout) in some:

@@ -22,7 +22,7 @@ def equilibrium(
     game: OneBetGame, *, field_aware: bool, advance: Callable[[int], None]
 ) -> tuple[Chances, Chances]:
     """The player's and the dealer's tables of chances. `advance` is told of each layout solved."""
-    open_cards = game.player.shape[1]
+    open_cards = len(game.player.axes["dealer_first"])
     layouts = (layout for _, layout in game.layouts(by_field=field_aware))
     players, dealers = [], []
     while some := list(islice(layouts, _LAYOUTS_AT_ONCE)):

@@ -15,9 +15,10 @@ from oichokabu.exact.distribution import hand_chances
 from oichokabu.exact.game import BetValues, OneBetGame, stock_without
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.views import other_fields
 from oichokabu.policy.bets import BLIND
 from oichokabu.policy.outcomes import HANDS, RANKS
-from oichokabu.policy.space import Chances, Floats, other_fields
+from oichokabu.policy.space import Chances, Floats, heeds_field
 
 _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 
@@ -25,7 +26,7 @@ _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 def values_by_field(
     game: OneBetGame, player: Chances, dealer: Chances, out: Cards = ()
 ) -> BetValues:
-    if max(len(player), len(dealer)) > 1:
+    if heeds_field(player, dealer):
         return game.bet_values(player, dealer, by_field=True, out=out)
     outcomes, (used, place) = game.showdowns.outcomes, _cards_used()
     hands, layouts = hand_chances(game, player, dealer, BLIND, out), _layouts(game, out)
@@ -42,7 +43,7 @@ def picked_hand_chances(
     game: OneBetGame, player: Chances, dealer: Chances, weights: Floats, out: Cards = ()
 ) -> Floats:
     """As `hand_chances`, but quick for a bet rule that looks at the field."""
-    if len(weights) == 1 or max(len(player), len(dealer)) > 1:
+    if not heeds_field(weights) or heeds_field(player, dealer):
         return hand_chances(game, player, dealer, weights, out)
     by_layout = np.broadcast_to(weights, (len(weights), RANKS, RANKS)).reshape(len(weights), -1)
     backed = (_layouts(game, out) @ by_layout).ravel()[_cards_used()[1]]

@@ -16,8 +16,9 @@ from oichokabu.game.cards import CARD_VALUES, COPIES, Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
+from oichokabu.game.views import other_fields
 from oichokabu.policy.outcomes import Outcomes
-from oichokabu.policy.space import Chances, Floats, Space, other_fields
+from oichokabu.policy.space import Chances, Floats, Space, heeds_field
 
 # They are large and slow to make, and one study often plays many tables that score alike.
 _latest: dict[str, Showdowns] = {}
@@ -96,7 +97,7 @@ class OneBetGame:
     def player_values(
         self, dealer: Chances, *, by_field: bool = False, out: Cards = ()
     ) -> ActionValues:
-        layouts = self.layouts(by_field=by_field or len(dealer) > 1, out=out)
+        layouts = self.layouts(by_field=by_field or heeds_field(dealer), out=out)
         return _stacked(
             [
                 player_values(layout, in_layout(dealer, at), unit)
@@ -105,7 +106,7 @@ class OneBetGame:
         )
 
     def dealer_values(self, player: Chances, *, by_field: bool = False) -> ActionValues:
-        layouts = self.layouts(by_field=by_field or len(player) > 1)
+        layouts = self.layouts(by_field=by_field or heeds_field(player))
         return _stacked(
             [
                 dealer_values(layout, in_layout(player, at), unit)
@@ -131,7 +132,7 @@ class OneBetGame:
     def bet_values(
         self, player: Chances, dealer: Chances, *, by_field: bool = False, out: Cards = ()
     ) -> "BetValues":
-        return self.player_values(dealer, by_field=by_field or len(player) > 1, out=out).of_bet(
+        return self.player_values(dealer, by_field=by_field or heeds_field(player), out=out).of_bet(
             player
         )
 
@@ -162,7 +163,7 @@ class BetValues:
 
 
 def in_layout(table: Floats, at: int) -> Floats:
-    return np.asarray(table[at if len(table) > 1 else 0])
+    return np.asarray(table[at if heeds_field(table) else 0])
 
 
 def player_values(layout: Layout, dealer: Chances, unit: float = 1.0) -> ActionValues:

@@ -30,14 +30,14 @@ def rules_of_thumb(game: OneBetGame, space: Space, worth: ActionValues) -> list[
     """From the simplest up, each better than the last. `worth` is against the equilibrium."""
     groupings = {"total": np.zeros((1, 1, 1), int), "mixed": np.zeros((1, 1, 1), int)}
     if space.side == "dealer":
-        thirds = np.arange(len(space.axes["player_third"])).reshape(-1, 1, 1)
+        thirds = space.along("player_third", range(len(space.axes["player_third"])))
         groupings = {
             "total": groupings["total"],
             "stood": np.minimum(thirds, 1),
             "player_third": thirds,
         }
     elif (open_cards := len(space.axes["dealer_first"])) > 1:
-        groupings["dealer_first"] = np.arange(open_cards).reshape(-1, 1, 1)
+        groupings["dealer_first"] = space.along("dealer_first", range(open_cards))
     ladder: list[Thumb] = []
     for kind, groups in groupings.items():
         thumb = _best(game, space, worth, kind, groups)

@@ -1,8 +1,13 @@
 """What each side may see when it decides. A policy is handed one of these, and nothing else."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields
+from itertools import combinations_with_replacement
+from typing import Any, NamedTuple
 
-from oichokabu.game.cards import Cards
+from oichokabu.game.cards import CARD_VALUES, Cards
+from oichokabu.game.hands import Side
+from oichokabu.game.rules import Rules
 
 
 @dataclass(frozen=True)
@@ -39,3 +44,48 @@ class DealerView:
 def other_field(field: Cards, column: int) -> Cards:
     """The field cards beside a column, sorted. Columns count from 1."""
     return tuple(sorted(field[: column - 1] + field[column:]))
+
+
+def _cards(_rules: Rules) -> Sequence[int]:
+    return CARD_VALUES
+
+
+class ViewField(NamedTuple):
+    """What a field of a draw policy's view can hold, and whether the rules show it.
+
+    A side sees the fields that its view lists. `shown` is asked of those that are not its own.
+    """
+
+    values: Callable[[Rules], Sequence[Any]] = _cards
+    shown: Callable[[Rules], bool] = lambda _rules: True
+
+
+def other_fields(rules: Rules) -> list[tuple[int, ...]]:
+    return list(combinations_with_replacement(CARD_VALUES, rules.table.columns - 1))
+
+
+# In the order of a lookup table's axes. `total` has none, because it follows from two cards.
+VIEW_FIELDS = {
+    "other_field": ViewField(other_fields),
+    "player_second": ViewField(),
+    "field_card": ViewField(),
+    "player_third": ViewField(lambda _rules: (None, *CARD_VALUES)),
+    "dealer_first": ViewField(shown=lambda rules: rules.dealer.first_card == "open"),
+    "dealer_second": ViewField(),
+}
+VIEWS: dict[Side, type[PlayerView | DealerView]] = {"player": PlayerView, "dealer": DealerView}
+OWN_CARDS = {"player": ("field_card", "player_second"), "dealer": ("dealer_first", "dealer_second")}
+
+
+def field_names(side: Side) -> list[str]:
+    return [each.name for each in fields(VIEWS[side])]
+
+
+def view_axes(rules: Rules, side: Side) -> dict[str, Sequence[Any]]:
+    """Each field's values, with the side's own two cards last. A hidden card is only ever None."""
+    axes = {
+        name: field.values(rules) if field.shown(rules) else (None,)
+        for name, field in VIEW_FIELDS.items()
+        if name in field_names(side) and name not in OWN_CARDS[side]
+    }
+    return axes | dict.fromkeys(OWN_CARDS[side], CARD_VALUES)

@@ -10,7 +10,7 @@ from oichokabu.montecarlo.loops.filter import new_filter
 from oichokabu.montecarlo.loops.uniform import UniformWorker
 from oichokabu.montecarlo.tally import Cells, Counted, Tally, packed
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Situation
+from oichokabu.policy.space import Situation, heeds_field
 
 
 class Runner:
@@ -18,9 +18,9 @@ class Runner:
 
     def __init__(self, seating: Seating, seed: int, only: Situation | None = None) -> None:
         """`only` is for one fixed bet from uniform decks. Other rounds are dealt, not counted."""
-        self.cells, self._filter = Cells(seating), new_filter(only)
-        field_aware = bool(self._filter.other_field)
+        self.cells, field_aware = Cells(seating), only is not None and heeds_field(only.views)
         self._plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
+        self._filter = new_filter(only, seating.rules, self._plan)
         self.seating, self.seed = seating, seed
 
     def worker(self, *, whole_field: bool = False) -> UniformWorker | CarriedWorker:

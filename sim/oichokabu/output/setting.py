@@ -53,7 +53,7 @@ def caveats(seating: Seating, text: Text) -> list[str]:
     lines = [text("solved_for_one_bet")] if solved and max(map(len, seating.books)) > 1 else []
     policies = [seating.dealer, *(each.draw for each in seating.players)]
     if any(each.label == BEST_RESPONSE for each in policies) and any(
-        len(each.chances) > 1 for each in policies
+        each.field_aware for each in policies
     ):
         lines.append(text("response_is_blind"))
     return [*lines, text("shuffles_assumed")] if seating.rules.deck.carried else lines

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
 from oichokabu.game.rules import Rules
-from oichokabu.game.views import BetView
+from oichokabu.game.views import BetView, other_fields
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.typed import items, keyword, whole_number
 from oichokabu.policy.forms import BetPolicy
@@ -23,7 +23,7 @@ from oichokabu.policy.functions import (
     function_label,
     load_function,
 )
-from oichokabu.policy.space import Floats, other_fields
+from oichokabu.policy.space import Floats
 
 NO_BET = 0
 # The `bet_weights` of a bet on a fixed column.

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
-from oichokabu.game.views import DealerView, PlayerView
+from oichokabu.game.views import OWN_CARDS, VIEW_FIELDS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import items, number, whole_number
 from oichokabu.policy.sheet import Sheet, read_sheet
 from oichokabu.policy.space import PAIR_TOTALS, Chances, Mask, Space
 
 _SURE = {"draw": 1.0, "引く": 1.0, "true": 1.0, "stand": 0.0, "止める": 0.0, "false": 0.0}
-_ALL_COLUMNS = list(PlayerView.__annotations__ | DealerView.__annotations__ | {"draw": float})
+_ALL_COLUMNS = [*VIEW_FIELDS, "total", "draw"]
 
 
 def read_chart(path: Path, space: Space, encoding: str) -> Chances:
@@ -133,8 +133,9 @@ def _check_no_gap(chances: Chances, space: Space, columns: list[str], unmatched:
     if not gaps.any() or not (gaps := gaps & space.free).any():
         return
     view = space.view([int(at) for at in np.unravel_index(gaps.argmax(), gaps.shape)])
-    own_cards = list(space.axes)[-2:]
-    named = [name for name in space.view_fields if name in ("total", *own_cards, *columns)]
+    named = [
+        name for name in space.view_fields if name in ("total", *OWN_CARDS[space.side], *columns)
+    ]
     named.sort(key=lambda name: name != "total")
     decision = ", ".join(f"{name} {spelled(getattr(view, name))}" for name in named)
     hint = f" Note that {_never_applies(unmatched)}" if unmatched else ""

@@ -1,18 +1,18 @@
 """Every view that one side can face, laid out as the axes of a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations_with_replacement, product
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
 from oichokabu.game.hands import Side, forced_draw, hand_value
 from oichokabu.game.rules import Rules
-from oichokabu.game.views import DealerView, PlayerView
+from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, view_axes
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -28,29 +28,18 @@ def pair_grid(values: Sequence[bool]) -> Mask:
     return np.array(values).reshape(PAIR_TOTALS.shape)
 
 
-def other_fields(rules: Rules) -> list[tuple[int, ...]]:
-    return list(combinations_with_replacement(CARD_VALUES, rules.table.columns - 1))
-
-
 class Space:
     """The decisions of one side under one rule set.
 
-    `axes` maps each field of the view, in table order, to its values. `total` has no axis,
-    because it follows from the last two.
+    `axes` maps each field of the view to its values. A table over them has length 1 along any
+    that it ignores, except for the last two, which are the side's own cards.
     """
 
     def __init__(self, rules: Rules, side: Side) -> None:
         self.rules = rules
         self.side = side
-        self.view_type = PlayerView if side == "player" else DealerView
-        self.view_fields = [field.name for field in fields(self.view_type)]
-        self.axes: dict[str, Sequence[Any]] = {"other_field": other_fields(rules)}
-        if side == "player":
-            self.axes["dealer_first"] = CARD_VALUES if rules.dealer.first_card == "open" else [None]
-            self.axes |= {"field_card": CARD_VALUES, "player_second": CARD_VALUES}
-        else:
-            self.axes |= {"field_card": CARD_VALUES, "player_third": [None, *CARD_VALUES]}
-            self.axes |= {"dealer_first": CARD_VALUES, "dealer_second": CARD_VALUES}
+        self.view_type, self.view_fields = VIEWS[side], field_names(side)
+        self.axes = view_axes(rules, side)
         self.shape = tuple(map(len, self.axes.values()))
         self.index_of = {
             name: {value: index for index, value in enumerate(values)}
@@ -69,6 +58,25 @@ class Space:
         total = (index[-2] + index[-1] + 2) % 10
         return (view_type or self.view_type)(total=total, **seen)
 
+    def along(self, name: str, values: ArrayLike) -> NDArray[Any]:
+        """A table that varies along this axis alone."""
+        return np.reshape(values, [-1 if each == name else 1 for each in self.axes])
+
+    def holding(self, name: str, *values: object) -> Mask:
+        """The views in which this field has one of these values."""
+        return self.along(name, [each in values for each in self.axes[name]])
+
+    def by_pair(self, grid: NDArray[Any]) -> NDArray[Any]:
+        """A table that varies by the side's own cards alone."""
+        return grid.reshape((1,) * (len(self.axes) - grid.ndim) + grid.shape)
+
+    def axes_but(self, *names: str) -> tuple[int, ...]:
+        return tuple(at for at, name in enumerate(self.axes) if name not in names)
+
+    def heeded(self, table: NDArray[Any]) -> list[str]:
+        """The fields that a table looks at, beside the side's own cards."""
+        return [name for name, size in zip(self.axes, table.shape[:-2], strict=False) if size > 1]
+
     @cached_property
     def free(self) -> Mask:
         """The possible views in which the choice is the side's."""
@@ -86,9 +94,15 @@ class Space:
             possible &= sum(np.meshgrid(*copies, indexing="ij", sparse=True)) <= COPIES
         if self.side == "dealer":
             player = Space(self.rules, "player")
-            possible[:, player.must_draw.all(axis=1), 0] = False
-            possible[:, player.must_stand.all(axis=1), 1:] = False
+            stood = self.holding("player_third", None)
+            possible &= ~(stood & self.along("field_card", player.must_draw.all(axis=1)))
+            possible &= stood | ~self.along("field_card", player.must_stand.all(axis=1))
         return possible
+
+
+def heeds_field(*tables: NDArray[Any]) -> bool:
+    """Whether any looks at the other field cards: the first axis of every table, of any kind."""
+    return any(len(table) > 1 for table in tables)
 
 
 def squeezed(table: Floats) -> Floats:
@@ -111,8 +125,8 @@ class Situation(NamedTuple):
 class DrawPolicy:
     """A draw policy as a table of chances, the rules' limits included.
 
-    An axis that the policy does not depend on has length 1, except for the last two. A solved
-    dealer also has `gains`: what drawing gains him in each view, by which he weighs several bets.
+    A solved dealer also has `gains`: what drawing gains him in each view, by which he weighs
+    several bets.
     """
 
     label: str
@@ -125,8 +139,11 @@ class DrawPolicy:
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":
         """Lay the rules' limits over a policy's wishes. NaN marks a view that cannot arise."""
         chances = np.where(space.must_draw, 1.0, np.where(space.must_stand, 0.0, wishes))
-        chances = chances.reshape((1,) * (len(space.shape) - chances.ndim) + chances.shape)
-        return cls(label, space, squeezed(chances))
+        return cls(label, space, squeezed(space.by_pair(chances)))
+
+    @property
+    def field_aware(self) -> bool:
+        return heeds_field(self.chances)
 
     def __call__(self, view: View) -> float:
         return self._at(self.chances, view)

@@ -22,7 +22,7 @@ from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import Listed, keyword, numbers, one_of
 from oichokabu.output.setting import rules_label
-from oichokabu.policy.space import Chances
+from oichokabu.policy.space import Chances, heeds_field
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request, warn_if_carried
 from oichokabu.running.story import Story
@@ -122,7 +122,7 @@ def advise_study(
 class _Adviser:
     def __init__(self, solver: Solver, player: Chances, dealer: Chances, known: KnownCards) -> None:
         self.game, self.known, self._policies = solver.game, known, (player, dealer)
-        if not known.field and max(len(player), len(dealer)) > 1:
+        if not known.field and heeds_field(player, dealer):
             raise InputError("field: these policies look at the whole field. Give it with --field.")
         card = known.dealer_card
         self._dealer_cards = slice(card[0] - 1, card[0]) if card else slice(None)

@@ -22,6 +22,7 @@ from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.bets import BEST, BLIND
 from oichokabu.policy.outcomes import Outcomes
+from oichokabu.policy.space import heeds_field
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Seated
@@ -162,7 +163,7 @@ def _specials(exact: ExactBet) -> pd.DataFrame:
 
 def _removal(exact: ExactBet, bars: Bars) -> pd.DataFrame:
     values = []
-    with bars.bar("removing", len(CARD_VALUES), shown=len(exact.weights) > 1) as advance:
+    with bars.bar("removing", len(CARD_VALUES), shown=heeds_field(exact.weights)) as advance:
         for card in CARD_VALUES:
             values.append(exact.worth(out=(card,)).ev)
             advance(1)

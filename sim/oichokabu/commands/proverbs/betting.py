@@ -4,7 +4,6 @@ import math
 from abc import abstractmethod
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from oichokabu.analysis.glimpse import Glimpse
@@ -62,7 +61,9 @@ class KataPin(Proverb):
             lost = table.mean(loses, having("field_card", 1)).exact
             findings.append(Phrase("pawn", kelly=share(self._kelly(table, 1)), lost=share(lost)))
         advice = Phrase("none_pays", card=best)
-        on_best = Situation("player", (np.indices(PAIR_TOTALS.shape)[0] == best - 1)[None, None])
+        on_best = Situation(
+            "player", table.space("player").holding("field_card", best) & (PAIR_TOTALS >= 0)
+        )
         shown = {
             k: table.unsimulated.backing(each).exact
             for k, each in table.by_open_card(on_best).items()

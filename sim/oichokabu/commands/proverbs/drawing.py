@@ -115,7 +115,7 @@ class GokeShobu(Proverb):
     def _habits(self, table: Evidence) -> dict[str, Quantity]:
         game, (player, dealer) = table.solver.game, table.solver.equilibrium(field_aware=False)
         own, other = game.player_values(dealer), game.dealer_values(player)
-        stood = (np.arange(game.dealer.shape[2]) == 0)[:, None, None]
+        stood = game.dealer.holding("player_third", None)
         return {"stands": _given(own, own.probability * (1 - player), self._fives(table))} | {
             f"draws_on_{total}": _given(
                 other, other.probability * dealer, stood & plain_pairs(game.dealer, total)

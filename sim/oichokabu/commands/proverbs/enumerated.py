@@ -11,7 +11,7 @@ from oichokabu.exact.game import ActionValues
 from oichokabu.game.hands import Side
 from oichokabu.policy.bets import BLIND
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Chances, Floats, Situation
+from oichokabu.policy.space import Chances, Floats, Situation, Space, heeds_field
 from oichokabu.stats.cases import Cases
 
 
@@ -28,22 +28,25 @@ class Enumerated:
     @cached_property
     def drawn(self) -> Cases:
         """The player's cards if he always draws. They do not depend on the dealer's play."""
-        cases = self._hands(np.ones((1, 1, 1, 1)), np.zeros((1, 1, 1, 1, 1)))
+        cases = self._hands(
+            self.game.player.by_pair(np.ones(())), self.game.dealer.by_pair(np.zeros(()))
+        )
         return Cases(cases.hands.loc[:, "field_card":"final_total"], cases.weights, cases.rounds)
 
     def choice(self, situation: Situation) -> tuple[Cases, Cases]:
         """Standing, and drawing."""
-        worth = self.worth(situation.side, by_field=len(situation.views) > 1)
+        worth = self.worth(situation.side, by_field=heeds_field(situation.views))
         sign = 1 if situation.side == "player" else -1
-        stand, draw = (_cases(situation, worth, sign * each) for each in (worth.stand, worth.draw))
+        stand, draw = (
+            _cases(self.solver.space(situation.side), situation, worth, sign * each)
+            for each in (worth.stand, worth.draw)
+        )
         return stand, draw
 
     def backed(self, situation: Situation) -> Cases:
         """The bets made in a player's situation, played as his policy has it."""
-        worth = self.worth(
-            "player", by_field=max(len(situation.views), len(self.player.chances)) > 1
-        )
-        return _cases(situation, worth, worth.following(self.player.chances))
+        worth = self.worth("player", by_field=heeds_field(situation.views, self.player.chances))
+        return _cases(self.game.player, situation, worth, worth.following(self.player.chances))
 
     def worth(self, side: Side, *, by_field: bool = False) -> ActionValues:
         if (side, by_field) not in self._values:
@@ -60,14 +63,16 @@ class Enumerated:
         return Cases.enumerated(outcomes, outcomes.chances(hands))
 
 
-def _cases(situation: Situation, worth: ActionValues, parts: Floats) -> Cases:
+def _cases(space: Space, situation: Situation, worth: ActionValues, parts: Floats) -> Cases:
     """By the field card, and the player's second card or, for the dealer, his third."""
-    player = situation.side == "player"
+    player = space.side == "player"
+    kept = "player_second" if player else "player_third"
     chance, part = (
-        (each * situation.views).sum(axis=(0, 1) if player else (0, 3, 4))
+        (each * situation.views).sum(axis=space.axes_but("field_card", kept))
         for each in (worth.probability, parts)
     )
     field, other = arises = np.nonzero(chance > 0)
-    cards = {"player_second": other + 1} if player else {"player_third": other}
-    hands = pd.DataFrame({"field_card": field + 1, **cards, "gain": part[arises] / chance[arises]})
+    hands = pd.DataFrame(
+        {"field_card": field + 1, kept: other + player, "gain": part[arises] / chance[arises]}
+    )
     return Cases.weighted(hands, chance[arises])

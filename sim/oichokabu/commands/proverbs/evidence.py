@@ -9,7 +9,7 @@ import numpy as np
 from oichokabu.analysis.lone_bet import dealer_has_an_answer
 from oichokabu.commands.proverbs.enumerated import Enumerated
 from oichokabu.commands.proverbs.simulated import Deck, Simulated
-from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
+from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.routine import UNIFORM
 from oichokabu.policy.space import Mask, Situation, Space
@@ -89,15 +89,14 @@ class Evidence:
     def free(self, side: Side, pairs: Mask) -> Situation:
         """Holding one of these pairs, where the choice is the side's."""
         space = self.space(side)
-        views = pairs & space.has_choice
-        return Situation(side, views.reshape((1,) * (len(space.shape) - 2) + views.shape))
+        return Situation(side, space.by_pair(pairs & space.has_choice))
 
     def unlimited(self, pairs: Mask) -> Situation:
         """The player on one of these pairs, with the rules' limits lifted."""
         space = self.space("player")
         unknown = space.must_draw & (not dealer_has_an_answer(space, "stand"))
         unknown |= space.must_stand & (not dealer_has_an_answer(space, "draw"))
-        return Situation("player", (pairs & ~unknown)[None, None])
+        return Situation("player", space.by_pair(pairs & ~unknown))
 
     @property
     def unsimulated(self) -> "Evidence":
@@ -105,9 +104,11 @@ class Evidence:
 
     def by_open_card(self, situation: Situation) -> dict[int, Situation]:
         """A player's situation against each first card of the dealer's; nothing if it is hidden."""
-        cards = np.array(CARD_VALUES).reshape(-1, 1, 1)
-        shown = CARD_VALUES if self.rules.dealer.first_card == "open" else ()
-        return {card: situation._replace(views=situation.views & (cards == card)) for card in shown}
+        space = self.space("player")
+        return {
+            card: situation._replace(views=situation.views & space.holding("dealer_first", card))
+            for card in filter(None, space.axes["dealer_first"])
+        }
 
     def round_after(self, hands: frozenset[HandValue], deck: Deck | None = None) -> Quantity:
         """The ev after the dealer held one of these, minus after any other hand."""

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import fields
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.game.views import DealerView, PlayerView
+from oichokabu.game.views import VIEWS, field_names
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated
@@ -26,10 +25,7 @@ _ACTIONS = {name: name for name in ("stand", "draw", "bet", "pass")} | {
     "見送る": "pass",
 }
 _SIDES = {"player": "player", "dealer": "dealer", "子": "player", "親": "dealer"}
-_SEEN = {
-    "player": [field.name for field in fields(PlayerView)],
-    "dealer": [field.name for field in fields(DealerView)],
-}
+_SEEN: dict[str, list[str]] = {side: field_names(side) for side in VIEWS}
 _SEEN_WHEN_BETTING = ["field_card", "dealer_first", "other_field"]
 
 

@@ -13,6 +13,7 @@ from oichokabu.game.cards import CARD_VALUES, TOTALS, total
 from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
+from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
@@ -105,7 +106,10 @@ class Saying(Proverb):
             by, parts = "field_axis", {card: having("field_card", card) for card in CARD_VALUES}
         elif self._side == "dealer":
             by, parts = "third_axis", each_third_card()
-        elif len(pairs := each_pair(views.max(axis=(0, 1)))) <= _MOST_PAIRS_SHOWN:
+        elif (
+            len(pairs := each_pair(views.reshape(-1, *PAIR_TOTALS.shape).max(axis=0)))
+            <= _MOST_PAIRS_SHOWN
+        ):
             by, parts = "pair_axis", {name: holding(pair) for name, pair in pairs.items()}
         else:
             by = "total_axis"
@@ -160,13 +164,10 @@ def _matching(condition: Condition, space: Space) -> Mask:
     others = space.rules.table.columns - 1
     if any(len(cards) != others for cards in condition.get("other_field", ())):  # type: ignore[arg-type]
         raise InputError(f"other_field: write all {others} other field cards, as in a chart.")
-    views = np.isin(PAIR_TOTALS, np.array(condition.get("total", TOTALS)))
-    views = views.reshape((1,) * (len(space.shape) - 2) + views.shape)
-    for axis, (name, values) in enumerate(space.axes.items()):
-        if name in condition:
-            shape = [-1 if at == axis else 1 for at in range(len(space.shape))]
-            views = views & np.reshape([value in condition[name] for value in values], shape)
-    first, second = (condition.get(name, CARD_VALUES) for name in list(space.axes)[-2:])
+    views = space.by_pair(np.isin(PAIR_TOTALS, np.array(condition.get("total", TOTALS))))
+    for name in space.axes.keys() & condition:
+        views = views & space.holding(name, *condition[name])
+    first, second = (condition.get(name, CARD_VALUES) for name in OWN_CARDS[space.side])
     if not any(
         total(pair) in condition.get("total", TOTALS)
         for pair in PAIRS

@@ -9,6 +9,7 @@ from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.policy.bets import FixedBet
+from oichokabu.policy.outcomes import PAIR_COUNT
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
 from oichokabu.running.sampler import Sampler
@@ -75,9 +76,9 @@ class Simulated:
     def _run(
         self, force: tuple[Side, Action] | None = None, only: Situation | None = None
     ) -> Cases:
-        if only is not None and only.side == "player" and only.views.shape[:2] == (1, 1):
+        if only is not None and only.side == "player" and only.views.size == PAIR_COUNT:
             # A tally tells the player's pairs apart, so all such situations share one run.
-            return self._run(force).only(holding(only.views[0, 0]))
+            return self._run(force).only(holding(only.views.squeeze()))
         key = force, only and (only.views.shape, only.views.tobytes())
         if key not in self._runs:
             seating = forced(self._lone, *force) if force else self._lone

@@ -17,6 +17,7 @@ from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import voided_by
 from oichokabu.game.round import CERTAIN
 from oichokabu.game.table import Bet, burn_count, deciding_seats
+from oichokabu.montecarlo.kernel.views import Strides, view_strides
 from oichokabu.montecarlo.lanes import F64, I16, I32, I64, U8, U16, U32, Flags
 from oichokabu.montecarlo.random.coins import ChanceLookup, chance_lookup
 from oichokabu.policy.bets import NO_BET, BetSpace, FixedBet
@@ -62,27 +63,24 @@ class Slots(NamedTuple):
 
 
 class PlayerLookup(NamedTuple):
-    """Chances by policy, other field, dealer's first card and pair. The last never draws."""
+    """Chances by policy and view. The last never draws."""
 
     chances: ChanceLookup
     policy_stride: int
     several: bool  # whether the seats' policies differ
-    other_field_stride: int
-    dealer_first_stride: int
+    strides: Strides
     per_bettor: bool
     plays_vacant: Flags  # [column]: whether it can be vacant and yet be decided on
 
 
 class DealerLookup(NamedTuple):
-    """Chances by policy, other field, the bet's field card, its third card, and his pair."""
+    """Chances by policy and view."""
 
     chances: ChanceLookup
     policy: U8  # [dealer]
     policy_stride: int
-    other_field_stride: int
-    field_card_stride: int
-    player_third_stride: int
-    sees_bets: bool  # whether any of the last three strides is not 0
+    strides: Strides
+    sees_bets: bool  # whether he looks at more than his own cards
     gains: F64  # laid out as the chances; empty unless he weighs several bets by them
     leans: I16  # the gains, or else the chances, roughly; empty unless he weighs several bets
     forced: U8  # [pair]: whether he draws when nobody has bet
@@ -132,11 +130,12 @@ def make_plan(
     """`field_aware` has the other field cards numbered even if no policy looks at them."""
     policies = _Distinct()
     slots = _slots(seatings, policies)
-    player = _player_lookup(seatings, policies.tables)
-    dealer = _dealer_lookup(seatings, len(slots.seat))
-    field_aware |= bool(player.other_field_stride or dealer.other_field_stride)
+    positions = _positions(max(seatings, key=lambda each: each.most_third_cards))
+    player = _player_lookup(seatings, policies.tables, positions)
+    dealer = _dealer_lookup(seatings, len(slots.seat), positions)
+    field_aware |= bool(player.strides.other_field or dealer.strides.other_field)
     return Plan(
-        _positions(max(seatings, key=lambda each: each.most_third_cards)),
+        positions,
         slots,
         player,
         dealer,
@@ -216,15 +215,11 @@ def _scaled(chances: Chances) -> ChanceLookup:
     return chance_lookup(np.rint(chances * CERTAIN).astype(np.int32).ravel())
 
 
-def strides(shape: Sequence[int]) -> list[int]:
-    """Of the axes before the side's own two cards; 0 for one that the table ignores."""
-    return [int(np.prod(shape[axis + 1 :])) * (shape[axis] > 1) for axis in range(len(shape) - 2)]
-
-
-def _player_lookup(seatings: Sequence[Seating], policies: Sequence[Chances]) -> PlayerLookup:
+def _player_lookup(
+    seatings: Sequence[Seating], policies: Sequence[Chances], positions: Positions
+) -> PlayerLookup:
     rules = seatings[0].rules
     stacked = np.stack(np.broadcast_arrays(*policies, 0.0))
-    policy_stride, other_field_stride, dealer_first_stride = strides(stacked.shape)
     plays_vacant = [
         any(
             deciding_seats(rules, book, column) and all(bet.column != column for bet in book)
@@ -235,16 +230,15 @@ def _player_lookup(seatings: Sequence[Seating], policies: Sequence[Chances]) -> 
     ]
     return PlayerLookup(
         _scaled(stacked),
-        policy_stride,
+        stacked[0].size,
         len(policies) > 1,
-        other_field_stride,
-        dealer_first_stride,
+        view_strides(seatings[0].players[0].draw.space, stacked[0], positions.dealer_first),
         per_bettor=rules.table.third_card == "per-bettor",
         plays_vacant=np.array(plays_vacant),
     )
 
 
-def _dealer_lookup(seatings: Sequence[Seating], slots: int) -> DealerLookup:
+def _dealer_lookup(seatings: Sequence[Seating], slots: int, positions: Positions) -> DealerLookup:
     dealers, policies = [each.dealer for each in seatings], _Distinct()
     per_hand = seatings[0].rules.dealer.showdown == "per-hand"
     together = not per_hand and slots > 1
@@ -254,20 +248,16 @@ def _dealer_lookup(seatings: Sequence[Seating], slots: int) -> DealerLookup:
         own = [0.0 if each.gains is None else each.gains] if weighs else []
         numbers.append(policies.number(np.stack(np.broadcast_arrays(each.chances, *own))))
     chances, *gains = np.stack(np.broadcast_arrays(*policies.tables), axis=1)
-    policy_stride, other_field_stride, field_card_stride, player_third_stride = strides(
-        chances.shape
-    )
+    space = dealers[0].space
     return DealerLookup(
         _scaled(chances),
         np.array(numbers, np.uint8),
-        policy_stride,
-        other_field_stride,
-        field_card_stride,
-        player_third_stride,
-        sees_bets=bool(other_field_stride or field_card_stride or player_third_stride),
+        chances[0].size if len(chances) > 1 else 0,
+        view_strides(space, chances[0], positions.dealer_first),
+        sees_bets=bool(space.heeded(chances[0])),
         gains=np.array(gains, np.float64).ravel(),
         leans=_leans(chances, gains[0] if weighs else None) if together else np.zeros(0, np.int16),
-        forced=dealers[0].space.must_draw.astype(np.uint8).ravel(),
+        forced=space.must_draw.astype(np.uint8).ravel(),
         per_hand=per_hand,
     )
 
@@ -280,7 +270,11 @@ def _leans(chances: Chances, gains: F64 | None) -> I16:
     else:
         leans = np.rint(gains * most / max(np.abs(gains).max(), 1))
     for sure, lean in ((0, -most), (1, most)):
-        leans = np.where((chances == sure).all(axis=(1, 2, 3), keepdims=True), lean, leans)
+        leans = np.where(
+            (chances == sure).all(axis=tuple(range(1, chances.ndim - 2)), keepdims=True),
+            lean,
+            leans,
+        )
     return leans.astype(np.int16).ravel()
 
 

@@ -20,6 +20,7 @@ from oichokabu.montecarlo.kernel.plan import (
     Slots,
 )
 from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
+from oichokabu.montecarlo.kernel.views import find_entry
 from oichokabu.montecarlo.kernel.weighing import find_dealer_entry, weigh_bets
 from oichokabu.montecarlo.lanes import (
     LANES,
@@ -84,10 +85,8 @@ def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, ro
         take_card(field_card, given.cards, positions.field, column, first, last)
         take_card(pair, given.cards, positions.second, column, first, last)
         _pair_up(pair, field_card)
-        _start_index(scratch.entry, pair)
+        find_entry(scratch.entry, lookup.strides, pair, rows, slot)
         add_scaled(scratch.entry, given.policy[slot], lookup.policy_stride * lookup.several)
-        add_scaled(scratch.entry, scratch.other_field[slot], lookup.other_field_stride)
-        add_scaled(scratch.entry, given.cards[positions.dealer_first], lookup.dealer_first_stride)
         coin = FIRST_SLOT_COIN + slot
         decide(scratch.draws[slot], scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
 
@@ -105,14 +104,10 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
         if lookup.plays_vacant[column]:
             take_card(pair, given.cards, positions.second, decider, column, column)
             _pair_up(pair, given.cards[positions.field[column]])
-            _start_index(scratch.entry, pair)
-            add_scaled(scratch.entry, decider, lookup.policy_stride)
-            if lookup.other_field_stride:
+            if lookup.strides.other_field:
                 look_up(other_field, plan.other_field[column], scratch.field)
-                add_scaled(scratch.entry, other_field, lookup.other_field_stride)
-            add_scaled(
-                scratch.entry, given.cards[positions.dealer_first], lookup.dealer_first_stride
-            )
+            find_entry(scratch.entry, lookup.strides, pair, rows, -1)
+            add_scaled(scratch.entry, decider, lookup.policy_stride)
             coin = FIRST_VACANT_COIN + column
             decide(draws, scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
         for slot in range(len(slots.seat) - 1, -1, -1):
@@ -284,12 +279,6 @@ def _pair_up(second: U8, first: U8) -> None:
     """Turn a row of second cards into one of pairs."""
     for lane in range(LANES):
         second[lane] += uint8(first[lane] * uint8(RANKS))
-
-
-@compiled
-def _start_index(index: U32, pair: U8) -> None:
-    for lane in range(LANES):
-        index[lane] = pair[lane]
 
 
 @compiled

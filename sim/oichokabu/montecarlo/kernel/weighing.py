@@ -1,4 +1,4 @@
-"""The dealer's view of a bet, and his one choice against several.
+"""The dealer's one choice against several bets.
 
 A rough sum in 16 bits settles nearly every lane. The few that it leaves in doubt are weighed
 exactly, so the choice is always the readable round's.
@@ -7,13 +7,14 @@ exactly, so the choice is always the readable round's.
 from typing import Any
 
 import numpy as np
-from numpy import int16, int32, uint16
+from numpy import int16, int32
 from numpy.typing import NDArray
 
 from oichokabu.game.round import TIE
 from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.kernel.plan import SURE_LEAN, DealerLookup
-from oichokabu.montecarlo.kernel.rows import DEALER_COIN, Played, Rows
+from oichokabu.montecarlo.kernel.rows import DEALER_COIN, Rows
+from oichokabu.montecarlo.kernel.views import entry_in_lane, find_entry, find_narrow_entry
 from oichokabu.montecarlo.lanes import I16, LANES, U8, U32, add_scaled, fill, next_marked
 from oichokabu.montecarlo.random.coins import whole_coin
 
@@ -21,36 +22,23 @@ from oichokabu.montecarlo.random.coins import whole_coin
 _COIN_STEP = SURE_LEAN // 2 // 128
 
 
-@compiled
+@spliced
 def find_dealer_entry(entry: U32, lookup: DealerLookup, rows: Rows, slot: int) -> None:
-    _see_bet(entry, lookup, rows.played, slot)
+    find_entry(entry, lookup.strides, rows.played.dealer_pair, rows, slot)
     add_scaled(entry, rows.given.dealer_policy, lookup.policy_stride)
-    add_scaled(entry, rows.scratch.other_field[slot], lookup.other_field_stride)
-
-
-@compiled
-def _see_bet(out: NDArray[Any], lookup: DealerLookup, played: Played, slot: int) -> None:
-    """The last axes of his table, which are small enough to be added in 16 bits."""
-    pair, field_card, third = played.dealer_pair, played.field_card[slot], played.third[slot]
-    per_field_card, per_third = uint16(lookup.field_card_stride), uint16(lookup.player_third_stride)
-    for lane in range(LANES):
-        bet = np.add(
-            np.multiply(field_card[lane], per_field_card), np.multiply(third[lane], per_third)
-        )
-        out[lane] = np.add(bet, pair[lane])
 
 
 @compiled
 def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
-    given, _, scratch = rows
+    given, played, scratch = rows
     total, doubt, slots = scratch.leaning, scratch.doubt, len(given.stake)
     fill(total, slots // 2)  # each term is rounded down
     for slot in range(slots):
-        if lookup.policy_stride or lookup.other_field_stride:
+        if lookup.policy_stride or not lookup.strides.narrow:
             find_dealer_entry(scratch.entry, lookup, rows, slot)
             _add_leans(total, given.share[slot], lookup.leans, scratch.entry)
         else:
-            _see_bet(scratch.medium, lookup, rows.played, slot)
+            find_narrow_entry(scratch.medium, lookup.strides, played.dealer_pair, played, slot)
             _add_leans(total, given.share[slot], lookup.leans, scratch.medium)
 
     # Rounding moves the sum by under 3/4 a bet and 1 more. A coarse coin is within one step.
@@ -89,11 +77,5 @@ def _weigh_exactly(lookup: DealerLookup, rows: Rows, lane: int) -> bool:
 
 @spliced
 def _entry_in_lane(lookup: DealerLookup, rows: Rows, slot: int, lane: int) -> int:
-    given, played, scratch = rows
-    return int(
-        given.dealer_policy[lane] * lookup.policy_stride
-        + scratch.other_field[slot, lane] * lookup.other_field_stride
-        + played.field_card[slot, lane] * lookup.field_card_stride
-        + played.third[slot, lane] * lookup.player_third_stride
-        + played.dealer_pair[lane]
-    )
+    entry = entry_in_lane(lookup.strides, rows.played.dealer_pair, rows, slot, lane)
+    return int(entry + rows.given.dealer_policy[lane] * lookup.policy_stride)

@@ -5,46 +5,34 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint32
 
+from oichokabu.game.rules import Rules
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.kernel.plan import Plan, strides
+from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
-from oichokabu.montecarlo.lanes import LANES, U8, U32, add_scaled, fill, look_up, pick
-from oichokabu.policy.space import Situation
+from oichokabu.montecarlo.kernel.views import Strides, find_entry, view_strides
+from oichokabu.montecarlo.lanes import LANES, U8, U32, look_up, pick
+from oichokabu.policy.space import Situation, Space
 
 
 class Filter(NamedTuple):
-    """A table by view, and the stride of each row that either side's view is made of."""
-
-    passes: U8  # empty if every round counts
-    other_field: int = 0
-    dealer_first: int = 0
-    player_pair: int = 0
-    field_card: int = 0
-    player_third: int = 0
-    dealer_pair: int = 0
+    passes: U8  # by view; empty if every round counts
+    strides: Strides
+    of_dealer: bool
 
 
-def new_filter(situation: Situation | None) -> Filter:
+def new_filter(situation: Situation | None, rules: Rules, plan: Plan) -> Filter:
     if situation is None:
-        return Filter(np.zeros(0, np.uint8))
-    passes = situation.views.astype(np.uint8).ravel()
-    other_field, *seen = strides(situation.views.shape)
-    if situation.side == "player":
-        return Filter(passes, other_field, dealer_first=seen[0], player_pair=1)
-    return Filter(passes, other_field, field_card=seen[0], player_third=seen[1], dealer_pair=1)
+        return Filter(np.zeros(0, np.uint8), plan.player.strides, False)
+    side, views = situation
+    strides = view_strides(Space(rules, side), views, plan.positions.dealer_first)
+    return Filter(views.astype(np.uint8).ravel(), strides, side == "dealer")
 
 
 @compiled
-def filter_outcomes(out: U32, only: Filter, plan: Plan, rows: Rows, discard: int) -> None:
+def filter_outcomes(out: U32, only: Filter, rows: Rows, discard: int) -> None:
     """The bet's outcome in the lanes that pass, and `discard` in the others."""
-    given, played, scratch = rows
-    fill(out, 0)
-    add_scaled(out, scratch.other_field[0], only.other_field)
-    add_scaled(out, given.cards[plan.positions.dealer_first], only.dealer_first)
-    add_scaled(out, played.pair[0], only.player_pair)
-    add_scaled(out, played.field_card[0], only.field_card)
-    add_scaled(out, played.third[0], only.player_third)
-    add_scaled(out, played.dealer_pair, only.dealer_pair)
+    _, played, scratch = rows
+    find_entry(out, only.strides, played.dealer_pair if only.of_dealer else played.pair[0], rows, 0)
     passed, outcome = scratch.small[0], played.outcome[0]
     look_up(passed, only.passes, out)
     for lane in range(LANES):

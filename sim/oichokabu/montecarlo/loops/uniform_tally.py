@@ -52,7 +52,7 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
             for lane in range(LANES):
                 cell[lane] = uint32(cell[lane] * outcomes) + outcome[lane]
         elif counter.only.passes.size:
-            filter_outcomes(cell, counter.only, plan, rows, counter.counts.shape[1])
+            filter_outcomes(cell, counter.only, rows, counter.counts.shape[1])
         else:
             cell, counts = outcome, counter.counts[counter.kinds.first[slot]]
         add_ones(counts, cell, lanes)
