@@ -6,6 +6,7 @@ Each preset's page is its report, as Markdown.
 import re
 import shutil
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -20,10 +21,8 @@ from oichokabu.commands.report.study import compose, description
 from oichokabu.commands.sweep.figures import edge_pairs
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.output import document as doc
-from oichokabu.output.csv_files import write_csv
-from oichokabu.output.folders import write_folder
+from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.style import saved_figure
 from oichokabu.output.text import Text
 from oichokabu.running.options import Options
 
@@ -33,10 +32,10 @@ FULLY_ILLUSTRATED = "kabufuda"
 
 
 def markdown(blocks: Iterable[doc.Block]) -> str:
-    return "\n\n".join(filter(None, map(rendered, blocks))) + "\n"
+    return "\n\n".join(filter(None, map(block_text, blocks))) + "\n"
 
 
-def rendered(block: doc.Block) -> str:
+def block_text(block: doc.Block) -> str:
     match block:
         case doc.Heading(text, _, level):
             return f"{'#' * level} {escaped(text)}"
@@ -76,7 +75,7 @@ def make_preset(name: str) -> Findings:
     ]
     folder = HERE / name
     shutil.rmtree(folder, ignore_errors=True)
-    write_folder(folder, files.tables, files.figures)
+    write_folder(folder, rendered(files.tables, files.figures))
     (folder / RULES_FILE).write_text(to_toml(found.rules), "utf-8")
     heading = [doc.Heading(name, "", 1), doc.Paragraph(description(found))]
     (folder / "README.md").write_text(markdown([*heading, *opening, *body]), "utf-8")
@@ -92,17 +91,10 @@ def make_overview(findings: Sequence[Findings]) -> None:
         }
         for each in findings
     )
-    write_csv(HERE / "edges.csv", [edges])
     compared = edges[edges["rules"].isin(COMPARED_PRESETS)]
-    with saved_figure(HERE / "edges.png") as figure:
-        edge_pairs(
-            compared,
-            compared["rules"].tolist(),
-            "The two house edges of each preset",
-            ["Both sides play the equilibrium."],
-            TEXT,
-            figure,
-        )
+    said = "The two house edges of each preset", ["Both sides play the equilibrium."]
+    draw = partial(edge_pairs, compared, compared["rules"].tolist(), *said, TEXT)
+    write_folder(HERE, rendered({"edges": edges}, {"edges": draw}))
     rows = [
         [f"[{name}]({name}/README.md)", *map(exact_percent, pair)]
         for name, *pair in edges.to_numpy()

@@ -18,6 +18,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    # Ours are raised from the caller's line, so no filter by module would catch a stray one.
+    config.addinivalue_line("filterwarnings", "error::UserWarning")
+
+
 def pytest_collection_modifyitems(items):
     """The commands come last, because they need every kernel."""
     items.sort(key=lambda item: item.path.parent.name == "cli")

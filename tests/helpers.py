@@ -1,8 +1,15 @@
 import json
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
 
 import oichokabu as ok
 from oichokabu.analysis.solver import Solver
+from oichokabu.cli.app import app
 from oichokabu.output.progress import SILENT
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request
@@ -25,3 +32,32 @@ def seating(rules="kabufuda", set=(), **options):
 
 def deal(**options):
     return ok.deal(**STAND_ON_6 | options)
+
+
+GOKE_FLAGS = ["--player", "goke", "--dealer", "goke"]
+
+
+def invoke(*arguments):
+    return CliRunner().invoke(app, [str(each) for each in arguments], catch_exceptions=False)
+
+
+def program(*arguments, **how):
+    """The command in a process of its own, as a user runs it."""
+    how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"} | how
+    return subprocess.Popen([sys.executable, "-m", "oichokabu", *map(str, arguments)], **how)
+
+
+@contextmanager
+def full_disk(room):
+    """No file can grow past so many bytes, as under `ulimit -f`."""
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}

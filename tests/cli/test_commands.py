@@ -3,23 +3,17 @@ import signal
 import subprocess
 import sys
 import tomllib
+from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import oichokabu as ok
-from oichokabu.cli.app import app
+from helpers import GOKE_FLAGS, invoke, program
 from oichokabu.game.rulebook import PRESETS
-
-GOKE = ["--player", "goke", "--dealer", "goke"]
-
-
-def invoke(*arguments):
-    return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 
 def test_simulate_prints_the_edge_its_kind_and_a_table():
-    result = invoke("simulate", "--rounds", "1e5", "--seed", "1", "--rules", "yakuza", *GOKE)
+    result = invoke("simulate", "--rounds", "1e5", "--seed", "1", "--rules", "yakuza", *GOKE_FLAGS)
     run = ok.simulate(rounds=1e5, seed=1, rules="yakuza", player="goke", dealer="goke")
     low, high = run.interval()
     assert (
@@ -38,7 +32,9 @@ def test_a_table_of_seats_prints_names_as_they_are(write, rounds, lang):
     write(
         "seats.toml", '[[seat]]\nname = "[/red]:smile:"\nbet = "all"\n[[seat]]\nbet = "prefer:1"\n'
     )
-    result = invoke("simulate", "--rounds", rounds, "--seats", "seats.toml", "--lang", lang, *GOKE)
+    result = invoke(
+        "simulate", "--rounds", rounds, "--seats", "seats.toml", "--lang", lang, *GOKE_FLAGS
+    )
     assert result.stdout.count("[/red]:smile:") == 2
     assert "nan" not in result.stdout
 
@@ -113,6 +109,11 @@ def test_rules_lists_and_prints():
         ("compare --rules plain --rules yakuza", "--rules is given 2 times"),
         ("edge --glimpse --removal", "one at a time"),
         ("rules plain --rules plain", "named twice"),
+        ("edge --player ~$chart.csv", "~$chart.csv: cannot read"),
+        ("edge --bet ~$mine.py:f", "no such file"),
+        ("edge --seats ~$seats.toml", "cannot read"),
+        ("proverbs --file ~$sayings.toml", "cannot read"),
+        ("rules ~house.toml", "~house.toml: cannot read"),
     ],
 )
 def test_bad_input_gets_one_message_and_status_2(write, arguments, message):
@@ -169,12 +170,14 @@ def test_json_keys(command, keys):
 
 def test_several_bets_are_not_said_to_be_in_equilibrium():
     assert "solved policies are for one bet" in invoke("simulate", "--bet", "all").stdout
-    assert "for one bet" not in invoke("simulate", "--bet", "all", *GOKE).stdout
+    assert "for one bet" not in invoke("simulate", "--bet", "all", *GOKE_FLAGS).stdout
 
 
 def test_a_run_says_where_the_limit_cuts_a_seat(write):
     write("seats.toml", "[[seat]]\nstake = 10\n[[seat]]\nstake = 50\n[[seat]]\n")
-    lines = invoke("simulate", "--rounds", "99", "--seats", "seats.toml", *GOKE).stdout.splitlines()
+    lines = invoke(
+        "simulate", "--rounds", "99", "--seats", "seats.toml", *GOKE_FLAGS
+    ).stdout.splitlines()
     notes = [line.partition("(")[2] for line in lines[1:4]]
     assert notes == ["", "the limit cuts his stakes)", "the limit always shuts him out)"]
 
@@ -210,7 +213,7 @@ main()
 
 
 def test_ctrl_c_reports_the_rounds_finished():
-    arguments = ["simulate", "--rounds", "1e13", "--seed", "1", "--json", *GOKE]
+    arguments = ["simulate", "--rounds", "1e13", "--seed", "1", "--json", *GOKE_FLAGS]
     result = subprocess.run(
         [sys.executable, "-c", PRESS_CTRL_C, *arguments], capture_output=True, encoding="utf-8"
     )
@@ -228,3 +231,36 @@ def test_help_and_rules_load_no_numerical_library(arguments):
     ).stderr.split()
     assert "typer" in loaded
     assert not {"numpy", "numba", "pandas", "matplotlib", "scipy"} & set(loaded)
+
+
+# The first press is ignored by work that never ends, as a call to a frozen machine would.
+PRESS_TWICE = """
+import signal, time
+from oichokabu.cli.app import main
+from oichokabu.montecarlo.tally import Tally
+
+def never_ends(*_):
+    while True:
+        try:
+            signal.raise_signal(signal.SIGINT)
+            time.sleep(0.1)
+        except BaseException:
+            pass
+
+Tally.add = never_ends
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main()
+"""
+
+
+def test_a_second_ctrl_c_ends_the_program_whatever_it_is_doing():
+    command = [sys.executable, "-c", PRESS_TWICE, "simulate", *GOKE_FLAGS]
+    assert subprocess.run(command, capture_output=True, timeout=240).returncode == 130
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no /dev/full here")
+@pytest.mark.parametrize("arguments", ["rules yakuza", "--help", "rules --json"])
+def test_a_full_standard_output_gets_one_message(arguments):
+    with Path("/dev/full").open("w") as full, program(*arguments.split(), stdout=full) as process:
+        (message,) = process.stderr.read().splitlines()
+    assert (process.returncode, message[:32]) == (2, "error: cannot print the results ")

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import oichokabu as ok
+from helpers import contents, full_disk
 from oichokabu.commands.report.attachments import FILES
 
 NAME = "=山田家 <b>$x$</b>"
@@ -118,3 +119,13 @@ def test_in_a_browser_offline_on_a_desk_a_phone_and_paper(made, tmp_path):
         browser.close()
     assert [url for url in asked if not url.startswith("data:")] == [f"file://{alone}"]
     assert not complaints
+
+
+@pytest.mark.slow
+def test_a_full_disk_leaves_the_last_report_whole(made):
+    before = contents(made.path.parent)
+    with full_disk(500_000), pytest.raises(ok.InputError, match=r"index\.html") as failure:
+        ok.report(rules=made.rules, out=made.path.parent, rounds=1e5, player=below_five)
+    assert contents(made.path.parent) == before
+    assert "House edge for a blind bet" in str(failure.value.result)
+    assert "The report is" not in str(failure.value.result)

@@ -8,7 +8,7 @@ import pytest
 
 import oichokabu as ok
 from helpers import WORKED_ROUNDS
-from oichokabu.output.csv_files import write_csv
+from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.numbers import plus_minus
 from oichokabu.output.text import phrases
 
@@ -87,7 +87,7 @@ def test_names_stay_text_in_a_spreadsheet(tmp_path):
 
 def test_text_that_looks_like_a_date_stays_text_in_a_spreadsheet(tmp_path):
     dates, others = ["3-3", "1/2", "1:30", "1-2-3", "'3-3"], ["3-3 or 8-8", "column:1", "0.1.0"]
-    write_csv(tmp_path / "labels.csv", [pd.DataFrame({"label": dates + others})])
+    write_folder(tmp_path, rendered({"labels": pd.DataFrame({"label": dates + others})}, {}))
     written = pd.read_csv(tmp_path / "labels.csv")["label"].tolist()
     assert written == [f"'{label}" for label in dates] + others
 

@@ -3,12 +3,13 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import oichokabu as ok
-from helpers import DATA, STAND_ON_6, Z_LIMIT
+from helpers import DATA, STAND_ON_6, Z_LIMIT, contents, full_disk
 from oichokabu.running import checkpoint
 
 
@@ -90,6 +91,54 @@ def test_a_killed_run_goes_on_to_the_same_tallies(tmp_path):
     unbroken = ok.simulate(**options | {"checkpoint": None})
     assert tallies(ok.simulate(threads=3, **options)) == tallies(unbroken)
     assert tallies(ok.simulate(**options)) == tallies(unbroken)
+    assert list(contents(tmp_path)) == ["run.npz"]
+
+
+def test_a_second_run_on_one_checkpoint_is_refused(tmp_path, monkeypatch):
+    options = {"rounds": 5000, "checkpoint": tmp_path / "run.npz"} | STAND_ON_6
+    save, refusals = checkpoint.Checkpoint.save, []
+
+    def start_another_then_save(*state):
+        with pytest.raises(ok.InputError, match="another run is using it") as refusal:
+            ok.simulate(**options)
+        refusals.append(refusal)
+        save(*state)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(checkpoint.Checkpoint, "save", start_another_then_save)
+        first = ok.simulate(**options)
+    assert refusals
+    assert ok.simulate(**options).seed == first.seed
+
+
+@pytest.mark.parametrize("failures", [1, 4])
+def test_a_rename_that_fails_is_tried_again(tmp_path, monkeypatch, recwarn, failures):
+    """One is over before the save gives up. More cost a save, and the next makes up for it."""
+    rename, left = Path.replace, iter(range(failures))
+
+    def held_by_a_scanner(path, target):
+        if next(left, None) is not None:
+            raise PermissionError(13, "Access is denied")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "replace", held_by_a_scanner)
+    monkeypatch.setattr(checkpoint, "SECONDS_BETWEEN_SAVES", 0)
+    run = ok.simulate(rounds=2048, checkpoint=tmp_path / "run.npz", **STAND_ON_6)
+    assert sum("will be tried again" in str(each.message) for each in recwarn) == (failures > 1)
+    with np.load(tmp_path / "run.npz") as saved:
+        assert saved["batch_rounds"].sum() == run.rounds == 2048
+
+
+def test_a_checkpoint_that_cannot_be_saved_costs_no_figures(tmp_path):
+    options = {"seed": 1, "checkpoint": tmp_path / "run.npz"} | STAND_ON_6
+    ok.simulate(rounds=5000, **options)
+    before = contents(tmp_path)
+    with full_disk(1000), pytest.raises(ok.InputError, match="cannot write") as failure:
+        ok.simulate(rounds=20_000, **options)
+    assert tallies(failure.value.result) == tallies(
+        ok.simulate(rounds=20_000, seed=1, **STAND_ON_6)
+    )
+    assert contents(tmp_path) == before
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The program: one command for each folder of `commands/`."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -14,6 +15,7 @@ from typer import Exit, Option, Typer
 
 from oichokabu import commands
 from oichokabu.cli.flags import add_command
+from oichokabu.cli.session import end_on_second_interrupt, fail, warn_once
 
 app = Typer(
     help="Simulate the Japanese card game Oicho-Kabu (おいちょかぶ).",
@@ -56,5 +58,17 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
-    app(prog_name="oichokabu")
+    warnings.showwarning = lambda message, *_, **__: warn_once(str(message))
+    end_on_second_interrupt()
+    try:
+        try:
+            app(prog_name="oichokabu")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Files have messages of their own, so this can only be standard output.
+        if error.errno not in (errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise
+        # Or Python would try the same write again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        fail(f"cannot print the results ({error.strerror}). Send them somewhere else.")

@@ -1,14 +1,13 @@
 """A public function as a command: its arguments become flags of the same names and defaults."""
 
-import sys
 from collections import Counter
 from inspect import Parameter, Signature, getdoc, signature
 from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Option, Typer
 from typer.core import TyperCommand
 
-from oichokabu.cli.session import BAD_INPUT, run
+from oichokabu.cli.session import fail, run
 from oichokabu.running.options import Command, Flag
 
 _JSON = Parameter("json", Parameter.KEYWORD_ONLY, default=False)
@@ -51,9 +50,5 @@ class OnceEach(TyperCommand):
         given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
         for option, times in given.items():
             if times > 1 and not option.multiple:
-                print(
-                    f"error: {option.opts[0]} is given {times} times. Give it once.",
-                    file=sys.stderr,
-                )
-                raise Exit(BAD_INPUT)
+                fail(f"{option.opts[0]} is given {times} times. Give it once.")
         return super().parse_args(ctx, args)

@@ -12,7 +12,7 @@ import tomli_w
 
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
-from oichokabu.inputs.files import parse_toml, read_toml
+from oichokabu.inputs.files import parse_toml, read_toml, user_path
 from oichokabu.inputs.schema import MAX_NAME_LENGTH, validated
 from oichokabu.inputs.typed import half_width, keyword, one_of
 
@@ -40,7 +40,7 @@ def load_rules(source: RulesSource) -> Rules:
     if isinstance(source, str) and keyword(source) in PRESETS:
         # A copy, because the mapping of special hands cannot be frozen.
         return preset(keyword(source)).model_copy(deep=True)
-    path = Path(source).expanduser()
+    path = user_path(source)
     if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError(
             f"rules: {shown(str(source))} is neither a preset nor a file. "

@@ -1,12 +1,57 @@
-"""The one error for bad input, and the wording that its messages share."""
+"""The one error for bad input, warnings about it, and the wording that they share."""
 
+import inspect
+import os
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
+from itertools import takewhile
+from pathlib import Path
+from traceback import walk_stack
+from typing import Any
+
+_PACKAGE = str(Path(__file__).parents[1]) + os.sep
+
+_quiet = ContextVar("quiet", default=False)
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message says where it is and what to write instead."""
+    """Input that cannot be used. The message says where it is and what to write instead.
+
+    If the work was done, and only a file could not be written, `result` holds what was found.
+    """
+
+    result: Any = None
+
+
+@contextmanager
+def keeping(result: object) -> Iterator[None]:
+    """Let no `InputError` raised inside lose this result."""
+    try:
+        yield
+    except InputError as error:
+        error.result = result
+        raise
+
+
+def warn(message: str) -> None:
+    """From the user's own line, however deep in the package this is called."""
+    if not _quiet.get():
+        files = (frame.f_code.co_filename for frame, _ in walk_stack(inspect.currentframe()))
+        ours = sum(1 for _ in takewhile(lambda file: file.startswith(_PACKAGE), files))
+        warnings.warn(message, stacklevel=ours + 1)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """For input that is read again, or under rules that the user did not ask for."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Users' files as text, and TOML as people type it."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,7 @@ from oichokabu.inputs.typed import half_width
 
 MAX_TOML_MEGABYTES = 1
 
+_TOML_REMEDY = "Save it as UTF-8. To start a rule file, run `oichokabu rules NAME --out FILE`."
 _QUOTED_OR_COMMENT = r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
 _WIDE_SYNTAX = re.compile(rf"({_QUOTED_OR_COMMENT})|[^\x00-\x7f]", re.DOTALL)
 
@@ -33,6 +35,13 @@ def recording_reads() -> Iterator[list[Path]]:
 
 def record_read(path: Path) -> None:
     _files_read.get([]).append(path)
+
+
+def user_path(given: object) -> Path:
+    """A leading ~ is a home folder if there is such a one, and otherwise a part of the name."""
+    if not isinstance(given, str | os.PathLike) or "\0" in str(given):
+        raise InputError(f"{shown(given)} is not a path. Give the name of a file or folder.")
+    return Path(os.path.expanduser(given))  # noqa: PTH111 (`Path.expanduser` raises on ~$name)
 
 
 def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8") -> str:
@@ -59,7 +68,7 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, megabytes=MAX_TOML_MEGABYTES, remedy="Save it as UTF-8.")
+    text = read_text(path, megabytes=MAX_TOML_MEGABYTES, remedy=_TOML_REMEDY)
     try:
         return parse_toml(text)
     except (ValueError, RecursionError) as error:

@@ -1,21 +1,18 @@
 """CSV that a spreadsheet takes for data, and never for formulas or dates."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 
 import pandas as pd
-
-from oichokabu.output.paths import writing
 
 # A formula's first sign, or what looks like a date or a time, as the pair of cards 3-3 does.
 # Text that is quoted already gets another apostrophe, so that two names never become one.
 _MISTAKEN = re.compile(r"[' \t\n]*([=+\-@＝＋－＠]|\d+([-/:]\d+)+$)")
 
 
-def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
-    """Write frames with the same columns, one below the other, making the folder if need be."""
+def csv_bytes(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
+    """Frames with the same columns, one below the other."""
     safe = map(_as_text, frames)
     first = next(safe)
     # Excel reads UTF-8 only after a byte-order mark, which plain ASCII does better without.
@@ -23,11 +20,9 @@ def write_csv(path: Path, frames: Iterable[pd.DataFrame]) -> None:
         word for name in first.select_dtypes("category") for word in first[name].cat.categories
     )
     encoding = "utf-8" if all(str(word).isascii() for word in chain(first, words)) else "utf-8-sig"
-    with writing(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("w", encoding=encoding, newline="") as file:
-            for frame in chain([first], safe):
-                frame.to_csv(file, header=frame is first, index=False, lineterminator="\n")
+    yield first.to_csv(index=False, lineterminator="\n").encode(encoding)
+    for frame in safe:
+        yield frame.to_csv(header=False, index=False, lineterminator="\n").encode()
 
 
 def _as_text(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,12 +1,14 @@
 """A study's tables and figures, written into one folder."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
-from oichokabu.output.csv_files import write_csv
+from oichokabu.inputs.errors import warn
+from oichokabu.inputs.files import user_path
+from oichokabu.output.csv_files import csv_bytes
+from oichokabu.output.files import write_files
 from oichokabu.output.paths import Folder
 from oichokabu.output.progress import SILENT, Bars
 
@@ -14,23 +16,29 @@ from oichokabu.output.progress import SILENT, Bars
 Drawing = Callable[[Any], object]
 
 
-def write_folder(
-    out: Folder,
-    tables: Mapping[str, pd.DataFrame | None],
-    figures: Mapping[str, Drawing] | None = None,
-    bars: Bars = SILENT,
-) -> None:
+def rendered(
+    tables: Mapping[str, pd.DataFrame | None], figures: Mapping[str, Drawing], bars: Bars = SILENT
+) -> dict[str, bytes]:
     """Each table as NAME.csv, unless it is None, and each figure as NAME.png."""
-    folder = Path(out).expanduser()
-    for name, table in tables.items():
-        if table is not None:
-            write_csv(folder / f"{name}.csv", [table])
-    if not figures:
-        return
-    from oichokabu.output.style import saved_figure  # matplotlib is slow to load
+    files = {
+        f"{k}.csv": b"".join(csv_bytes([each])) for k, each in tables.items() if each is not None
+    }
+    if figures:
+        from oichokabu.output.style import png_bytes  # matplotlib is slow to load
 
-    with bars.bar("drawing", len(figures)) as advance:
-        for name, draw in figures.items():
-            with saved_figure(folder / f"{name}.png") as figure:
-                draw(figure)
-            advance(1)
+        with bars.bar("drawing", len(figures)) as advance:
+            for name, draw in figures.items():
+                files[f"{name}.png"] = png_bytes(draw)
+                advance(1)
+    return files
+
+
+def write_folder(out: Folder, files: Mapping[str, bytes], possible: Iterable[str] = ()) -> None:
+    """`possible` names all that the command can write, of which some may be there already."""
+    folder = user_path(out)
+    write_files({folder / name: [content] for name, content in files.items()})
+    if left := [name for name in possible if name not in files and (folder / name).exists()]:
+        warn(
+            f"{folder}: left from another run, and no part of these results: {', '.join(left)}. "
+            "Delete what you no longer want, or use a new folder."
+        )

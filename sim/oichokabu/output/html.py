@@ -1,9 +1,8 @@
 """Blocks as HTML: a whole page that needs no other file, or a piece for a notebook."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
-from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -34,13 +33,13 @@ def page(
     description: str,
     opening: Sequence[Block],
     body: Sequence[Block],
-    folder: Path,
+    files: Mapping[str, bytes],
     text: Text,
 ) -> str:
-    """The list of contents goes between `opening` and `body`. Pictures are read from `folder`."""
+    """The list of contents goes between `opening` and `body`. Pictures are taken from `files`."""
 
     def picture(file: str) -> dict[str, object]:
-        png = (folder / file).read_bytes()
+        png = files[file]
         width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
         return {"data": b64encode(png).decode(), "width": width, "height": height}
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.files import user_path
 
 Folder = str | os.PathLike[str]
 
@@ -22,9 +23,10 @@ def writing(path: Path) -> Iterator[None]:
 
 def file_path(name: str | os.PathLike[str]) -> Path:
     """`Path` drops a closing slash, and would make a file of what was meant as a folder."""
+    path = user_path(name)
     if os.fspath(name).endswith(("/", os.sep)):
         raise InputError(f"{name}: that is a folder. Name a file.")
-    return Path(name).expanduser()
+    return path
 
 
 def check_writable(outputs: Collection[Path], inputs: Collection[Path]) -> None:

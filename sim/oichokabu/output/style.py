@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,7 +17,6 @@ from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from rich.cells import cell_len, chop_cells
 
-from oichokabu.output.paths import writing
 from oichokabu.output.text import Text
 
 # From the Okabe-Ito palette, which needs no telling of red from green.
@@ -58,14 +58,12 @@ def styled() -> Iterator[None]:
         params.update(before)
 
 
-@contextmanager
-def saved_figure(path: Path) -> Iterator[Figure]:
-    """Draw and save without pyplot, which would keep the figure and look for a screen."""
+def png_bytes(draw: Callable[[Figure], object]) -> bytes:
+    """Drawn without pyplot, which would keep the figure and look for a screen."""
     with styled():
-        figure = Figure(SIZE, DPI, layout=_layout())
-        yield figure
-        with writing(path):
-            figure.savefig(path)
+        draw(figure := Figure(SIZE, DPI, layout=_layout()))
+        figure.savefig(png := BytesIO(), format="png")
+    return png.getvalue()
 
 
 def drawn(draw: Callable[[Any], object], on: Figure | Axes | None) -> Figure:

@@ -1,6 +1,5 @@
 """A draw policy written as a CSV chart."""
 
-import warnings
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from oichokabu.game.views import OWN_CARDS, VIEW_FIELDS
-from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.errors import InputError, located, shown, warn
 from oichokabu.inputs.typed import items, number, whole_number
 from oichokabu.policy.sheet import Sheet, read_sheet
 from oichokabu.policy.space import PAIR_TOTALS, Chances, Mask, Space
@@ -41,10 +40,10 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
             overruled.append(line)
     _check_no_gap(chances, space, sheet.columns, unmatched)
     if unmatched:
-        warnings.warn(f"{path}: {_never_applies(unmatched)}", stacklevel=2)
+        warn(f"{path}: {_never_applies(unmatched)}")
     if overruled:
         reason = f"the rules leave no choice there ({space.side}.must_draw_below, must_stand_from)."
-        warnings.warn(f"{path}: {_lines(overruled)} can never apply: {reason}", stacklevel=2)
+        warn(f"{path}: {_lines(overruled)} can never apply: {reason}")
     return chances
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.chart import read_chart
 from oichokabu.policy.draw_function import tabulate
@@ -42,7 +43,7 @@ def draw_policy(
         with located(path):
             wishes = tabulate(load_function(path, name), space)
         return DrawPolicy.limited(f"{path.name}:{name}", space, wishes)
-    path = folder / Path(text).expanduser()
+    path = folder / user_path(text)
     if word.endswith((".csv", ".tsv", ".txt")) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
             return DrawPolicy.limited(path.name, space, read_chart(path, space, encoding))

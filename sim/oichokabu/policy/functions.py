@@ -1,5 +1,6 @@
 """Users' Python functions: found by `FILE.py:NAME`, and called with care."""
 
+import os
 import re
 import runpy
 import traceback
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from oichokabu.inputs.errors import InputError, shown, suggestion
-from oichokabu.inputs.files import record_read
+from oichokabu.inputs.files import record_read, user_path
 
 Function = Callable[[Any], object]
 
@@ -18,11 +19,11 @@ _VIEWS_ASKED_TWICE = 2000
 def function_file(source: str) -> tuple[Path, str] | None:
     """Split `FILE.py:NAME`. Gives None for text of any other form."""
     found = re.fullmatch(r"(.+\.py)(?:[:：](.*))?", source.strip(), re.IGNORECASE)
-    return (Path(found[1]).expanduser(), (found[2] or "").strip()) if found else None
+    return (user_path(found[1]), (found[2] or "").strip()) if found else None
 
 
 def load_function(path: Path, name: str) -> Function:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError("there is no such file. Check its path.")
     record_read(path)
     try:

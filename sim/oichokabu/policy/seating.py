@@ -20,7 +20,7 @@ from oichokabu.game.table import (
     within_limit,
 )
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.files import read_entries
+from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.policy.bets import BetRule, BetSpace, PickedBet, bet_rule
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
@@ -142,7 +142,7 @@ def read_seating(
     source = "table"
     with ExitStack() as in_file:
         if isinstance(seats, str | os.PathLike):
-            path = Path(seats).expanduser()
+            path = user_path(seats)
             in_file.enter_context(located(source := str(path)))
             described, folder = parse_seats(read_entries(path, "seat")), path.parent
         else:

@@ -6,14 +6,14 @@ began with, even if another machine or release would pick a different one.
 """
 
 import json
-import os
 import time
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +22,11 @@ from numpy.typing import NDArray
 
 from oichokabu.game.rulebook import differences, load_rules
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.montecarlo.chunks import rounds_by_batch
 from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
+from oichokabu.output.files import remove_drafts, write_files
 from oichokabu.output.paths import writing
 from oichokabu.policy.bets import BetSpace, FixedBet, PickedBet
 from oichokabu.policy.seating import Seating
@@ -39,10 +40,33 @@ _NO_PART_IN_A_RUN = {"name", "description", "match"}
 _Arrays = dict[str, NDArray[Any]]
 
 
+@contextmanager
+def held_checkpoint(path: Path) -> Iterator["Checkpoint"]:
+    """For one run at a time. The lock is the operating system's, so it ends with its process."""
+    from filelock import FileLock, Timeout
+
+    lock_file = path.resolve().with_name(f".{path.resolve().name}.lock")
+    with writing(path):
+        try:
+            (lock := FileLock(lock_file)).acquire(timeout=0)
+        except Timeout:
+            raise InputError(
+                f"checkpoint {path}: another run is using it. Wait, or name a new file."
+            ) from None
+    try:
+        remove_drafts(path)
+        yield Checkpoint(path)
+    finally:
+        with suppress(OSError):  # Windows refuses while it is held
+            lock_file.unlink()
+        lock.release()
+
+
 class Checkpoint:
     def __init__(self, path: Path) -> None:
         self.path, self._header, self._arrays = path, dict[str, Any](), _Arrays()
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+        self.failure: InputError | None = None  # of the latest save
         if path.exists():
             with self._reading():
                 self._read()
@@ -88,30 +112,27 @@ class Checkpoint:
 
     def save_if_due(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
         if (started := time.monotonic()) >= self._due:
+            had_failed = self.failure
             self.save(seating, seed, tally, seconds)
+            if self.failure and not had_failed:
+                warn(f"{self.failure} Dealing goes on, and the save will be tried again.")
             # A very large tally is saved less often, so that saving never crowds out dealing.
             self._due = started + max(SECONDS_BETWEEN_SAVES, 10 * (time.monotonic() - started))
 
     def save(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
-        """Whole or not at all: it is written beside the old file, and then takes its place."""
+        """Whole or not at all. A `failure` does not end the run, whose rounds are still good."""
         header = {"format": FORMAT, "version": FORMAT_VERSION} | _settings(seating, seed)
         header |= {"sums": list(tally.sums), "seconds": seconds}
         arrays: dict[str, Any] = {
             name: getattr(tally, name) for name in ("counts", "links", "batch_rounds")
         }
         arrays |= {"reachable": tally.cells.reachable, **_solved_tables(seating)}
-        path = self.path.resolve()
-        partial = path.with_name(f".{path.name}.{os.getpid()}")
-        with writing(self.path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with partial.open("wb") as file:
-                    np.savez_compressed(file, header=json.dumps(header), **arrays)
-                    file.flush()
-                    os.fsync(file.fileno())
-                partial.replace(path)
-            finally:
-                partial.unlink(missing_ok=True)
+        np.savez_compressed(packed := BytesIO(), header=json.dumps(header), **arrays)
+        try:
+            write_files({self.path: [packed.getvalue()]})
+            self.failure = None
+        except InputError as error:
+            self.failure = error
 
     def _check_settings(self, seating: Seating, seed: int) -> None:
         # Through the rules' own reader, so that a key which a later release adds gets its default.

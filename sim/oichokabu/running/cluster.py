@@ -4,14 +4,13 @@ import asyncio
 import logging
 import os
 import time
-import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.errors import InputError, located, shown, warn
 from oichokabu.inputs.typed import whole_number
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.running.options import Cluster
@@ -34,7 +33,7 @@ def executor_for(threads: int | str | None, cluster: Cluster | None) -> ChunkExe
         return ChunkExecutor(count)
     with _connected(cluster, count) as (_, width):
         if not width():
-            warnings.warn("the cluster has no workers yet. Dealing waits for one.", stacklevel=3)
+            warn("the cluster has no workers yet. Dealing waits for one.")
     return ChunkExecutor(count, partial(_connected, cluster, count))
 
 

@@ -4,20 +4,27 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 
 @contextmanager
 def deferred_interrupt() -> Iterator[threading.Event]:
-    """Turn Ctrl-C into a flag, so that it cannot land halfway through adding up or writing."""
-    stop = threading.Event()
-    ours = (
-        threading.current_thread() is threading.main_thread()
-        and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    )
-    if ours:
-        signal.signal(signal.SIGINT, lambda *_: stop.set())
+    """Turn the first Ctrl-C into a flag, so that it cannot land halfway through adding up."""
+    stop, usual = threading.Event(), signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(usual):
+        yield stop
+        return
+
+    def defer(number: int, frame: Any) -> None:
+        try:
+            usual(number, frame)
+        except KeyboardInterrupt:
+            if stop.is_set():
+                raise
+            stop.set()
+
+    signal.signal(signal.SIGINT, defer)
     try:
         yield stop
     finally:
-        if ours:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, usual)

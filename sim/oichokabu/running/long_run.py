@@ -64,14 +64,17 @@ class LongRun:
                 for _ in self._deal_up_to(whole, executor, stop, advance):
                     if checkpoint:
                         checkpoint.save_if_due(*self._state())
-            except ClusterError as error:
+            # Not after a second Ctrl-C, which can land in the middle of adding up.
+            except Exception as error:
                 if checkpoint is None:
                     raise
+                checkpoint.save(*self._state())
+                if not isinstance(error, ClusterError):
+                    raise
                 going_on = f"The same command goes on from the {tally.rounds:,} rounds saved."
-                raise InputError(f"{error} {going_on}") from error.__cause__
-            finally:
-                if checkpoint:
-                    checkpoint.save(*self._state())
+                raise InputError(f"{error} {checkpoint.failure or going_on}") from error.__cause__
+            if checkpoint:
+                checkpoint.save(*self._state())
             if tally.rounds == whole:
                 list(self._deal_up_to(self._rounds, executor, stop, advance))
             seconds = self._seconds()

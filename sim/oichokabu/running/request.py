@@ -1,11 +1,11 @@
 """What every study does first: read its rules and policies, and check where it will write."""
 
-import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.files import recording_reads
+from oichokabu.inputs.errors import warn
+from oichokabu.inputs.files import recording_reads, user_path
 from oichokabu.output.paths import check_writable
 from oichokabu.policy.seating import SeatingRequest, read_seating
 from oichokabu.running.options import Options
@@ -34,9 +34,7 @@ def read_request(
             encoding=options.encoding,
             dealing=dealing,
         )
-    in_out = (
-        [] if options.out is None else [Path(options.out).expanduser() / each for each in files]
-    )
+    in_out = [] if options.out is None else [user_path(options.out) / each for each in files]
     check_writable([*in_out, *writes], [*inputs, *reads])
     return request
 
@@ -46,4 +44,4 @@ def warn_if_carried(rules: Rules) -> None:
         message = (
             "deck.shuffle and deck.reshuffle_below play no part here: the deck is in uniform order."
         )
-        warnings.warn(message, stacklevel=3)
+        warn(message)

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import pandas as pd
 
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import located
+from oichokabu.inputs.errors import keeping, located
 from oichokabu.inputs.typed import one_of
 from oichokabu.output.document import Block, as_text, print_blocks
-from oichokabu.output.folders import Drawing, write_folder
+from oichokabu.output.folders import Drawing, rendered, write_folder
 from oichokabu.output.paths import Folder
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import setting_lines
@@ -85,7 +85,7 @@ class Saved(Result):
         """Write the tables as CSV, and any figures as PNG, into a folder."""
         told = self._retold(lang, progress)
         tables = {name: told._table(name) for name in self._TABLES}
-        write_folder(out, tables, told._drawings(), told._bars)
+        write_folder(out, rendered(tables, told._drawings(), told._bars), self._files())
 
     @classmethod
     def _files(cls) -> list[str]:
@@ -94,7 +94,8 @@ class Saved(Result):
     def _delivered(self, options: Options) -> Self:
         """Saved, if the options ask for that."""
         if options.out is not None:
-            self.save(options.out, progress=options.progress)
+            with keeping(self):
+                self.save(options.out, progress=options.progress)
         return self
 
     def _table(self, name: str) -> pd.DataFrame | None:

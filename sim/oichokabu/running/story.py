@@ -20,4 +20,5 @@ class Story(ABC):
         printer.text(self.story)
 
     def _print(self) -> None:
-        print(self.story)
+        if self.story:
+            print(self.story)

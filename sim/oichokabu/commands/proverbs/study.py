@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -19,7 +18,7 @@ from oichokabu.commands.proverbs.tables import detail_table, elsewhere_table, ve
 from oichokabu.commands.proverbs.trial import Trial, exact_evidence, other_settings, put_on_trial
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.files import read_entries
+from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import as_text
 from oichokabu.output.folders import Drawing
@@ -87,7 +86,7 @@ def proverbs_study(
     own = _own(file, sayings, options.read_rules())
     chosen = _chosen([ids] if isinstance(ids, str) else ids, own)
     files = [*ProverbStudy._files(), *(f"{each.id}.png" for each in own)]
-    request = read_request(options, files, reads=[] if file is None else [Path(file).expanduser()])
+    request = read_request(options, files, reads=[] if file is None else [user_path(file)])
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     allowed = options.read_margin()
@@ -120,7 +119,7 @@ def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> 
     if file is None and sayings is None:
         return []
     own: list[Proverb] = []
-    with located("sayings" if file is None else (path := Path(file).expanduser())):
+    with located("sayings" if file is None else (path := user_path(file))):
         listed = [sayings] if isinstance(sayings, Mapping) else sayings
         taken = [_SUMMARY, *(each.id for each in CATALOGUE)]
         entries = parse_sayings(listed if file is None else read_entries(path, "saying"), taken)

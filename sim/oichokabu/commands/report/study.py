@@ -11,12 +11,12 @@ from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.method import command, method
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import located
+from oichokabu.inputs.errors import keeping, located
+from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
-from oichokabu.output.folders import write_folder
+from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.html import page
-from oichokabu.output.paths import writing
 from oichokabu.running.options import Options
 from oichokabu.running.records import rules_of, setting_of
 from oichokabu.running.request import read_request
@@ -56,6 +56,7 @@ class Report(Result):
     seed: int
     command: str
     _found: Findings
+    _written: bool = True
 
     @property
     def rules(self) -> Rules:
@@ -76,15 +77,11 @@ def report_study(options: Options, rounds: float | str) -> Report:
     found = Findings(request.rules, replace(options, seed=sampler.seed), wanted)
     opening, body, files = compose(found)
 
-    folder = Path(options.out or "").expanduser()
-    write_folder(folder, files.tables, files.figures, sampler.bars)
+    folder, contents = user_path(options.out), rendered(files.tables, files.figures, sampler.bars)
     title = text("report_title", name=found.rules.name)
-    with writing(folder):
-        (folder / RULES_FILE).write_text(to_toml(found.rules), "utf-8")
-        (folder / PAGE).write_text(
-            page(title, description(found), opening, body, folder, text), "utf-8"
-        )
-    return Report(
+    contents[RULES_FILE] = to_toml(found.rules).encode()
+    contents[PAGE] = page(title, description(found), opening, body, contents, text).encode()
+    result = Report(
         path=folder / PAGE,
         ev_blind=found.edge.ev_blind,
         ev_best_column=found.edge.ev_best_column,
@@ -92,8 +89,11 @@ def report_study(options: Options, rounds: float | str) -> Report:
         seed=sampler.seed,
         command=command(found, files),
         _found=found,
-        _lang=options.text.lang,
+        _lang=text.lang,
     )
+    with keeping(replace(result, _written=False)):
+        write_folder(folder, contents, FILES)
+    return result
 
 
 def compose(found: Findings) -> Document:

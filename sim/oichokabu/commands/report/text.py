@@ -12,4 +12,5 @@ from oichokabu.output.text import Text
 def tell(report: Report, text: Text) -> Iterator[Block]:
     yield Paragraph(text("rules", rules=rules_label(report.rules, text, brief=True)))
     yield from answer(report._found)
-    yield from lines("", text("report_where", path=report.path))
+    if report._written:
+        yield from lines("", text("report_where", path=report.path))

@@ -6,6 +6,9 @@ from typing import Any
 from oichokabu.game.rulebook import PRESETS, Changes, RulesSource, to_toml
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.files import recording_reads
+from oichokabu.output.files import write_files
+from oichokabu.output.paths import check_writable, file_path
 from oichokabu.running.options import Command, Flag, Options
 from oichokabu.running.story import Story
 
@@ -43,6 +46,7 @@ def list_rules(
     draw_from: str | None = None,
     shuffle: str | None = None,
     reshuffle_below: str | None = None,
+    out: str | None = None,
     lang: str = Options.lang,
 ) -> Listing:
     """List the presets, or print one rule set whole as TOML."""
@@ -56,12 +60,20 @@ def list_rules(
             "\n".join(f"{each:17}{words}" for each, words in presets.items()),
             {"presets": [{"name": each, "description": words} for each, words in presets.items()]},
         )
-    chosen = replace(options, rules=Options.rules if named is None else named).read_rules()
-    return Listing(to_toml(chosen).removesuffix("\n"), chosen.model_dump(mode="json"))
+    with recording_reads() as inputs:
+        chosen = replace(options, rules=Options.rules if named is None else named).read_rules()
+    if out is not None:
+        check_writable([path := file_path(out)], inputs)
+        write_files({path: [to_toml(chosen).encode()]})
+    story = to_toml(chosen).removesuffix("\n") if out is None else ""
+    return Listing(story, chosen.model_dump(mode="json"))
 
 
 COMMAND = Command(
     list_rules,
     name=Flag("NAME", "A preset or a TOML file."),
     rules=Flag("NAME|FILE", "The same as NAME."),
+    out=Flag(
+        "FILE", "Write the rule set here, as UTF-8, in place of printing it.", wrote="wrote_rules"
+    ),
 )

@@ -1,24 +1,25 @@
 """`simulate`: deal many rounds, and estimate the house edge."""
 
 import os
-import warnings
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
 from oichokabu.analysis.exact_bet import known_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.commands.simulate.run import Interrupted, Run
-from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.errors import InputError, keeping, located, shown, warn
 from oichokabu.inputs.typed import count, share
 from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.output.csv_files import write_csv
+from oichokabu.output.csv_files import csv_bytes
+from oichokabu.output.files import write_files
 from oichokabu.output.paths import file_path
-from oichokabu.output.progress import Bars
-from oichokabu.running.checkpoint import Checkpoint
-from oichokabu.running.interrupts import deferred_interrupt
+from oichokabu.output.progress import Advance
+from oichokabu.running.checkpoint import held_checkpoint
 from oichokabu.running.long_run import LongRun
 from oichokabu.running.options import MAX_ROUNDS, Options
 from oichokabu.running.request import read_request
@@ -37,30 +38,45 @@ def simulate_study(
     log: str | os.PathLike[str] | None = None,
 ) -> Run:
     wanted, half_width = _length(rounds, precision, logged=log is not None)
-    files = [file_path(each) for each in (log, checkpoint) if each is not None]
-    request = read_request(options, Run._files(), writes=files)
-    saved = None if checkpoint is None else Checkpoint(files[-1])
-    if saved and options.seed is None:
-        options = replace(options, seed=saved.seed)
-    sampler, solver = Sampler.of(options), Solver(request.rules, options.bars)
-    seating = solver.seat(request)
-    if saved:
-        seating = saved.resumed_seating(seating, sampler.seed)
-    runner = Runner(seating, sampler.seed)
-    long_run, exact = LongRun(runner, wanted, half_width, saved), known_value(solver.game, seating)
+    log_path, saved_path = _path("log", log), _path("checkpoint", checkpoint)
+    request = read_request(options, Run._files(), writes=filter(None, (log_path, saved_path)))
+    with held_checkpoint(saved_path) if saved_path else nullcontext() as saved:
+        if saved and options.seed is None:
+            options = replace(options, seed=saved.seed)
+        sampler, solver = Sampler.of(options), Solver(request.rules, options.bars)
+        seating = solver.seat(request)
+        if saved:
+            seating = saved.resumed_seating(seating, sampler.seed)
+        runner, exact = Runner(seating, sampler.seed), known_value(solver.game, seating)
+        dealt = LongRun(runner, wanted, half_width, saved).deal(sampler)
 
-    run = Run._of(seating, long_run.deal(sampler), exact, sampler, options.text.lang)
+    run, unsaved = (
+        Run._of(seating, dealt, exact, sampler, options.text.lang),
+        saved and saved.failure,
+    )
     if run.interrupted:
-        raise _interrupted(run, "stopped_saved" if saved else "stopped_dealing")
+        if unsaved:
+            warn(str(unsaved))
+        raise _interrupted(run, "stopped_saved" if saved and not unsaved else "stopped_dealing")
     if run.precision_met is False and any(seating.books):
-        warnings.warn(f"the precision was not reached in {run.rounds:,} rounds.", stacklevel=3)
+        warn(f"the precision was not reached in {run.rounds:,} rounds.")
     try:
-        if log is not None:
-            frames = round_frames(runner.worker(whole_field=True), seating.names, run.rounds)
-            write_csv(files[0], _with_progress(frames, run.rounds, options.bars))
-        return run._delivered(options)
+        with keeping(run):
+            if log_path:
+                frames = round_frames(runner.worker(whole_field=True), seating.names, run.rounds)
+                with options.bars.bar("logging", run.rounds) as advance:
+                    write_files({log_path: csv_bytes(_counted(frames, advance))})
+            run._delivered(options)
+            if unsaved:
+                raise unsaved
     except KeyboardInterrupt:
         raise _interrupted(run, "stopped_writing") from None
+    return run
+
+
+def _path(option: str, given: str | os.PathLike[str] | None) -> Path | None:
+    with located(option):
+        return None if given is None else file_path(given)
 
 
 def _interrupted(run: Run, note: str) -> Interrupted:
@@ -85,13 +101,7 @@ def _length(
         return count(usual if rounds is None else rounds, most), half_width
 
 
-def _with_progress(
-    frames: Iterator[pd.DataFrame], rounds: int, bars: Bars
-) -> Iterator[pd.DataFrame]:
-    """Ctrl-C takes effect between frames, so the log always ends on a whole round."""
-    with deferred_interrupt() as stop, bars.bar("logging", rounds) as advance:
-        for frame in frames:
-            yield frame
-            advance(frame["round"].nunique())
-            if stop.is_set():
-                raise KeyboardInterrupt
+def _counted(frames: Iterator[pd.DataFrame], advance: Advance) -> Iterator[pd.DataFrame]:
+    for frame in frames:
+        yield frame
+        advance(frame["round"].nunique())
