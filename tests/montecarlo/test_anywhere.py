@@ -46,9 +46,11 @@ def test_an_edit_or_another_processor_gets_another_cache(package):
         return start(package, "-c", code, **environment).communicate()[0]
 
     names = [cache_name(), cache_name(NUMBA_CPU_NAME="generic")]
-    with (package / "game" / "round.py").open("a") as callees_constant:
-        callees_constant.write("TIE = 1e-8\n")
-    assert len({*names, cache_name()}) == 3
+    for callee in ("game/round.py", "montecarlo/kernel/play.py"):
+        with (package / callee).open("a") as source:
+            source.write("TIE = 1e-8\n")
+        names.append(cache_name())
+    assert len(set(names)) == 4
 
 
 @pytest.mark.slow

@@ -1,12 +1,15 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import islice
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
 
 import oichokabu as ok
 from helpers import STAND_ON_6, seating
@@ -14,6 +17,7 @@ from oichokabu.montecarlo import executor
 from oichokabu.montecarlo.chunks import chunks
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
+from oichokabu.running import threads
 from oichokabu.running.cluster import executor_for
 
 
@@ -148,3 +152,62 @@ def test_a_failing_cluster_leaves_a_checkpoint_to_go_on_from(tmp_path):
         ok.simulate(cluster=pool, threads=1, checkpoint=tmp_path / "run.npz", **options)
     resumed = ok.simulate(checkpoint=tmp_path / "run.npz", **options)
     assert same_tallies(resumed, ok.simulate(**options))
+
+
+def test_a_frozen_scheduler_is_given_up_on(monkeypatch):
+    monkeypatch.setattr("oichokabu.running.cluster._SILENCE_SECONDS", 0.5)
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    where = f"--host 127.0.0.1 --port {port} --dashboard-address 127.0.0.1:0 --no-dashboard"
+    command = [sys.executable, "-m", "dask", "scheduler", *where.split()]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as scheduler:
+        try:
+            assert any("Scheduler at" in line for line in scheduler.stderr)
+            with pytest.warns(UserWarning, match="no workers yet"):
+                remote = executor_for(1, f"tcp://127.0.0.1:{port}")
+
+            def chunks_then_freeze():
+                yield from chunks(64)
+                scheduler.send_signal(signal.SIGSTOP)
+
+            with pytest.raises(ok.InputError, match="the scheduler has not answered"):
+                list(remote.deal(Runner(seating(), 1).job, chunks_then_freeze()))
+        finally:
+            scheduler.kill()
+
+
+def test_workers_that_keep_dying_are_not_blamed_on_the_release():
+    class Deadly(Executor):
+        def submit(self, *_):
+            answer = Future()
+            answer.set_exception(KilledWorker("deal", SimpleNamespace(address="there"), 3))
+            return answer
+
+    with pytest.raises(ok.InputError, match="worker after worker died") as failure:
+        ok.simulate(cluster=Deadly(), **STAND_ON_6)
+    assert "release" not in str(failure.value)
+
+
+def test_tls_without_certificates_is_explained():
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(ok.InputError, match="needs certificates"):
+            ok.simulate(cluster=f"tls://127.0.0.1:{deaf.getsockname()[1]}")
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (["150000 100000\n"], 2),
+        (["max 100000\n"], 64),
+        (["-1\n", "100000\n"], 64),
+        (["50000\n", "100000\n"], 1),
+        (["9900000 100000"], 64),
+    ],
+)
+def test_the_default_threads_keep_within_a_containers_quota(write, monkeypatch, files, expected):
+    names = [write(f"quota{at}", each) for at, each in enumerate(files)]
+    monkeypatch.setattr(threads, "_QUOTA_FILES", [["absent"], names])
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
+    assert (threads.thread_count(None), threads.thread_count(7)) == (expected, 7)

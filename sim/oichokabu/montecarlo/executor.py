@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import Any, Generic, Protocol, TypeVar
 
+from numba.core.event import install_recorder
+
 from oichokabu.inputs.errors import InputError
+from oichokabu.montecarlo.cache import SOURCE_DIGEST
 from oichokabu.montecarlo.chunks import Chunk, stretches
-from oichokabu.montecarlo.jit import SOURCE_DIGEST
 
 _POLL_SECONDS = 0.05
 
@@ -36,8 +38,9 @@ class Worker(Protocol[_Result_co]):
 
 @dataclass(frozen=True)
 class Job(Generic[_Result]):
-    """Both parts can be pickled. `packed` makes a stretch of results small enough to send."""
+    """It can be pickled. `packed` makes a stretch of results small enough to send."""
 
+    loop: str  # which one it runs, for the notice that it is being compiled
     new_worker: Callable[[], Worker[_Result]]
     packed: Callable[[Iterable[_Result]], list[_Result]] = list
 
@@ -74,8 +77,8 @@ class ChunkExecutor:
         with self.remote() as (executor, width):
             yield from _in_order(executor, task, stretches(chunks), width, stop)
 
-    def load(self, job: Job[Any], stop: threading.Event) -> None:
-        """LLVM cannot be interrupted, so it gets a thread to itself."""
+    def load(self, job: Job[Any], stop: threading.Event, announce: Callable[[], None]) -> None:
+        """LLVM cannot be interrupted, so it gets a thread to itself. It announces a compile."""
         if self.remote is not None:
             return
         ready: Future[None] = Future()
@@ -87,9 +90,11 @@ class ChunkExecutor:
             except BaseException as error:
                 ready.set_exception(error)
 
-        threading.Thread(target=load, daemon=True).start()
-        if _finishes(ready, stop):
-            ready.result()
+        announce = cache(announce)
+        with install_recorder("numba:compile") as compiles:
+            threading.Thread(target=load, daemon=True).start()
+            if _finishes(ready, stop, lambda: announce() if compiles.buffer else None):
+                ready.result()
 
 
 def _in_order(

@@ -1,31 +1,15 @@
-"""How the kernel is compiled and cached."""
+"""How the kernel is compiled."""
 
-import hashlib
 from collections.abc import Callable
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.codegen import get_host_cpu_features
 from numba.core.compiler import Compiler
 
+from oichokabu.montecarlo.cache import CACHE_KEY, ForgivingCache
+
 _Function = TypeVar("_Function", bound=Callable[..., object])
-
-
-def _source_digest() -> str:
-    """Covers the whole engine, and the layers whose constants are compiled into it."""
-    package = Path(__file__).parents[1]
-    folders = ("game", "policy", "montecarlo")
-    files = sorted(file for folder in folders for file in (package / folder).rglob("*.py"))
-    source = "".join(file.read_text("utf-8") for file in files)
-    return hashlib.sha256(source.encode()).hexdigest()[:12]
-
-
-SOURCE_DIGEST = _source_digest()
-# numba tells processors apart in a cache's index, but two that share a folder and compile at once
-# can claim the same file.
-_PROCESSOR = numba.config.CPU_NAME, numba.config.CPU_FEATURES, get_host_cpu_features()
-_CACHE_KEY = hashlib.sha256(repr((SOURCE_DIGEST, _PROCESSOR)).encode()).hexdigest()[:12]
 
 
 class _RestrictCompiler(Compiler):  # type: ignore[misc]
@@ -69,8 +53,8 @@ def spliced(function: _Function) -> _Function:
 def kernel(function: _Function) -> _Function:
     """An entry from Python: compiled on first use, and kept on disk where that is possible."""
     # numba names cache files after the function, and misses an edit to a callee in another file.
-    function.__qualname__ += f"_{_CACHE_KEY}"
-    try:
-        return cast(_Function, numba.njit(nogil=True, cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # no folder is writable
-        return cast(_Function, numba.njit(nogil=True, **_OPTIONS)(function))
+    function.__qualname__ += f"_{CACHE_KEY}"
+    entry: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder is writable
+        entry._cache = ForgivingCache(function)
+    return cast(_Function, entry)

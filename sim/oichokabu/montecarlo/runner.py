@@ -33,7 +33,7 @@ class Runner:
 
     @property
     def job(self) -> Job[Counted]:
-        return Job(self.worker, packed)
+        return Job("carried" if self.cells.carried else "uniform", self.worker, packed)
 
     def deal(self, rounds: int, executor: ChunkExecutor, advance: Callable[[int], None]) -> Tally:
         tally = Tally.empty(self.cells)

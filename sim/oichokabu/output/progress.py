@@ -1,6 +1,5 @@
 """Progress bars, on standard error."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,8 +9,6 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from oichokabu.output.text import Text
-
-_PATIENCE_SECONDS = 1.5
 
 _showing: ContextVar[Progress] = ContextVar("showing")
 
@@ -53,16 +50,6 @@ class Bars:
                 yield lambda steps, total=None: progress.update(started, advance=steps, total=total)
             finally:
                 _showing.reset(token)
-
-    @contextmanager
-    def waiting(self, reason: str) -> Iterator[None]:
-        """Explain a wait, if it turns out to be a long one."""
-        notice = threading.Timer(_PATIENCE_SECONDS, self.say, [reason])
-        notice.start()
-        try:
-            yield
-        finally:
-            notice.cancel()
 
     def say(self, key: str, **values: object) -> None:
         if self._console is not None:

@@ -2,23 +2,24 @@
 
 import asyncio
 import logging
-import os
-import time
+import pickle
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from functools import lru_cache, partial
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, located, shown, warn
-from oichokabu.inputs.typed import whole_number
+from oichokabu.inputs.errors import InputError, shown, warn
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.running.options import Cluster
-
-MAX_THREADS = 1024
+from oichokabu.running.threads import thread_count
 
 _CONNECT_SECONDS = 5
-_RECOUNT_SECONDS = 5
+_RECOUNT_SECONDS = 1
+_SILENCE_SECONDS = 10
+_CLOSE_SECONDS = 1
+_CLIENT_LOGS = ("distributed.client", "distributed.batched", "tornado.application", "asyncio")
 
 
 class ClusterError(InputError):
@@ -49,20 +50,60 @@ def _connected(cluster: Cluster, threads: int) -> Iterator[tuple[Executor, Calla
         if isinstance(cluster, Executor):
             yield cluster, lambda: threads
         else:
-            # Workers come and go, so they are counted again now and then.
-            count = lru_cache(1)(lambda _period: sum(cluster.nthreads().values()))
-            executor = cluster.get_executor(pure=False)
-            yield executor, lambda: count(time.monotonic() // _RECOUNT_SECONDS)
+            with _watched(cluster) as width:
+                yield cluster.get_executor(pure=False), width
     except InputError as error:
         raise ClusterError(str(error)) from None
     except Exception as error:
-        cut_off = isinstance(error, CancelledError | OSError)
-        if not isinstance(cluster, Executor) and (cut_off or cluster.status != "running"):
-            raise ClusterError("the scheduler has gone, or the client is closed.") from error
-        raise ClusterError(
-            f"the work failed there ({type(error).__name__}: {error}). Check that the scheduler "
-            "and every worker have this release of oichokabu."
-        ) from error
+        raise ClusterError(_what_happened(error, cluster)) from error
+
+
+def _what_happened(error: Exception, cluster: Any) -> str:
+    if type(error).__name__ in ("KilledWorker", "BrokenProcessPool"):
+        return (
+            "worker after worker died on the same task. Look in their logs: they may have run "
+            "out of memory, or been stopped."
+        )
+    if not isinstance(cluster, Executor):
+        if isinstance(error, TimeoutError) and cluster.status == "running":
+            return f"the scheduler has not answered for {_SILENCE_SECONDS} seconds."
+        if isinstance(error, CancelledError | OSError) or cluster.status != "running":
+            return "the scheduler has gone, or the client is closed."
+    unreadable = isinstance(error, ImportError | AttributeError | pickle.UnpicklingError)
+    advice = " Check that the scheduler and every worker have this release of oichokabu."
+    return f"the work failed there ({type(error).__name__}: {error}).{advice * unreadable}"
+
+
+@contextmanager
+def _watched(client: Any) -> Iterator[Callable[[], int]]:
+    """Gives the workers' threads as last counted, or raises what kept them from being counted.
+
+    A thread of its own asks, because a frozen scheduler holds up whoever does.
+    """
+    done, latest = threading.Event(), [_thread_total(client)]
+
+    def watch() -> None:
+        while not done.wait(_RECOUNT_SECONDS) and isinstance(latest[0], int):
+            latest[0] = _thread_total(client)
+
+    def width() -> int:
+        if isinstance(total := latest[0], Exception):
+            raise total
+        return total
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        width()
+        yield width
+    finally:
+        done.set()
+
+
+def _thread_total(client: Any) -> int | Exception:
+    try:
+        return int(sum(client.nthreads(callback_timeout=_SILENCE_SECONDS).values()))
+    except Exception as error:
+        return error
 
 
 @contextmanager
@@ -70,34 +111,41 @@ def _client(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ClusterError("this needs Dask. Run: pip install 'oichokabu[cluster]'") from None
-    with ExitStack() as own:
+        raise ClusterError("this needs Dask. In the clone, run: pip install '.[cluster]'") from None
+    own = ExitStack()
+    try:
         # Dask logs tracebacks about a lost scheduler, which our one message explains.
-        log = logging.getLogger("distributed.client")
-        own.callback(log.setLevel, log.level)
-        log.setLevel(logging.CRITICAL)
+        for log in map(logging.getLogger, _CLIENT_LOGS):
+            own.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL)
+        own.enter_context(suppress(Exception))
         try:
             with ThreadPoolExecutor(1) as aside:  # a notebook's own thread runs a loop already
                 aside.submit(asyncio.run, _greet(address)).result()
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
+        except InputError:
+            raise
+        except Exception as error:
             raise ClusterError(
                 f"no Dask scheduler answers at {shown(address)}. Start one with `dask scheduler`, "
                 "and give the address that it prints, as in tcp://10.0.0.5:8786."
-            ) from None
+            ) from error
         yield own.enter_context(client)
+    finally:
+        # Saying goodbye to a frozen scheduler takes long, and nobody need wait for it.
+        (closing := threading.Thread(target=own.close, daemon=True)).start()
+        closing.join(_CLOSE_SECONDS)
 
 
 async def _greet(address: str) -> None:
     """A client's own timeout ends once the port opens, though nothing may ever answer there."""
     from distributed import Security, rpc
 
-    async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+    security = Security().get_connection_args("client")
+    if address.startswith(("tls:", "wss:")) and security["ssl_context"] is None:
+        raise ClusterError(
+            f"{shown(address)} needs certificates. Name them in Dask's configuration, under "
+            "distributed.comm.tls, or in Python pass a Client that has them."
+        )
+    async with rpc(address, connection_args=security) as scheduler:
         await asyncio.wait_for(scheduler.identity(), _CONNECT_SECONDS)
-
-
-def thread_count(threads: int | str | None) -> int:
-    if threads is not None:
-        with located("threads"):
-            return whole_number(threads, 1, MAX_THREADS)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

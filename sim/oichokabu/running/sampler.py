@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from oichokabu.montecarlo.executor import ChunkExecutor, Job
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.progress import Bars
+from oichokabu.output.text import Phrase
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
 from oichokabu.running.cluster import executor_for
@@ -34,8 +36,10 @@ class Sampler:
         )
 
     def warm_up(self, job: Job[Any]) -> None:
-        with deferred_interrupt() as stop, self.bars.waiting("compiling"):
-            self.executor.load(job, stop)
+        with deferred_interrupt() as stop:
+            self.executor.load(
+                job, stop, partial(self.bars.say, "compiling", loop=Phrase(f"loop_{job.loop}"))
+            )
         if stop.is_set():
             raise KeyboardInterrupt
 

@@ -97,7 +97,7 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
     seatings = seatings_by_dealer(request, sampler.bars)
     setup = MatchSetup(seatings, sampler.seed)
 
-    sampler.warm_up(job := Job(setup.worker))
+    sampler.warm_up(job := Job("match", setup.worker))
     started = time.perf_counter()
     tally = reduce(MatchTally.plus, sampler.each(job, wanted, setup.chunk_size))
     seconds = time.perf_counter() - started

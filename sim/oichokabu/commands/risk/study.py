@@ -12,7 +12,6 @@ from oichokabu.commands.risk.venture import Venture
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
-from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.setting import edge_kind
@@ -107,7 +106,7 @@ def risk_study(
         rule.doubles,
     )
     marks = np.unique(np.linspace(0, length, _MARKS + 1).round().astype(np.int64))
-    job, tally = Job(venture.workers(terms, marks, sampler.seed)), RiskTally(terms, marks, times)
+    job, tally = venture.job(terms, marks, sampler.seed), RiskTally(terms, marks, times)
     sampler.warm_up(job)
     for histories in sampler.each(job, times, LANES):
         tally.add(histories)

@@ -1,7 +1,6 @@
 """The table that a bankroll faces: its edge, its Kelly stake, and how to deal it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -17,9 +16,10 @@ from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.montecarlo.chunks import BATCHES
+from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import I64
 from oichokabu.montecarlo.loops.bankroll import (
-    BankrollWorker,
+    Histories,
     Payoffs,
     SampledWorker,
     SeatedWorker,
@@ -101,13 +101,13 @@ class Venture:
         square = se**2 * min(bets, tally.rounds) + ev**2
         return Advantage(ev, se, min(ev / square, 1.0), math.hypot(se, doubt * ev) / square)
 
-    def workers(self, terms: Terms, marks: I64, seed: int) -> Callable[[], BankrollWorker]:
+    def job(self, terms: Terms, marks: I64, seed: int) -> Job[Histories]:
         limit = self.seating.rules.table.limit
         if self.known:
             payoffs = Payoffs.of(self._payoffs, self._chances, self.usual_stakes, limit)
-            return partial(SampledWorker, terms, marks, seed, payoffs)
+            return Job("lone_bankroll", partial(SampledWorker, terms, marks, seed, payoffs))
         table = StakedPlan(self._unlimited, limit, dealer=self._dealer)
-        return partial(SeatedWorker, terms, marks, seed, table)
+        return Job("bankroll", partial(SeatedWorker, terms, marks, seed, table))
 
     def exact_chances(self, terms: Terms, rounds: int) -> tuple[float, float]:
         """Of ruin and of the goal. NaN but for flat stakes on a lone bet from a uniform deck."""
