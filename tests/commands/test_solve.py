@@ -67,3 +67,21 @@ def test_each_layout_has_the_values_that_advise_gives(solution):
     advice = ok.advise(field=[2, 7, 10, 7])
     assert layout["ev"].tolist() == pytest.approx([each.ev for each in advice.options[:3]])
     assert layout["best"].tolist() == [each.action == advice.advice for each in advice.options[:3]]
+
+
+def test_a_solution_is_a_policy(solution):
+    both = {"player": solution, "dealer": solution, "rules": solution.rules}
+    assert ok.edge(**both).ev == pytest.approx(solution.ev, abs=1e-12)
+    table = {"bet": "all", "shuffle": "cut", "rounds": 5000, "seed": 1}
+    assert ok.simulate(**both, **table).ev == ok.simulate(rules=solution.rules, **table).ev
+
+
+def test_under_other_rules_a_solution_plays_as_its_chart(tmp_path):
+    (other := ok.solve(set="ties=dealer")).save(tmp_path)
+    played = ok.edge(seats=[{"player": other}], dealer="goke")
+    assert played.ev == pytest.approx(ok.edge(player=tmp_path / "player.csv", dealer="goke").ev)
+    assert "equilibrium of kabufuda with ties=dealer" in str(played)
+    with pytest.raises(ok.InputError, match="looks at dealer_first"):
+        ok.edge(player=ok.solve(rules="yakuza"))
+    with pytest.raises(ok.InputError, match="a Solution will not do"):
+        ok.edge(bet=other)

@@ -3,7 +3,14 @@ from hypothesis import given, settings
 
 import oichokabu as ok
 from generated import rule_sets
-from oichokabu.game.rulebook import PRESETS, changed, nearest_preset, to_toml
+from oichokabu.game.rulebook import (
+    PRESETS,
+    changed,
+    nearest_preset,
+    one_bet_key,
+    scoring_key,
+    to_toml,
+)
 
 HOUSE = """base = "hanafuda"
 name = "うち１"
@@ -154,3 +161,13 @@ def test_a_bad_rule_is_named_with_its_remedy(change, message):
 def test_a_bad_file_is_named(write, content, message):
     with pytest.raises(ok.InputError, match=message):
         ok.rules(write("bad.toml", content))
+
+
+def test_caches_tell_rules_apart_by_a_key_that_they_have_not_heard_of():
+    class Later(ok.Rules):
+        new_rule: int
+
+    one, other = (Later(**ok.rules().model_dump(), new_rule=each) for each in (1, 2))
+    assert one_bet_key(one) != one_bet_key(other)
+    assert scoring_key(one) != scoring_key(other)
+    assert one_bet_key(ok.rules(shuffle="cut", set="table.limit=3")) == one_bet_key(ok.rules())

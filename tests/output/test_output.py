@@ -1,5 +1,6 @@
 import string
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -107,3 +108,22 @@ def test_a_round_is_told_with_the_traditional_names(number, lang, line):
     worked = WORKED_ROUNDS[number]
     options = {key: worked[key] for key in ("rules", "seats", "deck", "draw_from")}
     assert line in str(ok.deal(dealer=worked["dealer_policy"], lang=lang, **options))
+
+
+def test_a_result_as_a_string_is_never_styled(monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    assert "\x1b" not in str(ok.simulate(rounds=100, **GOKE))
+
+
+def test_saved_figures_ignore_the_users_style_and_leave_it_alone(tmp_path):
+    comparison = ok.compare(rounds=1000, bet=["column:1", "all"], **GOKE)
+    comparison.save(tmp_path / "plain")
+    styles = ["dark_background", {"axes.formatter.use_mathtext": True, "savefig.bbox": "tight"}]
+    with plt.style.context(styles), ThreadPoolExecutor(4) as pool:
+        before = dict(mpl.rcParams)
+        list(pool.map(comparison.save, (tmp_path / str(each) for each in range(4))))
+        assert dict(mpl.rcParams) == before
+        own = comparison.plot(ax=plt.subplots()[1])
+        own.figure.canvas.draw()
+        assert not [label for label in own.get_xticklabels() if "$" in label.get_text()]
+    assert len({path.read_bytes() for path in tmp_path.rglob("*.png")}) == 1

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import oichokabu as ok
+from helpers import seating
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.space import Space
 
@@ -119,3 +120,10 @@ def test_a_dealers_chart_need_not_cover_what_the_rules_rule_out(write):
     assert set(draw_policy(name, never_draws, "utf-8").chances.ravel()) == {0.5}
     with pytest.raises(ok.InputError, match=r"no row covers .* player_third \d"):
         draw_policy(name, Space(ok.rules("plain"), "dealer"), "utf-8")
+
+
+def test_many_notes_of_several_lines_are_read(write):
+    rows = '5,stand,"one\ntwo"\n' * 10_000
+    chart = write("chart.csv", f"total,draw,note\n,stand,\n4,draw,\n{rows}")
+    own, goke = (seating(player=each).players[0].draw.chances for each in (chart, "goke"))
+    assert np.array_equal(own, goke)

@@ -1,4 +1,5 @@
 import random
+import sys
 from collections import Counter
 from dataclasses import astuple
 from functools import cache
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 import oichokabu as ok
-from helpers import seating
+from helpers import STAND_ON_6, seating
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.space import Space
 
@@ -93,3 +94,49 @@ def test_a_bad_policy_is_explained(write, options, message):
     write("broken.py", "def f(:\n")
     with pytest.raises(ok.InputError, match=message):
         seating(**options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"player": lambda view: view.total < 6}, r"player's <lambda> draws on シッピン \(4-1\)"),
+        ({"dealer": lambda view: view.total < 5}, r"dealer's <lambda> draws on クッピン"),
+        ({"player": "stand-on:9"}, "override the player's stand-on:9 on a total of 7 or 8"),
+        ({"dealer": "goke", "rules": "two-card-dealer"}, "override the dealer's goke"),
+        ({"dealer": lambda view: 0.5, "rules": "two-card-dealer"}, "no choice on a plain hand"),
+    ],
+)
+def test_a_policy_that_does_not_play_as_it_reads_gets_a_warning(options, message):
+    with pytest.warns(UserWarning, match=message) as caught:
+        ok.deal(**STAND_ON_6 | options)
+    assert {each.filename for each in caught} == {__file__}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_policy_that_keeps_its_special_hands_gets_none():
+    def careful(view):
+        return view.total < 6 and {view.field_card, view.player_second} != {4, 1}
+
+    assert (
+        ok.edge(player=careful, dealer="goke").ev == ok.edge(player="stand-on:6", dealer="goke").ev
+    )
+
+
+def test_each_file_imports_its_own_neighbours(write):
+    mine = (
+        "import helper\ndef draw(view):\n    from more import parts\n"
+        "    return view.total < helper.N + parts.N\n"
+    )
+    for folder, total in (("a", 2), ("b", 3)):
+        write(f"{folder}/mine.py", mine)
+        write(f"{folder}/helper.py", f"N = {total}")
+        write(f"{folder}/more/__init__.py", "")
+        write(f"{folder}/more/parts.py", f"N = {total}")
+    path = list(sys.path)
+    for folder, total in (("a", 4), ("b", 6)):
+        own, named = (
+            seating("plain", player=each).players[0].draw
+            for each in (f"{folder}/mine.py:draw", f"stand-on:{total}")
+        )
+        assert np.array_equal(own.chances, named.chances)
+    assert sys.path == path

@@ -8,6 +8,7 @@ import numpy as np
 from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import ActionValues, BetValues, OneBetGame
 from oichokabu.game.hands import Side
+from oichokabu.game.rulebook import one_bet_key
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.progress import Bars
@@ -18,7 +19,7 @@ from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
 
 
 @lru_cache(maxsize=8)
-def _solutions(rules_that_matter: str) -> dict[bool, tuple[Chances, Chances]]:
+def _solutions(_one_bet_key: str) -> dict[bool, tuple[Chances, Chances]]:
     """Equilibria found so far, by whether they are field-aware. Solving those takes seconds."""
     return {}
 
@@ -28,8 +29,7 @@ class Solver:
         self.game, self._bars, self._bet_space = OneBetGame(rules), bars, BetSpace(rules)
         self._by_field: dict[tuple[DrawPolicy, DrawPolicy], BetValues] = {}
         self._tables: dict[tuple[str, Side, DrawPolicy | None], DrawPolicy] = {}
-        matter = {"ties": True, "player": True, "dealer": True, "special": True}
-        self._solved = _solutions(f"{rules.table.columns} {rules.model_dump_json(include=matter)}")
+        self._solved = _solutions(one_bet_key(rules))
 
     def space(self, side: Side) -> Space:
         return self.game.player if side == "player" else self.game.dealer

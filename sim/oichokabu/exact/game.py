@@ -15,6 +15,7 @@ from oichokabu.exact.layout import Layout, Showdowns, dealer_draws, reach
 from oichokabu.game.cards import CARD_VALUES, COPIES, Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import TIE
+from oichokabu.game.rulebook import scoring_key
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import other_fields
 from oichokabu.policy.outcomes import Outcomes
@@ -78,9 +79,7 @@ class OneBetGame:
 
     @cached_property
     def showdowns(self) -> Showdowns:
-        scoring = self.rules.model_dump_json(
-            include={"ties": True, "player": {"pays"}, "special": True}
-        )
+        scoring = scoring_key(self.rules)
         if (showdowns := _latest.get(scoring)) is None:
             _latest.clear()
             showdowns = _latest[scoring] = Showdowns(Outcomes(self.rules))

@@ -23,6 +23,17 @@ UNIFORM_DECK = {"deck.shuffle": "uniform", "deck.reshuffle_below": 40}
 RulesSource = str | os.PathLike[str] | Mapping[str, object] | Rules
 Changes = Mapping[str, object] | Iterable[str] | str
 
+# Caches are keyed on all but what is listed, so that a new key can never get another's answer.
+_NO_PART_IN_ONE_BET: dict[str, Any] = {
+    **dict.fromkeys(("name", "description", "deck", "match"), True),
+    "table": {"limit", "burn", "burn_count", "third_card", "vacant"},
+}
+_DRAW_LIMITS = {"must_draw_below", "must_stand_from", "may_draw_on"}
+_NO_PART_IN_SCORING = _NO_PART_IN_ONE_BET | {
+    "table": {*_NO_PART_IN_ONE_BET["table"], "columns"},
+    "player": _DRAW_LIMITS,
+    "dealer": {*_DRAW_LIMITS, "first_card", "second_card", "showdown"},
+}
 _FREE_TEXT_KEYS = ("name", "description")
 
 
@@ -75,6 +86,16 @@ def to_toml(rules: Rules) -> str:
     parts += [f"[{name}]\n{_lines(table)}" for name, table in tables.items()]
     parts += [f"[special.{_key(name)}]\n{_lines(hand)}" for name, hand in specials.items()]
     return "\n".join(parts)
+
+
+def one_bet_key(rules: Rules) -> str:
+    """The same for rule sets that make the same game of one bet."""
+    return rules.model_dump_json(exclude=_NO_PART_IN_ONE_BET)
+
+
+def scoring_key(rules: Rules) -> str:
+    """The same for rule sets that pay alike for every pair of final hands."""
+    return rules.model_dump_json(exclude=_NO_PART_IN_SCORING)
 
 
 def nearest_preset(rules: Rules) -> tuple[str, list[str]]:

@@ -64,7 +64,13 @@ def lines(*texts: str, strong: bool = False) -> list[Paragraph]:
 def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
     # Users' names are printed as they are, and a narrow terminal wraps a row but cuts no number.
     console = Console(
-        file=file, markup=False, emoji=False, highlight=False, width=100_000, force_jupyter=False
+        file=file,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        width=100_000,
+        force_jupyter=False,
+        color_system="auto" if file is None else None,  # FORCE_COLOR is no reason to style a string
     )
     after_table = False
     for block in blocks:

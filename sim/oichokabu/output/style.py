@@ -1,6 +1,7 @@
 """The one look of every figure, applied without touching the user's matplotlib settings."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -15,6 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.ticker import ScalarFormatter
 from rich.cells import cell_len, chop_cells
 
 from oichokabu.output.text import Text
@@ -27,6 +29,8 @@ DPI = 150
 
 # What no line may break inside, with the space before it.
 _WORD = re.compile(r" ?[（「]?(?:[^ \u3000-\uffff]+|[ァ-ヶー]+|.)[、。）」ー]*")
+_NOT_STYLE = ("backend", "backend_fallback", "interactive", "toolbar")
+_SETTINGS_LOCK = threading.RLock()
 _CAPTION: dict[str, Any] = {"color": "#555555", "fontsize": 8, "linespacing": 1.4}
 
 
@@ -40,40 +44,44 @@ def _font_families() -> list[str]:
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    settings = {
+def _styled(*, from_defaults: bool = True) -> Iterator[None]:
+    """matplotlib's settings are global, so one thread at a time borrows them."""
+    own = {
         "font.family": _font_families(),
         "font.size": 10,
         # Users' names may hold dollar signs.
         "text.parse_math": False,
         "text.usetex": False,
     }
-    # rc_context would also undo what a notebook's backend sets up on the first figure.
+    defaults: Any = mpl.rcParamsDefault if from_defaults else {}
+    # The others say where a figure is shown. rc_context would undo a notebook's setting of them.
+    settings = {key: defaults[key] for key in defaults if key not in _NOT_STYLE} | own
     params: Any = mpl.rcParams
-    before = {key: params[key] for key in settings}
-    params.update(settings)
-    try:
-        yield
-    finally:
-        params.update(before)
+    with _SETTINGS_LOCK:
+        before = {key: params[key] for key in settings}
+        params.update(settings)
+        try:
+            yield
+        finally:
+            params.update(before)
 
 
 def png_bytes(draw: Callable[[Figure], object]) -> bytes:
     """Drawn without pyplot, which would keep the figure and look for a screen."""
-    with styled():
+    with _styled():
         draw(figure := Figure(SIZE, DPI, layout=_layout()))
         figure.savefig(png := BytesIO(), format="png")
     return png.getvalue()
 
 
 def drawn(draw: Callable[[Any], object], on: Figure | Axes | None) -> Figure:
-    """Draw on the user's figure or axes, or on a new figure that pyplot can show."""
-    with styled():
-        if on is None:
-            import matplotlib.pyplot as plt
+    """Draw on a new figure that pyplot can show, or on the user's, whose colours it keeps."""
+    if own := on is None:
+        import matplotlib.pyplot as plt
 
-            on = plt.figure(figsize=SIZE, layout=_layout())
-        draw(on)
+        plt.get_backend()  # a notebook's backend changes the settings as it starts
+    with _styled(from_defaults=own):
+        draw(on := on or plt.figure(figsize=SIZE, layout=_layout()))
     return cast(Figure, on.figure)
 
 
@@ -103,6 +111,9 @@ def dress_figure(figure: Figure, title: str, caption: Sequence[str]) -> None:
 def bare(ax: Axes, *, upright: bool = True, zero: bool = True) -> None:
     """No frame, and a pale grid across the values."""
     ax.tick_params(labelfontfamily=_font_families(), labelsize=9)
+    for formatter in (ax.xaxis.get_major_formatter(), ax.yaxis.get_major_formatter()):
+        if isinstance(formatter, ScalarFormatter):  # the user's axes may have been made with it
+            formatter.set_useMathText(False)
     ax.spines[["top", "right"]].set_visible(False)
     ax.grid(axis="y" if upright else "x", color="#e4e4e4")
     ax.set_axisbelow(True)

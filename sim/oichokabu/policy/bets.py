@@ -21,7 +21,8 @@ from oichokabu.policy.functions import (
     check_repeatable,
     function_file,
     function_label,
-    load_function,
+    loaded_function,
+    policy_text,
 )
 from oichokabu.policy.space import Floats
 
@@ -127,7 +128,7 @@ def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRu
     if callable(policy):
         with located(label := function_label(policy)):
             return _from_function(label, policy, space)
-    text = str(policy)
+    text = policy_text(policy, _FORMS)
     kind, _, arguments = (part.strip() for part in keyword(text).partition(":"))
     if keyword(text) == "all":
         return FixedBet("all", tuple(range(1, space.columns + 1)))
@@ -145,8 +146,8 @@ def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRu
         return keyword(text)
     if source := function_file(text):
         path, name = folder / source[0], source[1]
-        with located(path):
-            return _from_function(f"{path.name}:{name}", load_function(path, name), space)
+        with located(path), loaded_function(path, name) as function:
+            return _from_function(f"{path.name}:{name}", function, space)
     raise InputError(f"unknown bet {shown(text)}. {suggestion(keyword(text), _FORMS)}")
 
 

@@ -3,17 +3,27 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
-from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.game.cards import SPECIAL_NAMES
+from oichokabu.game.hands import hand_value
+from oichokabu.game.views import OWN_CARDS
+from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
 from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.chart import read_chart
 from oichokabu.policy.draw_function import tabulate
-from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
-from oichokabu.policy.functions import function_file, function_label, load_function
-from oichokabu.policy.space import PAIR_TOTALS, DrawPolicy, Space
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy, Solved
+from oichokabu.policy.functions import (
+    Function,
+    function_file,
+    function_label,
+    loaded_function,
+    policy_text,
+)
+from oichokabu.policy.space import PAIR_TOTALS, PAIRS, DrawPolicy, Space
 
 EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = _SOLVED = "equilibrium", "field-aware", "best-response"
 _GOKE = ("goke", "ゴケ勝負")
@@ -24,25 +34,26 @@ def draw_policy(
     policy: PlayerPolicy | DealerPolicy, space: Space, encoding: str, folder: Path = Path()
 ) -> DrawPolicy | str:
     """A policy's table, or its name if it must be solved. Relative paths start from `folder`."""
+    if isinstance(policy, Solved):
+        return cast(DrawPolicy | str, policy._as_policy(space))
     if callable(policy):
         with located(label := function_label(policy)):
-            return DrawPolicy.limited(label, space, tabulate(policy, space))
-    text = str(policy).strip()
+            return _from_function(label, policy, space)
+    text = policy_text(policy, _FORMS).strip()
     word = keyword(text)
     kind, _, threshold = word.partition(":")
     if word in _GOKE:
-        return replace(stand_on(5, space), label=word)
+        return _habit(word, 5, space)
     if kind.strip() == "stand-on":
         with located(shown(text)):
             total = whole_number(threshold, 0, 10)
-        return stand_on(total, space)
+        return _habit(f"stand-on:{total}", total, space)
     if word in _SOLVED:
         return word
     if source := function_file(text):
         path, name = folder / source[0], source[1]
-        with located(path):
-            wishes = tabulate(load_function(path, name), space)
-        return DrawPolicy.limited(f"{path.name}:{name}", space, wishes)
+        with located(path), loaded_function(path, name) as function:
+            return _from_function(f"{path.name}:{name}", function, space)
     path = folder / user_path(text)
     if word.endswith((".csv", ".tsv", ".txt")) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
@@ -59,3 +70,41 @@ def is_named(policy: object) -> bool:
 def stand_on(total: int, space: Space) -> DrawPolicy:
     draws = (total > PAIR_TOTALS) & ~space.special
     return DrawPolicy.limited(f"stand-on:{total}", space, draws.astype(np.float64))
+
+
+def overruled_totals(total: int, space: Space) -> list[int]:
+    """Those on which the rules do not let a side do as `stand-on:total` says."""
+    forbidden = np.where(total > PAIR_TOTALS, space.must_stand, space.must_draw)
+    return sorted(set(PAIR_TOTALS[forbidden & ~space.special].tolist()))
+
+
+def _habit(label: str, total: int, space: Space) -> DrawPolicy:
+    if totals := overruled_totals(total, space):
+        warn(
+            f"the rules override the {space.side}'s {label} on a total of {listed(totals)} "
+            f"({space.side}.must_draw_below, must_stand_from). The results are for what they allow."
+        )
+    return replace(stand_on(total, space), label=label)
+
+
+def _from_function(label: str, function: Function, space: Space) -> DrawPolicy:
+    policy = DrawPolicy.limited(label, space, tabulate(function, space))
+    if not space.chooses:
+        warn(
+            f"the rules leave the {space.side} no choice on a plain hand, so they override {label}."
+        )
+    drawn = policy.chances.reshape(-1, len(PAIRS)).any(axis=0) & space.special.ravel()
+    lost = {
+        hand_value(space.rules, space.side, PAIRS[at]).special: PAIRS[at]
+        for at in drawn.nonzero()[0]
+    }
+    if lost:
+        names = (
+            f"{SPECIAL_NAMES.get(name or '', name)} ({a}-{b})" for name, (a, b) in lost.items()
+        )
+        first, second = OWN_CARDS[space.side]
+        warn(
+            f"the {space.side}'s {label} draws on {listed(names, 'and')}, and so throws away a "
+            f"special hand. To keep it, look at view.{first} and view.{second} too."
+        )
+    return policy

@@ -2,12 +2,21 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import SupportsFloat
+from typing import Any, Protocol, SupportsFloat, runtime_checkable
 
 from oichokabu.game.views import BetView, DealerView, PlayerView
 
-PlayerPolicy = str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
-DealerPolicy = str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
+
+@runtime_checkable
+class Solved(Protocol):
+    """What `solve` gives."""
+
+    def _as_policy(self, space: Any) -> Any:
+        """Its `DrawPolicy` in that space, or the name under which the solver would find it."""
+
+
+PlayerPolicy = Solved | str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
+DealerPolicy = Solved | str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
 
 BetPolicy = str | Callable[[BetView], int | None]
 

@@ -3,8 +3,11 @@
 import os
 import re
 import runpy
+import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
 
@@ -22,20 +25,55 @@ def function_file(source: str) -> tuple[Path, str] | None:
     return (user_path(found[1]), (found[2] or "").strip()) if found else None
 
 
-def load_function(path: Path, name: str) -> Function:
+def policy_text(policy: object, forms: Iterable[str]) -> str:
+    if not isinstance(policy, str | os.PathLike):
+        kind = type(policy).__name__
+        raise InputError(f"a {kind} will not do. Give a function, or one of: {', '.join(forms)}.")
+    return str(policy)
+
+
+@contextmanager
+def loaded_function(path: Path, name: str) -> Iterator[Function]:
+    """Inside, the file can import its neighbours, as a script can."""
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError("there is no such file. Check its path.")
     record_read(path)
+    with _importing_from(path.resolve().parent):
+        try:
+            names = runpy.run_path(str(path))
+        except (Exception, SystemExit) as error:
+            raise InputError(f"running the file failed: {_described(error, str(path))}") from error
+        functions: dict[str, Function] = {
+            key: each for key, each in names.items() if callable(each)
+        }
+        if name not in functions:
+            advice = suggestion(name, functions) if functions else "Define one."
+            fault = (
+                f"the file has no function {shown(name)}" if name else "add :NAME, for a function"
+            )
+            raise InputError(f"{fault}. {advice}")
+        yield functions[name]
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """Neighbours are forgotten afterwards, or another folder's `helper` would get this one's."""
+    known = set(sys.modules)
+    sys.path.insert(0, str(folder))
+    invalidate_caches()
     try:
-        names = runpy.run_path(str(path))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"running the file failed: {_described(error, str(path))}") from error
-    functions: dict[str, Function] = {key: each for key, each in names.items() if callable(each)}
-    if name not in functions:
-        advice = suggestion(name, functions) if functions else "Define one."
-        fault = f"the file has no function {shown(name)}" if name else "add :NAME, for a function"
-        raise InputError(f"{fault}. {advice}")
-    return functions[name]
+        yield
+    finally:
+        for name in set(sys.modules) - known:
+            top, file = (
+                folder / name.partition(".")[0],
+                getattr(sys.modules[name], "__file__", None),
+            )
+            beside = file and (Path(file) == top.with_suffix(".py") or top in Path(file).parents)
+            if file and beside and top.name not in known:
+                record_read(Path(file))
+                del sys.modules[name]
+        sys.path.remove(str(folder))
 
 
 def function_label(function: Function) -> str:

@@ -11,13 +11,14 @@ from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.schema import NAME, Section, validated, whole
+from oichokabu.policy.forms import Solved
 
 MAX_SEATS = 8
 
 
 def _policy(example: str) -> BeforeValidator:
     def check(value: object) -> object:
-        if not (isinstance(value, str | os.PathLike) or callable(value)):
+        if not (isinstance(value, str | os.PathLike | Solved) or callable(value)):
             raise InputError(f'{shown(value)} will not do. Write text such as "{example}".')
         return value
 

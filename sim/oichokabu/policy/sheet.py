@@ -77,21 +77,17 @@ def read_sheet(
 def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
     """The rows that are neither blank nor comments, each with the line that it starts on."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    line = 1
+    line, lines = 1, text.split("\n") if strict else []
     try:
         for record in reader:
             cells = [keyword(cell) for cell in record]
-            if strict and reader.line_num > line and _is_unclosed(text, line, reader.line_num):
+            if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:
                 raise InputError(f"line {line}: a quote is never closed. Close it or take it out.")
             if any(cells) and not re.match(r"#(?![a-z/0]+[!?]|n/a)", cells[0]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"line {line}: not CSV ({error}). Save the chart as CSV.") from None
-
-
-def _is_unclosed(text: str, first_line: int, last_line: int) -> bool:
-    return sum(line.count('"') for line in text.split("\n")[first_line - 1 : last_line]) % 2 == 1
 
 
 def _check_header(header: list[str], known: Collection[str], offered: Collection[str]) -> None:

@@ -77,6 +77,11 @@ class Space:
         """The fields that a table looks at, beside the side's own cards."""
         return [name for name, size in zip(self.axes, table.shape[:-2], strict=False) if size > 1]
 
+    @property
+    def chooses(self) -> bool:
+        """Whether the rules leave the side a choice on any plain hand."""
+        return bool((self.has_choice & ~self.special).any())
+
     @cached_property
     def free(self) -> Mask:
         """The possible views in which the choice is the side's."""

@@ -10,7 +10,7 @@ import oichokabu as ok
 from generated import rule_sets
 from helpers import SILENT, Z_LIMIT
 from oichokabu.commands.proverbs import betting
-from oichokabu.commands.proverbs.catalogue import CATALOGUE, find
+from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
 from oichokabu.commands.proverbs.entry import SIMULATED_TESTS, VERDICTS, above_zero
 from oichokabu.commands.proverbs.evidence import Quantity
 from oichokabu.commands.proverbs.trial import exact_evidence, judged
@@ -241,3 +241,12 @@ def test_finding_by_text(name, found):
 def test_a_name_that_finds_none_or_several(name, message):
     with pytest.raises(ok.InputError, match=message):
         ok.proverbs(name)
+
+
+@pytest.mark.parametrize("comma", ",，、､")
+def test_any_comma_parts_two_names(comma):
+    found = find_each(f"kata-pin{comma}八八六方", CATALOGUE)
+    assert [each.id for each in found] == ["kata-pin", "happa-roppo"]
+    assert [each.id for each in find_each(f"八八六方{comma}見ずに引け", CATALOGUE)] == [
+        "happa-roppo"
+    ]

@@ -52,6 +52,13 @@ def find(name: str, among: Sequence[Proverb]) -> Proverb:
     return found[0]
 
 
+def find_each(names: str, among: Sequence[Proverb]) -> list[Proverb]:
+    """Names with commas of any keyboard between them. A saying's own text may hold one too."""
+    parts = [part for part in re.split("[,，、､]", names) if part.strip()]
+    whole = [each for each in among if len(parts) > 1 and _folded(names) in _folded(each.text)]
+    return [find(name, among) for name in ([names] if whole else parts)]
+
+
 def _folded(text: str) -> str:
     """Without punctuation or spaces, and in one kind of kana."""
     return re.sub(r"[\W_]", "", keyword(text)).translate(_TO_HIRAGANA)

@@ -1,7 +1,6 @@
 """`proverbs`: test the catalogue, or a user's own sayings."""
 
 import os
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from oichokabu.commands.proverbs.catalogue import CATALOGUE, find
+from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
 from oichokabu.commands.proverbs.entry import Proverb
 from oichokabu.commands.proverbs.saying_files import parse_sayings
 from oichokabu.commands.proverbs.sayings import Saying
@@ -131,8 +130,9 @@ def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> 
 
 def _chosen(names: Sequence[str], own: list[Proverb]) -> list[Proverb]:
     """Own sayings are all tested, unless some of them are named."""
-    parts = [part for name in names for part in re.split("[,，]", str(name)) if part.strip()]
-    named = list(dict.fromkeys(find(name, [*CATALOGUE, *own]) for name in parts))
+    named = list(
+        dict.fromkeys(each for name in names for each in find_each(str(name), [*CATALOGUE, *own]))
+    )
     if any(each in own for each in named):
         return named
     return [*named, *own] or list(CATALOGUE)

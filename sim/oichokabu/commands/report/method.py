@@ -29,7 +29,7 @@ def command(found: Findings, files: Attachments) -> str:
         ("player", found.seating.players[0].draw),
         ("dealer", found.seating.dealer),
     ):
-        if not is_named(getattr(found.options, side)):
+        if not policy.solved and not is_named(getattr(found.options, side)):
             words += [
                 f"--{side}",
                 files.table(f"given_{side}", chart_rows(policy.space, policy.chances)),

@@ -15,9 +15,14 @@ from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import BetValues
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
+from oichokabu.game.rulebook import one_bet_key
 from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError
+from oichokabu.output.setting import rules_label
+from oichokabu.output.text import Text
 from oichokabu.policy.bets import BEST, BEST_OR_PASS
-from oichokabu.policy.space import Chances, Space
+from oichokabu.policy.draw import EQUILIBRIUM, FIELD_AWARE
+from oichokabu.policy.space import Chances, DrawPolicy, Space, squeezed
 from oichokabu.running.options import Options
 from oichokabu.running.records import as_record, rules_of
 from oichokabu.running.request import read_request, warn_if_carried
@@ -83,6 +88,21 @@ class Solution(Plotted):
         record = {name: getattr(self, name) for name in _IN_JSON} | rules_of(self.rules)
         cards = keyed_by_card(self.by_field_card)
         return as_record(record | {"by_field_card": cards, "edge_kind": "blind"})
+
+    def _as_policy(self, space: Space) -> DrawPolicy | str:
+        """Under other rules it is played as a chart would be."""
+        name = FIELD_AWARE if self.field_aware else EQUILIBRIUM
+        if one_bet_key(space.rules) == one_bet_key(self.rules):
+            return name
+        own, chances = self._policies[space.side]
+        for field in own.heeded(chances := squeezed(chances)):
+            if list(own.axes[field]) != list(space.axes[field]):
+                raise InputError(
+                    f"this solution looks at {field}, which differs under these rules. "
+                    "Solve these rules, or give rules=solution.rules."
+                )
+        label = f"{name} of {rules_label(self.rules, Text('en'))}"
+        return DrawPolicy.limited(label, space, chances)
 
     def _table(self, name: str) -> pd.DataFrame | None:
         return chart_rows(*self._policies[name]) if name in self._policies else super()._table(name)
