@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import oichokabu as ok
-from helpers import Z_LIMIT
+from helpers import STAND_ON_6, Z_LIMIT
 from oichokabu.commands.compare.study import Comparison
 
 
@@ -67,3 +67,14 @@ def test_lists_are_taken_side_by_side():
 def test_a_comparison_that_makes_no_sense_is_refused(options, message):
     with pytest.raises(ok.InputError, match=message):
         ok.compare(**options)
+
+
+def test_six_large_bets_give_no_interval():
+    def rarely(view):
+        return 1 if view.field[:3] == (1, 2, 3) else None
+
+    found = ok.compare(
+        seats=[{"stake": 30}], bet=["column:1", rarely], rounds=5000, seed=1, **STAND_ON_6
+    )
+    assert 1 < found.variants["bets"][1] < 30
+    assert found.differences[["ev_low", "ev_per_round_low"]].isna().all(axis=None)

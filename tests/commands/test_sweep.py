@@ -1,4 +1,6 @@
+import re
 import warnings
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -122,3 +124,41 @@ def test_a_function_named_best_is_not_taken_for_the_solved_rule(tmp_path):
     ok.simulate(bet="best", **run)
     with pytest.raises(ok.InputError, match="its bets and yours differ"):
         ok.simulate(bet=best, **run)
+
+
+def test_rule_files_of_one_name_keep_their_own_rows(write):
+    write("old.toml", 'name = "Our house"\nties = "dealer"\n')
+    write("new.toml", 'name = "Our house"\n')
+    rules, players = ["old.toml", "new.toml", "plain", "yakuza"], ["goke", "stand-on:6"]
+    found = ok.sweep(vary={"rules": rules, "player": players})
+    labels = ["Our house (old.toml)", "Our house (new.toml)", "plain", "yakuza"]
+    blind = [[f"{-ok.edge(rules=each, player=p).ev:+.2%}" for p in players] for each in rules]
+    printed = [re.split(r"\s{2,}|\s(?=[+-]\d)", line.strip()) for line in str(found).splitlines()]
+    assert all([label, *edges] in printed for label, edges in zip(labels, blind, strict=True))
+    drawn = found.plot().axes[0]
+    assert [each.get_text() for each in drawn.get_yticklabels()] == labels
+    assert [each.get_text().replace("−", "-") + "%" for each in drawn.texts] == [*chain(*blind)]
+
+
+def test_policies_of_one_label_are_told_apart(write):
+    charts = [write(f"{k}/player.csv", f"draw\n{each}\n") for k, each in (("a", 0), ("b", 1))]
+    players = [*charts, lambda view: 0.3, lambda view: 0.6, "goke"]
+    labels = ["a/player.csv", "b/player.csv", "<lambda> #1", "<lambda> #2", "goke"]
+    found = ok.sweep(vary={"player": players, "table.columns": [1, 2]}, dealer="goke")
+    assert found.rows["player"][::2].tolist() == labels
+    assert all(label in str(found) for label in labels)
+    compared = ok.compare(player=players, dealer="goke", rounds=100).variants
+    assert compared["variant"].tolist() == [f"player {each}" for each in labels]
+    assert compared["exact"].tolist() == pytest.approx(found.rows["ev"][::2].tolist())
+
+
+def test_no_changed_rules_go_by_a_presets_bare_name():
+    changed = ok.rules("plain", set="ties=dealer")
+    found = ok.sweep(vary={"rules": [changed, "yakuza"]}, set="table.columns=2", **STAND_ON_6)
+    assert found.rows["rules"].tolist() == ["plain with ties=dealer", "yakuza"]
+    assert "In every rule set: table.columns=2." in str(found)
+
+
+def test_the_options_need_only_suit_the_cells():
+    found = ok.sweep(vary="table.columns=[5]", bet="column:5", **STAND_ON_6)
+    assert found.rows["ev"].item() == pytest.approx(ok.edge(**STAND_ON_6).ev)

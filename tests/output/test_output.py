@@ -1,3 +1,4 @@
+import re
 import string
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -8,7 +9,7 @@ import pandas as pd
 import pytest
 
 import oichokabu as ok
-from helpers import WORKED_ROUNDS
+from helpers import WORKED_ROUNDS, contents
 from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.numbers import plus_minus
 from oichokabu.output.text import phrases
@@ -127,3 +128,23 @@ def test_saved_figures_ignore_the_users_style_and_leave_it_alone(tmp_path):
         own.figure.canvas.draw()
         assert not [label for label in own.get_xticklabels() if "$" in label.get_text()]
     assert len({path.read_bytes() for path in tmp_path.rglob("*.png")}) == 1
+
+
+@pytest.mark.parametrize(
+    ("study", "options"),
+    [
+        (ok.edge, {"set": "table.columns=1"}),
+        (ok.solve, {"rules": "two-card-dealer"}),
+        (ok.sweep, {"fairest": True, "rules": "plain", "set": "table.columns=1", **GOKE}),
+        (ok.shuffles, {"rounds": 6400, "passes": "1", "gather": "columns", **GOKE}),
+        (ok.compare, {"rounds": 99, "bet": ["column:1", "all"], **GOKE}),
+    ],
+)
+def test_a_result_is_saved_in_any_language_as_if_made_in_it(tmp_path, study, options):
+    english = study(out=tmp_path / "en", **options)
+    english.save(tmp_path / "retold", lang="ja")
+    study(out=tmp_path / "ja", lang="ja", **options)
+    assert contents(tmp_path / "retold") == contents(tmp_path / "ja") != contents(tmp_path / "en")
+    if hasattr(english, "plot"):
+        texts = english.plot(lang="ja").figure.findobj(mpl.text.Text)
+        assert not [each for each in texts if re.search(r"\b(the|to|of) ", each.get_text())]

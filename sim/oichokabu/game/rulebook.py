@@ -76,6 +76,16 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     return validated(Rules, data)
 
 
+def as_texts(changes: Changes) -> list[str]:
+    """Each as `KEY=VALUE`."""
+    if not isinstance(changes, Mapping):
+        return [changes] if isinstance(changes, str) else list(changes)
+    return [
+        f"{key}={value if isinstance(value, str) else _spelled(value)}"
+        for key, value in changes.items()
+    ]
+
+
 def to_toml(rules: Rules) -> str:
     """The whole rule set, as a rule file that reads back to the same rules."""
     data = rules.model_dump(mode="json")
@@ -137,10 +147,12 @@ def _key(name: str) -> str:
 
 
 def _lines(table: Mapping[str, object]) -> str:
+    return "".join(f"{key} = {_spelled(each)}\n" for key, each in table.items())
+
+
+def _spelled(value: object) -> str:
     # These values are spelled alike in JSON and TOML, and JSON keeps a list of hands on one line.
-    return "".join(
-        f"{key} = {json.dumps(each, ensure_ascii=False)}\n" for key, each in table.items()
-    )
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _flattened(data: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
@@ -161,8 +173,6 @@ def differences(base: Rules, rules: Rules) -> list[str]:
     after = {
         k: v for k, v in after.items() if k.rpartition(".")[0].removeprefix("special.") not in added
     }
-    return [f"special.{name}" for name in added] + [
-        f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-        for key, value in after.items()
-        if before.get(key) != value
-    ]
+    return [f"special.{name}" for name in added] + as_texts(
+        {key: value for key, value in after.items() if before.get(key) != value}
+    )

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
@@ -158,6 +158,15 @@ def typeset(number: str) -> str:
 
 def shortened(name: str, cells: int) -> str:
     return name if cell_len(name) <= cells else f"{chop_cells(name, cells - 1)[0]}…"
+
+
+def abridged(labels: Iterable[object], cells: int) -> list[str]:
+    """Shortened; or, if that would make two alike, broken into lines."""
+    whole = [str(each) for each in labels]
+    short = [shortened(each, cells) for each in whole]
+    if len(set(short)) == len(set(whole)):
+        return short
+    return ["\n".join(chop_cells(each, cells)) for each in whole]
 
 
 def wrapped(

@@ -106,6 +106,11 @@ class SeatingRequest(NamedTuple):
     usual_bet: BetRule | str
     source: str  # of the seats, for messages
 
+    @property
+    def usual(self) -> dict[str, object]:
+        """The policies given for the whole table, by the names of their options."""
+        return {"player": self.usual_draw, "dealer": self.dealer, "bet": self.usual_bet}
+
 
 def read_seating(
     rules: Rules,

@@ -10,7 +10,14 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from oichokabu.game.rulebook import DEFAULT_PRESET, Changes, RulesSource, changed, load_rules
+from oichokabu.game.rulebook import (
+    DEFAULT_PRESET,
+    Changes,
+    RulesSource,
+    as_texts,
+    changed,
+    load_rules,
+)
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import share, whole_number
@@ -115,12 +122,15 @@ class Options:
         others |= dict.fromkeys(_DECK_KEYS)
         return replace(self, rules=rules, set=(), **others)
 
+    def changes(self) -> list[str]:
+        """All that is changed in the named rules, as `--set` takes it."""
+        return [*as_texts(self.set), *as_texts(self._deck_keys())]
+
     def read_rules(self) -> Rules:
         chosen = load_rules(self.rules)
         with located("set"):
             chosen = changed(chosen, self.set)
-        short = {f"deck.{key}": getattr(self, key) for key in _DECK_KEYS}
-        return changed(chosen, {key: each for key, each in short.items() if each is not None})
+        return changed(chosen, self._deck_keys())
 
     def read_seed(self) -> int:
         if self.seed is None:
@@ -136,6 +146,10 @@ class Options:
                 "as in 0.005 or 0.5%."
             )
         return found
+
+    def _deck_keys(self) -> dict[str, object]:
+        given = {f"deck.{key}": getattr(self, key) for key in _DECK_KEYS}
+        return {key: each for key, each in given.items() if each is not None}
 
 
 # The options that are short for keys of the rules' `deck`.

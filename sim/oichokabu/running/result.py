@@ -152,5 +152,5 @@ class Seated(Saved):
         return (
             super()
             ._summary()
-            .assign(seats="; ".join(setting_lines(self._seating, Text("en"))[1:-1]))
+            .assign(seats="; ".join(setting_lines(self._seating, self._text)[1:-1]))
         )

@@ -28,5 +28,5 @@ def _ratio(tally: Tally, counts: I64, payoffs: I32, per_round: bool) -> Ratio:
     net = np.array([stakes @ batch @ (payoffs / HUNDREDTHS) for batch in counts])
     weight = tally.batch_rounds.astype(np.float64) if per_round else counts.sum(axis=2) @ stakes
     return Ratio.of_batches(
-        net, weight, tally.batch_rounds, cases=int(weight.sum()), units=tally.units
+        net, weight, tally.batch_rounds, cases=int(counts.sum()), units=tally.units
     )

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from oichokabu.commands.compare.study import Comparison
 from oichokabu.commands.compare.text import setting
 from oichokabu.output.numbers import plus_minus
-from oichokabu.output.style import BLUE, ORANGE, axes_of, dress, interval_note
+from oichokabu.output.style import BLUE, ORANGE, abridged, axes_of, dress, interval_note
 from oichokabu.output.text import Text
 
 
@@ -40,7 +40,7 @@ def differences(comparison: Comparison, text: Text, on: Figure | Axes) -> None:
             zorder=3,
             label=text("head_exact"),
         )
-    names = ["\n".join(wrap(name, 32, max_lines=2, placeholder="…")) for name in table["variant"]]
+    names = ["\n".join(wrap(name, 32)) for name in abridged(table["variant"], 60)]
     labels = [
         f"{name}\n{plus_minus(*each)}" for name, *each in zip(names, gain, half_width, strict=True)
     ]

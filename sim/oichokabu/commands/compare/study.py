@@ -10,8 +10,8 @@ import pandas as pd
 from oichokabu.analysis.exact_bet import seat_and_value
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
+from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import edge_kind, policy_label, setting_lines
-from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating, SeatingRequest
 from oichokabu.running.options import MAX_ROUNDS, Options
 from oichokabu.running.records import setting_of
@@ -58,7 +58,7 @@ class Comparison(Saved):
     def _table(self, name: str) -> pd.DataFrame:
         table = self.differences
         if name == "variants":
-            settings = ["; ".join(setting_lines(each, Text("en"))) for each in self._seatings]
+            settings = ["; ".join(setting_lines(each, self._text)) for each in self._seatings]
             table = self.variants.assign(setting=settings)
         return table.assign(rounds=self.rounds, seed=self.seed)
 
@@ -71,7 +71,10 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS)
     requests = [read_request(each, Comparison._files()) for each in variants]
-    labels = [_label(request, varied) for request in requests]
+    labels = [
+        ", ".join(each)
+        for each in zip(*(_labels(name, variants, requests) for name in varied), strict=True)
+    ]
     sampler = Sampler.of(options)
     seatings, exacts = zip(
         *(seat_and_value(request, sampler.bars) for request in requests), strict=True
@@ -128,21 +131,23 @@ def _variants(options: Options) -> tuple[list[Options], list[str]]:
     ], varied
 
 
-def _label(request: SeatingRequest, varied: Sequence[str]) -> str:
-    usual = {"player": request.usual_draw, "bet": request.usual_bet, "dealer": request.dealer}
-    used: dict[str, list[object]] = {
-        "player": [seat.draw for seat in request.seats],
-        "bet": [seat.bet for seat in request.seats],
-    }
-    for name in varied:
-        if name in used and not any(each is usual[name] for each in used[name]):
-            raise InputError(
-                f"{name}: every seat names its own, so there is nothing to compare. "
-                f"Leave {name} out of the seats that should vary."
-            )
-    words = {name: policy_label(each) for name, each in usual.items()}
-    words["draw_from"] = str(request.rules.deck.draw_from)
-    return ", ".join(f"{name.replace('_', '-')} {words[name]}" for name in varied)
+def _labels(varied: str, variants: list[Options], requests: list[SeatingRequest]) -> list[str]:
+    labels = [_label(request, varied) for request in requests]
+    apart = told_apart(labels, [getattr(each, varied) for each in variants])
+    return [f"{varied.replace('_', '-')} {each}" for each in apart]
+
+
+def _label(request: SeatingRequest, varied: str) -> str:
+    if varied == "draw_from":
+        return str(request.rules.deck.draw_from)
+    usual = request.usual[varied]
+    own = [seat.draw if varied == "player" else seat.bet for seat in request.seats]
+    if varied != "dealer" and not any(each is usual for each in own):
+        raise InputError(
+            f"{varied}: every seat names its own, so there is nothing to compare. "
+            f"Leave {varied} out of the seats that should vary."
+        )
+    return policy_label(usual)
 
 
 def _difference(later: Sequence[Ratio], first: Sequence[Ratio]) -> dict[str, float]:

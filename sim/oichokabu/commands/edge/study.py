@@ -3,7 +3,6 @@
 import math
 import os
 import shlex
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -16,7 +15,7 @@ from oichokabu.analysis.glimpse import Glimpse
 from oichokabu.analysis.solver import Solver
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.rulebook import changed
+from oichokabu.game.rulebook import as_texts, changed
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
@@ -177,9 +176,7 @@ def _not_exact(reason: str, options: Options) -> InputError:
         name, value = option.name, getattr(options, option.name)
         if name == "progress" or value == option.default:
             continue
-        if isinstance(value, Mapping) and name == "set":
-            value = [f"{key}={each}" for key, each in value.items()]
-        for each in value if name == "set" and not isinstance(value, str) else [value]:
+        for each in as_texts(value) if name == "set" else [value]:
             typed = str(each) if isinstance(each, str | int | os.PathLike) else "FILE"
             words += [f"--{name.replace('_', '-')}", typed]
     return InputError(f"{reason}. To estimate this table, run: {shlex.join(words)}")

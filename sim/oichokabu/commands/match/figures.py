@@ -19,9 +19,9 @@ from oichokabu.output.style import (
     ORANGE,
     PALE,
     SKY,
+    abridged,
     bare,
     dress_figure,
-    shortened,
     typeset,
 )
 from oichokabu.output.text import Text
@@ -48,7 +48,7 @@ def seats(matches: Matches, text: Text, figure: Figure) -> None:
     for row, (_, own) in enumerate(scores.groupby("name", sort=False)):
         heights = 0.68 * own["share"] / scores["share"].max()
         spread.bar(own["score"], -heights, own["bin_width"], row + 0.15, color=SKY)
-    spread.set_yticks(range(len(table)), [shortened(name, 24) for name in table["name"]])
+    spread.set_yticks(range(len(table)), abridged(table["name"], 24))
     spread.set(xlabel=text("score_axis"), ylim=(len(table) - 0.6, -0.7))
     spread.set_title(text("spread_title"), loc="left", fontsize=10)
     bare(spread, upright=False)

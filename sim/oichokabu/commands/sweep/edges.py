@@ -1,5 +1,6 @@
 """The two house edges of one table: exact where they can be, and otherwise dealt."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +14,10 @@ from oichokabu.stats.totals import totals
 
 
 def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[str, Any]:
-    """For one seat. `ev` is for its own bet rule, and an `se` of 0 marks an exact figure."""
+    """For one seat. `ev` is for its own bet rule, and an `se` of 0 marks an exact figure.
+
+    A dealt one with too few bets for an interval has no `se`.
+    """
     solver = Solver(request.rules, sampler.bars)
     seating = solver.seat(request)
     (player,) = seating.players
@@ -23,8 +27,8 @@ def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[s
         table = replace(seating, players=(replace(player, bet=bet),))
         if has_exact_value(table):
             return blind.weighted(bet_weights(bet)).ev, 0.0
-        found = totals(sampler.tally(table, rounds)).ev
-        return found.value, found.se
+        found = totals(sampler.tally(table, rounds)).ev.estimate()
+        return found.value, math.nan if math.isnan(found.half_width) else found.se
 
     fixed = FixedBet("column:1", (1,))
     values = {"blind": value(fixed), "best_column": value(solver.best_columns(BEST, blind))}

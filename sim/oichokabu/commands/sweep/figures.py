@@ -14,6 +14,7 @@ from oichokabu.output.style import (
     GREY,
     INK,
     ORANGE,
+    abridged,
     bare,
     dress_figure,
     legend_above,
@@ -30,7 +31,7 @@ _MOST_LABELS = 30
 def edges(sweep: Sweep, text: Text, figure: Figure) -> None:
     caption = [text.joined(setting(sweep, text, brief=True))]
     if sweep.keys:
-        _heat_maps(grids(sweep.rows, sweep.keys, text), caption, text, figure)
+        _heat_maps(grids(sweep, text), caption, text, figure)
     else:
         rows = fairest_rows(sweep.rows)
         edge_pairs(rows, rows["words"].tolist(), text("fairest_title"), caption, text, figure)
@@ -83,7 +84,7 @@ def _heat_maps(
             every = -(-len(labels) // _MOST_LABELS)
             axis.set_ticks(
                 np.arange(len(labels))[::every] + 0.5,
-                [shortened(str(each), 30) for each in labels[::every]],
+                abridged(labels[::every], 30),
             )
             axis.set_label_text(shortened(str(labels.name or ""), 40), fontsize=9)
         if slanted:

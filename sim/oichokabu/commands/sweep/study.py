@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
@@ -12,10 +13,11 @@ import pandas as pd
 from oichokabu.commands.sweep.edges import both_edges
 from oichokabu.commands.sweep.grid import OPTIONS, Vary, grid_axes
 from oichokabu.commands.sweep.rule_changes import changes_table
-from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.game.rulebook import PRESETS, UNIFORM_DECK, changed, differences, load_rules, preset
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.errors import InputError, located, quietly, shown
 from oichokabu.inputs.typed import count
+from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import SeatingRequest
@@ -42,7 +44,9 @@ class Sweep(Plotted):
     rounds: int | None
     seed: int | None
     _rows: pd.DataFrame
-    _request: SeatingRequest
+    _across: int  # the values of the last key
+    _rules: Rules | None  # None if they are varied
+    _others: dict[str, str]  # the other options that are not
 
     @cached_property
     def rows(self) -> pd.DataFrame:
@@ -55,16 +59,8 @@ class Sweep(Plotted):
 
     def _held(self, text: Text, brief: bool = False) -> dict[str, str]:
         """The options that were not varied."""
-        request = self._request
-        policies = {
-            "player": request.usual_draw,
-            "dealer": request.dealer,
-            "bet": request.usual_bet,
-        }
-        held = {"rules": rules_label(request.rules, text, brief=brief)} | {
-            k: policy_label(v) for k, v in policies.items()
-        }
-        return {name: each for name, each in held.items() if name not in self.keys}
+        rules = {"rules": rules_label(self._rules, text, brief=brief)} if self._rules else {}
+        return rules | self._others
 
     def _setting(self) -> dict[str, Any]:
         return self._held(Text("en"))
@@ -74,41 +70,51 @@ class Sweep(Plotted):
 
 
 def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: bool) -> Sweep:
-    request, axes = read_request(options, Sweep._files()), grid_axes(vary)
+    axes = grid_axes(vary)
     if bool(axes) == fairest:
         raise InputError("give either --vary, as in --vary 'ties=[push, dealer]', or --fairest.")
+    # Each cell is read under its own rules. The options alone need not make a table.
+    cells = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    requests = [_cell_request(cell, options) for cell in cells]
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, _FEWEST_ROUNDS)
-    sampler = Sampler.of(options)
-    bars = sampler.bars
-
+    sampler, first = Sampler.of(options), requests[0]
+    rules = None if "rules" in axes else options.read_rules()
     if fairest:
-        warn_if_carried(request.rules)
-        request = request._replace(rules=changed(request.rules, UNIFORM_DECK))
-
-        def edges(new: Rules) -> dict[str, Any]:
-            return both_edges(read_request(options.under(new)), sampler, wanted)
-
-        rows = changes_table(request.rules, edges, bars)
+        warn_if_carried(first.rules)
+        rows = _fairest_rows(rules := changed(first.rules, UNIFORM_DECK), options, sampler, wanted)
     else:
-        cells = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
-        requests, found = [_cell_request(cell, options) for cell in cells], []
-        with bars.bar("sweeping", len(cells)) as advance:
-            for cell, own in zip(cells, requests, strict=True):
-                with located(_place(cell)):
-                    found.append(_labels(cell, own) | both_edges(own, sampler, wanted))
+        found = []
+        with sampler.bars.bar("sweeping", len(cells)) as advance:
+            for cell, request in zip(cells, requests, strict=True):
+                with _placed(cell):
+                    found.append(both_edges(request, sampler, wanted))
                 advance(1)
-        rows = pd.DataFrame(found)
+        labels = {key: _labels(key, cells, requests) for key in axes}
+        rows = pd.concat([pd.DataFrame(labels), pd.DataFrame(found)], axis=1)
     dealt = bool((rows.filter(regex=r"^se(_blind|_best_column)?$") != 0).any(axis=None))
+    held = {name: policy_label(each) for name, each in first.usual.items() if name not in axes}
+    if rules is None and (changes := options.changes()):
+        held["set"] = ", ".join(changes)
     result = Sweep(
         keys=tuple(axes),
         rounds=wanted if dealt else None,
         seed=sampler.seed if dealt else None,
         _rows=rows,
-        _request=request,
+        _across=len(list(axes.values())[-1]) if len(axes) > 1 else 1,
+        _rules=rules,
+        _others=held,
         _lang=options.text.lang,
     )
     return result._delivered(options)
+
+
+def _fairest_rows(rules: Rules, options: Options, sampler: Sampler, rounds: int) -> pd.DataFrame:
+    def edges(new: Rules) -> dict[str, Any]:
+        with quietly():
+            return both_edges(read_request(options.under(new)), sampler, rounds)
+
+    return changes_table(rules, edges, sampler.bars)
 
 
 def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
@@ -117,28 +123,32 @@ def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
         for name, each in cell.items()
         if name in OPTIONS
     }
-    with located(_place(cell)):
+    with _placed(cell):
         keys = {key: each for key, each in cell.items() if key not in OPTIONS}
         options = replace(options, **chosen)
         return read_request(options.under(changed(options.read_rules(), keys)), Sweep._files())
 
 
-def _place(cell: Mapping[str, Any]) -> str:
-    return "vary " + ", ".join(f"{key}={shown(each)}" for key, each in cell.items())
+def _placed(cell: Mapping[str, Any]) -> AbstractContextManager[None]:
+    place = ", ".join(f"{key}={shown(each)}" for key, each in cell.items())
+    return located(f"vary {place}") if cell else nullcontext()
 
 
-def _labels(cell: Mapping[str, Any], request: SeatingRequest) -> dict[str, Any]:
-    named = {
-        "rules": request.rules.name,
-        "player": request.usual_draw,
-        "dealer": request.dealer,
-        "bet": request.usual_bet,
-    }
-    return {
-        key: policy_label(named[key])
-        if key in named
-        else json.dumps(each, ensure_ascii=False)
-        if isinstance(each, list | tuple | Mapping)
-        else each
-        for key, each in cell.items()
-    }
+def _labels(key: str, cells: list[dict[str, Any]], requests: list[SeatingRequest]) -> list[Any]:
+    """One for each cell."""
+    values = [cell[key] for cell in cells]
+    if key == "rules":
+        return told_apart([_rules_name(load_rules(each)) for each in values], values)
+    if key in OPTIONS:
+        return told_apart([policy_label(each.usual[key]) for each in requests], values)
+    nested = list | tuple | Mapping
+    return [
+        json.dumps(each, ensure_ascii=False) if isinstance(each, nested) else each
+        for each in values
+    ]
+
+
+def _rules_name(rules: Rules) -> str:
+    """A preset's name alone is kept for that preset."""
+    borrowed = rules.name in PRESETS and differences(preset(rules.name), rules)
+    return rules_label(rules, Text("en"), brief=True) if borrowed else rules.name

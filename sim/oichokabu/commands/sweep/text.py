@@ -1,7 +1,7 @@
 """A sweep's rows as grids, tables and sentences."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -19,7 +19,7 @@ _FAIREST_SHOWN = 6
 def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
     yield from lines(*setting(sweep, text), text("edge_sign"))
     if sweep.keys:
-        yield from _grid_blocks(sweep.rows, sweep.keys, text)
+        yield from _grid_blocks(sweep, text)
     else:
         yield from _fairest_blocks(sweep.rows, text)
 
@@ -31,15 +31,11 @@ def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
     return [text.joined(words), *dealt]
 
 
-def grids(
-    rows: pd.DataFrame, keys: Sequence[str], text: Text
-) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
+def grids(sweep: Sweep, text: Text) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
     """By title, house edges and their intervals' half-widths. The last key runs across."""
+    rows, keys, width = sweep.rows, sweep.keys, sweep._across
     labels = rows[list(keys)].map(_spelled)
     down, across = (keys[:-1], keys[-1:]) if len(keys) > 1 else (keys, ())
-    # The rows are in the grid's order, so the first key changes the most slowly.
-    changes = labels[list(down)].ne(labels[list(down)].iloc[0]).any(axis=1).to_numpy()
-    width = (int(changes.argmax()) or len(rows)) if across else 1
     index = pd.Index(labels[list(down)].agg(", ".join, axis=1)[::width], name=", ".join(down))
     columns = pd.Index(labels[across[0]][:width], name=across[0]) if across else pd.Index([""])
     return {
@@ -53,10 +49,11 @@ def grids(
     }
 
 
-def _grid_blocks(rows: pd.DataFrame, keys: Sequence[str], text: Text) -> Iterator[Block]:
+def _grid_blocks(sweep: Sweep, text: Text) -> Iterator[Block]:
+    rows, keys = sweep.rows, sweep.keys
     shown, records = _edges_shown(rows), rows.to_dict("records")
     if len(keys) == 2:
-        for title, (edges, half_width) in grids(rows, keys, text).items():
+        for title, (edges, half_width) in grids(sweep, text).items():
             body = [
                 [str(name), *map(_edge, own, errors)]
                 for name, own, errors in zip(
