@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import oichokabu as ok
@@ -182,3 +183,27 @@ def test_threads_change_nothing_and_out_writes_every_file(tmp_path):
 def test_bad_input(options, message):
     with pytest.raises(ok.InputError, match=message):
         ok.risk(**options | STAND_ON_6)
+
+
+def test_a_dealt_kelly_stake_meets_the_exact_one_with_a_rare_large_payout():
+    table = {"rules": "two-card-dealer", "set": "special.arashi.pays=20", "rounds": 1, "trials": 1}
+    exact = ok.risk(**table).kelly
+    # No round leaves 39 cards, so this is dealt card by card from the same uniform decks.
+    dealt = ok.risk(reshuffle_below=39, seed=1, **table)
+    assert exact == pytest.approx(0.245, abs=0.001)
+    assert abs(dealt.kelly - exact) < Z_LIMIT * dealt.kelly_se < 0.002
+
+
+@pytest.mark.parametrize(("side", "rules"), [("player", "two-card-dealer"), ("dealer", "yakuza")])
+def test_the_kelly_stake_of_several_bets_is_best_for_the_logs_rounds(tmp_path, side, rules):
+    """The dealer risks 12 times a bet on a triple, where ev over mean square would ruin him."""
+    seats = [{"bet": "column:1,2", "stake": 3}, {"bet": "column:2"}]
+    table = {"rules": rules, "set": "special.arashi.pays=12", "seats": seats, **STAND_ON_6}
+    found = ok.risk(as_=side, rounds=1, trials=1, seed=1, **table)
+    ok.simulate(rounds=2e5, seed=5, log=tmp_path / "log.csv", **table)
+    log = pd.read_csv(tmp_path / "log.csv")
+    own = log if side == "dealer" else log[log["seat"] == "A"]
+    nets = own.groupby("round")["net"].sum().to_numpy() / (-7 if side == "dealer" else 6)
+    assert 1 + found.kelly * nets.min() > 0
+    slopes = nets / (1 + found.kelly * nets)  # of the log growth, which is flat at its peak
+    assert abs(slopes.mean()) < Z_LIMIT * slopes.std() / math.sqrt(len(slopes))

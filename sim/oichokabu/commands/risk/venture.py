@@ -9,13 +9,13 @@ import numpy as np
 
 from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.solver import Solver
+from oichokabu.commands.risk.kelly import dealt_kelly, most_staked
 from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.exact.ruin import ruin_and_goal
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import I64
 from oichokabu.montecarlo.loops.bankroll import (
@@ -29,7 +29,7 @@ from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.progress import Bars
 from oichokabu.policy.seating import SeatingRequest
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.estimate import quantile
+from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.groups import results_by
 from oichokabu.stats.totals import totals
 
@@ -62,9 +62,9 @@ class Venture:
             self._unlimited = replace(
                 self.seating, rules=changed(request.rules, {"table.limit": 0})
             )
-        own = [[bet for bet in book if dealer or bet.seat == 0] for book in self._unlimited.books]
-        # The most that a round asks of the bankroll, before it is scaled or cut.
-        self.usual_stakes = max(sum(bet.stake for bet in book) for book in own)
+        self.usual_stakes = most_staked(
+            self._unlimited, dealer=dealer
+        )  # before any is scaled or cut
         if not self.usual_stakes:
             raise InputError(
                 "bet: this bankroll is never staked. Give a rule that bets, such as best."
@@ -85,21 +85,23 @@ class Venture:
                 self.sign * self._ev, 0.0, kelly or math.nan, 0.0 if kelly else math.nan
             )
         tally = sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
-        found = totals(tally)
-        bets, ev, se = found.bets, found.ev.value, found.ev.se
-        doubt = 0.0  # the relative error of the variance
+        ev = totals(tally).ev.estimate()
         if not self._dealer and len(self.seating.players) > 1:
-            seats = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
-            bets, ev, se = (seats[name][self.seating.names[0]] for name in ("bets", "ev", "se"))
-            several = any(sum(bet.seat == 0 for bet in book) > 1 for book in self.seating.books)
-            if several or self.seating.rules.deck.carried:  # then its error comes from batches
-                doubt = math.sqrt(2 / (BATCHES - 1))
-        ev, se = float(self.sign * ev), float(se)
-        if not ev > quantile(freedom=found.ev.freedom) * se:
-            return Advantage(ev, se, math.nan, math.nan)
-        # To second order, the Kelly share is the mean return over its mean square.
-        square = se**2 * min(bets, tally.rounds) + ev**2
-        return Advantage(ev, se, min(ev / square, 1.0), math.hypot(se, doubt * ev) / square)
+            own = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
+            value, se, high = (
+                float(own[name][self.seating.names[0]]) for name in ("ev", "se", "ev_high")
+            )
+            ev = Estimate(value, se, high - value)
+        kelly = Estimate()
+        if self.sign * ev.value > ev.half_width:
+            # Another seed again, so that having shown an edge does not inflate the stake.
+            kelly = dealt_kelly(self.seating, sampler.independent, dealer=self._dealer)
+        return Advantage(
+            self.sign * ev.value,
+            ev.se,
+            kelly.value or math.nan,
+            kelly.se if kelly.value else math.nan,
+        )
 
     def job(self, terms: Terms, marks: I64, seed: int) -> Job[Histories]:
         limit = self.seating.rules.table.limit
