@@ -61,3 +61,18 @@ def full_disk(room):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+# A table whose dealer has no choice.
+CASINO = {
+    "name": "Studio table",
+    "player": {"pays": 0.95},
+    "dealer": {"must_draw_below": 6, "must_stand_from": 6},
+    "table": {"limit": 0, "third_card": "per-bettor", "vacant": "hidden"},
+    "special": {
+        "shippin": {"enabled": False},
+        "arashi": {"holder": "player"},
+        "oarashi": {"holder": "player"},
+        "dealer-triple": {"holder": "dealer", "cards": "triples", "pays": 1, "strength": 3},
+    },
+}

@@ -57,7 +57,8 @@ def test_the_exact_figures_are_current(name):
     assert set(singles["change"]) == set(map(str, small_changes(found.rules)))
     fairest = singles.iloc[0]
     assert same(
-        fairest["ev_best_column"], ok.edge(rules=name, set=fairest["change"]).ev_best_column
+        fairest["ev_best_column"],
+        ok.edge(rules=name, set=fairest["change"].split("; ")).ev_best_column,
     )
 
 

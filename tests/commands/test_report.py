@@ -10,8 +10,13 @@ import pandas as pd
 import pytest
 
 import oichokabu as ok
-from helpers import contents, full_disk
-from oichokabu.commands.report.attachments import FILES
+from helpers import CASINO, contents, full_disk
+from oichokabu.commands.report import sections
+from oichokabu.commands.report.answer import answer
+from oichokabu.commands.report.attachments import FILES, Attachments
+from oichokabu.commands.report.findings import Findings
+from oichokabu.output.document import as_text
+from oichokabu.running.options import Options
 
 NAME = "=山田家 <b>$x$</b>"
 RULES = f"""
@@ -39,6 +44,7 @@ def made(tmp_path_factory):
     (folder / "house.toml").write_text(RULES, "utf-8")
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # matplotlib warns of a missing glyph
+        warnings.filterwarnings("ignore", ".* throws away a special hand")
         return ok.report(
             rules=folder / "house.toml",
             player=below_five,
@@ -129,3 +135,21 @@ def test_a_full_disk_leaves_the_last_report_whole(made):
     assert contents(made.path.parent) == before
     assert "House edge for a blind bet" in str(failure.value.result)
     assert "The report is" not in str(failure.value.result)
+
+
+def test_what_cannot_be_chosen_is_given_no_cost():
+    found = Findings(ok.rules(CASINO), Options(seed=1), 100_000)
+    assert set(found.policy_costs["side"]) == {"player"}
+    told = as_text([*answer(found), *sections.strategy(found, Attachments())])
+    assert "leave the dealer no choice" in told
+    assert "As the dealer" not in told
+    assert not re.search(r"^ *Dealer", told + str(found.solution), re.MULTILINE)
+
+
+def test_the_list_of_cards_comes_with_what_it_earns():
+    found = Findings(ok.rules(), Options(seed=1), 100_000)
+    opening = as_text(answer(found))
+    cards = re.search(r"first in this list: ([\d, ]+)", opening)[1]
+    assert f"{ok.edge(bet=f'prefer:{cards}').house_edge:+.2%}" == "-3.38%"
+    for told in (opening, str(found.solution)):
+        assert "that order gives a house edge of -3.38%. The best column's -3.76%" in told

@@ -155,3 +155,13 @@ def test_a_chance_finer_than_the_coarse_coins_is_kept(chance):
     free = run.by("total", "player_third").query("4 <= total <= 6")
     hands, drew = free["bets"].sum(), free.dropna(subset="player_third")["bets"].sum()
     assert abs(drew / hands - chance) < Z_LIMIT * (chance * (1 - chance) / hands) ** 0.5
+
+
+@pytest.mark.parametrize(
+    ("deck", "counts", "models"),
+    [({}, False, False), ({"reshuffle_below": 15}, True, False), ({"shuffle": "cut"}, False, True)],
+)
+def test_each_kind_of_deck_gets_its_own_caveat(deck, counts, models):
+    for told in (ok.simulate(rounds=500, **deck), ok.sweep(vary="ties=[push]", rounds=1e4, **deck)):
+        assert ("nobody here counts cards" in str(told)) == counts
+        assert ("hand shuffles" in str(told)) == models

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import oichokabu as ok
-from helpers import STAND_ON_6, Z_LIMIT
+from helpers import CASINO, STAND_ON_6, Z_LIMIT
 from oichokabu.commands.sweep.grid import grid_axes
 from oichokabu.commands.sweep.rule_changes import small_changes
 from oichokabu.game.rulebook import PRESETS
@@ -162,3 +162,12 @@ def test_no_changed_rules_go_by_a_presets_bare_name():
 def test_the_options_need_only_suit_the_cells():
     found = ok.sweep(vary="table.columns=[5]", bet="column:5", **STAND_ON_6)
     assert found.rows["ev"].item() == pytest.approx(ok.edge(**STAND_ON_6).ev)
+
+
+def test_a_dealer_with_no_choice_stands_on_another_total_in_one_change():
+    rules = ok.rules(CASINO)
+    changes = {str(each): each for each in small_changes(rules)}
+    assert not {"dealer.must_draw_below=7", "dealer.must_stand_from=5"} & changes.keys()
+    on_seven = changes["dealer.must_draw_below=7; dealer.must_stand_from=7"].applied_to(rules)
+    edges = [-ok.edge(rules=each).ev_best_column for each in (rules, on_seven)]
+    assert edges == pytest.approx([0.0220, 0.0119], abs=5e-5)

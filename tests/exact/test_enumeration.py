@@ -219,3 +219,11 @@ def test_dealing_the_other_field_cards_last_changes_nothing(columns, out):
         each(game, *policies, weights, out) for each in (picked_hand_chances, hand_chances)
     )
     assert np.allclose(quick, slow, rtol=0, atol=1e-15)
+
+
+def test_a_special_hands_part_is_told_apart_from_its_rules_worth():
+    edge = ok.edge()
+    adds = edge.specials.set_index("special")["adds"]["kuppin"]
+    worth = edge.ev - ok.edge(set="special.kuppin.enabled=false").ev
+    assert (adds, worth) == pytest.approx((-0.0397, -0.0260), abs=5e-5)
+    assert "That is not what the rule is worth" in str(edge)

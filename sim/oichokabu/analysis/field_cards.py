@@ -1,6 +1,7 @@
 """What a bet on each field card is worth."""
 
 import math
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -29,3 +30,8 @@ def ranked_cards(by_field_card: pd.DataFrame) -> list[int]:
         .sort_values("ev", ascending=False, kind="stable")["field_card"]
         .tolist()
     )
+
+
+def preferring(cards: Sequence[int]) -> str:
+    """The bet rule that follows a list of field cards."""
+    return f"prefer:{','.join(map(str, cards))}"

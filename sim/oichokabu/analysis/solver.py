@@ -12,10 +12,12 @@ from oichokabu.game.rulebook import one_bet_key
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.progress import Bars
-from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_weights
+from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_rule, bet_weights
 from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
 from oichokabu.policy.seating import SeatedPlayer, Seating, SeatingRequest
 from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
+
+_ROUNDING = 1e-12
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +56,7 @@ class Solver:
         field_aware = policy.field_aware
         value = self.game_value(field_aware=field_aware)
         guarantee = self.game.guarantee(policy.space, policy.chances, field_aware=field_aware)
-        return max((value if policy.space.side == "player" else -value) - guarantee, 0.0)
+        return shortfall((value if policy.space.side == "player" else -value) - guarantee)
 
     def seat(self, request: SeatingRequest) -> Seating:
         """Work out every policy and bet rule that was left as a name."""
@@ -94,11 +96,12 @@ class Solver:
         return self._by_field[player, dealer]
 
     def picking(self, name: str, blind: BetValues) -> BetValues:
-        """What `best` or `best-or-pass` makes of those layouts."""
+        """What a bet rule, given by name, makes of those layouts."""
         return blind.weighted(self.picking_weights(name, blind))
 
     def picking_weights(self, name: str, blind: BetValues) -> Floats:
-        return bet_weights(self.best_columns(name, blind))
+        rule = bet_rule(name, self._bet_space)
+        return bet_weights(self.best_columns(name, blind) if isinstance(rule, str) else rule)
 
     def best_columns(self, name: str, blind: BetValues) -> BetRule:
         return best_columns(name, self._bet_space, blind.as_seen(self.game.rules))
@@ -133,3 +136,8 @@ def _with_gains(table: DrawPolicy, worth: ActionValues) -> DrawPolicy:
     gains = worth.gain_from_drawing
     acted_on = table.space.has_choice & (table.chances == (gains > 0))
     return replace(table, gains=np.where(acted_on, gains, 0.0))
+
+
+def shortfall(value: float) -> float:
+    """What a policy gives up, which is never below 0, and is 0 if it is only rounding."""
+    return value if value > _ROUNDING else 0.0

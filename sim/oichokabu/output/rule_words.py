@@ -77,6 +77,9 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
     side, key = path[0], path[-1]
     if key in ("must_draw_below", "must_stand_from"):
         return _limit(side, key, getattr(getattr(changed, side), key))
+    if key == "stands_on":
+        total = getattr(changed, side).must_stand_from
+        return Phrase("change_stands_on", side=Phrase(f"the_{side}"), total=total)
     if key == "may_draw_on":
         return Phrase("change_no_exemption", side=Phrase(f"the_{side}"))
     if key == "columns":

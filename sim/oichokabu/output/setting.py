@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from oichokabu.game.cards import DECK_SIZE
+from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import nearest_preset
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Text
@@ -56,7 +58,12 @@ def caveats(seating: Seating, text: Text) -> list[str]:
         each.field_aware for each in policies
     ):
         lines.append(text("response_is_blind"))
-    return [*lines, text("shuffles_assumed")] if seating.rules.deck.carried else lines
+    return [*lines, *deck_caveats(seating.rules.deck, text)]
+
+
+def deck_caveats(deck: DeckRules, text: Text) -> list[str]:
+    played_on = [text("nobody_counts")] * (deck.reshuffle_below < DECK_SIZE)
+    return played_on + [text("shuffles_assumed")] * (deck.shuffle != UNIFORM)
 
 
 def edge_kind(seating: Seating, only: int | None = None) -> str:

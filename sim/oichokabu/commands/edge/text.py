@@ -53,6 +53,7 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
             specials,
             words=2,
         )
+        yield from lines(text("specials_note"))
     cards = [
         (f"{card:.0f}", _share(share), exact_percent(ev))
         for card, share, ev in edge.by_field_card.to_numpy()

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from oichokabu.analysis.solver import shortfall
 from oichokabu.commands.proverbs.entry import (
     DEPENDS,
     FAILS,
@@ -134,7 +135,7 @@ class GokeShobu(Proverb):
             )
             for name, draws in (("always_standing", 0.0), ("never_standing", 1.0))
         }
-        return {name: Quantity(max(round(value - each, 12), 0.0)) for name, each in kept.items()}
+        return {name: Quantity(round(shortfall(value - each), 12)) for name, each in kept.items()}
 
 
 class HappaRoppo(Proverb):

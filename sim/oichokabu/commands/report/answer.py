@@ -4,11 +4,14 @@ from collections.abc import Iterator
 
 from oichokabu.analysis.field_cards import ranked_cards
 from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.solve.text import ranking_note
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph
 from oichokabu.output.numbers import exact_percent, plus_minus, share
+from oichokabu.output.setting import deck_caveats
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import EQUILIBRIUM
+from oichokabu.policy.space import Space
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
@@ -42,7 +45,10 @@ def answer(found: Findings) -> Iterator[Block]:
             plus_minus(run.house_edge, NORMAL_QUANTILE * run.se)
             for run in found.own_deck_runs.values()
         )
-        notes.append(text("answer_own_deck", blind=blind, best=best))
+        notes += [
+            text("answer_own_deck", blind=blind, best=best),
+            *deck_caveats(found.rules.deck, text),
+        ]
     if run := found.runs.get("all"):
         notes.append(text("answer_all", edge=plus_minus(run.house_edge, NORMAL_QUANTILE * run.se)))
     yield Paragraph(text.joined(notes))
@@ -58,7 +64,7 @@ def _betting(found: Findings) -> list[str]:
         return []
     values = found.solution.by_field_card.set_index("field_card")["ev"]
     winning = [card for card in ranked if values[card] > TIE]
-    words: list[object] = [Phrase("how_order", cards=ranked)]
+    words: list[object] = [Phrase("how_order", cards=ranked), *ranking_note(found.solution, text)]
     if (by_open_card := found.solution.by_dealer_card) is not None:
         best = by_open_card.groupby("dealer_first")["ev"].max()
         bad = best.index[best <= TIE].tolist()
@@ -85,7 +91,7 @@ def _drawing(found: Findings) -> list[str]:
     text, thumbs, lines = found.text, found.solution.rules_of_thumb, []
     for row in thumbs[thumbs["advised"]].to_dict("records"):
         side = row["side"]
-        if getattr(found.solution, f"{side}_values")["free"].any():
+        if Space(found.rules, side).chooses:
             lines.append(text(f"how_{side}", rule=row["rule"], cost=share(row["exploitability"])))
         else:
             lines.append(text(f"{side}_no_choice"))

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.analysis.field_cards import ranked_cards
-from oichokabu.analysis.solver import Solver
+from oichokabu.analysis.field_cards import preferring, ranked_cards
+from oichokabu.analysis.solver import Solver, shortfall
 from oichokabu.commands.edge.study import Edge, edge_study
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
 from oichokabu.commands.risk.study import Risk, risk_study
@@ -21,8 +21,8 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST, BEST_OR_PASS, BetSpace, FixedBet, bet_rule, bet_weights
-from oichokabu.policy.draw import EQUILIBRIUM, stand_on
+from oichokabu.policy.bets import BEST, BEST_OR_PASS, FixedBet
+from oichokabu.policy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.policy.seating import Seating
 from oichokabu.running.options import Options
 
@@ -107,32 +107,30 @@ class Findings:
 
     @cached_property
     def policy_costs(self) -> pd.DataFrame:
-        """What each gives up on a blind bet, against the equilibrium and a best response."""
+        """What each that the rules allow gives up, against the equilibrium and a best response."""
         solver, rows = Solver(self.uniform, SILENT), []
         player, dealer = solver.equilibrium(field_aware=False)
         value = solver.game_value(field_aware=False)
         for space in (solver.game.player, solver.game.dealer):
             for total in _COMMON_TOTALS[space.side]:
+                if not space.chooses or overruled_totals(total, space):
+                    continue
                 policy = stand_on(total, space)
                 if space.side == "player":
                     cost = value - solver.game.bet_values(policy.chances, dealer).ev
                 else:
                     cost = solver.game.bet_values(player, policy.chances).ev - value
-                figures = {"cost": max(cost, 0.0), "exploitability": solver.exploitability(policy)}
+                figures = {"cost": shortfall(cost), "exploitability": solver.exploitability(policy)}
                 rows.append({"side": space.side, "policy": policy.label, "total": total} | figures)
-        return pd.DataFrame(rows)
+        return pd.DataFrame(rows, columns=["side", "policy", "total", "cost", "exploitability"])
 
     @cached_property
     def bet_values(self) -> pd.DataFrame:
         solver, seating = Solver(self.uniform, SILENT), self.seating
         blind = solver.by_field(seating.players[0].draw, seating.dealer)
-        space = BetSpace(self.uniform)
-        ranked, rows = ",".join(map(str, ranked_cards(self.edge.by_field_card)[:3])), []
-        for name in ("column:1", f"prefer:{ranked}", BEST, BEST_OR_PASS):
-            rule = bet_rule(name, space)
-            worth = blind.weighted(
-                bet_weights(solver.best_columns(name, blind) if isinstance(rule, str) else rule)
-            )
+        ranked, rows = ranked_cards(self.edge.by_field_card), []
+        for name in ("column:1", preferring(ranked[:3]), preferring(ranked), BEST, BEST_OR_PASS):
+            worth = solver.picking(name, blind)
             share, per_round = float(worth.probability.sum()), float(worth.part.sum())
             rows.append(
                 {"bet": name, "bet_share": share, "ev": worth.ev, "ev_per_round": per_round}

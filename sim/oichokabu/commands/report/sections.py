@@ -11,9 +11,10 @@ from oichokabu.commands.proverbs import text as proverb_article
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import BANKROLL, RISK_ROUNDS, Findings
 from oichokabu.commands.simulate.run import Run
-from oichokabu.commands.solve.text import dealer_chart, field_card_ranks, player_chart
+from oichokabu.commands.solve.text import dealer_chart, field_card_ranks, player_chart, real_thumbs
 from oichokabu.commands.sweep import figures as sweep_figures
 from oichokabu.commands.sweep import text as sweep_words
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.output.document import Block, Items, Paragraph, Picture, Table, lines
 from oichokabu.output.names import special_name
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
@@ -86,11 +87,10 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
                 special_name(row["special"], text),
                 text(f"side_{row['holder']}"),
                 *_beside(row),
-                exact_percent(row["adds"], 3),
             ]
             for row in specials.to_dict("records")
         ]
-        heads = text.heads("special", "holder", "exact", "simulated", "adds")
+        heads = text.heads("special", "holder", "exact", "simulated")
         yield Table(
             text("table_special_chances"), heads, rows, 2, file=files.table("specials", specials)
         )
@@ -113,18 +113,19 @@ def strategy(found: Findings, files: Attachments) -> Iterator[Block]:
         )
         if isinstance(blocks[0], Table):
             yield files.figure(f"chart_{side}", text(f"{side}_chart"), solution._drawings()[side])
-    thumbs = solution.rules_of_thumb
+    thumbs = real_thumbs(solution)
     rows = [
         [text(f"side_{row['side']}"), row["rule"], _cost(row["cost"]), _cost(row["exploitability"])]
         for row in thumbs.to_dict("records")
     ]
     heads = text.heads("side", "rule", "cost", "exploitability")
-    yield Table(text("table_thumbs"), heads, rows, 2, file=files.table("rules_of_thumb", thumbs))
+    file = files.table("rules_of_thumb", thumbs)
+    if rows:
+        yield Table(text("table_thumbs"), heads, rows, 2, file=file)
 
 
 def policies(found: Findings, files: Attachments) -> Iterator[Block]:
     text, costs, bets = found.text, found.policy_costs, found.bet_values
-    yield Paragraph(text("policies_intro"))
     rows = [
         [
             text(f"side_{row['side']}"),
@@ -135,7 +136,10 @@ def policies(found: Findings, files: Attachments) -> Iterator[Block]:
         for row in costs.to_dict("records")
     ]
     heads = text.heads("side", "rule", "cost", "exploitability")
-    yield Table(text("table_policies"), heads, rows, 2, file=files.table("policies", costs))
+    file = files.table("policies", costs)
+    if rows:
+        yield Paragraph(text("policies_intro"))
+        yield Table(text("table_policies"), heads, rows, 2, file=file)
     rows = [
         [
             _bet_name(row["bet"], text),
@@ -285,4 +289,5 @@ def _cost(value: float) -> str:
 
 def _bet_name(bet: str, text: Text) -> str:
     kind, _, cards = bet.partition(":")
-    return text(f"bet_{kind}", cards=cards.split(","))
+    whole_list = len(cards.split(",")) == len(CARD_VALUES)
+    return text("bet_ranking" if whole_list else f"bet_{kind}", cards=cards.split(","))

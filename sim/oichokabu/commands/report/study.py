@@ -11,7 +11,7 @@ from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.method import command, method
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import keeping, located
+from oichokabu.inputs.errors import keeping, located, quietly
 from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
@@ -75,7 +75,8 @@ def report_study(options: Options, rounds: float | str) -> Report:
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     sampler = Sampler.of(options)
     found = Findings(request.rules, replace(options, seed=sampler.seed), wanted)
-    opening, body, files = compose(found)
+    with quietly():  # every study reads the same options again
+        opening, body, files = compose(found)
 
     folder, contents = user_path(options.out), rendered(files.tables, files.figures, sampler.bars)
     title = text("report_title", name=found.rules.name)

@@ -44,6 +44,10 @@ class Advantage(NamedTuple):
     kelly: float
     kelly_se: float
 
+    @classmethod
+    def of(cls, ev: float, se: float, kelly: Estimate) -> "Advantage":
+        return cls(ev, se, *(kelly if kelly.value else Estimate())[:2])
+
 
 class Venture:
     """The bankroll is the dealer's, or the first seat's."""
@@ -80,10 +84,8 @@ class Venture:
 
     def advantage(self, sampler: Sampler) -> Advantage:
         if self.known:
-            kelly = kelly_fraction(self.sign * self._payoffs / HUNDREDTHS, self._chances)
-            return Advantage(
-                self.sign * self._ev, 0.0, kelly or math.nan, 0.0 if kelly else math.nan
-            )
+            exact = kelly_fraction(self.sign * self._payoffs / HUNDREDTHS, self._chances)
+            return Advantage.of(self.sign * self._ev, 0.0, Estimate(exact, 0.0))
         tally = sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
         ev = totals(tally).ev.estimate()
         if not self._dealer and len(self.seating.players) > 1:
@@ -96,12 +98,7 @@ class Venture:
         if self.sign * ev.value > ev.half_width:
             # Another seed again, so that having shown an edge does not inflate the stake.
             kelly = dealt_kelly(self.seating, sampler.independent, dealer=self._dealer)
-        return Advantage(
-            self.sign * ev.value,
-            ev.se,
-            kelly.value or math.nan,
-            kelly.se if kelly.value else math.nan,
-        )
+        return Advantage.of(self.sign * ev.value, ev.se, kelly)
 
     def job(self, terms: Terms, marks: I64, seed: int) -> Job[Histories]:
         limit = self.seating.rules.table.limit

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.analysis.choices import chart_rows, choice_values
-from oichokabu.analysis.field_cards import by_field_card, keyed_by_card
-from oichokabu.analysis.solver import Solver
+from oichokabu.analysis.field_cards import by_field_card, keyed_by_card, preferring, ranked_cards
+from oichokabu.analysis.solver import Solver, shortfall
 from oichokabu.commands.solve.thumbs import thumb_table
 from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import BetValues
@@ -71,6 +71,7 @@ class Solution(Plotted):
     by_layout: pd.DataFrame
     player_values: pd.DataFrame
     dealer_values: pd.DataFrame
+    _ev_of_ranking: float  # of backing the card that comes first in `by_field_card`'s order
     _thumbs: pd.DataFrame
     _policies: dict[str, tuple[Space, Chances]]
 
@@ -132,8 +133,9 @@ def solve_study(options: Options, *, field_aware: bool) -> Solution:
         ev=blind.ev,
         ev_best_column=solver.picking(BEST, blind).ev,
         ev_per_round_best_or_pass=float(solver.picking(BEST_OR_PASS, blind).part.sum()),
-        exploitability=max(exploitability, 0.0),
-        by_field_card=by_field_card(blind),
+        exploitability=shortfall(exploitability),
+        by_field_card=(cards := by_field_card(blind)),
+        _ev_of_ranking=solver.picking(preferring(ranked_cards(cards)), blind).ev,
         by_dealer_card=_by_dealer_card(blind)
         if request.rules.dealer.first_card == "open"
         else None,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from oichokabu.analysis.field_cards import ranked_cards
 from oichokabu.commands.solve.grids import choice_mark, dealer_thresholds, special_note
 from oichokabu.commands.solve.study import Solution
 from oichokabu.commands.solve.thumbs import CLOSE
@@ -18,12 +19,15 @@ def tell(solution: Solution, text: Text) -> Iterator[Block]:
     yield from edge_lines(solution.ev, solution.ev_best_column, text)
     yield from lines(text("solved_within", exploitability=f"{solution.exploitability:.1g}"))
     yield from field_card_ranks(solution, text)
+    yield from lines(*ranking_note(solution, text))
     yield from player_chart(solution.player_values, text)
     yield from dealer_chart(solution.dealer_values, text)
+    if real_thumbs(solution).empty:
+        return
     yield from lines("", text("thumb_title", close=f"{CLOSE:.1%}"))
     if solution.field_aware:
         yield from lines(text("thumb_blind"))
-    for side, rule, cost, exploitability, advised in solution.rules_of_thumb.to_numpy():
+    for side, rule, cost, exploitability, advised in real_thumbs(solution).to_numpy():
         yield from lines(
             f"{'>' if advised else ' '} {text(f'side_{side}')}: {rule}",
             strong=advised,
@@ -40,14 +44,22 @@ def setting(solution: Solution, text: Text, *, brief: bool = False) -> list[str]
     ]
 
 
+def real_thumbs(solution: Solution) -> pd.DataFrame:
+    """Those of the sides that have a choice."""
+    sides = [side for side, (space, _) in solution._policies.items() if space.chooses]
+    return solution.rules_of_thumb[solution.rules_of_thumb["side"].isin(sides)]
+
+
 def _grid(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:
     rows = [[str(name), *row] for name, row in zip(grid.index, grid.to_numpy(), strict=True)]
     yield Table(title, [corner, *map(str, grid.columns)], rows, grid=True)
 
 
 def field_card_ranks(solution: Solution, text: Text) -> Iterator[Table]:
-    ranked = solution.by_field_card.sort_values("ev", ascending=False, kind="stable")
-    grid = ranked.set_index("field_card")["ev"].map(exact_percent).to_frame(text("head_gain"))
+    ranked = solution.by_field_card.set_index("field_card").loc[
+        ranked_cards(solution.by_field_card)
+    ]
+    grid = ranked["ev"].map(exact_percent).to_frame(text("head_gain"))
     yield from _grid(text("table_ranked"), text("head_field_card"), grid)
     if solution.by_dealer_card is not None:
         gains = solution.by_dealer_card.pivot(
@@ -55,6 +67,14 @@ def field_card_ranks(solution: Solution, text: Text) -> Iterator[Table]:
         )
         marks = gains.loc[grid.index].map(lambda gain: f"{100 * gain:+z.1f}")
         yield from _grid(text("table_ranked_open"), text("head_field_card"), marks)
+
+
+def ranking_note(solution: Solution, text: Text) -> list[str]:
+    """A list of cards cannot weigh the rest of the table, so it earns less than the headline."""
+    if solution.rules.table.columns == 1:
+        return []
+    own, best = (exact_percent(-ev, 2) for ev in (solution._ev_of_ranking, solution.ev_best_column))
+    return [text("ranking_as_good" if own == best else "ranking_earns", edge=own, best=best)]
 
 
 def player_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pandas as pd
 
-from oichokabu.analysis.solver import Solver
+from oichokabu.analysis.solver import Solver, shortfall
 from oichokabu.exact.thumb import rules_of_thumb
 from oichokabu.output.text import Phrase
 
@@ -28,8 +28,8 @@ def thumb_table(solver: Solver) -> pd.DataFrame:
             {
                 "side": space.side,
                 "rule": _words(each.kind, each.thresholds),
-                "cost": max(fair - each.value, 0.0),
-                "exploitability": max(fair - each.guarantee, 0.0),
+                "cost": shortfall(fair - each.value),
+                "exploitability": shortfall(fair - each.guarantee),
                 "advised": each is advised,
             }
             for each in ladder

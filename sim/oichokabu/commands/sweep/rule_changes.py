@@ -1,6 +1,5 @@
 """Small changes to a rule set, and which of them make it fairest."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
@@ -9,43 +8,71 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from oichokabu.game.hands import forced_draw
 from oichokabu.game.round import TIE
-from oichokabu.game.rulebook import changed
+from oichokabu.game.rulebook import as_texts, changed
 from oichokabu.game.rules import TIES, Rules
+from oichokabu.game.views import VIEWS
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
 from oichokabu.output.rule_words import change_words, order_matters
 from oichokabu.output.text import Phrase
+from oichokabu.policy.space import PAIRS
 
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6
 
+_LIMIT_KEYS = ("stands_on", "must_draw_below", "must_stand_from", "may_draw_on")
+
 
 class Change(NamedTuple):
+    """The key `stands_on` moves both limits of a side that has no choice, which is one change."""
+
     path: tuple[str, ...]
     value: object
 
+    @property
+    def paths(self) -> list[tuple[str, ...]]:
+        both: list[tuple[str, ...]] = [
+            (self.path[0], "must_draw_below"),
+            (self.path[0], "must_stand_from"),
+        ]
+        return both if self.path[1:] == ("stands_on",) else [self.path]
+
     def applied_to(self, rules: Rules) -> Rules:
-        nested = reduce(lambda inner, part: {part: inner}, reversed(self.path[1:]), self.value)
-        return changed(rules, {self.path[0]: nested})
+        for section, *inner in self.paths:
+            nested = reduce(lambda value, part: {part: value}, reversed(inner), self.value)
+            rules = changed(rules, {section: nested})
+        return rules
 
     def __str__(self) -> str:
         """As `--set` takes it."""
-        value = self.value if isinstance(self.value, str) else json.dumps(self.value)
-        return f"{'.'.join(self.path)}={value}"
+        return "; ".join(as_texts({".".join(path): self.value for path in self.paths}))
 
 
 def small_changes(rules: Rules) -> Iterator[Change]:
-    """One step, within its range, from each rule that can move the edge of one bet."""
+    """One step, within its range, from each rule that can move the edge of one bet.
+
+    A limit that another overrides, so that the same hands draw as before, is no step.
+    """
+    limits_met = [_forced_draws(rules)]
     for change in _steps(rules):
         with suppress(InputError):
-            change.applied_to(rules)
-            yield change
+            forced = _forced_draws(change.applied_to(rules))
+            if change.path[-1] not in _LIMIT_KEYS or forced not in limits_met:
+                limits_met.append(forced)
+                yield change
+
+
+def _forced_draws(rules: Rules) -> list[bool | None]:
+    return [forced_draw(rules, side, pair) for side in VIEWS for pair in PAIRS]
 
 
 def _steps(rules: Rules) -> Iterator[Change]:
     yield from (Change(("ties",), each) for each in TIES if each != rules.ties)
     for side, limits in (("player", rules.player), ("dealer", rules.dealer)):
+        if 0 < (stands_on := limits.must_stand_from) <= limits.must_draw_below:
+            yield from (Change((side, "stands_on"), stands_on + step) for step in (-1, 1))
         for key, none, usual in (("must_draw_below", 0, 4), ("must_stand_from", 10, 7)):
             now = getattr(limits, key)
             totals = [usual] if now == none else [now - 1, now + 1, none]
@@ -121,4 +148,4 @@ def changes_table(
 def _compatible(first: Change, second: Change) -> bool:
     """Neither the same key, nor two about a special hand that one of them takes away."""
     same_hand = first.path[:2] == second.path[:2] and "enabled" in (first.path[-1], second.path[-1])
-    return first.path != second.path and not same_hand
+    return not {*first.paths} & {*second.paths} and not same_hand

@@ -14,7 +14,7 @@ from oichokabu.commands.sweep.edges import both_edges
 from oichokabu.commands.sweep.grid import OPTIONS, Vary, grid_axes
 from oichokabu.commands.sweep.rule_changes import changes_table
 from oichokabu.game.rulebook import PRESETS, UNIFORM_DECK, changed, differences, load_rules, preset
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.inputs.errors import InputError, located, quietly, shown
 from oichokabu.inputs.typed import count
 from oichokabu.output.labels import told_apart
@@ -45,6 +45,7 @@ class Sweep(Plotted):
     seed: int | None
     _rows: pd.DataFrame
     _across: int  # the values of the last key
+    _decks: list[DeckRules]  # of the cells
     _rules: Rules | None  # None if they are varied
     _others: dict[str, str]  # the other options that are not
 
@@ -102,6 +103,7 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
         seed=sampler.seed if dealt else None,
         _rows=rows,
         _across=len(list(axes.values())[-1]) if len(axes) > 1 else 1,
+        _decks=[] if fairest else list(dict.fromkeys(each.rules.deck for each in requests)),
         _rules=rules,
         _others=held,
         _lang=options.text.lang,
@@ -141,7 +143,7 @@ def _labels(key: str, cells: list[dict[str, Any]], requests: list[SeatingRequest
         return told_apart([_rules_name(load_rules(each)) for each in values], values)
     if key in OPTIONS:
         return told_apart([policy_label(each.usual[key]) for each in requests], values)
-    nested = list | tuple | Mapping
+    nested = (list, tuple, Mapping)
     return [
         json.dumps(each, ensure_ascii=False) if isinstance(each, nested) else each
         for each in values

@@ -10,6 +10,7 @@ from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.setting import deck_caveats
 from oichokabu.output.text import Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
@@ -28,7 +29,8 @@ def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
     held = sweep._held(text, brief)
     words = [text(f"held_{name}", value=each) for name, each in held.items() if name != "bet"]
     dealt = [text("sweep_dealt", rounds=sweep.rounds, seed=sweep.seed)] if sweep.rounds else []
-    return [text.joined(words), *dealt]
+    caveats = (line for deck in sweep._decks for line in deck_caveats(deck, text))
+    return [text.joined(words), *dealt, *dict.fromkeys(caveats)]
 
 
 def grids(sweep: Sweep, text: Text) -> dict[str, tuple[pd.DataFrame, pd.DataFrame]]:
