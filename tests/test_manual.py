@@ -58,6 +58,7 @@ def test_the_headline_edges_are_current(page):
     edge, words = ok.edge(), page.read_text("utf-8").replace("−", "-")
     assert f"{-edge.ev_blind:+.1%}" in words
     assert f"{-edge.ev_best_column:+.1%}" in words
+    assert f"{-ok.solve()._ev_of_ranking:+.1%}" in words
 
 
 def test_every_public_name_exists_and_is_in_the_manual():

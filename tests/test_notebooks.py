@@ -27,6 +27,7 @@ def test_it_keeps_to_the_public_api_and_has_its_outputs(path):
     assert not re.search(r"oichokabu\.|\._", code)
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
     assert_plots_show(cells)
+    assert "\\u001b" not in path.read_text("utf-8")
 
 
 @pytest.mark.slow

@@ -131,16 +131,19 @@ def test_bad_input_gets_one_message_and_status_2(write, arguments, message):
         ("edge --rules plain --bet best-or-pass", "+1.9074%"),
         ("solve --rules yakuza", "+13.5874%"),
         ("solve --rules two-card-dealer", "-22.2198%"),
-        ("solve --set player.must_stand_from=0 --set player.may_draw_on=[] --rules plain", "%"),
+        (
+            "solve --set player.must_stand_from=0 --set player.may_draw_on=[] --rules plain",
+            "+24.8630%",
+        ),
         ("compare --player goke --player stand-on:6 --dealer goke --rounds 1e4", "+0.8523%"),
         ("advise --hand 4,2", "-12.98%"),
         ("advise --hand 8,8 --seen 8 --seen 8", "100%"),
         ("compare --bet column:1 --bet best-or-pass --rounds 1e4", "±"),
         ("edge --glimpse --set table.columns=1", "+4.0627%"),
         ("simulate --shuffle hindu:2 --rounds 1e5", "クッピン"),
-        ("simulate --reshuffle-below 15 --rounds 3", "%"),
+        ("simulate --reshuffle-below 15 --rounds 3 --seed 3 --player goke --dealer goke", "+33%"),
         ("shuffles --rounds 6400 --passes 1 --bet column:2", "+2.0151%"),
-        ("advise --field 1,4,7,7 --taken 1", "%"),
+        ("advise --field 1,4,7,7 --taken 1", "+5.42%"),
     ],
 )
 def test_commands_print_in_both_languages(command, figure, lang):

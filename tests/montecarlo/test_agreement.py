@@ -33,7 +33,6 @@ def check_agreement(table, seed):
         readable = [tuple(vars(each).values()) for each in played.showdowns]
         bets, dealer_cards = kernel_round(worker, lane)
         assert (bets, dealer_cards) == (readable, played.dealer_cards)
-        assert sum(bet[-1] for bet in bets) + played.dealer_net == 0
         rounds.append((-played.dealer_net, sum(each.bet.stake for each in played.showdowns)))
 
     cells = runner.cells

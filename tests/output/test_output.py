@@ -7,6 +7,7 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pandas as pd
 import pytest
+from IPython.core.formatters import DisplayFormatter
 
 import oichokabu as ok
 from helpers import WORKED_ROUNDS, contents
@@ -148,3 +149,8 @@ def test_a_result_is_saved_in_any_language_as_if_made_in_it(tmp_path, study, opt
     if hasattr(english, "plot"):
         texts = english.plot(lang="ja").figure.findobj(mpl.text.Text)
         assert not [each for each in texts if re.search(r"\b(the|to|of) ", each.get_text())]
+
+
+def test_a_notebook_tells_a_round_in_words():
+    dealt = ok.deal(**GOKE)
+    assert DisplayFormatter().format(dealt)[0]["text/plain"] == dealt.story

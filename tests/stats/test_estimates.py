@@ -9,6 +9,7 @@ from scipy import stats
 
 import oichokabu as ok
 from helpers import Z_LIMIT, seating
+from oichokabu.game.hands import HandValue, payoff
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.stats.groups import KEYS, results_by
@@ -38,12 +39,21 @@ def run_and_log(tmp_path_factory):
     return run, pd.read_csv(path)
 
 
-def test_the_log_holds_every_round_and_each_sums_to_zero(run_and_log):
+def test_the_log_holds_every_round_and_the_nets_that_its_hands_earn(run_and_log):
     run, log = run_and_log
-    rounds = log.groupby("round").agg({"net": "sum", "dealer_net": "first", "stake": "sum"})
-    assert rounds.index.tolist() == list(range(1, run.rounds + 1))
-    assert np.allclose(rounds["net"] + rounds["dealer_net"], 0)
-    assert set(rounds["stake"]) == {14, 30}
+
+    def value(total, special):
+        return HandValue(total, None if special == "plain" else special)
+
+    hands = log[["final_total", "special", "dealer_final_total", "dealer_special"]].to_numpy()
+    earned = log["stake"] * [
+        payoff(run.rules, value(*each[:2]), value(*each[2:])) / 100 for each in hands
+    ]
+    assert np.allclose(log["net"], earned)
+    assert np.allclose(log["dealer_net"], -earned.groupby(log["round"]).transform("sum"))
+    stakes = log.groupby("round")["stake"].sum()
+    assert stakes.index.tolist() == list(range(1, run.rounds + 1))
+    assert set(stakes) == {14, 30}
 
 
 def test_the_logs_cards_make_its_totals(run_and_log):

@@ -16,8 +16,9 @@ class Story(ABC):
     def __str__(self) -> str:
         return self.story
 
-    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
-        printer.text(self.story)
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        # A dataclass's own `__repr__` would come before an inherited `_repr_pretty_`.
+        return {"text/plain": self.story}
 
     def _print(self) -> None:
         if self.story:

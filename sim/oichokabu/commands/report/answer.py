@@ -64,7 +64,7 @@ def _betting(found: Findings) -> list[str]:
         return []
     values = found.solution.by_field_card.set_index("field_card")["ev"]
     winning = [card for card in ranked if values[card] > TIE]
-    words: list[object] = [Phrase("how_order", cards=ranked), *ranking_note(found.solution, text)]
+    words: list[object] = [Phrase("how_order", cards=ranked)]
     if (by_open_card := found.solution.by_dealer_card) is not None:
         best = by_open_card.groupby("dealer_first")["ev"].max()
         bad = best.index[best <= TIE].tolist()
@@ -84,7 +84,7 @@ def _betting(found: Findings) -> list[str]:
             if winning
             else Phrase("how_none_win")
         )
-    return [text.joined(words)]
+    return [text.joined([*words, *ranking_note(found.solution, text)])]
 
 
 def _drawing(found: Findings) -> list[str]:
