@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import oichokabu as ok
 from oichokabu.game.rulebook import PRESETS
-from oichokabu.policy.bets import BetSpace, PickedBet, bet_rule
+from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.bets import NO_BET, RELUCTANT, PickedBet, bet_rule
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.seating import SeatedPlayer, Seating
 from oichokabu.policy.space import DrawPolicy, Space
@@ -39,7 +40,7 @@ def special_hands(draw, names):
         "cards": hands,
         "ordered": draw(st.booleans()),
         "pays": draw(pays),
-        "strength": draw(st.integers(0, 3)),
+        "strength": draw(st.integers(-1, 3)),
         "enabled": draw(either(True, True, True, False)),
         "voids": draw(st.lists(st.sampled_from(names), max_size=2)),
     }
@@ -53,6 +54,12 @@ def rule_sets(draw, most_columns=5):
         "player.must_stand_from": draw(either(7, 10, 9, 3, 0)),
         "player.may_draw_on": draw(pairs),
         "player.pays": draw(pays),
+        "player.second_card": draw(either("hidden", "hidden", "open")),
+        "special_ties": draw(either("total", "push", "dealer")),
+        "table.shared_columns": draw(st.booleans()),
+        "table.min_stake": draw(either(0, 0, 2)),
+        "table.max_stake": draw(either(0, 6)),
+        "table.field": [],
         "dealer.must_draw_below": draw(either(0, 3, 5, 10)),
         "dealer.must_stand_from": draw(either(10, 8, 4, 0)),
         "dealer.may_draw_on": draw(pairs),
@@ -64,9 +71,16 @@ def rule_sets(draw, most_columns=5):
         "table.burn": draw(either("none", "open", "private")),
         "table.burn_count": draw(either(0, 1, 3, 12)),
         "table.third_card": draw(either("per-column", "per-bettor")),
-        "table.vacant": draw(either("played", "hidden", "open")),
+        "table.vacant": draw(either("played", "hidden", "open", "none")),
         "deck.draw_from": draw(either("top", 2, 3, "fourth", "bottom")),
     }
+    if draw(either(False, False, False, True)):
+        size = changes["table.columns"]
+        changes["table.field"] = (
+            draw(generators).permutation(np.repeat([1, 4, 5, 9], 4))[:size].tolist()
+        )
+    if changes["player.second_card"] == "open" and not changes["table.field"]:
+        changes["table.columns"] = min(changes["table.columns"], 3)  # or a table has 10⁸ cells
     names = ["one", "two", "three"][: draw(st.integers(0, 3))]
     changes |= {f"special.{name}": draw(special_hands(names)) for name in names}
     return ok.rules(draw(st.sampled_from(PRESETS)), set=changes)
@@ -92,8 +106,11 @@ def draw_tables(draw, space):
 def bet_rules(draw, space):
     kind = draw(either("column", "all", "prefer", "table"))
     if kind == "table":
-        picks = draw(generators).integers(0, space.columns + 1, space.cards.shape[1], np.uint8)
-        return PickedBet("generated", space, picks)
+        rows, columns = draw(either(1, len(space.is_taken))), range(1, space.columns + 1)
+        choices = np.array([NO_BET, *columns, *columns, RELUCTANT + space.columns], np.uint8)
+        return PickedBet(
+            "generated", space, draw(generators).choice(choices, (rows, space.cards.shape[1]))
+        )
     numbers = cards if kind == "prefer" else st.integers(1, space.columns)
     listed = ",".join(map(str, draw(st.lists(numbers, min_size=1, max_size=3, unique=True))))
     return bet_rule("all" if kind == "all" else f"{kind}:{listed}", space)
@@ -102,7 +119,7 @@ def bet_rules(draw, space):
 @st.composite
 def seatings(draw):
     rules = draw(rule_sets())
-    draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
+    draw_space, bet_space = Space(rules, "player"), BetSpace(rules, company=True)
     players = tuple(
         SeatedPlayer(
             f"seat {number}",

@@ -14,7 +14,7 @@ def everything_drawn(runner):
     worker = runner.worker()
     rows = len(worker.rows.given.coins.keys)
     worker.chance = worker.chance._replace(
-        decks=uniform_decks(range(40)),
+        decks=uniform_decks(range(40), worker.plan.positions.fixed_field.tolist()),
         mixed=np.arange(rows),
         coin_streams=aligned(np.uint64, rows, STATE_WORDS),
     )
@@ -44,3 +44,10 @@ def kernel_round(worker, lane):
                 )
             )
     return bets, dealer
+
+
+def deck_of(worker, lane):
+    """Less a fixed field."""
+    return (
+        worker.rows.given.cards[: 40 - len(worker.plan.positions.fixed_field), lane] + 1
+    ).tolist()

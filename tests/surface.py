@@ -69,7 +69,11 @@ CASES = {
 # Each is saved at the first number of rounds, and goes on to the second.
 CHECKPOINTS = {
     "seats": ({"seats": "seats.toml", "rules": "hanafuda"}, 10_000, 50_000),
-    "yakuza_seats": ({"seats": [{"bet": "best"}] * 2, "rules": "yakuza"}, 10_000, 50_000),
+    "yakuza_seats": (
+        {"seats": [{"bet": "best"}] * 2, "rules": "yakuza", "set": "table.shared_columns=true"},
+        10_000,
+        50_000,
+    ),
     "carried": (PLAY | CARRIED | {"rules": "plain", "bet": "column:1,2"}, 819_200, 1_000_000),
 }
 

@@ -35,7 +35,7 @@ def test_a_table_of_seats_prints_names_as_they_are(write, rounds, lang):
     result = invoke(
         "simulate", "--rounds", rounds, "--seats", "seats.toml", "--lang", lang, *GOKE_FLAGS
     )
-    assert result.stdout.count("[/red]:smile:") == 2
+    assert result.stdout.count("[/red]:smile:") == 3
     assert "nan" not in result.stdout
 
 

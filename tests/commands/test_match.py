@@ -19,7 +19,7 @@ from oichokabu.game.match import REASONS, players_round
 from oichokabu.game.rulebook import changed
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.loops.match import MatchSetup
-from oichokabu.policy.bets import BetSpace
+from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.seating import SeatedPlayer, Seating
 from oichokabu.policy.space import Space
 
@@ -28,7 +28,10 @@ from oichokabu.policy.space import Space
 def match_tables(draw):
     keys = {
         "match.rounds": 8,
-        "match.first_dealer": draw(either("lowest", "nearest-nine", "lowest-month")),
+        "match.first_dealer": draw(either("lowest", "highest", "nearest-nine", "lowest-month")),
+        "match.chips": draw(either(0, 3, 12)),
+        "match.ends_on_broke": draw(either(False, False, True)),
+        "match.pass_on_sweep": draw(st.booleans()),
         "match.pass_on_loss": draw(either(1, 0, 0.5)),
         "match.pass_on_gain": draw(either(1, 0, 1.25)),
         "match.pass_below_total": draw(either(6, 0, 3)),
@@ -37,7 +40,10 @@ def match_tables(draw):
         "deck.reshuffle_below": draw(either(40, 40, 0)),
     }
     rules = changed(draw(rule_sets(most_columns=3)), keys)
-    spaces, seats = (BetSpace(rules), Space(rules, "player")), draw(either(3, 2, 4, 8))
+    spaces, seats = (
+        (BetSpace(rules, company=True), Space(rules, "player")),
+        draw(either(3, 2, 4, 8)),
+    )
     players = [
         SeatedPlayer(
             "", draw(either(1, 5, 10)), draw(bet_rules(spaces[0])), draw(draw_tables(spaces[1]))
@@ -50,6 +56,7 @@ def match_tables(draw):
                 rules,
                 tuple(players[seat] for seat in players_round(dealer, seats)),
                 draw(draw_tables(Space(rules, "dealer"))),
+                short_of_chips=bool(rules.match.chips),
             )
             for dealer in range(seats)
         ]
@@ -82,7 +89,7 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
     assert np.allclose(tally.wins[0].sum(axis=0), wins)
     expected = [[reasons[seat, reason] for reason in REASONS] for seat in range(seats)]
     assert tally.terms[..., 0].sum(axis=0).tolist() == expected
-    assert tally.terms[..., 1].sum() == 8 * matches
+    assert tally.terms[..., 1].sum() == tally.rounds[0] == reasons.total()
 
 
 def test_a_match_keeps_its_deck():

@@ -83,7 +83,7 @@ def test_under_other_rules_a_solution_plays_as_its_chart(tmp_path):
     assert "equilibrium of kabufuda with ties=dealer" in str(played)
     with pytest.raises(ok.InputError, match="looks at dealer_first"):
         ok.edge(player=ok.solve(rules="yakuza"))
-    with pytest.raises(ok.InputError, match="a Solution will not do"):
+    with pytest.raises(ok.InputError, match="type Solution will not do"):
         ok.edge(bet=other)
 
 

@@ -20,7 +20,7 @@ from oichokabu.game.cards import DECK
 from oichokabu.game.round import CERTAIN, Coins, play_round
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
-from oichokabu.policy.bets import BetSpace
+from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.seating import SeatedPlayer, Seating
 
 TO_1E9 = {"abs": 1e-9, "rel": 0}
@@ -207,7 +207,7 @@ def test_dealing_the_other_field_cards_last_changes_nothing(columns, out):
         OneBetGame(ok.rules("yakuza", set={"table.columns": columns})),
         np.random.default_rng(1),
     )
-    policies = rng.random((1, 10, 10, 10)), rng.random((1, 10, 11, 10, 10))
+    policies = rng.random((1, 10, 10, 10)), rng.random((1, 1, 10, 11, 10, 10))
     quick, slow = (
         values_by_field(game, *policies, out),
         game.bet_values(*policies, by_field=True, out=out),

@@ -22,9 +22,10 @@ def told(decks, limit=30, **match):
     table = seating("kabufuda", changes, seats=[{"stake": 20}] * 2, dealer="stand-on:0")
     upcoming = iter(decks)
 
-    def next_round(_dealer):
+    def next_round(_dealer, chips):
         deck = (*next(upcoming), *DECK)
-        return play_round(table.rules, table.players, table.dealer, deck, Coins(lambda *_: 0, 0))
+        coins = Coins(lambda *_: 0, 0)
+        return play_round(table.rules, table.players, table.dealer, deck, coins, chips)
 
     return list(play_match(table.rules, 3, 2, next_round))
 
@@ -50,6 +51,10 @@ def told(decks, limit=30, **match):
             "222",
             "- - end",
         ),
+        ({"pass_on_sweep": True}, [DEALER_WINS, PUSH, DEALER_LOSES, PUSH], "2220", "- - sweep end"),
+        ({"chips": 30}, [DEALER_LOSES, PUSH], "20", "broke end"),
+        ({"chips": 30, "ends_on_broke": True}, [DEALER_LOSES, PUSH], "2", "broke"),
+        ({"chips": 10}, [DEALER_WINS, PUSH], "2", "end"),
     ],
 )
 def test_each_way_that_the_deal_passes(match, decks, dealers, reasons):
@@ -63,10 +68,18 @@ def test_the_limit_is_shared_from_the_seat_after_the_dealer():
     assert [each.scores for each in rounds] == [(2000, 1000, -3000), (5000, -1000, -4000)]
 
 
+def test_a_seat_stakes_no_more_than_its_chips_and_debts_count_in_full():
+    rounds = told([DEALER_WINS, KUPPIN, DEALER_WINS], chips=25)
+    stakes = [[each.bet.stake for each in one.played.showdowns] for one in rounds]
+    assert stakes == [[20, 10], [5, 15]]
+    assert told([DEALER_LOSES], chips=20)[0].scores == (2000, 1000, -3000)
+
+
 @pytest.mark.parametrize(
     ("rule", "cards", "winner", "turns"),
     [
         ("lowest", [(2, 0), (10, 0), (2, 1), (5, 0), (4, 0)], 2, 2),
+        ("highest", [(10, 0), (8, 0), (10, 1), (1, 0), (2, 0)], 2, 2),
         ("nearest-nine", [(10, 0), (8, 0), (1, 0)], 1, 1),
         ("lowest-month", [(2, 1), (2, 0), (3, 0)], 1, 1),
         ("lowest-month", [(2, 2), (2, 3), (3, 0), (9, 0), (8, 3)], 1, 2),

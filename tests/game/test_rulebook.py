@@ -23,7 +23,7 @@ limit = 50
 pays = 2.5
 """
 
-# In the order plain, kabufuda, hanafuda, two-card-dealer, yakuza.
+# In the order plain, kabufuda, hanafuda, two-card-dealer, yakuza. kyo-kabu is as plain.
 PRESET_VALUES = {
     "ties": ["push"] * 4 + ["dealer"],
     "player.must_draw_below": [4] * 5,
@@ -42,6 +42,7 @@ PRESET_VALUES = {
     "table.burn_count": [0] * 5,
     "table.third_card": ["per-column", "per-column", "per-bettor", "per-column", "per-column"],
     "table.vacant": ["hidden", "played", "hidden", "hidden", "open"],
+    "table.shared_columns": [True] * 4 + [False],
     "deck.draw_from": ["top"] * 5,
     "deck.shuffle": ["uniform"] * 5,
     "deck.packet": [6] * 5,
@@ -61,7 +62,7 @@ def test_preset_values(key):
     values = [ok.rules(name) for name in PRESETS]
     for part in key.split("."):
         values = [getattr(each, part) for each in values]
-    assert values == PRESET_VALUES[key]
+    assert values == [*PRESET_VALUES[key], PRESET_VALUES[key][0]]
 
 
 def test_a_file_lists_what_differs_from_its_base(write):
@@ -111,6 +112,23 @@ def test_set_takes_toml_or_a_bare_word():
     assert (rules.deck.shuffle, rules.deck.draw_from) == ("hindu:4,cut", "fourth")
 
 
+def test_japanese_words_give_the_same_rules(write):
+    text = 'name = "x"\nties = "{}"\n[special."{}"]\nholder = "{}"\n[player]\nsecond_card = "{}"'
+    japanese = write("ja.toml", text.format("引き分け", "クッピン", "子", "表"))
+    english = write("en.toml", text.format("push", "kuppin", "player", "open"))
+    assert ok.rules(japanese) == ok.rules(english) != ok.rules(set="name=x")
+
+
+@pytest.mark.parametrize(
+    ("word", "count", "one"),
+    [("pairs", 10, (7, 7)), ("runs", 8, (8, 9, 10)), ("total:0", 10, (6, 4))],
+)
+def test_words_for_sets_of_hands(word, count, one):
+    cards = ok.rules(set={"special.kuppin.cards": word}).special["kuppin"].cards
+    assert len(cards) == count
+    assert one in cards
+
+
 def test_a_preset_cannot_be_changed_through_a_copy():
     ok.rules().special.clear()
     assert "kuppin" in ok.rules().special
@@ -138,6 +156,13 @@ def test_a_preset_cannot_be_changed_through_a_copy():
         ("deck.shuffle=hindu:4,cat", "deck.shuffle: step 'cat'"),
         ("deck.shuffle=riffle:-1", "step 'riffle:-1'"),
         ('name="\\u001b[2J"', "name: .* control character"),
+        ("table.field=[5,5,5,5,5]", "table.field: 5 is there 5 times, and the deck has 4"),
+        ("table.field=[1,2,3,4,5,6]", "table.field: .* at most 5"),
+        (["table.field=[5,6]", "table.columns=3"], "2 cards, and there are 3 columns"),
+        (["table.min_stake=9", "table.max_stake=8"], "min_stake is above max_stake. Lower it"),
+        ("special.kuppin.cards=total:10", 'or "total:N"'),
+        ("special.kuppin.strength=-2", "from -1 to"),
+        ('special={kuppin={pays=2},"クッピン"={pays=3}}', "under two names"),
         ("base=plain", "--rules"),
         ("ties", "KEY=VALUE"),
     ],

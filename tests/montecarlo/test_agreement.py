@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from generated import seatings
 from helpers import WORKED_ROUNDS, seating
-from kernel_rounds import coins_of, everything_drawn, kernel_round
+from kernel_rounds import coins_of, deck_of, everything_drawn, kernel_round
 from oichokabu.game.round import play_round
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
@@ -28,7 +28,7 @@ def check_agreement(table, seed):
     source.deal(chunk)
     rounds = []
     for lane in range(ROUNDS):
-        deck = (source.rows.given.cards[:, lane] + 1).tolist()
+        deck = deck_of(source, lane)
         played = play_round(table.rules, table.players, table.dealer, deck, coins_of(source, lane))
         readable = [tuple(vars(each).values()) for each in played.showdowns]
         bets, dealer_cards = kernel_round(worker, lane)
@@ -117,7 +117,7 @@ def test_the_closest_calls_against_several_bets_are_the_readable_rounds(dealer, 
     worker = everything_drawn(Runner(table, 1))
     given_rows, played, _ = worker.rows
     for _ in worker.replay(Chunk(0, 0, 10 * LANES)):
-        view = 0, played.field_card, played.third, *np.divmod(played.dealer_pair, 10)
+        view = 0, 0, played.field_card, played.third, *np.divmod(played.dealer_pair, 10)
         if table.dealer.gains is None:
             leans = table.dealer.chances[view] - given_rows.coins.coarse[DEALER_COIN] / 128
         else:

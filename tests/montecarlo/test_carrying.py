@@ -14,12 +14,12 @@ from scipy import stats
 import oichokabu as ok
 from generated import either, seatings
 from helpers import seating
-from kernel_rounds import coins_of, everything_drawn, kernel_round
-from oichokabu.game.cards import DECK
+from kernel_rounds import coins_of, deck_of, everything_drawn, kernel_round
 from oichokabu.game.carrying import Stock, after_round, cut, gathered, hindu_pass, riffle
 from oichokabu.game.round import Coins, play_round
 from oichokabu.game.routine import routine_passes
 from oichokabu.game.rulebook import changed
+from oichokabu.game.table import dealt_cards
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS, Chunk
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES
@@ -33,9 +33,9 @@ TABLES, TURNS = 4, 10
 def readable_shuffle(routine, draws):
     def shuffle(cards):
         for kind, drawn in zip(routine_passes(routine), draws, strict=True):
-            bits = [bool(drawn >> position & 1) for position in range(40)]
+            bits = [bool(drawn >> position & 1) for position in range(len(cards))]
             if kind == "hindu":
-                cards = hindu_pass(cards, [gap for gap in range(1, 40) if bits[gap]])
+                cards = hindu_pass(cards, [gap for gap in range(1, len(cards)) if bits[gap]])
             else:
                 cards = riffle(cards, bits) if kind == "riffle" else cut(cards, drawn)
         return cards
@@ -53,11 +53,11 @@ def check_tables(table, seed):
     turns = zip(
         range(TURNS), worker.replay(chunk), source.replay(Chunk(1, 0, TURNS * LANES)), strict=False
     )
-    deck, stocks = table.rules.deck, [None] * TABLES
+    deck, stocks, whole = table.rules.deck, [None] * TABLES, dealt_cards(table.rules)
     for _ in turns:
         source.rows.given.column[:] = worker.rows.given.column
         for lane, stock in enumerate(stocks):
-            stock = stock or Stock(tuple((source.rows.given.cards[:, lane] + 1).tolist()))
+            stock = stock or Stock(tuple(deck_of(source, lane)))
             played = play_round(
                 table.rules, table.players, table.dealer, stock.undealt, coins_of(source, lane)
             )
@@ -68,12 +68,14 @@ def check_tables(table, seed):
                 deck.shuffle, worker.carrying.routine.draws[:, lane].tolist()
             )
             stock = after_round(table.rules, stock, played, table.longest_round, shuffle)
-            cards = tuple((worker.carrying.decks[0, 40 * lane : 40 * lane + 40] + 1).tolist())
+            cards = tuple(
+                (worker.carrying.decks[0, 40 * lane : 40 * lane + len(whole)] + 1).tolist()
+            )
             assert (cards, worker.carrying.gathering.left[lane]) == (
                 stock.undealt + stock.discards,
                 len(stock.undealt),
             )
-            assert tuple(sorted(cards)) == DECK
+            assert tuple(sorted(cards)) == whole
             stocks[lane] = None if deck.shuffle == "uniform" and not stock.discards else stock
 
 

@@ -45,17 +45,17 @@ def test_a_policy_is_handed_only_what_its_side_may_see():
     player, dealer, bet = ([dict(view) for view in views] for views in seen.values())
     assert {*player[0]} == {"field_card", "player_second", "total", "dealer_first", "other_field"}
     assert {*dealer[0]} - {*player[0]} == {"dealer_second", "player_third"}
-    assert "player_second" not in dealer[0]
+    assert {view["player_second"] for view in dealer} == {None}
     assert {view["dealer_first"] for view in player + bet} == {None}
     assert {view["total"] for view in player} == {4, 5, 6, 8}
     for view in dealer:
-        cards = [view[key] for key in view if key not in ("total", "other_field")]
+        cards = [view[key] for key in view if key not in ("total", "other_field") and view[key]]
         assert max(Counter([*cards, *view["other_field"]]).values()) <= 4
 
 
 def test_a_function_that_ignores_the_other_field_gets_a_small_table():
     table = seating(dealer=lambda view: view.total < 6 and view.player_third is None).dealer
-    assert table.chances.shape == (1, 1, 11, 10, 10)
+    assert table.chances.shape == (1, 1, 1, 11, 10, 10)
 
 
 def test_functions_come_from_files(write):
@@ -74,7 +74,7 @@ def test_functions_come_from_files(write):
         ({"player": lambda view: 50}, "chance from 0 to 1"),
         ({"player": lambda view: float("nan")}, "gave nan"),
         ({"player": lambda view: random.random() < 0.5}, "two answers"),
-        ({"dealer": lambda view: view.player_second}, "dealer: .*AttributeError"),
+        ({"dealer": lambda view: view.player_first}, "dealer: .*AttributeError"),
         ({"bet": lambda view: 0}, "column from 1 to 4"),
         ({"bet": lambda view: True}, "column from 1 to 4"),
         ({"bet": lambda view: random.randint(1, 4)}, "two answers"),

@@ -51,17 +51,17 @@ def test_a_bad_seat_file_names_the_seat_and_key(write, content, message):
 
 
 def test_a_table_that_40_cards_cannot_serve_is_refused(write):
-    assert seating("hanafuda", seats=[{"bet": "all"}] * 5).most_third_cards == 20
+    assert seating("hanafuda", seats=[{"bet": "all"}] * 5).most_column_cards == 24
     with pytest.raises(ok.InputError, match=r"^six\.toml: .* can need 41 cards"):
         seating("hanafuda", seats=write("six.toml", '[[seat]]\nbet = "all"\n' * 6))
 
 
 def test_bets_that_the_limit_shuts_out_need_no_cards():
-    assert seating("hanafuda", seats=[{"bet": "all", "stake": 10}] * 8).most_third_cards == 3
+    assert seating("hanafuda", seats=[{"bet": "all", "stake": 10}] * 8).most_column_cards == 7
 
 
 def test_cards_above_the_draw_position_must_be_there():
     changes = {"table.burn_count": 27, "deck.draw_from": 3}
-    assert seating("two-card-dealer", changes).most_third_cards == 1
+    assert seating("two-card-dealer", changes).most_column_cards == 5
     with pytest.raises(ok.InputError, match="can need 41 cards"):
         seating("two-card-dealer", changes | {"deck.draw_from": 4})

@@ -22,6 +22,7 @@ def choice_values(space: Space, chances: Chances, worth: ActionValues) -> pd.Dat
         "draw_ev": merged.given_view(merged.draw),
         "better": np.select([~reached, gain > 0, gain < 0], ["unreached", "draw", "stand"], "tie"),
         "draw": draw if heeds_field(chances) else chances,
+        "flees": space.flees,
     }
     values = {
         name: np.broadcast_to(each, possible.shape)[possible] for name, each in columns.items()

@@ -1,19 +1,19 @@
 """The exact results of a table with one bet."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.analysis.glimpse import EACH_CARD
+from oichokabu.analysis.glimpse import bottom_cards
 from oichokabu.analysis.solver import Solver
 from oichokabu.exact.fields import picked_hand_chances, values_by_field
 from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.output.progress import Bars
-from oichokabu.policy.bets import bet_weights
 from oichokabu.policy.outcomes import Outcomes
+from oichokabu.policy.placing import bet_weights
 from oichokabu.policy.seating import Seating, SeatingRequest
 from oichokabu.policy.space import Floats, Mask, heeds_field
 
@@ -24,37 +24,49 @@ def has_exact_value(seating: Seating) -> bool:
 
 
 class ExactBet:
-    """Seats that never get a bet in change nothing, so the one that does stands for the table."""
+    """Seats that never get a bet in change nothing, so the one that does stands for the table.
+
+    `weights` count its bets, and `by_stake` weighs them too, where some get the least stake.
+    """
 
     def __init__(
         self, game: OneBetGame, seating: Seating, takes_bottom: Mask | None = None
     ) -> None:
         """`takes_bottom` is by card, for a dealer who has glimpsed the bottom one."""
-        self.game, self.dealer = game, seating.dealer
-        bet = next((bet for book in seating.books for bet in book), None)
-        self.player = seating.players[bet.seat if bet else 0]
-        self.stake = bet.stake if bet else 0
-        self.weights = bet_weights(self.player.bet)
+        self.game, self.dealer, self.takes_bottom = game, seating.dealer, takes_bottom
+        bets = [bet for book in seating.books for bet in book]
+        self.player, stakes = (
+            seating.players[bets[0].seat if bets else 0],
+            {bet.stake for bet in bets},
+        )
+        self.stake, self.flat = max(stakes, default=0), len(stakes) < 2
+        self.weights = self.by_stake = bet_weights(seating.rules, self.player.bet)
+        if not self.flat:
+            self.by_stake = bet_weights(seating.rules, self.player.bet, min(stakes) / self.stake)
         self._game_and_policies = game, self.player.draw.chances, self.dealer.chances
-        self.takes_bottom = takes_bottom
 
     @cached_property
     def _hands(self) -> Floats:
+        return self._hand_chances(self.weights)
+
+    @cached_property
+    def _staked_hands(self) -> Floats:
+        return self._hands if self.flat else self._hand_chances(self.by_stake)
+
+    def _hand_chances(self, weights: Floats) -> Floats:
+        chances = partial(picked_hand_chances, *self._game_and_policies)
         if self.takes_bottom is None:
-            return picked_hand_chances(*self._game_and_policies, self.weights)
-        hands = picked_hand_chances(
-            *self._game_and_policies, self.weights * self.takes_bottom[:, None]
-        )
-        for card in (np.flatnonzero(~self.takes_bottom) + 1).tolist():
-            hands += picked_hand_chances(
-                *self._game_and_policies, self.weights * EACH_CARD, (card,)
-            )
+            return chances(weights)
+        hands = chances(weights * self.takes_bottom[:, None])
+        for card, chance in bottom_cards(self.game).items():
+            if not self.takes_bottom[card - 1]:
+                hands += chances(weights * chance, (card,))
         return hands
 
     def worth(self, out: Cards = ()) -> BetValues:
         """Of the bets that this seat's rule makes, with these cards out of the deck."""
         worth = values_by_field if heeds_field(self.weights) else OneBetGame.bet_values
-        return worth(*self._game_and_policies, out=out).weighted(self.weights)
+        return worth(*self._game_and_policies, out=out).weighted(self.by_stake)
 
     @cached_property
     def bet_share(self) -> float:
@@ -62,9 +74,21 @@ class ExactBet:
         return min(round(float(self._hands.sum()), 13), 1.0)
 
     @cached_property
+    def staked_share(self) -> float:
+        """What a round stakes on average, over the full stake."""
+        return self.bet_share if self.flat else float(self._staked_hands.sum())
+
+    @cached_property
     def outcome_chances(self) -> Floats:
         """Given that a bet is made."""
         return self.game.showdowns.outcomes.chances(self._hands) / (self.bet_share or np.nan)
+
+    @cached_property
+    def outcome_stakes(self) -> Floats:
+        """Each outcome's share of all that is staked."""
+        if self.flat:
+            return self.outcome_chances
+        return self.game.showdowns.outcomes.chances(self._staked_hands) / self.staked_share
 
     @cached_property
     def ev(self) -> float:
@@ -73,22 +97,22 @@ class ExactBet:
     def ev_scored_by(self, outcomes: Outcomes) -> float:
         """The ev of the same cards and choices, under these rules for the showdown."""
         # `sum` adds in pairs. A dot product of a million terms can be off by 1e-12.
-        gain = (self._hands * outcomes.payoffs[outcomes.of_lone_bet]).sum() / HUNDREDTHS
-        return float(gain / (self.bet_share or np.nan))
+        gain = (self._staked_hands * outcomes.payoffs[outcomes.of_lone_bet]).sum() / HUNDREDTHS
+        return float(gain / (self.staked_share or np.nan))
 
 
 class KnownValue(NamedTuple):
     """What a simulation keeps of an `ExactBet`, whose other arrays are large."""
 
     ev: float
-    outcome_chances: Floats
+    outcome_stakes: Floats
 
 
 def known_value(game: OneBetGame, seating: Seating) -> KnownValue | None:
     if not has_exact_value(seating):
         return None
     exact = ExactBet(game, seating)
-    return KnownValue(exact.ev, exact.outcome_chances)
+    return KnownValue(exact.ev, exact.outcome_stakes)
 
 
 def seat_and_value(request: SeatingRequest, bars: Bars) -> tuple[Seating, KnownValue | None]:

@@ -26,7 +26,8 @@ def keyed_by_card(table: pd.DataFrame) -> dict[str, float | None]:
 
 def ranked_cards(by_field_card: pd.DataFrame) -> list[int]:
     return (
-        by_field_card.round(12)
+        by_field_card.dropna(subset="ev")
+        .round(12)
         .sort_values("ev", ascending=False, kind="stable")["field_card"]
         .tolist()
     )

@@ -4,6 +4,7 @@ He decides by that card alone. If he leaves it, it stays at the bottom and out o
 else knows, so bets and draw policies are as they were.
 """
 
+from collections import Counter
 from functools import partial
 
 import numpy as np
@@ -13,10 +14,15 @@ from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
+from oichokabu.game.table import dealt_cards
 from oichokabu.output.progress import Bars
 from oichokabu.policy.space import DrawPolicy, Floats, Mask, heeds_field
 
-EACH_CARD = 1 / len(CARD_VALUES)
+
+def bottom_cards(game: OneBetGame) -> dict[int, float]:
+    """The chance of each that can lie at the bottom."""
+    deck = dealt_cards(game.rules)
+    return {card: copies / len(deck) for card, copies in sorted(Counter(deck).items())}
 
 
 class Glimpse:
@@ -25,31 +31,32 @@ class Glimpse:
     def __init__(
         self, game: OneBetGame, player: DrawPolicy, dealer: DrawPolicy, blind: BetValues, bars: Bars
     ) -> None:
-        self._blind, self._without = blind, []
+        self._blind, self._chances, self._without = blind, bottom_cards(game), {}
         worth = partial(values_by_field, game) if heeds_field(blind.part) else game.bet_values
-        with bars.bar("removing", len(CARD_VALUES)) as advance:
-            for card in CARD_VALUES:
-                self._without.append(worth(player.chances, dealer.chances, out=(card,)))
+        with bars.bar("removing", len(self._chances)) as advance:
+            for card in self._chances:
+                self._without[card] = worth(player.chances, dealer.chances, out=(card,))
                 advance(1)
 
     def table(self, weights: Floats) -> pd.DataFrame:
         """By bottom card, the player's gain in a round if the dealer takes it or leaves it."""
-        taken = self._blind.weighted(weights).part.sum(axis=(0, 2)) / EACH_CARD
-        left = np.array([each.weighted(weights).part.sum() for each in self._without])
-        return pd.DataFrame(
-            {"card": CARD_VALUES, "ev_taken": taken, "ev_left": left, "takes": taken < left - TIE}
-        )
+        by_first_card = self._blind.weighted(weights).part.sum(axis=(0, 2))
+        taken = np.array([by_first_card[card - 1] / each for card, each in self._chances.items()])
+        left = np.array([each.weighted(weights).part.sum() for each in self._without.values()])
+        columns = {"ev_taken": taken, "ev_left": left, "takes": taken < left - TIE}
+        return pd.DataFrame({"card": list(self._chances), **columns})
 
     def takes(self, weights: Floats) -> Mask:
-        return self.table(weights)["takes"].to_numpy(bool)
+        """By rank."""
+        return np.isin(CARD_VALUES, self.table(weights).query("takes")["card"])
 
     def worth(self, weights: Floats) -> BetValues:
         takes = self.takes(weights)
         parts = [self._blind.weighted(weights * takes[:, None])]
         parts += [
-            each.weighted(weights * EACH_CARD)
-            for each, taken in zip(self._without, takes, strict=True)
-            if not taken
+            each.weighted(weights * self._chances[card])
+            for card, each in self._without.items()
+            if not takes[card - 1]
         ]
         return BetValues(
             np.sum([each.probability for each in parts], axis=0),

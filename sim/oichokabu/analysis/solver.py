@@ -1,7 +1,7 @@
 """Where names such as `equilibrium` and `best` become tables, before either engine plays them."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from oichokabu.game.rulebook import one_bet_key
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.progress import Bars
-from oichokabu.policy.bets import BetRule, BetSpace, best_columns, bet_rule, bet_weights
+from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.bets import BetRule, best_columns, bet_rule
 from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
+from oichokabu.policy.placing import bet_weights
 from oichokabu.policy.seating import SeatedPlayer, Seating, SeatingRequest
 from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
 
@@ -58,7 +60,7 @@ class Solver:
         guarantee = self.game.guarantee(policy.space, policy.chances, field_aware=field_aware)
         return shortfall((value if policy.space.side == "player" else -value) - guarantee)
 
-    def seat(self, request: SeatingRequest) -> Seating:
+    def seat(self, request: SeatingRequest, *, short_of_chips: bool = False) -> Seating:
         """Work out every policy and bet rule that was left as a name."""
         wishes = [seat.draw for seat in request.seats]
         if request.dealer != BEST_RESPONSE:
@@ -79,13 +81,17 @@ class Solver:
                 )
             dealer = self._table(BEST_RESPONSE, "dealer", player)
 
+        @cache
+        def solved_bet(name: str, draw: DrawPolicy) -> BetRule:
+            return self.best_columns(name, self.by_field(draw, dealer), company=len(wishes) > 1)
+
         players = []
         for name, stake, bet, wish, _ in request.seats:
             if isinstance(bet, str):
-                bet = self.best_columns(bet, self.by_field(draws[wish], dealer))
+                bet = solved_bet(bet, draws[wish])
             players.append(SeatedPlayer(name, stake, bet, draws[wish]))
         with located(request.source):
-            return Seating(request.rules, tuple(players), dealer)
+            return Seating(request.rules, tuple(players), dealer, short_of_chips)
 
     def by_field(self, player: DrawPolicy, dealer: DrawPolicy) -> BetValues:
         """What a blind bet is worth in each layout of the field."""
@@ -101,10 +107,13 @@ class Solver:
 
     def picking_weights(self, name: str, blind: BetValues) -> Floats:
         rule = bet_rule(name, self._bet_space)
-        return bet_weights(self.best_columns(name, blind) if isinstance(rule, str) else rule)
+        return bet_weights(
+            self.game.rules, self.best_columns(name, blind) if isinstance(rule, str) else rule
+        )
 
-    def best_columns(self, name: str, blind: BetValues) -> BetRule:
-        return best_columns(name, self._bet_space, blind.as_seen(self.game.rules))
+    def best_columns(self, name: str, blind: BetValues, *, company: bool = False) -> BetRule:
+        space = BetSpace(self.game.rules, company=True) if company else self._bet_space
+        return best_columns(name, space, blind.as_seen(self.game.rules))
 
     def _table(
         self, wish: DrawPolicy | str, side: Side, opponent: DrawPolicy | None = None

@@ -4,7 +4,7 @@ from collections import Counter
 from inspect import Parameter, Signature, getdoc, signature
 from typing import Annotated, Any
 
-from typer import Argument, Option, Typer
+from typer import Argument, Context, Option, Typer
 from typer.core import TyperCommand
 
 from oichokabu.cli.session import fail, run
@@ -14,8 +14,13 @@ _JSON = Parameter("json", Parameter.KEYWORD_ONLY, default=False)
 
 
 def add_command(app: Typer, name: str, command: Command) -> None:
-    def typed(*, json: bool, **given: Any) -> None:
-        arguments = {key: each for key, each in given.items() if each not in (None, [])}
+    def typed(*, context: Context, json: bool, **values: Any) -> None:
+        given = (
+            key
+            for key in values
+            if getattr(context.get_parameter_source(key), "name", "") != "DEFAULT"
+        )
+        arguments = {key: values[key] for key in given}
         run(command, arguments | {"progress": True} if "progress" in taken else arguments, json)
 
     taken = signature(command.function).parameters
@@ -23,6 +28,7 @@ def add_command(app: Typer, name: str, command: Command) -> None:
         _parameter(each, command.flags[key]) for key, each in taken.items() if key in command.flags
     ]
     flags.append(_parameter(_JSON, Flag("", "Print one JSON object instead.")))
+    flags.append(Parameter("context", Parameter.KEYWORD_ONLY, annotation=Context))
     typed.__signature__ = Signature(flags)  # type: ignore[attr-defined]
     typed.__annotations__ = {each.name: each.annotation for each in flags}
     summary = (getdoc(command.function) or "").partition("\n")[0]

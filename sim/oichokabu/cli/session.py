@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.text import Text
-from oichokabu.running.options import Command
+from oichokabu.running.options import Command, Options
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -25,7 +25,7 @@ _SHOW_CURSOR = b"\x1b[?25h\n"  # a progress bar hides it
 def run(command: Command, arguments: Mapping[str, Any], as_json: bool) -> None:
     text = Text("en")
     try:
-        text = Text(arguments["lang"])
+        text = Text(arguments.get("lang", Options.lang))
         with redirect_stdout(sys.stderr):  # what users' own functions print is no result
             result = command.function(**arguments)
     except InputError as error:

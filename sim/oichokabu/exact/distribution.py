@@ -26,13 +26,15 @@ def hand_chances(
         for at, (unit, layout) in some:
             backed = np.broadcast_to(in_layout(weights, at), (RANKS, RANKS)).T[:, None, None, :]
             reached = (unit * backed * reach(in_layout(player, at)))[..., None]
-            chance = dealer_draws(in_layout(dealer, at))[:, None]
+            chance = dealer_draws(in_layout(dealer, at))
             stands += reached * layout.ways * (1 - chance)
             drawing.append(reached * layout.ways_to_choice * chance)
         # The dealer's third card is any in the stock that is not on the table.
         stocks = np.array([layout.stock for _, (_, layout) in some])
         draws += np.tensordot(np.array(drawing), stocks, axes=(0, 0))
         draws -= np.sum(drawing, axis=0)[..., None] * showdowns.on_table
+        if game.rules.table.field:  # its card is on the table, but not from the stock
+            draws[range(RANKS), ..., range(RANKS)] += np.sum(drawing, axis=0)
     # That difference can leave a rounding error where no such card is left.
     draws[draws < 1e-19] = 0
     chances = np.concatenate([stands[..., None], draws], axis=-1)

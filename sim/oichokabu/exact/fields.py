@@ -26,7 +26,7 @@ _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 def values_by_field(
     game: OneBetGame, player: Chances, dealer: Chances, out: Cards = ()
 ) -> BetValues:
-    if heeds_field(player, dealer):
+    if heeds_field(player, dealer) or game.rules.table.field:
         return game.bet_values(player, dealer, by_field=True, out=out)
     outcomes, (used, place) = game.showdowns.outcomes, _cards_used()
     hands, layouts = hand_chances(game, player, dealer, BLIND, out), _layouts(game, out)

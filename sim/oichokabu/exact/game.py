@@ -87,6 +87,12 @@ class OneBetGame:
 
     def layouts(self, *, by_field: bool, out: Cards = ()) -> Iterator[tuple[float, Layout]]:
         """Each layout of the other field cards, and what turns its ways into probabilities."""
+        if field := self.rules.table.field:
+            layout = Layout(
+                self.showdowns, stock_without(out + field), COPIES - stock_without(field)
+            )
+            yield 1 / layout.deals, layout
+            return
         stock = stock_without(out)
         for others in other_fields(self.rules) if by_field else [()]:
             ways = prod(comb(int(stock[card - 1]), others.count(card)) for card in set(others))
@@ -108,7 +114,7 @@ class OneBetGame:
         layouts = self.layouts(by_field=by_field or heeds_field(player))
         return _stacked(
             [
-                dealer_values(layout, in_layout(player, at), unit)
+                dealer_values(layout, in_layout(player, at), self.dealer, unit)
                 for at, (unit, layout) in enumerate(layouts)
             ]
         )
@@ -167,18 +173,18 @@ def in_layout(table: Floats, at: int) -> Floats:
 
 def player_values(layout: Layout, dealer: Chances, unit: float = 1.0) -> ActionValues:
     """In one layout, as [d, f, s]."""
-    gain = np.einsum("fstde,ftde->tdfs", layout.change_if_dealer_draws, dealer_draws(dealer))
+    gain = np.einsum("fstde,fstde->tdfs", layout.change_if_dealer_draws, dealer_draws(dealer))
     gain += np.einsum("fstde->tdfs", layout.if_dealer_stands)
     gain *= unit / HUNDREDTHS
     ways = np.einsum("fsde->dfs", layout.ways[:, :, 0])
     return ActionValues(ways * unit, gain[0], gain[1:].sum(axis=0))
 
 
-def dealer_values(layout: Layout, player: Chances, unit: float = 1.0) -> ActionValues:
-    """In one layout, as [f, t, d, e]."""
-    acts = reach(player) * unit
+def dealer_values(layout: Layout, player: Chances, space: Space, unit: float = 1.0) -> ActionValues:
+    """In one layout, as [s, f, t, d, e]; summed over s unless the rules open it."""
+    acts, seen = reach(player) * unit, len(space.axes["player_second"]) > 1
     ways, stand, change = (
-        np.einsum("fstde,fstd->ftde", each, acts)
+        np.einsum(f"fstde,fstd->{'s' * seen}ftde", each, acts).reshape(space.shape[1:])
         for each in (layout.ways, layout.if_dealer_stands, layout.change_if_dealer_draws)
     )
     return ActionValues(ways, -stand / HUNDREDTHS, -(stand + change) / HUNDREDTHS)

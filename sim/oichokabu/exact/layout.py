@@ -12,6 +12,7 @@ from functools import cached_property
 from math import perm
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.policy.outcomes import RANKS, Outcomes
 from oichokabu.policy.space import Chances, Floats
@@ -48,18 +49,25 @@ class Showdowns:
 
 
 class Layout:
-    """The deals from one stock: so many cards of each rank."""
+    """The deals from one stock: so many cards of each rank.
 
-    def __init__(self, showdowns: Showdowns, stock: Floats) -> None:
-        self.showdowns, self.stock = showdowns, stock
-        size = round(stock.sum())
-        self.deals = perm(size, CARDS_DEALT)
+    With `fixed`, so many columns of each rank, the field card is one of those and not of the stock.
+    """
+
+    def __init__(self, showdowns: Showdowns, stock: Floats, fixed: Floats | None = None) -> None:
+        self.showdowns, self.stock, self.fixed = showdowns, stock, fixed is not None
+        field = stock if fixed is None else fixed
+        size = round(stock.sum()) + self.fixed
+        self.deals = round(field.sum()) * perm(size - 1, CARDS_DEALT - 1)
+
+        def held(rank: NDArray[np.int_]) -> Floats:
+            """Copies of a rank, the field card's among them."""
+            return np.asarray(stock[rank] + self.fixed * (rank == _F))
+
         # Once a rank runs out a factor is 0, so the negative ones after it do no harm.
-        four = (
-            stock[_F] * (stock[_S] - _BEFORE_S) * (stock[_D] - _BEFORE_D) * (stock[_E] - _BEFORE_E)
-        )
+        four = field[_F] * (held(_S) - _BEFORE_S) * (held(_D) - _BEFORE_D) * (held(_E) - _BEFORE_E)
         # For a player who stood, an unseen card stands in as the sixth.
-        self.ways_to_choice = stock[_T] - _BEFORE_T
+        self.ways_to_choice = held(_T) - _BEFORE_T
         self.ways_to_choice[:, :, 0] = size - 5
         self.ways_to_choice *= four
         self._left = np.where(STOOD, size - 4.0, size - 5.0)
@@ -78,6 +86,8 @@ class Layout:
     def change_if_dealer_draws(self) -> Floats:
         over_stock = self.showdowns.if_draws.reshape(-1, RANKS) @ self.stock
         change = over_stock.reshape(self.ways.shape) - self.showdowns.if_draws_gone
+        if self.fixed:
+            change += np.einsum("fstdef->fstde", self.showdowns.if_draws)
         change *= self.ways_to_choice
         change -= self.if_dealer_stands
         return np.asarray(change)
@@ -90,5 +100,5 @@ def reach(player: Chances) -> Floats:
 
 
 def dealer_draws(dealer: Chances) -> Floats:
-    """A dealer's chances as [f, t, d, e], whatever axes his table leaves out."""
-    return np.broadcast_to(dealer, (RANKS, RANKS + 1, RANKS, RANKS))
+    """From a dealer's chances [s, f, t, d, e] to [f, s, t, d, e], whatever axes they leave out."""
+    return np.broadcast_to(dealer, (RANKS, RANKS, RANKS + 1, RANKS, RANKS)).swapaxes(0, 1)

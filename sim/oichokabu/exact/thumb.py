@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.exact.game import ActionValues, OneBetGame
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
 from oichokabu.policy.space import PAIR_TOTALS, Chances, DrawPolicy, Floats, Space
 
@@ -17,7 +18,8 @@ class Thumb:
     """Stand from `thresholds[group]`. A threshold of 5.3 draws on 5 three times in ten.
 
     `kind` says what the groups are: `total` and `mixed` have one; `stood` has two, by whether the
-    player stood or drew; `player_third` and `dealer_first` have one for each value of that card.
+    player stood or drew; `player_third` and `dealer_first` have one for each value of that card;
+    `player_total` has one for each total of a hand that lies open.
     """
 
     kind: str
@@ -36,6 +38,11 @@ def rules_of_thumb(game: OneBetGame, space: Space, worth: ActionValues) -> list[
             "stood": np.minimum(thirds, 1),
             "player_third": thirds,
         }
+        if len(space.axes["player_second"]) > 1:
+            pair = space.along("field_card", CARD_VALUES) + space.along(
+                "player_second", CARD_VALUES
+            )
+            groupings = {"total": groupings["total"], "player_total": (pair + thirds) % 10}
     elif (open_cards := len(space.axes["dealer_first"])) > 1:
         groupings["dealer_first"] = space.along("dealer_first", range(open_cards))
     ladder: list[Thumb] = []

@@ -30,6 +30,7 @@ SPECIAL_NAMES = {
     "shippin": "シッピン",
     "kuppin": "クッピン",
     "arashi": "アラシ",
+    "dealer-arashi": "親のアラシ",
     "oarashi": "オオアラシ",
     "shiroku": "シロク",
 }

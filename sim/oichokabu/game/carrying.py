@@ -28,7 +28,10 @@ def after_round(
 
 
 def gathered(rules: Rules, played: Round) -> Cards:
-    """From the top: the burnt cards, the columns, and the dealer's hand, each as it was dealt."""
+    """From the top: the burnt cards, the columns, and the dealer's hand, each as it was dealt.
+
+    A fixed field stays on the table.
+    """
 
     def swept(column: int) -> bool:
         nets = [each.net for each in played.showdowns if each.bet.column == column]
@@ -39,7 +42,8 @@ def gathered(rules: Rules, played: Round) -> Cards:
         columns.sort(key=lambda column: not swept(column))
     pile = played.burnt
     for column in columns:
-        pile += (played.field[column - 1], played.second_cards[column - 1])
+        pile += () if rules.table.field else (played.field[column - 1],)
+        pile += (played.second_cards[column],) if column in played.second_cards else ()
         for decision in played.decisions:
             pile += decision.cards[2:] if decision.column == column else ()
     return pile + played.dealer_cards

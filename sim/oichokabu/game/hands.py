@@ -32,13 +32,25 @@ def hand_value(rules: Rules, side: Side, cards: Cards) -> HandValue:
     return HandValue(total(cards), best)
 
 
+def is_kept(rules: Rules, side: Side, cards: Cards) -> bool:
+    """Whether it is a special hand that is worth keeping, as one below plain hands is not."""
+    special = hand_value(rules, side, cards).special
+    return special is not None and rules.special[special].strength >= 0
+
+
+def flees(rules: Rules, hand: HandValue) -> bool:
+    """逃げ: a special hand that pays nothing takes its bet off the table."""
+    special = rules.special.get(hand.special or "")
+    return special is not None and special.pays == 0 and special.strength >= 0
+
+
 def forced_draw(rules: Rules, side: Side, cards: Cards) -> bool | None:
     """True if these two cards must draw, False if they must stand, None if the choice is free."""
     limits = rules.player if side == "player" else rules.dealer
     exempt = cards in limits.may_draw_on or cards[::-1] in limits.may_draw_on
     if total(cards) >= limits.must_stand_from and not exempt:
         return False
-    if total(cards) < limits.must_draw_below and hand_value(rules, side, cards).special is None:
+    if total(cards) < limits.must_draw_below and not is_kept(rules, side, cards):
         return True
     return None
 
@@ -77,6 +89,8 @@ def _rank(rules: Rules, hand: HandValue) -> tuple[int, int]:
 
 def _winner(rules: Rules, player: HandValue, dealer: HandValue) -> str | None:
     player_rank, dealer_rank = _rank(rules, player), _rank(rules, dealer)
+    if player_rank[0] == dealer_rank[0] != 0 and rules.special_ties != "total":
+        return "dealer" if rules.special_ties == "dealer" else None
     if player_rank != dealer_rank:
         return "player" if player_rank > dealer_rank else "dealer"
     if rules.ties in ("player", "dealer"):

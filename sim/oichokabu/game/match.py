@@ -9,9 +9,9 @@ from oichokabu.game.hands import HUNDREDTHS, HandValue, hand_value
 from oichokabu.game.round import Round
 from oichokabu.game.rules import Rules
 
-# Why a dealer's term ends: 潰れ, 立ち, ゴケ下り, a set count, or the match is over. Where several
-# are true, it is put down to the first.
-REASONS = ("loss", "gain", "low-total", "count", "end")
+# Why a dealer's term ends: he has no chips, 潰れ, 立ち, he lost every bet, ゴケ下り, a set count,
+# or the match is over. Where several are true, it is put down to the first.
+REASONS = ("broke", "loss", "gain", "sweep", "low-total", "count", "end")
 
 
 class TurnedCard(NamedTuple):
@@ -37,7 +37,7 @@ def turned_rank(rules: Rules, card: TurnedCard) -> int:
         return 9 - total([card.value])
     if rules.match.first_dealer == "lowest-month":
         return 3 * card.value + min(card.copy, 2)
-    return card.value
+    return 10 - card.value if rules.match.first_dealer == "highest" else card.value
 
 
 def draw_for_dealer(
@@ -72,24 +72,37 @@ def why_deal_passes(rules: Rules, played: Round, term_net: int, term_rounds: int
         return "loss"
     if 0 < passing_amount(rules, rules.match.pass_on_gain) <= term_net:
         return "gain"
+    nets = [each.net for each in played.showdowns]
+    if rules.match.pass_on_sweep and min(nets, default=0) > 0:
+        return "sweep"
     if is_low(rules, hand_value(rules, "dealer", played.dealer_cards)):
         return "low-total"
     return "count" if term_rounds == rules.match.pass_after else None
 
 
 def play_match(
-    rules: Rules, seats: int, dealer: int, next_round: Callable[[int], Round]
+    rules: Rules, seats: int, dealer: int, next_round: Callable[[int, list[int] | None], Round]
 ) -> Iterator[MatchRound]:
-    """`next_round(dealer)` plays one, with the others seated as `players_round` has them."""
+    """`next_round(dealer, chips)` plays one, with the others seated as `players_round` has them."""
     scores, term_net, term_rounds = [0] * seats, 0, 0
+    start = rules.match.chips * HUNDREDTHS
     for number in range(1, rules.match.rounds + 1):
-        played = next_round(dealer)
+        players = players_round(dealer, seats)
+        chips = [(start + scores[seat]) // HUNDREDTHS for seat in players] if start else None
+        played = next_round(dealer, chips)
         for showdown in played.showdowns:
-            scores[players_round(dealer, seats)[showdown.bet.seat]] += showdown.net
+            scores[players[showdown.bet.seat]] += showdown.net
         scores[dealer] += played.dealer_net
         term_net, term_rounds = term_net + played.dealer_net, term_rounds + 1
-        reason = why_deal_passes(rules, played, term_net, term_rounds)
-        last = number == rules.match.rounds
-        yield MatchRound(dealer, played, tuple(scores), reason or ("end" if last else None))
+        left = [seat for seat in (*players, dealer) if not start or start + scores[seat] > 0]
+        reason = (
+            why_deal_passes(rules, played, term_net, term_rounds) if dealer in left else "broke"
+        )
+        over = number == rules.match.rounds or len(left) < (
+            seats if rules.match.ends_on_broke else 2
+        )
+        yield MatchRound(dealer, played, tuple(scores), reason or ("end" if over else None))
+        if over:
+            return
         if reason:
-            dealer, term_net, term_rounds = (dealer + 1) % seats, 0, 0
+            dealer, term_net, term_rounds = left[0], 0, 0

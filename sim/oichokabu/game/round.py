@@ -7,7 +7,15 @@ from typing import Protocol
 from oichokabu.game.cards import Cards, total
 from oichokabu.game.hands import HandValue, after_voids, forced_draw, hand_value, payoff, voided_by
 from oichokabu.game.rules import Rules
-from oichokabu.game.table import Bet, Player, burn_count, deciding_seats, wanted_bets, within_limit
+from oichokabu.game.table import (
+    Bet,
+    Player,
+    burn_count,
+    deciding_seats,
+    gets_second_card,
+    wanted_bets,
+    within_limit,
+)
 from oichokabu.game.views import BetView, DealerView, PlayerView, other_field
 
 # A mixed choice draws when a coin, uniform below CERTAIN, is less than the chance on that scale.
@@ -64,7 +72,7 @@ class Round:
     burnt: Cards
     field: Cards
     wanted: tuple[Bet, ...]
-    second_cards: Cards
+    second_cards: dict[int, int]  # by column
     decisions: tuple[Decision, ...]
     dealer_cards: Cards
     showdowns: tuple[Showdown, ...]
@@ -78,28 +86,30 @@ def play_round(
     dealer: Dealer,
     deck: Sequence[int],
     coins: Coins,
+    chips: Sequence[int] | None = None,
 ) -> Round:
-    """Play one round from a deck given top first."""
+    """Play one round from a deck given top first. `chips` is all that each player may stake."""
     undealt = list(deck)
     columns = range(1, rules.table.columns + 1)
 
     burnt = tuple(undealt.pop(0) for _ in range(burn_count(rules, len(players))))
-    field = tuple(undealt.pop(0) for _ in columns)
+    field = rules.table.field or tuple(undealt.pop(0) for _ in columns)
     dealer_first = undealt.pop(rules.deck.draw_index)
     open_card = dealer_first if rules.dealer.first_card == "open" else None
 
-    wanted = tuple(wanted_bets(players, BetView(field, open_card)))
+    wanted = tuple(wanted_bets(rules, players, BetView(field, open_card), chips))
     bets = within_limit(rules, wanted)
 
-    second_cards = tuple(undealt.pop(0) for _ in columns)
+    second_cards = {each: undealt.pop(0) for each in columns if gets_second_card(rules, bets, each)}
     decisions = []
-    for column, *pair in zip(columns, field, second_cards, strict=True):
-        view = PlayerView(pair[0], pair[1], total(pair), open_card, other_field(field, column))
+    for column, second in second_cards.items():
+        pair = field[column - 1], second
+        view = PlayerView(*pair, total(pair), open_card, other_field(field, column))
         for seat in deciding_seats(rules, bets, column):
-            draws = forced_draw(rules, "player", tuple(pair))
+            draws = forced_draw(rules, "player", pair)
             if draws is None:
                 draws = coins.player(seat, column) < _scaled(players[seat].draw(view))
-            cards = (*pair, undealt.pop(0)) if draws else tuple(pair)
+            cards = (*pair, undealt.pop(0)) if draws else pair
             decisions.append(Decision(seat, column, cards))
     hands = {bet: _hand_of(bet, decisions) for bet in bets}
 
@@ -152,7 +162,10 @@ def _dealer_choice(
     chances, gain = {}, 0.0
     for bet, cards in hands.items():
         third = cards[2] if len(cards) == 3 else None
-        view = DealerView(*pair, total(pair), cards[0], third, other_field(field, bet.column))
+        second = cards[1] if rules.player.second_card == "open" else None
+        view = DealerView(
+            *pair, total(pair), cards[0], third, other_field(field, bet.column), second
+        )
         chances[bet] = _scaled(dealer(view))
         gain += bet.stake * dealer.gain(view)
     if rules.dealer.showdown == "per-hand":

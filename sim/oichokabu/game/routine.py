@@ -2,6 +2,7 @@
 
 import re
 
+from oichokabu.game.japanese import JAPANESE_WORDS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import items, keyword, whole_number
 
@@ -13,6 +14,8 @@ MAX_STEPS = 100
 def canonical_routine(value: object) -> str:
     """Check a routine, and spell it the one way."""
     steps = items(re.sub(r"\s*:\s*", ":", keyword(str(value))))
+    if steps[0] in JAPANESE_WORDS["none"]:
+        steps[0] = "none"
     if steps in ([UNIFORM], ["none"]):
         return steps[0]
     if len(steps) > MAX_STEPS:

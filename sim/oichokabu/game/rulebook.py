@@ -3,20 +3,22 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from oichokabu.game.rules import Rules
+from oichokabu.game.cards import SPECIAL_NAMES
+from oichokabu.game.rules import MAX_COLUMNS, Rules, is_whole_hand
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.files import parse_toml, read_toml, user_path
 from oichokabu.inputs.schema import MAX_NAME_LENGTH, validated
-from oichokabu.inputs.typed import half_width, keyword, one_of
+from oichokabu.inputs.typed import half_width, keyword, numbers, one_of
 
-PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza")
+PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza", "kyo-kabu")
 DEFAULT_PRESET = "kabufuda"
 UNIFORM_DECK = {"deck.shuffle": "uniform", "deck.reshuffle_below": 40}
 
@@ -26,12 +28,21 @@ Changes = Mapping[str, object] | Iterable[str] | str
 # Caches are keyed on all but what is listed, so that a new key can never get another's answer.
 _NO_PART_IN_ONE_BET: dict[str, Any] = {
     **dict.fromkeys(("name", "description", "deck", "match"), True),
-    "table": {"limit", "burn", "burn_count", "third_card", "vacant"},
+    "table": {
+        "limit",
+        "burn",
+        "burn_count",
+        "third_card",
+        "vacant",
+        "shared_columns",
+        "min_stake",
+        "max_stake",
+    },
 }
 _DRAW_LIMITS = {"must_draw_below", "must_stand_from", "may_draw_on"}
 _NO_PART_IN_SCORING = _NO_PART_IN_ONE_BET | {
-    "table": {*_NO_PART_IN_ONE_BET["table"], "columns"},
-    "player": _DRAW_LIMITS,
+    "table": {*_NO_PART_IN_ONE_BET["table"], "columns", "field"},
+    "player": {*_DRAW_LIMITS, "second_card"},
     "dealer": {*_DRAW_LIMITS, "first_card", "second_card", "showdown"},
 }
 _FREE_TEXT_KEYS = ("name", "description")
@@ -72,7 +83,7 @@ def changed(rules: Rules, changes: Changes) -> Rules:
             raise InputError("base: only a rule file has a base. Name the preset with --rules.")
         for part in reversed(key.split(".")):
             value = {part: value}
-        data = _merged(data, value)
+        data = _amended(data, value)
     return validated(Rules, data)
 
 
@@ -86,15 +97,31 @@ def as_texts(changes: Changes) -> list[str]:
     ]
 
 
-def to_toml(rules: Rules) -> str:
-    """The whole rule set, as a rule file that reads back to the same rules."""
+def to_toml(rules: Rules, explain: Callable[[str], str] = lambda _key: "") -> str:
+    """The whole rule set, as a rule file that reads back to the same rules.
+
+    `explain` gives the comment, if any, that goes above a key or a table.
+    """
     data = rules.model_dump(mode="json")
     specials = data.pop("special")
     tables = {key: data.pop(key) for key in list(data) if isinstance(data[key], dict)}
+
+    def comment(key: str) -> str:
+        return "".join(f"# {line}\n" for line in explain(key).splitlines())
+
+    def lines(table: Mapping[str, object], prefix: str) -> str:
+        return "".join(
+            f"{comment(prefix + key)}{key} = {_spelled(each)}\n" for key, each in table.items()
+        )
+
     # Any other base would bring along special hands of its own.
-    parts = [tomli_w.dumps({"base": "plain"} | data)]
-    parts += [f"[{name}]\n{_lines(table)}" for name, table in tables.items()]
-    parts += [f"[special.{_key(name)}]\n{_lines(hand)}" for name, hand in specials.items()]
+    top = {"base": "plain"} | data
+    parts = ["".join(comment(key) + tomli_w.dumps({key: each}) for key, each in top.items())]
+    parts += [f"[{name}]\n{lines(table, f'{name}.')}" for name, table in tables.items()]
+    parts += filter(None, [comment("special")])
+    parts += [
+        f"[special.{_key(name)}]\n{lines(hand, 'special.')}" for name, hand in specials.items()
+    ]
     return "\n".join(parts)
 
 
@@ -118,7 +145,34 @@ def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
 def _on_base(data: dict[str, Any]) -> Rules:
     with located("base"):
         base = preset(one_of(data.pop("base", DEFAULT_PRESET), PRESETS))
-    return validated(Rules, _merged(base.model_dump(), data))
+    return validated(Rules, _amended(base.model_dump(), data))
+
+
+def _amended(data: dict[str, Any], changes: Any) -> Any:
+    """A fixed field sets the columns, and a hand that is there can be named in Japanese."""
+    changes, known = dict(changes), data["special"]
+    if isinstance(table := changes.get("table"), Mapping):
+        with suppress(InputError):  # the rules' own check says it better
+            field = numbers("field", table.get("field"), 10)
+            changes["table"] = (
+                {**table, "columns": min(len(field), MAX_COLUMNS)} if field else table
+            )
+    if isinstance(special := changes.get("special"), Mapping) and isinstance(known, Mapping):
+        named = {word: name for name, word in SPECIAL_NAMES.items() if name in known}
+        own = {name for name, hand in special.items() if name in known or is_whole_hand(hand)}
+        named = {word: name for word, name in named.items() if word not in own}
+        changes["special"] = {}
+        for name, hand in special.items():
+            if named.get(name, name) in changes["special"]:
+                raise InputError(f"special: {shown(name)} is there under two names. Keep one.")
+            changes["special"][named.get(name, name)] = _with_voids_named(hand, named)
+    return _merged(data, changes)
+
+
+def _with_voids_named(hand: Any, named: Mapping[str, str]) -> Any:
+    if not isinstance(hand, Mapping) or not isinstance(hand.get("voids"), list | tuple):
+        return hand
+    return {**hand, "voids": [named.get(str(each), each) for each in hand["voids"]]}
 
 
 def _merged(base: Any, changes: Any) -> Any:
@@ -144,10 +198,6 @@ def parse_change(change: str) -> tuple[str, object]:
 
 def _key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name, ensure_ascii=False)
-
-
-def _lines(table: Mapping[str, object]) -> str:
-    return "".join(f"{key} = {_spelled(each)}\n" for key, each in table.items())
 
 
 def _spelled(value: object) -> str:

@@ -1,18 +1,31 @@
 """Every rule of the game, as data."""
 
+from collections import Counter
 from collections.abc import Mapping
+from itertools import product
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, DRAW_CUSTOMS, SPECIAL_NAMES, Cards
+from oichokabu.game.cards import (
+    CARD_VALUES,
+    DECK_SIZE,
+    DRAW_CUSTOMS,
+    SPECIAL_NAMES,
+    TOTALS,
+    Cards,
+    check_copies,
+    total,
+)
+from oichokabu.game.japanese import JAPANESE_WORDS
 from oichokabu.game.routine import UNIFORM, canonical_routine
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
-from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whole, word
-from oichokabu.inputs.typed import keyword, one_of, whole_number
+from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whole
+from oichokabu.inputs.typed import keyword, numbers, one_of, whole_number
 
 MAX_COLUMNS = 5
 MAX_POINTS = 1_000_000
+MAX_CHIPS = 10**9
 MAX_PAYS = 1000
 MAX_SPECIAL_HANDS = 24
 MAX_MATCH_ROUNDS = 1_000_000
@@ -20,23 +33,53 @@ MAX_MATCH_ROUNDS = 1_000_000
 # What tables and logs call a hand that is not special.
 PLAIN = "plain"
 TIES = ("push", "dealer", "player", "dealer-on-buta", "player-on-buta")
+SPECIAL_TIES = ("total", "push", "dealer")
+
+
+_TWO_CARDS = tuple(product(CARD_VALUES, repeat=2))
+# Words for sets of hands.
+HAND_SETS: dict[str, tuple[Cards, ...]] = {
+    "triples": tuple((card,) * 3 for card in CARD_VALUES),
+    "pairs": tuple((card,) * 2 for card in CARD_VALUES),
+    "runs": tuple((card, card + 1, card + 2) for card in CARD_VALUES[:-2]),
+    **{f"total:{n}": tuple(pair for pair in _TWO_CARDS if total(pair) == n) for n in TOTALS},
+}
 
 
 def _hands(*sizes: int) -> BeforeValidator:
+    words = {name: hands for name, hands in HAND_SETS.items() if len(hands[0]) in sizes}
+    either = ', or "triples", "pairs", "runs" or "total:N"' if 3 in sizes else ""
+
     def check(value: object) -> tuple[Cards, ...]:
-        if 3 in sizes and isinstance(value, str) and keyword(value) == "triples":
-            return tuple((card,) * 3 for card in CARD_VALUES)
+        if isinstance(value, str) and (name := keyword(value).replace(" ", "")) in words:
+            return words[name]
         if not isinstance(value, list | tuple) or not all(
             isinstance(hand, list | tuple) and len(hand) in sizes for hand in value
         ):
             raise InputError(
                 f"{shown(value)} is not a list of hands of {listed(sizes)} cards. "
-                "Write each hand in brackets of its own, as in [[9, 1], [4, 1]]."
+                f"Write each hand in brackets of its own, as in [[9, 1], [4, 1]]{either}."
             )
         with located("a card"):
             return tuple(tuple(whole_number(card, 1, 10) for card in hand) for hand in value)
 
     return BeforeValidator(check)
+
+
+def _word(*choices: str) -> BeforeValidator:
+    """One of these, in English or Japanese."""
+    spellings = {each: name for name in choices for each in JAPANESE_WORDS.get(name, ())}
+    return BeforeValidator(
+        lambda value: spellings.get(str(value).strip()) or one_of(value, choices)
+    )
+
+
+def _field(value: object) -> Cards:
+    cards = numbers("a card", value if isinstance(value, list | tuple | str) else [value], 10)
+    if len(cards) > MAX_COLUMNS:
+        raise InputError(f"there are {len(cards)} cards. A field has at most {MAX_COLUMNS}.")
+    check_copies(Counter(cards))
+    return cards
 
 
 def _names(value: object) -> object:
@@ -50,6 +93,7 @@ def _draw_position(value: object) -> str | int:
     spellings |= {custom: position for position, custom in DRAW_CUSTOMS.items()} | {
         "ナメ": "bottom"
     }
+    spellings |= dict.fromkeys(JAPANESE_WORDS["top"], "top")
     spellings |= {"1": "top", "2": 2, "3": 3, "4": "fourth"}
     return spellings[one_of(value, spellings)]
 
@@ -69,28 +113,44 @@ class DrawLimits(Section):
 
 class PlayerRules(DrawLimits):
     pays: Pays
+    second_card: Annotated[str, _word("hidden", "open")] = "hidden"
 
 
 class DealerRules(DrawLimits):
-    first_card: Annotated[str, word("hidden", "open")]
-    second_card: Annotated[str, word("top", "position")]
-    showdown: Annotated[str, word("together", "per-hand")]
+    first_card: Annotated[str, _word("hidden", "open")]
+    second_card: Annotated[str, _word("top", "position")]
+    showdown: Annotated[str, _word("together", "per-hand")]
 
 
 class TableRules(Section):
     columns: Annotated[int, whole(1, MAX_COLUMNS)]
     limit: Annotated[int, whole(0, MAX_POINTS)]
-    burn: Annotated[str, word("none", "open", "private")]
+    burn: Annotated[str, _word("none", "open", "private")]
     burn_count: Annotated[int, whole(0, DECK_SIZE)]
-    third_card: Annotated[str, word("per-column", "per-bettor")]
-    vacant: Annotated[str, word("hidden", "open", "played")]
+    third_card: Annotated[str, _word("per-column", "per-bettor")]
+    vacant: Annotated[str, _word("hidden", "open", "played", "none")]
+    field: Annotated[Cards, BeforeValidator(_field)] = ()
+    shared_columns: Annotated[bool, FLAG] = True
+    min_stake: Annotated[int, whole(0, MAX_POINTS)] = 0
+    max_stake: Annotated[int, whole(0, MAX_POINTS)] = 0
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.field and len(self.field) != self.columns:
+            raise InputError(
+                f"the field has {len(self.field)} cards, and there are {self.columns} columns. "
+                "Change the field too, or write field = [] for one that is dealt."
+            )
+        if 0 < self.max_stake < self.min_stake:
+            raise InputError("min_stake is above max_stake. Lower it, or write 0 for none.")
+        return self
 
 
 class DeckRules(Section):
     draw_from: Annotated[Literal["top", 2, 3, "fourth", "bottom"], BeforeValidator(_draw_position)]
     shuffle: Annotated[str, BeforeValidator(canonical_routine)]
     packet: Annotated[int | float, amount(1, 1000)]
-    gather: Annotated[str, word("by-result", "columns")]
+    gather: Annotated[str, _word("by-result", "columns")]
     reshuffle_below: Annotated[int, whole(0, DECK_SIZE)]
 
     @property
@@ -108,23 +168,31 @@ class DeckRules(Section):
 
 class MatchRules(Section):
     rounds: Annotated[int, whole(1, MAX_MATCH_ROUNDS)]
-    first_dealer: Annotated[str, word("lowest", "nearest-nine", "lowest-month")]
+    first_dealer: Annotated[str, _word("lowest", "highest", "nearest-nine", "lowest-month")]
     pass_on_loss: LimitMultiple
     pass_on_gain: LimitMultiple
     pass_below_total: TotalBound
     pass_after: Annotated[int, whole(0, MAX_MATCH_ROUNDS)]
+    pass_on_sweep: Annotated[bool, FLAG] = False
+    chips: Annotated[int, whole(0, MAX_CHIPS)] = 0
+    ends_on_broke: Annotated[bool, FLAG] = False
 
 
 class SpecialHand(Section):
-    """A hand (役) that outranks plain totals, or pays more."""
+    """A hand (役) that outranks plain totals, or pays more. With strength -1 it is below them."""
 
-    holder: Annotated[str, word("player", "dealer", "both")]
+    holder: Annotated[str, _word("player", "dealer", "both")]
     cards: Annotated[tuple[Cards, ...], _hands(2, 3)]
     ordered: Annotated[bool, FLAG] = False
     pays: Pays = 1
-    strength: Annotated[int, whole(0, 1000)] = 1
+    strength: Annotated[int, whole(-1, 1000)] = 1
     enabled: Annotated[bool, FLAG] = True
     voids: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
+
+
+def is_whole_hand(hand: object) -> bool:
+    """Whether it can stand as a new hand, and is not only a change to one."""
+    return not isinstance(hand, Mapping) or {"holder", "cards"} <= hand.keys()
 
 
 def _check_special_hands(value: object) -> object:
@@ -134,11 +202,7 @@ def _check_special_hands(value: object) -> object:
         raise InputError(f"there are {len(value)} hands. Keep at most {MAX_SPECIAL_HANDS}.")
     if PLAIN in value:
         raise InputError(f"{PLAIN} names the hands that are not special. Choose another name.")
-    complete = [
-        name
-        for name, hand in value.items()
-        if not isinstance(hand, Mapping) or {"holder", "cards"} <= hand.keys()
-    ]
+    complete = [name for name, hand in value.items() if is_whole_hand(hand)]
     for name in value:
         if name not in complete:
             reading = next((key for key, word in SPECIAL_NAMES.items() if word == name), name)
@@ -155,7 +219,8 @@ class Rules(Section):
 
     name: Annotated[str, NAME]
     description: Annotated[str, FREE_TEXT]
-    ties: Annotated[str, word(*TIES)]
+    ties: Annotated[str, _word(*TIES)]
+    special_ties: Annotated[str, _word(*SPECIAL_TIES)] = "total"
     player: PlayerRules
     dealer: DealerRules
     table: TableRules

@@ -1,14 +1,25 @@
 """Who sits at the table, what they stake, and how many cards that can take."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.cards import CARD_VALUES, DECK, Cards
 from oichokabu.game.hands import Side, forced_draw
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.game.views import BetView, PlayerView
+
+
+class Bettor(Protocol):
+    """A bet rule."""
+
+    def __call__(self, view: BetView) -> Sequence[int]:
+        """The columns that he wants; none, to pass."""
+
+    def if_he_must(self, view: BetView) -> Sequence[int]:
+        """His best column when he would rather pass, if his rule ranks them."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +28,7 @@ class Player:
 
     name: str
     stake: int
-    bet: Callable[[BetView], Sequence[int]]
+    bet: Bettor
     draw: Callable[[PlayerView], float]
 
 
@@ -29,13 +40,34 @@ class Bet(NamedTuple):
     stake: int
 
 
-def wanted_bets(players: Sequence[Player], view: BetView) -> list[Bet]:
-    """In seat order, and each seat's columns from the left."""
-    return [
-        Bet(seat, column, player.stake)
-        for seat, player in enumerate(players)
-        for column in sorted(player.bet(view))
-    ]
+def wanted_bets(
+    rules: Rules, players: Sequence[Player], view: BetView, chips: Sequence[int] | None = None
+) -> list[Bet]:
+    """In seat order, and each seat's columns from the left. `chips` is all that each may stake."""
+    bets: list[Bet] = []
+    for seat, player in enumerate(players):
+        view = replace(view, taken=tuple(sorted({bet.column for bet in bets})))
+        free = [each for each in range(1, rules.table.columns + 1) if each not in view.taken]
+        columns, stake = player.bet(view), allowed_stake(rules, player.stake)
+        if not columns and rules.table.min_stake:
+            columns, stake = player.bet.if_he_must(view) or free[:1] or [1], rules.table.min_stake
+        if columns and not rules.table.shared_columns:
+            columns = [each for each in columns if each in free] or free[:1]
+        left = stake * len(columns) if chips is None else chips[seat]
+        for column in sorted(columns):
+            if left > 0:
+                bets.append(Bet(seat, column, min(stake, left)))
+                left -= stake
+    return bets
+
+
+def stake_bounds(rules: Rules) -> tuple[int, int]:
+    return max(rules.table.min_stake, 1), rules.table.max_stake or MAX_POINTS
+
+
+def allowed_stake(rules: Rules, wished: int) -> int:
+    least, most = stake_bounds(rules)
+    return min(max(wished, least), most)
 
 
 def within_limit(rules: Rules, wanted: Iterable[Bet]) -> list[Bet]:
@@ -63,22 +95,35 @@ def deciding_seats(rules: Rules, bets: Sequence[Bet], column: int) -> list[int]:
     return [min(later)[1]] if later and rules.table.vacant == "played" else []
 
 
-def most_third_cards(rules: Rules, books: Iterable[Sequence[Bet]]) -> int:
-    """The most third cards that the columns can take, over the possible lists of bets."""
-    if not _can_draw(rules, "player"):
-        return 0
-    columns = range(1, rules.table.columns + 1)
-    return max(sum(len(deciding_seats(rules, bets, each)) for each in columns) for bets in books)
+def gets_second_card(rules: Rules, bets: Sequence[Bet], column: int) -> bool:
+    return rules.table.vacant != "none" or any(bet.column == column for bet in bets)
 
 
-def longest_round(rules: Rules, players: int, third_cards: int) -> int:
+def dealt_cards(rules: Rules) -> Cards:
+    """The deck that is shuffled and dealt: all but a fixed field."""
+    return tuple((Counter(DECK) - Counter(rules.table.field)).elements())
+
+
+def most_column_cards(rules: Rules, books: Iterable[Sequence[Bet]]) -> int:
+    """The most second and third cards that the columns can take, over these lists of bets."""
+    columns, draws = range(1, rules.table.columns + 1), _can_draw(rules, "player")
+    return max(
+        sum(
+            gets_second_card(rules, bets, each) + draws * len(deciding_seats(rules, bets, each))
+            for each in columns
+        )
+        for bets in books
+    )
+
+
+def longest_round(rules: Rules, players: int, column_cards: int) -> int:
     """The cards that a round can need, counting those that lie above the draw position."""
     depth = max(rules.deck.draw_index + 1, 1)
-    before_dealer = burn_count(rules, players) + rules.table.columns
+    before_dealer = burn_count(rules, players) + rules.table.columns - len(rules.table.field)
     dealer_draws = 2 if _can_draw(rules, "dealer") else 1
     if rules.dealer.second_card == "position":
         dealer_draws = max(dealer_draws, depth)
-    return before_dealer + max(depth, 1 + rules.table.columns + third_cards + dealer_draws)
+    return before_dealer + max(depth, 1 + column_cards + dealer_draws)
 
 
 def _can_draw(rules: Rules, side: Side) -> bool:

@@ -12,10 +12,14 @@ from oichokabu.game.rules import Rules
 
 @dataclass(frozen=True)
 class BetView:
-    """The table when bets are placed. `dealer_first` is None unless the rules open it."""
+    """The table when bets are placed. `dealer_first` is None unless the rules open it.
+
+    `taken` is the columns that earlier seats have backed, from the left.
+    """
 
     field: Cards
     dealer_first: int | None
+    taken: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,10 @@ class PlayerView:
 
 @dataclass(frozen=True)
 class DealerView:
-    """The dealer's two cards, facing one bet. `player_third` is None if the player stood."""
+    """The dealer's two cards, facing one bet. `player_third` is None if the player stood.
+
+    `player_second` is None unless the rules open it.
+    """
 
     dealer_first: int
     dealer_second: int
@@ -39,6 +46,7 @@ class DealerView:
     field_card: int
     player_third: int | None
     other_field: Cards
+    player_second: int | None = None
 
 
 def other_field(field: Cards, column: int) -> Cards:
@@ -61,13 +69,15 @@ class ViewField(NamedTuple):
 
 
 def other_fields(rules: Rules) -> list[tuple[int, ...]]:
-    return list(combinations_with_replacement(CARD_VALUES, rules.table.columns - 1))
+    """A fixed field has no cases to tell apart, because the field card says what lies beside it."""
+    others = 0 if rules.table.field else rules.table.columns - 1
+    return list(combinations_with_replacement(CARD_VALUES, others))
 
 
 # In the order of a lookup table's axes. `total` has none, because it follows from two cards.
 VIEW_FIELDS = {
     "other_field": ViewField(other_fields),
-    "player_second": ViewField(),
+    "player_second": ViewField(shown=lambda rules: rules.player.second_card == "open"),
     "field_card": ViewField(),
     "player_third": ViewField(lambda _rules: (None, *CARD_VALUES)),
     "dealer_first": ViewField(shown=lambda rules: rules.dealer.first_card == "open"),

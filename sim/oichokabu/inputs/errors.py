@@ -77,6 +77,7 @@ def listed(words: Iterable[object], last: str = "or") -> str:
 def suggestion(word: str, known: Iterable[str]) -> str:
     """Say what to write in place of an unknown word."""
     choices = list(known)
-    close = get_close_matches(word.casefold(), choices, n=1)
+    begun = [each for each in choices if len(word) > 2 and each.startswith(word.casefold())]
+    close = begun if len(begun) == 1 else get_close_matches(word.casefold(), choices, n=1)
     guess = f"Did you mean {close[0]}? " if close else ""
     return f"{guess}Write one of: {', '.join(choices)}."

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -44,21 +45,27 @@ def user_path(given: object) -> Path:
     return Path(os.path.expanduser(given))  # noqa: PTH111 (`Path.expanduser` raises on ~$name)
 
 
-def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8") -> str:
-    """Read a file of limited size. `remedy` says what to do if it is in another encoding."""
+def read_bytes(path: Path, *, megabytes: int) -> bytes:
     try:
         if path.stat().st_size > megabytes * 2**20:
             raise InputError(f"the file is larger than the limit of {megabytes} MB.")
-        text = path.read_text(encoding)
+        content = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the file ({error.strerror}). Check its path.") from None
+    record_read(path)
+    return content
+
+
+def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8") -> str:
+    """`remedy` says what to do if it is in another encoding."""
+    try:
+        text = TextIOWrapper(BytesIO(read_bytes(path, megabytes=megabytes)), encoding).read()
     except LookupError:
         raise InputError(f"the encoding {shown(encoding)} is not known. {remedy}") from None
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
         raise InputError(f"the file is not {encoding.upper()} text. {remedy}")
-    record_read(path)
     return text.removeprefix("\ufeff")
 
 

@@ -73,12 +73,11 @@ def amount(lowest: int, highest: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def word(*choices: str) -> BeforeValidator:
-    return BeforeValidator(lambda value: one_of(value, choices))
-
-
 def _flag(value: object) -> bool:
-    return one_of(value, ("true", "false")) == "true"
+    spelled = {"はい": "true", "あり": "true", "いいえ": "false", "なし": "false"}.get(
+        str(value), value
+    )
+    return one_of(spelled, ("true", "false")) == "true"
 
 
 def _free_text(value: Any) -> str:

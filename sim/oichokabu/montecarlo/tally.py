@@ -23,7 +23,7 @@ class Cells:
 
     def __init__(self, seating: Seating) -> None:
         self.outcomes = Outcomes(seating.rules)
-        by_slot = slot_bets(seating)
+        by_slot = list(slot_bets(seating).values())
         self.slots = len(by_slot)
         self.kinds = [bet for bets in by_slot for bet in bets]
         self.slot_of_kind = np.repeat(range(self.slots), [len(bets) for bets in by_slot])

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from stat import S_IMODE
 
+from oichokabu.inputs.errors import InputError
 from oichokabu.output.paths import writing
 
 # A virus scanner or a backup can hold a file for a moment.
@@ -27,13 +28,21 @@ def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
                 else:
                     drafts[path] = _draft_of(path, secrets.token_hex(4))
                     _write_draft(drafts[path], path, pieces)
-        for path, draft in drafts.items():
-            with writing(path):
-                _rename(draft, path.resolve())
+        _put_in_place(drafts)
     finally:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def _put_in_place(drafts: Mapping[Path, Path]) -> None:
+    for done, (path, draft) in enumerate(drafts.items()):
+        try:
+            with writing(path):
+                _rename(draft, path.resolve())
+        except InputError as error:
+            mixed = f" {done} of the {len(drafts)} files are new already, so the folder mixes runs."
+            raise InputError(f"{error}{mixed if done else ''}") from error.__cause__
 
 
 def remove_drafts(path: Path) -> None:

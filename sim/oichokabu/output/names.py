@@ -1,7 +1,8 @@
 """Columns and hands, by their traditional names."""
 
 from oichokabu.game.cards import COLUMN_NAMES, SPECIAL_NAMES, TOTAL_NAMES, Cards
-from oichokabu.game.hands import HandValue, Side, hand_value
+from oichokabu.game.hands import HandValue, Side, flees, hand_value
+from oichokabu.game.round import Showdown
 from oichokabu.game.rules import Rules
 from oichokabu.output.numbers import as_points
 from oichokabu.output.text import Phrase, Text
@@ -33,9 +34,22 @@ def hand_name(
         return plain
     if counted not in (None, held):
         return text("tell_voided", hand=plain, special=special_name(held.special, text))
-    return f"{joined} = {special_name(held.special, text)}"
+    return f"{joined} = {special_in(rules, held.special, text)}"
 
 
-def bet_result(net: int, text: Text) -> str:
-    key = "tell_win" if net > 0 else "tell_loss" if net < 0 else "tell_push"
+def bet_result(showdown: Showdown, rules: Rules, text: Text) -> str:
+    net, fled = showdown.net, flees(rules, showdown.value) or flees(rules, showdown.dealer_value)
+    key = (
+        "tell_win" if net > 0 else "tell_loss" if net < 0 else "tell_fled" if fled else "tell_push"
+    )
     return text(key, points=as_points(abs(net)))
+
+
+def special_in(rules: Rules, name: str, text: Text) -> str:
+    """Its name, and that it is 逃げ if it is."""
+    named = special_name(name, text)
+    return (
+        text("fleeing", name=named)
+        if flees(rules, HandValue(0, name)) and "逃げ" not in name
+        else named
+    )

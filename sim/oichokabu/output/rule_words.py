@@ -1,10 +1,11 @@
 """Rules in words."""
 
 from collections.abc import Sequence
+from itertools import permutations
 
-from oichokabu.game.cards import CARD_VALUES, DECK_SIZE, Cards
+from oichokabu.game.cards import DECK_SIZE, Cards
 from oichokabu.game.routine import UNIFORM
-from oichokabu.game.rules import DrawLimits, Rules, SpecialHand
+from oichokabu.game.rules import HAND_SETS, DrawLimits, Rules, SpecialHand
 from oichokabu.output.document import Table
 from oichokabu.output.names import special_label, special_name
 from oichokabu.output.text import Phrase, Text, series
@@ -24,19 +25,21 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
         [Phrase(f"rule_burn_{table.burn}", cards=burnt)] if table.burn != "none" else [],
         [
             _columns(rules),
+            *[Phrase("rule_own_columns")] * (not table.shared_columns),
             Phrase("rule_limit" if table.limit else "match_no_limit", limit=table.limit),
+            *stake_words(rules),
         ],
         [
             Phrase(f"rule_position_{position}", depth=deck.draw_from),
             _first_card(rules),
         ]
         + [Phrase("rule_second_card")] * (rules.dealer.second_card == "position"),
-        _limits(rules, "player"),
+        [_second_card(rules)] * (rules.player.second_card == "open") + _limits(rules, "player"),
         [Phrase(f"rule_third_{table.third_card}")] * _may_draw(rules.player)
-        + [Phrase(f"rule_vacant_{table.vacant}")] * (table.columns > 1),
+        + [Phrase(f"rule_vacant_{vacant_way(rules)}")] * (table.columns > 1),
         _limits(rules, "dealer")
         + [Phrase(f"rule_showdown_{rules.dealer.showdown}")] * _may_draw(rules.dealer),
-        [_pays(rules), _ties(rules)],
+        [_pays(rules), _ties(rules)] + [_special_ties(rules)] * (rules.special_ties != "total"),
         [_shuffle(rules)]
         + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * (deck.reshuffle_below < DECK_SIZE),
     ]
@@ -48,7 +51,7 @@ def special_table(rules: Rules, text: Text) -> Table:
     rows = [
         [
             special_name(name, text),
-            text.joined([_cards(hand, text), *_voids(hand, text)]),
+            text.joined([_cards(hand, text), *_voids(hand, text), *_effect(hand)]),
             text(f"holder_{hand.holder}"),
             f"{hand.pays:g}",
             str(hand.strength),
@@ -69,7 +72,9 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
             f"_{str(value).lower()}" if isinstance(value, bool | str) else ""
         )
         return Phrase(
-            key,
+            "change_enabled_flee"
+            if key == "change_enabled_true" and _effect(hand) and not hand.pays
+            else key,
             name=name,
             pays=f"{hand.pays:g}",
             hands=series(_spelled(hand.cards[:3]) + ["…"] * (len(hand.cards) > 3), "or"),
@@ -84,7 +89,14 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
         return Phrase("change_no_exemption", side=Phrase(f"the_{side}"))
     if key == "columns":
         return Phrase("change_columns", count=changed.table.columns)
-    words = {"ties": _ties, "pays": _pays, "first_card": _first_card}
+    words = {
+        "ties": _ties,
+        "special_ties": _special_ties,
+        "pays": _pays,
+        "first_card": _first_card,
+        "second_card": _second_card,
+        "field": _columns,
+    }
     return words[key](changed)
 
 
@@ -100,10 +112,44 @@ def _first_card(rules: Rules) -> Phrase:
     return Phrase(f"rule_first_{rules.dealer.first_card}")
 
 
+def _special_ties(rules: Rules) -> Phrase:
+    return Phrase(f"rule_special_ties_{rules.special_ties}")
+
+
+def _second_card(rules: Rules) -> Phrase:
+    return Phrase(f"rule_second_{rules.player.second_card}")
+
+
 def _columns(rules: Rules) -> Phrase:
+    if rules.table.field:
+        return Phrase("rule_field", cards=list(rules.table.field))
     return Phrase(
         "rule_columns" if rules.table.columns > 1 else "rule_column", count=rules.table.columns
     )
+
+
+def _effect(hand: SpecialHand) -> list[Phrase]:
+    if hand.strength < 0:
+        return [Phrase("cards_losing")]
+    return [Phrase("cards_flee")] * (hand.pays == 0)
+
+
+def vacant_way(rules: Rules) -> str:
+    """Open second cards are open on a vacant column too."""
+    shown = rules.table.vacant == "hidden" and rules.player.second_card == "open"
+    return "open" if shown else rules.table.vacant
+
+
+def stake_words(rules: Rules) -> list[Phrase]:
+    bounds = {"least": rules.table.min_stake, "most": rules.table.max_stake}
+    return [Phrase(f"rule_stake_{name}", stake=each) for name, each in bounds.items() if each]
+
+
+def chip_words(rules: Rules) -> list[Phrase]:
+    ending = Phrase(
+        "rule_chips_first_broke" if rules.match.ends_on_broke else "rule_chips_last_left"
+    )
+    return [Phrase("rule_chips", chips=rules.match.chips), ending] if rules.match.chips else []
 
 
 def _limit(side: str, key: str, total: int) -> Phrase:
@@ -148,8 +194,10 @@ def _spelled(hands: Sequence[Cards]) -> list[object]:
 
 
 def _cards(hand: SpecialHand, text: Text) -> str:
-    if {*hand.cards} == {(card,) * 3 for card in CARD_VALUES}:
-        return text("cards_triples")
+    for name, hands in HAND_SETS.items():
+        kind, _, total = name.partition(":")
+        if {*hand.cards} == {*hands} and not (kind == "runs" and hand.ordered):
+            return text(f"cards_{kind}", total=total)
     if not order_matters(hand):
         return text("cards_plain", hands=_spelled(hand.cards))
     return text("cards_ordered" if hand.ordered else "cards_unordered", hands=_spelled(hand.cards))
@@ -161,7 +209,8 @@ def _voids(hand: SpecialHand, text: Text) -> list[Phrase]:
 
 
 def order_matters(hand: SpecialHand) -> bool:
-    return any(len({*cards}) > 1 for cards in hand.cards)
+    listed = {*hand.cards}
+    return any(each not in listed for cards in listed for each in permutations(cards))
 
 
 def passing_words(rules: Rules, text: Text) -> str:
@@ -169,6 +218,7 @@ def passing_words(rules: Rules, text: Text) -> str:
     amounts = {
         "loss": match.pass_on_loss * limit,
         "gain": match.pass_on_gain * limit,
+        "sweep": match.pass_on_sweep,
         "low-total": match.pass_below_total,
         "count": match.pass_after,
     }

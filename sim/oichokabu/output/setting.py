@@ -30,7 +30,13 @@ def rules_label(rules: Rules, text: Text, *, brief: bool = False) -> str:
 def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[str]:
     """The rules, then the seats, then the dealer."""
     seats = [
-        text("seat", name=each.name, player=each.draw.label, bet=each.bet.label, stake=each.stake)
+        text(
+            "seat",
+            name=each.name,
+            player=each.draw.label,
+            bet=each.bet.label,
+            stake=seating.stake_of(seat),
+        )
         + _cut_note(seating, seat, text)
         for seat, each in enumerate(seating.players)
     ]
@@ -45,8 +51,15 @@ def _cut_note(seating: Seating, seat: int, text: Text) -> str:
     """Say where the limit keeps a seat from staking what its line says."""
     placed, wanted = (
         {tuple(bet for bet in book if bet.seat == seat) for book in books}
-        for books in (seating.books, seating.wanted_books)
+        for books in (seating.books, [each.values() for each in seating.wanted_books])
     )
+    if not any(wanted) and not seating.rules.table.shared_columns and seat:
+        return text("seat_no_column")
+    own = seating.players[seat].bet
+    if isinstance(own, FixedBet) and any(
+        tuple(bet.column for bet in each) != own.columns for each in wanted
+    ):
+        return text("seat_moved") + ("" if placed == wanted else text("seat_cut"))
     return "" if placed == wanted else text("seat_cut" if any(placed) else "seat_shut_out")
 
 
@@ -58,6 +71,8 @@ def caveats(seating: Seating, text: Text) -> list[str]:
         each.field_aware for each in policies
     ):
         lines.append(text("response_is_blind"))
+    if seating.rules.table.field and edge_kind(seating) != "picked":
+        lines.append(text("fixed_field"))
     return [*lines, *deck_caveats(seating.rules.deck, text)]
 
 
@@ -69,8 +84,24 @@ def deck_caveats(deck: DeckRules, text: Text) -> list[str]:
 def edge_kind(seating: Seating, only: int | None = None) -> str:
     """Which house edge a table has, or `only` one seat. A seat that never bets does not count."""
     betting = {bet.seat for book in seating.books for bet in book} if only is None else {only}
-    blind = {isinstance(seating.players[seat].bet, FixedBet) for seat in betting}
+    blind = {_is_blind(seating, seat) for seat in betting}
     return "mixed" if len(blind) == 2 else "blind" if True in blind else "picked"
+
+
+def _is_blind(seating: Seating, seat: int) -> bool:
+    """Of a fixed field, a rule that picks can pick the same column every time."""
+    bet = seating.players[seat].bet
+    named = bet.label == "all" or bet.label.startswith("column:")
+    return isinstance(bet, FixedBet) and (named or not seating.rules.table.field)
+
+
+def edge_key(seating: Seating) -> str:
+    """Of the words that say which house edge a figure is."""
+    kind, every = edge_kind(seating), {*range(1, seating.rules.table.columns + 1)}
+    some = any({bet.column for bet in book} != every for book in seating.books)
+    return (
+        "edge_columns" if kind == "blind" and seating.rules.table.field and some else f"edge_{kind}"
+    )
 
 
 def policy_label(policy: object) -> str:

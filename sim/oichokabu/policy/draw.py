@@ -3,7 +3,6 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
 from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import keyword, whole_number
-from oichokabu.policy.chart import read_chart
+from oichokabu.policy.charts.sheet import SUFFIXES
+from oichokabu.policy.charts.table import read_chart
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.forms import DealerPolicy, PlayerPolicy, Solved
 from oichokabu.policy.functions import (
@@ -35,7 +35,10 @@ def draw_policy(
 ) -> DrawPolicy | str:
     """A policy's table, or its name if it must be solved. Relative paths start from `folder`."""
     if isinstance(policy, Solved):
-        return cast(DrawPolicy | str, policy._as_policy(space))
+        solved: DrawPolicy | str = policy._as_policy(space)
+        if isinstance(solved, DrawPolicy):
+            _warn_of_lost_hands(_checked(solved), "solve these rules")
+        return solved
     if callable(policy):
         with located(label := function_label(policy)):
             return _from_function(label, policy, space)
@@ -55,9 +58,9 @@ def draw_policy(
         with located(path), loaded_function(path, name) as function:
             return _from_function(f"{path.name}:{name}", function, space)
     path = folder / user_path(text)
-    if word.endswith((".csv", ".tsv", ".txt")) or os.path.isfile(path):  # noqa: PTH113 (never raises)
+    if word.endswith(SUFFIXES) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
-            return DrawPolicy.limited(path.name, space, read_chart(path, space, encoding))
+            return _checked(DrawPolicy.limited(path.name, space, read_chart(path, space, encoding)))
     raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
 
 
@@ -75,7 +78,7 @@ def stand_on(total: int, space: Space) -> DrawPolicy:
 def overruled_totals(total: int, space: Space) -> list[int]:
     """Those on which the rules do not let a side do as `stand-on:total` says."""
     forbidden = np.where(total > PAIR_TOTALS, space.must_stand, space.must_draw)
-    return sorted(set(PAIR_TOTALS[forbidden & ~space.special].tolist()))
+    return sorted(set(PAIR_TOTALS[forbidden & ~space.special & space.pairs_dealt].tolist()))
 
 
 def _habit(label: str, total: int, space: Space) -> DrawPolicy:
@@ -88,23 +91,34 @@ def _habit(label: str, total: int, space: Space) -> DrawPolicy:
 
 
 def _from_function(label: str, function: Function, space: Space) -> DrawPolicy:
-    policy = DrawPolicy.limited(label, space, tabulate(function, space))
-    if not space.chooses:
+    first, second = OWN_CARDS[space.side]
+    policy = _checked(DrawPolicy.limited(label, space, tabulate(function, space)))
+    _warn_of_lost_hands(policy, f"look at view.{first} and view.{second} too")
+    return policy
+
+
+def _checked(policy: DrawPolicy) -> DrawPolicy:
+    if not policy.space.chooses:
         warn(
-            f"the rules leave the {space.side} no choice on a plain hand, so they override {label}."
+            f"the rules leave the {policy.space.side} no choice on a plain hand, so they override "
+            f"{policy.label}."
         )
-    drawn = policy.chances.reshape(-1, len(PAIRS)).any(axis=0) & space.special.ravel()
+    return policy
+
+
+def _warn_of_lost_hands(policy: DrawPolicy, remedy: str) -> None:
+    """A chart needs none, since it gives one up only in a row that names it."""
+    space = policy.space
+    drawn = policy.chances.reshape(-1, len(PAIRS)).any(axis=0)
     lost = {
         hand_value(space.rules, space.side, PAIRS[at]).special: PAIRS[at]
-        for at in drawn.nonzero()[0]
+        for at in np.flatnonzero(drawn & (space.special & space.pairs_dealt).ravel())
     }
     if lost:
         names = (
             f"{SPECIAL_NAMES.get(name or '', name)} ({a}-{b})" for name, (a, b) in lost.items()
         )
-        first, second = OWN_CARDS[space.side]
         warn(
-            f"the {space.side}'s {label} draws on {listed(names, 'and')}, and so throws away a "
-            f"special hand. To keep it, look at view.{first} and view.{second} too."
+            f"the {space.side}'s {policy.label} draws on {listed(names, 'and')}, and so throws "
+            f"away a special hand. To keep it, {remedy}."
         )
-    return policy

@@ -2,12 +2,11 @@
 
 from decimal import Decimal
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
 from oichokabu.inputs.errors import InputError, shown
-from oichokabu.policy.functions import Function, ask, check_repeatable
+from oichokabu.policy.functions import Function, Watched, ask, check_repeatable
 from oichokabu.policy.space import Chances, Space, View
 
 
@@ -19,28 +18,19 @@ def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Ch
     `other_field` multiplies the views by hundreds and few functions read it, so each decision is
     first put with one possible `other_field`, and with the rest only if the function looked.
     """
-    looked, read = False, _yes_or_no if yes_or_no else _chance
-
-    def watch(view: View, name: str) -> Any:
-        nonlocal looked
-        looked |= name in ("other_field", "__dict__")
-        # Posing as the plain view keeps == true to one.
-        return space.view_type if name == "__class__" else object.__getattribute__(view, name)
-
-    watched = type(space.view_type.__name__, (space.view_type,), {"__getattribute__": watch})
+    watched, read = Watched(space.view_type, "other_field"), _yes_or_no if yes_or_no else _chance
     decisions = [tuple(each) for each in np.argwhere(space.free.any(axis=0)).tolist()]
     some_field = space.free.argmax(axis=0)
 
     def probe(at: int) -> float:
-        nonlocal looked
-        view = space.view((int(some_field[decisions[at]]), *decisions[at]), watched)
-        looked = False
+        view = space.view((int(some_field[decisions[at]]), *decisions[at]), watched.view_type)
+        watched.looked = False
         return read(function, view)
 
     answers, field_aware = [], []
     for at, decision in enumerate(decisions):
         answers.append(probe(at))
-        if looked:
+        if watched.looked:
             field_aware.append(decision)
     mixing = "To mix, return the chance of drawing, such as 0.5."
     check_repeatable(probe, answers, "Answer from the view alone." if yes_or_no else mixing)

@@ -28,7 +28,9 @@ def function_file(source: str) -> tuple[Path, str] | None:
 def policy_text(policy: object, forms: Iterable[str]) -> str:
     if not isinstance(policy, str | os.PathLike):
         kind = type(policy).__name__
-        raise InputError(f"a {kind} will not do. Give a function, or one of: {', '.join(forms)}.")
+        raise InputError(
+            f"an object of type {kind} will not do. Give a function, or one of: {', '.join(forms)}."
+        )
     return str(policy)
 
 
@@ -105,3 +107,16 @@ def _described(error: BaseException, file: str | None) -> str:
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == file]
     line = f"line {frames[-1].lineno}: " if frames else ""
     return f"{line}{type(error).__name__}: {error}"
+
+
+class Watched:
+    """A type of view that notes whether one of its fields is `looked` at."""
+
+    def __init__(self, plain: type, field: str) -> None:
+        def watch(view: object, name: str) -> Any:
+            self.looked |= name in (field, "__dict__")
+            # Posing as the plain view keeps == true to one.
+            return plain if name == "__class__" else object.__getattribute__(view, name)
+
+        self.looked = False
+        self.view_type: Any = type(plain.__name__, (plain,), {"__getattribute__": watch})

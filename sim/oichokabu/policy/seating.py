@@ -1,29 +1,32 @@
 """A table ready to play: rules, and every seat's policies as tables."""
 
 import os
-from contextlib import ExitStack
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import (
     Bet,
     Player,
+    allowed_stake,
+    dealt_cards,
     longest_round,
-    most_third_cards,
-    wanted_bets,
+    most_column_cards,
     within_limit,
 )
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries, user_path
-from oichokabu.policy.bets import BetRule, BetSpace, PickedBet, bet_rule
+from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.bets import NO_BET, RELUCTANT, BetRule, PickedBet, bet_rule
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.policy.placing import Placings, placed_in_turn, slot_placings
 from oichokabu.policy.seats import Seat, parse_seats, seat_place
 from oichokabu.policy.space import DrawPolicy, Space
 
@@ -43,13 +46,14 @@ class Seating:
     rules: Rules
     players: tuple[SeatedPlayer, ...]
     dealer: DrawPolicy
+    short_of_chips: bool = False  # whether any bet can be cut or missing for want of them
 
     def __post_init__(self) -> None:
-        if (needed := self.longest_round) > DECK_SIZE:
+        if (needed := self.longest_round) > (size := len(dealt_cards(self.rules))):
             raise InputError(
-                f"a round at this table can need {needed} cards, and the deck has {DECK_SIZE}. "
-                "Seat fewer players or back fewer columns (--seats, --bet), or burn fewer cards "
-                "(table.burn, table.burn_count)."
+                f"a round at this table can need {needed} cards, and the deck has {size}. "
+                "Seat fewer players or back fewer columns (--players, --seats, --bet), or burn "
+                "fewer cards (table.burn, table.burn_count)."
             )
 
     @property
@@ -63,29 +67,56 @@ class Seating:
         return [player.name for player in self.players]
 
     @cached_property
-    def books(self) -> list[tuple[Bet, ...]]:
-        """Each list of bets that can be placed at this table, after the limit."""
-        return sorted({tuple(within_limit(self.rules, book)) for book in self.wanted_books})
+    def slots(self) -> list[tuple[int, Placings]]:
+        """Each with its seat, in the order of staking."""
+        return [
+            (seat, placings)
+            for seat, player in enumerate(self.players)
+            for placings in slot_placings(self.rules, player.bet)
+        ]
 
     @cached_property
-    def wanted_books(self) -> list[list[Bet]]:
-        """The same before the limit."""
-        space = BetSpace(self.rules)
-        examples = [0]
-        if picked := [each.bet for each in self.players if isinstance(each.bet, PickedBet)]:
-            views = picked[0].space.possible
-            picks = tuple(bet.picks[views] for bet in picked)
-            combined = np.ravel_multi_index(picks, (space.columns + 1,) * len(picked))
-            examples = views[np.unique(combined, return_index=True)[1]].tolist()
-        return [wanted_bets(self.players, space.view(example)) for example in examples]
+    def books(self) -> list[tuple[Bet, ...]]:
+        """Each list of bets that can be placed at this table, after the limit."""
+        return sorted(
+            {tuple(within_limit(self.rules, book.values())) for book in self.wanted_books}
+        )
+
+    @cached_property
+    def wanted_books(self) -> list[dict[int, Bet]]:
+        """The same before the limit, and by slot."""
+        picked = [each.bet for each in self.players if isinstance(each.bet, PickedBet)]
+        views = picked[0].space.possible if picked else np.zeros(1, np.intp)
+        seats, placings = zip(*self.slots, strict=True)
+        return [
+            {
+                slot: Bet(seats[slot], placed % RELUCTANT, self.stake_of(seats[slot], placed))
+                for slot, placed in enumerate(way)
+                if placed != NO_BET
+            }
+            for way in placed_in_turn(placings, views)
+        ]
+
+    def stake_of(self, seat: int, placed: int = 1) -> int:
+        return allowed_stake(self.rules, 0 if placed > RELUCTANT else self.players[seat].stake)
 
     @cached_property
     def longest_round(self) -> int:
-        return longest_round(self.rules, len(self.players), self.most_third_cards)
+        return longest_round(self.rules, len(self.players), self.most_column_cards)
 
     @cached_property
-    def most_third_cards(self) -> int:
-        return most_third_cards(self.rules, self.books)
+    def most_column_cards(self) -> int:
+        books: list[Sequence[Bet]] = list(self.books)
+        if self.short_of_chips:
+            # Any bets can be missing. None takes more cards than these: all that there can be,
+            # one to a column from the right, or all on the last with the others vacant.
+            columns, bets = self.rules.table.columns, range(len(self.slots))
+            books = [[Bet(at, columns - at % columns, 1) for at in bets[:columns]]]
+            if self.rules.table.shared_columns:
+                books = [
+                    [Bet(at, columns - at % spread, 1) for at in bets] for spread in (columns, 1)
+                ]
+        return most_column_cards(self.rules, books)
 
 
 class SeatRequest(NamedTuple):
@@ -123,7 +154,14 @@ def read_seating(
     dealing: bool = False,
 ) -> SeatingRequest:
     """Read and check everything. `player` and `bet` serve each seat that names none of its own."""
-    draw_space, bet_space = Space(rules, "player"), BetSpace(rules)
+    source, folder, entries = "table", Path(), cast(object, [{}] if seats is None else seats)
+    if isinstance(seats, str | os.PathLike):
+        with located(source := str(path := user_path(seats))):
+            entries, folder = read_entries(path, "seat"), path.parent
+    in_file = partial(located, source) if source != "table" else nullcontext
+    with in_file():
+        described = parse_seats(entries)
+    draw_space, bet_space = Space(rules, "player"), BetSpace(rules, company=len(described) > 1)
     with located("player"):
         usual_draw = draw_policy(player, draw_space, encoding)
     with located("dealer"):
@@ -131,7 +169,7 @@ def read_seating(
     with located("bet"):
         usual_bet = bet_rule(bet, bet_space)
 
-    def tabled(seat: Seat, folder: Path) -> SeatRequest:
+    def tabled(seat: Seat) -> SeatRequest:
         own_bet, own_draw, own_dealer = usual_bet, usual_draw, dealer_draw
         if seat.bet is not None:
             with located("bet"):
@@ -144,16 +182,8 @@ def read_seating(
                 own_dealer = draw_policy(seat.dealer, Space(rules, "dealer"), encoding, folder)
         return SeatRequest(seat.name, seat.stake, own_bet, own_draw, own_dealer)
 
-    source = "table"
-    with ExitStack() as in_file:
-        if isinstance(seats, str | os.PathLike):
-            path = user_path(seats)
-            in_file.enter_context(located(source := str(path)))
-            described, folder = parse_seats(read_entries(path, "seat")), path.parent
-        else:
-            described, folder = parse_seats([{}] if seats is None else seats), Path()
-        players = []
-        for number, seat in enumerate(described, 1):
-            with located(seat_place(number, seat.name)):
-                players.append(tabled(seat, folder))
+    players = []
+    for number, seat in enumerate(described, 1):
+        with in_file(), located(seat_place(number, seat.name)):
+            players.append(tabled(seat))
     return SeatingRequest(rules, players, dealer_draw, usual_draw, usual_bet, source)

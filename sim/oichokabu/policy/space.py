@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
-from oichokabu.game.hands import Side, forced_draw, hand_value
+from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept
 from oichokabu.game.rules import Rules
-from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, view_axes
+from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, other_field, view_axes
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -49,12 +49,14 @@ class Space:
         self.must_draw = pair_grid([each is True for each in forced])
         self.must_stand = pair_grid([each is False for each in forced])
         self.has_choice = ~self.must_draw & ~self.must_stand
-        self.special = pair_grid([bool(hand_value(rules, side, pair).special) for pair in PAIRS])
+        self.special = pair_grid([is_kept(rules, side, pair) for pair in PAIRS])
 
     def view(self, index: Sequence[int], view_type: type[View] | None = None) -> View:
         seen = {
             name: values[at] for (name, values), at in zip(self.axes.items(), index, strict=True)
         }
+        if seen["field_card"] in (field := self.rules.table.field):
+            seen["other_field"] = other_field(field, field.index(seen["field_card"]) + 1)
         total = (index[-2] + index[-1] + 2) % 10
         return (view_type or self.view_type)(total=total, **seen)
 
@@ -77,10 +79,23 @@ class Space:
         """The fields that a table looks at, beside the side's own cards."""
         return [name for name, size in zip(self.axes, table.shape[:-2], strict=False) if size > 1]
 
+    @cached_property
+    def pairs_dealt(self) -> Mask:
+        """The side's own pairs that can come: with a fixed field, a player has only its cards."""
+        first = self.rules.table.field if self.side == "player" else ()
+        return pair_grid([pair[0] in (first or CARD_VALUES) for pair in PAIRS])
+
+    @cached_property
+    def flees(self) -> Mask:
+        """The pairs on which to stand is 逃げ."""
+        return pair_grid(
+            [flees(self.rules, hand_value(self.rules, self.side, each)) for each in PAIRS]
+        )
+
     @property
     def chooses(self) -> bool:
         """Whether the rules leave the side a choice on any plain hand."""
-        return bool((self.has_choice & ~self.special).any())
+        return bool((self.has_choice & ~self.special & self.pairs_dealt).any())
 
     @cached_property
     def free(self) -> Mask:
@@ -90,19 +105,31 @@ class Space:
     @cached_property
     def possible(self) -> Mask:
         """The views that the deck and the rules allow."""
-        possible = np.ones(self.shape, bool)
+        field = self.rules.table.field
+        possible = np.ones(self.shape, bool) & self.holding("field_card", *field or CARD_VALUES)
+        dealt = {k: each for k, each in self.axes.items() if not (field and k == "field_card")}
         for card in CARD_VALUES:
-            copies = [
-                np.array([np.count_nonzero(np.equal(value, card)) for value in values], np.uint8)
-                for values in self.axes.values()
-            ]
-            possible &= sum(np.meshgrid(*copies, indexing="ij", sparse=True)) <= COPIES
+            copies = (
+                self.along(
+                    name, np.array([np.sum(np.equal(each, card)) for each in values], np.uint8)
+                )
+                for name, values in dealt.items()
+            )
+            possible &= sum(copies) <= COPIES - field.count(card)
         if self.side == "dealer":
             player = Space(self.rules, "player")
             stood = self.holding("player_third", None)
-            possible &= ~(stood & self.along("field_card", player.must_draw.all(axis=1)))
-            possible &= stood | ~self.along("field_card", player.must_stand.all(axis=1))
+            possible &= ~(stood & self.by_players_pair(player.must_draw))
+            possible &= stood | ~self.by_players_pair(player.must_stand)
         return possible
+
+    def by_players_pair(self, grid: Mask) -> Mask:
+        """The dealer's views in which this holds of every pair that the player could have."""
+        seen = (
+            grid.T if len(self.axes["player_second"]) > 1 else np.reshape(grid.all(axis=1), (1, -1))
+        )
+        sizes = dict(zip(("player_second", "field_card"), seen.shape, strict=True))
+        return seen.reshape([sizes.get(name, 1) for name in self.axes])
 
 
 def heeds_field(*tables: NDArray[Any]) -> bool:
@@ -157,5 +184,8 @@ class DrawPolicy:
         return 0.0 if self.gains is None else self._at(self.gains, view)
 
     def _at(self, table: Floats, view: View) -> float:
-        index = tuple(self.space.index_of[name][getattr(view, name)] for name in self.space.axes)
+        index = tuple(
+            at[getattr(view, name)] if len(at) > 1 else 0
+            for name, at in self.space.index_of.items()
+        )
         return float(np.broadcast_to(table, self.space.shape)[index])

@@ -6,6 +6,7 @@ began with, even if another machine or release would pick a different one.
 """
 
 import json
+import shlex
 import time
 import zipfile
 import zlib
@@ -20,7 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.game.rulebook import differences, load_rules
+from oichokabu.game.rulebook import changed, differences, load_rules
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.montecarlo import STREAM_VERSION
@@ -28,7 +29,9 @@ from oichokabu.montecarlo.chunks import rounds_by_batch
 from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
 from oichokabu.output.files import remove_drafts, write_files
 from oichokabu.output.paths import writing
-from oichokabu.policy.bets import BetSpace, FixedBet, PickedBet
+from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.bets import NO_BET, RELUCTANT, FixedBet, PickedBet
+from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy
 
@@ -138,12 +141,21 @@ class Checkpoint:
         # Through the rules' own reader, so that a key which a later release adds gets its default.
         unplayed = seating.rules.model_dump(include=_NO_PART_IN_A_RUN)
         rules = load_rules({"base": "plain"} | self._header["rules"] | unplayed)
-        saved = self._header | {"rules": _rule_keys(rules)}
+        if changes := [
+            each for each in differences(seating.rules, rules) if _bears_on(each, seating)
+        ]:
+            whole_keys = all("=" in each for each in changes)
+            again = shlex.join(word for each in changes for word in ("--set", each))
+            remedy = f"Go on with {again}" if whole_keys else "Give the options that made it"
+            raise InputError(
+                f"it is of another run: its rules ({', '.join(changes)}) and yours differ. "
+                f"{remedy}, or name a new file."
+            )
+        if list(rules.special) != list(seating.rules.special):  # the order settles a hand's name
+            raise InputError("it is of another run: its special hands are in another order.")
         for key, value in _settings(seating, seed).items():
-            if json.dumps(saved[key]) != json.dumps(value):
-                told = {"seed": saved["seed"], "stakes": saved["stakes"]}
-                told["rules"] = ", ".join(differences(seating.rules, rules))
-                had = f" ({told[key]})" if told.get(key, "") != "" else ""
+            if key != "rules" and json.dumps(self._header[key]) != json.dumps(value):
+                had = f" ({self._header[key]})" if key in ("seed", "stakes") else ""
                 raise InputError(
                     f"it is of another run: its {key.replace('_', ' ')}{had} and yours differ. "
                     "Give the options that made it, or name a new file."
@@ -189,8 +201,11 @@ class Checkpoint:
     def _table(self, table: DrawPolicy, name: str) -> DrawPolicy:
         if not table.solved:
             return table
+        gains = self._arrays.get(f"{name}_gains")
         return replace(
-            table, chances=self._arrays[f"{name}_chances"], gains=self._arrays.get(f"{name}_gains")
+            table,
+            chances=_restored(self._arrays[f"{name}_chances"], table),
+            gains=None if gains is None else _restored(gains, table),
         )
 
     def _bet(self, bet: FixedBet | PickedBet, seat: int, seating: Seating) -> FixedBet | PickedBet:
@@ -198,7 +213,7 @@ class Checkpoint:
         return (
             bet
             if picks is None
-            else PickedBet(bet.label, BetSpace(seating.rules), picks, solved=True)
+            else PickedBet(bet.label, BetSpace(seating.rules), np.atleast_2d(picks), solved=True)
         )
 
 
@@ -206,16 +221,16 @@ def _settings(seating: Seating, seed: int) -> dict[str, Any]:
     """All that decides the rounds. A solved policy goes by its name, and any other by its table."""
 
     def policy(table: DrawPolicy) -> str:
-        return table.label if table.solved else _digest(table.chances)
+        return table.label if table.solved else _digest(_stored(table.chances, table))
 
     def bet(rule: FixedBet | PickedBet) -> object:
         if rule.solved:
             return rule.label
-        return list(rule.columns) if isinstance(rule, FixedBet) else _digest(rule.picks)
+        return list(rule.columns) if isinstance(rule, FixedBet) else _digest(_stored_picks(rule))
 
     return {
         "rules": _rule_keys(seating.rules),
-        "stakes": [each.stake for each in seating.players],
+        "stakes": [seating.stake_of(seat) for seat in range(len(seating.players))],
         "bets": [bet(each.bet) for each in seating.players],
         "player_policies": [policy(each.draw) for each in seating.players],
         "dealer_policy": policy(seating.dealer),
@@ -224,8 +239,44 @@ def _settings(seating: Seating, seed: int) -> dict[str, Any]:
     }
 
 
+def _bears_on(change: str, seating: Seating) -> bool:
+    """Whether the rounds at this table could differ under one `KEY=VALUE`."""
+    key = change.partition("=")[0]
+    if key == "special_ties":
+        own, other = (
+            Outcomes(each).payoffs for each in (seating.rules, changed(seating.rules, change))
+        )
+        return not np.array_equal(own, other)
+    if key == "table.shared_columns":
+        bets = [each.bet for each in seating.players]
+        fixed = [column for bet in bets if isinstance(bet, FixedBet) for column in bet.columns]
+        apart = all(isinstance(bet, FixedBet) for bet in bets) and len({*fixed}) == len(fixed)
+        return len(bets) > 1 and not apart
+    if key == "table.min_stake":  # the stakes are compared apart, so only a pass can differ
+        picked = (each.bet for each in seating.players if isinstance(each.bet, PickedBet))
+        passes = (bet.picks[:, bet.space.possible] for bet in picked)
+        return any(((each == NO_BET) | (each > RELUCTANT)).any() for each in passes)
+    return key != "table.max_stake"
+
+
 def _rule_keys(rules: Rules) -> Mapping[str, Any]:
     return rules.model_dump(mode="json", exclude=_NO_PART_IN_A_RUN)
+
+
+def _stored(array: NDArray[Any], policy: DrawPolicy) -> NDArray[Any]:
+    """The format's dealer has an axis for the player's second card only if he looks at it."""
+    at = list(policy.space.axes).index("player_second")
+    return array.squeeze(at) if array.shape[at] == 1 else array
+
+
+def _restored(array: NDArray[Any], policy: DrawPolicy) -> NDArray[Any]:
+    at = list(policy.space.axes).index("player_second")
+    return array if array.ndim == len(policy.space.axes) else np.expand_dims(array, at)
+
+
+def _stored_picks(bet: PickedBet) -> NDArray[Any]:
+    """Likewise for the columns taken."""
+    return bet.picks if len(bet.picks) > 1 else bet.picks[0]
 
 
 def _digest(table: NDArray[Any]) -> str:
@@ -237,13 +288,13 @@ def _solved_tables(seating: Seating) -> _Arrays:
         "dealer": seating.dealer
     }
     arrays = {
-        f"{name}_{part}": array
+        f"{name}_{part}": _stored(array, table)
         for name, table in tables.items()
         for part, array in (("chances", table.chances), ("gains", table.gains))
         if table.solved and array is not None
     }
     return arrays | {
-        f"seat{at}_picks": each.bet.picks
+        f"seat{at}_picks": _stored_picks(each.bet)
         for at, each in enumerate(seating.players)
         if isinstance(each.bet, PickedBet) and each.bet.solved
     }

@@ -24,6 +24,7 @@ from oichokabu.inputs.typed import share, whole_number
 from oichokabu.output.paths import Folder
 from oichokabu.output.text import Text
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.policy.seats import MAX_SEATS
 
 if TYPE_CHECKING:
     from oichokabu.output.progress import Bars
@@ -43,6 +44,10 @@ class Flag(NamedTuple):
     help: str
     repeats: bool = False
     wrote: str = ""  # the key of the words that say where its output went
+
+
+class Usual(str):
+    """A default that other options can change, told apart from the same word given on purpose."""
 
 
 def _option(default: object, *flag: Any, **more: Any) -> Any:
@@ -69,9 +74,13 @@ class Options:
         "equilibrium", "POLICY", "When the dealer draws; as for --player."
     )
     bet: BetPolicy = _option(
-        "column:1",
+        Usual("column:1"),
         "RULE",
-        "column:1, column:1,3, all, prefer:1,4,10, best, best-or-pass or FILE.py:NAME.",
+        "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass or FILE.py:NAME. "
+        "With several --players the default is best-free.",
+    )
+    players: int | str | None = _option(
+        None, "N", "Seat so many players, A, B and so on, beside the dealer."
     )
     seats: Seats | None = _option(None, "FILE", "A TOML file with one [[seat]] for each player.")
     draw_from: str | int | None = _option(
@@ -121,6 +130,21 @@ class Options:
         """With these very rules, in place of all that was said about them."""
         others |= dict.fromkeys(_DECK_KEYS)
         return replace(self, rules=rules, set=(), **others)
+
+    def read_players(self, most: int = MAX_SEATS) -> int | None:
+        if self.players is None:
+            return None
+        if self.seats is not None:
+            raise InputError("--players and --seats both say who plays. Give one of them.")
+        with located("players"):
+            return whole_number(self.players, 1, most)
+
+    def seated(self) -> "Options":
+        """With `players` turned into seats."""
+        if (players := self.read_players()) is None:
+            return self
+        bet = "best-free" if players > 1 and isinstance(self.bet, Usual) else self.bet
+        return replace(self, players=None, seats=[{}] * players, bet=bet)
 
     def changes(self) -> list[str]:
         """All that is changed in the named rules, as `--set` takes it."""

@@ -34,16 +34,18 @@ def rules_of(rules: Rules) -> dict[str, Any]:
     return {"rules": rules_label(rules, Text("en"))}
 
 
-def setting_of(seating: Seating) -> dict[str, Any]:
+def setting_of(seating: Seating, by_seat: pd.DataFrame | None = None) -> dict[str, Any]:
+    edges = {} if by_seat is None else _plain(by_seat.to_dict("index"))
     return rules_of(seating.rules) | {
         "dealer": seating.dealer.label,
         "seats": [
             {
                 "name": each.name,
                 "bet": each.bet.label,
-                "stake": each.stake,
+                "stake": seating.stake_of(seat),
                 "player": each.draw.label,
             }
-            for each in seating.players
+            | edges.get(each.name, {})
+            for seat, each in enumerate(seating.players)
         ],
     }

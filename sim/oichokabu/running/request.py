@@ -24,6 +24,7 @@ def read_request(
     `files` are the names that may go into `out`; `writes` and `reads` are any other paths.
     `dealing` is for seats that take turns to deal.
     """
+    options = options.seated()
     with recording_reads() as inputs:
         request = read_seating(
             options.read_rules(),

@@ -140,13 +140,14 @@ class Seated(Saved):
     """The result of one seating."""
 
     _seating: Seating
+    _by_seat: pd.DataFrame | None = None
 
     @property
     def rules(self) -> Rules:
         return self._seating.rules
 
     def _setting(self) -> dict[str, Any]:
-        return setting_of(self._seating)
+        return setting_of(self._seating, self._by_seat)
 
     def _summary(self) -> pd.DataFrame:
         return (

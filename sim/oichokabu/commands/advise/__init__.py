@@ -20,6 +20,7 @@ def advise(
     seen: Listed = (),
     as_: str = "player",
     field_card: int | str | None = None,
+    player_second: int | str | None = None,
     player_third: int | str | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
@@ -47,6 +48,7 @@ def advise(
         seen,
         as_,
         field_card,
+        player_second,
         player_third,
     )
 
@@ -60,5 +62,6 @@ COMMAND = Command(
     seen=Flag("CARDS", "Any other cards known to be out.", repeats=True),
     as_=Flag("player|dealer", "Whose choice it is."),
     field_card=Flag("CARD", "As dealer: the card that the bet is on. Column 1's by default."),
+    player_second=Flag("CARD", "As dealer: the player's second card, where the rules open it."),
     player_third=Flag("CARD", "As dealer: the player's third card, if he drew."),
 )

@@ -22,6 +22,7 @@ class KnownCards:
     seen: Cards
     dealer_card: Cards
     field_card: Cards
+    player_second: Cards
     player_third: Cards
 
     @property
@@ -45,17 +46,24 @@ class KnownCards:
                 "hand: write its two cards in the order dealt, as in 4,2.",
             ),
             (
-                max(map(len, (self.dealer_card, self.field_card, self.player_third))) > 1,
-                "write one card each for --dealer-card, --field-card and --player-third.",
+                max(
+                    map(
+                        len,
+                        (self.dealer_card, self.field_card, self.player_second, self.player_third),
+                    )
+                )
+                > 1,
+                "write one card each for --dealer-card, --field-card, --player-second "
+                "and --player-third.",
             ),
             (
                 len({*self.taken}) == columns and not self.hand,
                 "taken: that is every column. Leave one open.",
             ),
             (
-                not as_dealer and self.field_card + self.player_third,
-                "--field-card and --player-third describe the bet that a dealer faces. "
-                "Add --as dealer.",
+                not as_dealer and self.field_card + self.player_second + self.player_third,
+                "--field-card, --player-second and --player-third describe the bet that a dealer "
+                "faces. Add --as dealer.",
             ),
             (
                 as_dealer and self.dealer_card not in ((), self.hand[:1]),
@@ -71,6 +79,14 @@ class KnownCards:
                 "the dealer's first card is face up under these rules. "
                 "Give it, as in --dealer-card 7.",
             ),
+            (
+                as_dealer and bool(self.player_second) != (rules.player.second_card == "open"),
+                "give --player-second if, and only if, the rules deal that card face up.",
+            ),
+            (
+                rules.table.field not in ((), self.field),
+                "field: it is fixed under these rules, and not so. Leave --field out.",
+            ),
         ]
         for found, message in faults:
             if found:
@@ -81,7 +97,11 @@ class KnownCards:
                 f"{where}: there is no {self.backed} on the field. "
                 "A player's hand starts with the field card that he backed."
             )
-        own = self.hand + self.player_third if as_dealer else self.hand[1:] + self.dealer_card
+        own = (
+            self.hand + self.player_second + self.player_third
+            if as_dealer
+            else self.hand[1:] + self.dealer_card
+        )
         check_copies(Counter((self.field or (self.backed,)) + own + self.seen))
         if (most := DECK_SIZE - CARDS_DEALT - columns + 1) < len(self.seen):
             raise InputError(
@@ -100,7 +120,13 @@ class KnownCards:
                 if self.player_third
                 else text("advice_stood")
             )
-            lines.append(text("advice_facing", card=self.backed, action=action))
+            lines.append(
+                text(
+                    "advice_facing",
+                    card="-".join(map(str, (self.backed, *self.player_second))),
+                    action=action,
+                )
+            )
         elif self.dealer_card and rules.dealer.first_card == "hidden":
             lines.append(text("advice_glimpsed"))
         return lines

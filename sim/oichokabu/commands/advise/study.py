@@ -16,7 +16,7 @@ from oichokabu.exact.game import (
     stock_without,
 )
 from oichokabu.exact.layout import Layout
-from oichokabu.game.hands import Side, forced_draw
+from oichokabu.game.hands import Side, flees, forced_draw, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located
@@ -44,11 +44,13 @@ class Advice(Story):
     """The best of the choices that the rules allow. `print` it to have it explained.
 
     `policy_draws` is the chance that the side's own policy draws here; None for a bet.
+    `flee` is whether the advice is to stand on a hand that withdraws the bet (逃げ).
     """
 
     advice: str
     options: tuple[Option, ...]
     tie: bool
+    flee: bool
     policy_draws: float | None
     story: str
 
@@ -67,6 +69,7 @@ def advise_study(
     seen: Listed,
     as_: str,
     field_card: int | str | None,
+    player_second: int | str | None,
     player_third: int | str | None,
 ) -> Advice:
     request, text = read_request(options), options.text
@@ -76,12 +79,13 @@ def advise_study(
     stood = player_third is None or keyword(str(player_third)) == "none"
     known = KnownCards(
         side,
-        field=numbers("field", field, 10),
+        field=numbers("field", field, 10) or request.rules.table.field,
         hand=numbers("hand", hand, 10),
         taken=numbers("taken", taken, request.rules.table.columns),
         seen=numbers("seen", seen, 10),
         dealer_card=numbers("dealer_card", dealer_card, 10),
         field_card=numbers("field_card", field_card, 10),
+        player_second=numbers("player_second", player_second, 10),
         player_third=numbers("player_third", None if stood else player_third, 10),
     )
     known.check(request.rules)
@@ -103,7 +107,7 @@ def advise_study(
         action for action, value in values.items() if value >= max(values.values()) - TIE
     )
     if policy_draws is None:
-        lines += tell_columns(known.field, values, best, text)
+        lines += tell_columns(request.rules, known.field, values, best, text)
     else:
         best = "draw" if equal and policy_draws > 0.5 else best
         lines += tell_choice(
@@ -114,6 +118,7 @@ def advise_study(
         advice=best,
         options=choices,
         tie=bool(equal),
+        flee=best == "stand" and flees(request.rules, hand_value(request.rules, side, known.hand)),
         policy_draws=policy_draws,
         story="\n".join(lines),
     )
@@ -149,9 +154,14 @@ class _Adviser:
         if known.side == "player":
             worth, own, at = player_values(layout, dealer), player, (self._dealer_cards, *pair)
         else:
-            worth = dealer_values(layout, player)
+            worth = dealer_values(layout, player, self.game.dealer)
             own = dealer
-            at = (known.backed - 1, sum(known.player_third), *pair)
+            at = (
+                max(sum(known.player_second) - 1, 0),
+                known.backed - 1,
+                sum(known.player_third),
+                *pair,
+            )
             if not (expected := bool(worth.probability[at] > 0)):
                 worth = self._if_he_slips(layout, player, at)
         values = {
@@ -166,7 +176,9 @@ class _Adviser:
         self, layout: Layout, player: Chances, at: tuple[int | slice, ...]
     ) -> ActionValues:
         free = self.game.player.has_choice
-        worth = dealer_values(layout, np.where(free, np.clip(player, _SLIP, 1 - _SLIP), player))
+        worth = dealer_values(
+            layout, np.where(free, np.clip(player, _SLIP, 1 - _SLIP), player), self.game.dealer
+        )
         if not worth.probability[at] > 0:
             raise InputError(
                 "player_third: with the cards that are left, the rules let no player do that on a "

@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 
 from oichokabu.game.cards import Cards
-from oichokabu.game.hands import Side
+from oichokabu.game.hands import Side, flees, hand_value
 from oichokabu.game.rules import Rules
 from oichokabu.output.names import column_name, hand_name
 from oichokabu.output.numbers import exact_percent
+from oichokabu.output.rule_words import stake_words
 from oichokabu.output.text import Text
 
 
-def tell_columns(field: Cards, values: Mapping[str, float], best: str, text: Text) -> list[str]:
+def tell_columns(
+    rules: Rules, field: Cards, values: Mapping[str, float], best: str, text: Text
+) -> list[str]:
     def named(action: str) -> str:
         column = int(action.removeprefix("column:"))
         return text("advice_column", column=column_name(column, text), card=field[column - 1])
@@ -18,7 +21,11 @@ def tell_columns(field: Cards, values: Mapping[str, float], best: str, text: Tex
     ranked = sorted(values, key=lambda action: -round(values[action], 12))
     return [
         text("advice_back", column=named(best)),
-        *([text("advice_all_lose")] if values[best] < 0 else []),
+        *(
+            [text.joined([text("advice_all_lose"), *stake_words(rules)])]
+            if values[best] < 0
+            else []
+        ),
         text("advice_worth"),
         *(f"  {exact_percent(values[action], 2):>8}  {named(action)}" for action in ranked),
     ]
@@ -35,12 +42,17 @@ def tell_choice(
     text: Text,
 ) -> list[str]:
     key = "advice_forced" if len(values) == 1 else "advice_either" if tie else "advice_do"
-    lines = [text(key, hand=hand_name(rules, side, hand, text), action=text(f"advice_{best}"))]
+    named = {
+        "stand": "flee" if flees(rules, hand_value(rules, side, hand)) else "stand",
+        "draw": "draw",
+    }
+    action = text(f"advice_{named[best]}")
+    lines = [text(key, hand=hand_name(rules, side, hand, text), action=action)]
     if tie and 0 < policy_draws < 1:
         lines.append(text("advice_mixes", chance=f"{policy_draws:.0%}"))
     elif not tie and policy_draws != (best == "draw"):
         lines.append(text("advice_differs", chance=f"{policy_draws:.0%}"))
     lines.append(text("advice_worth"))
     return lines + [
-        f"  {exact_percent(value, 2):>8}  {text(action)}" for action, value in values.items()
+        f"  {exact_percent(value, 2):>8}  {text(named[action])}" for action, value in values.items()
     ]

@@ -20,6 +20,7 @@ def compare(
     player: PlayerPolicy | Sequence[PlayerPolicy] = Options.player,
     dealer: DealerPolicy | Sequence[DealerPolicy] = Options.dealer,
     bet: BetPolicy | Sequence[BetPolicy] = Options.bet,
+    players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | Sequence[str | int] | None = None,
     shuffle: str | None = None,

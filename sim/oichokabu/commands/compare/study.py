@@ -13,6 +13,7 @@ from oichokabu.inputs.typed import count
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import edge_kind, policy_label, setting_lines
 from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.options import MAX_ROUNDS, Options
 from oichokabu.running.records import setting_of
 from oichokabu.running.request import read_request
@@ -42,12 +43,15 @@ class Comparison(Saved):
     variants: pd.DataFrame
     differences: pd.DataFrame
     _seatings: tuple[Seating, ...]
+    _by_seat: list[pd.DataFrame | None]
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""
         record = super().to_dict()
-        for variant, seating in zip(record["variants"], self._seatings, strict=True):
-            variant |= setting_of(seating)
+        for variant, seating, edges in zip(
+            record["variants"], self._seatings, self._by_seat, strict=True
+        ):
+            variant |= setting_of(seating, edges)
         return record
 
     def plot(self, *, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
@@ -81,10 +85,11 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
     )
 
     rows: list[dict[str, Any]] = []
-    batches = []
+    batches, by_seat = [], []
     for label, exact, seating in zip(labels, exacts, seatings, strict=True):
         tally = sampler.tally(seating, wanted)
         found = totals(tally)
+        by_seat.append(seat_edges(tally, seating))
         rows.append(
             {"variant": label, "edge_kind": edge_kind(seating), "bets": found.bets}
             | found.ev.estimate().as_ev()
@@ -104,6 +109,7 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
         variants=pd.DataFrame(rows),
         differences=pd.DataFrame(differences),
         _seatings=seatings,
+        _by_seat=by_seat,
         _lang=options.text.lang,
     )
     return result._delivered(options)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from oichokabu.commands.compare.study import Comparison
-from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
 from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.running.by_seat import seat_lines
 
 
 def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
@@ -26,6 +27,8 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
         for row in variants.to_dict("records")
     ]
     yield Table(text("table_variants"), heads, rows, words=2)
+    for variant, edges in zip(variants["variant"], comparison._by_seat, strict=True):
+        yield from (Paragraph(line, f"{variant}:") for line in seat_lines(edges, text))
 
     def finding(row: dict[Any, Any]) -> str:
         if math.isnan(row["ev"]):

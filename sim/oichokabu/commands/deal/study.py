@@ -8,9 +8,11 @@ from typing import Any
 
 from oichokabu.analysis.solver import Solver
 from oichokabu.commands.deal.text import narrate
-from oichokabu.game.cards import DECK, Cards, check_copies
+from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN, Coins, play_round
+from oichokabu.game.rules import Rules
+from oichokabu.game.table import dealt_cards
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import numbers
 from oichokabu.running.options import Options
@@ -37,7 +39,7 @@ class DealtDealer:
 
 @dataclass(frozen=True, kw_only=True)
 class Deal(Story):
-    """One round. `print` it to have it told; `deck` is all 40 cards, top first."""
+    """One round. `print` it to have it told; `deck` is top first, less any fixed field."""
 
     bets: tuple[DealtBet, ...]
     dealer: DealtDealer
@@ -62,7 +64,7 @@ def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
     warn_if_carried(request.rules)
     seed, text = options.read_seed(), options.text
     chance = random.Random(seed)
-    cards = _whole_deck(numbers("deck", deck, 10), chance)
+    cards = _whole_deck(numbers("deck", deck, 10), request.rules, chance)
     seating = Solver(request.rules, options.bars).seat(request)
     coins = Coins(lambda _seat, _column: chance.randrange(CERTAIN), chance.randrange(CERTAIN))
     played = play_round(request.rules, seating.players, seating.dealer, cards, coins)
@@ -80,10 +82,10 @@ def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
     )
 
 
-def _whole_deck(top: Cards, chance: random.Random) -> Cards:
-    with located("deck"):
-        check_copies(Counter(top))
-    rest = list((Counter(DECK) - Counter(top)).elements())
+def _whole_deck(top: Cards, rules: Rules, chance: random.Random) -> Cards:
+    with located("deck, with the fixed field" if rules.table.field else "deck"):
+        check_copies(Counter(top + rules.table.field))
+    rest = list((Counter(dealt_cards(rules)) - Counter(top)).elements())
     chance.shuffle(rest)
     return (*top, *rest)
 

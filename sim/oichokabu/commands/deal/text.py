@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from oichokabu.game.cards import Cards
-from oichokabu.game.hands import HandValue, Side, forced_draw
+from oichokabu.game.hands import HandValue, Side, flees, forced_draw, hand_value
 from oichokabu.game.round import Round
 from oichokabu.output.names import bet_result, column_name, hand_name
 from oichokabu.output.numbers import as_points
+from oichokabu.output.rule_words import vacant_way
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating
@@ -44,15 +45,24 @@ class _Teller:
             key = "tell_bet" if stake == wanted else "tell_bet_cut" if stake else "tell_bet_shut"
             where = self._column(column)
             yield "  " + text(key, seat=self.names[seat], column=where, stake=stake, wanted=wanted)
+        if (
+            len({bet.column for bet in played.wanted}) == len(played.field)
+            and not self.rules.table.shared_columns
+        ):
+            late = self.names[played.wanted[-1].seat + 1 :]
+            yield from ("  " + text("tell_no_column", seat=name) for name in late)
 
     def columns(self) -> Iterator[str]:
         played, text = self.played, self.text
-        yield text("tell_seconds")
-        for column, pair in enumerate(zip(played.field, played.second_cards, strict=True), 1):
-            hand = self._hand("player", pair)
-            line = text("tell_second", column=self._column(column), card=pair[1], hand=hand)
+        if played.second_cards:
+            yield text(
+                "tell_seconds_open" if self.rules.player.second_card == "open" else "tell_seconds"
+            )
+        for column, second in played.second_cards.items():
+            hand = self._hand("player", (played.field[column - 1], second))
+            line = text("tell_second", column=self._column(column), card=second, hand=hand)
             if column not in self.backed:
-                face = "hidden" if self.rules.table.vacant == "hidden" else "open"
+                face = "hidden" if vacant_way(self.rules) == "hidden" else "open"
                 line = text(f"tell_vacant_{face}", line=line)
             yield "  " + line
         if played.decisions:
@@ -88,7 +98,7 @@ class _Teller:
                 column=self._column(each.bet.column),
                 hand=self._hand("player", each.cards, each.value),
                 dealer=self._hand("dealer", each.dealer_cards, each.dealer_value),
-                result=bet_result(each.net, text),
+                result=bet_result(each, self.rules, text),
             )
         yield text("tell_dealer_net", points=as_points(self.played.dealer_net, "+"))
 
@@ -103,6 +113,8 @@ class _Teller:
 
     def _action(self, side: Side, cards: Cards) -> str:
         forced = forced_draw(self.rules, side, cards[:2]) is not None
+        if len(cards) == 2 and flees(self.rules, hand_value(self.rules, side, cards)):
+            return self.text("tell_flees")
         if len(cards) == 2:
             return self.text("tell_must_stand" if forced else "tell_stands")
         key = "tell_must_draw" if forced else "tell_draws"

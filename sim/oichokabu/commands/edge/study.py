@@ -11,9 +11,9 @@ import pandas as pd
 
 from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.field_cards import by_field_card, keyed_by_card
-from oichokabu.analysis.glimpse import Glimpse
+from oichokabu.analysis.glimpse import Glimpse, bottom_cards
 from oichokabu.analysis.solver import Solver
-from oichokabu.game.cards import CARD_VALUES
+from oichokabu.commands.edge.mistakes import mistakes
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import as_texts, changed
 from oichokabu.inputs.errors import InputError
@@ -33,11 +33,12 @@ class Edge(Seated):
 
     `ev` is for the given bet rule, and `ev_blind` and `ev_best_column` are behind the two house
     edges. The tables are pandas DataFrames; `removal` and `glimpse` are None unless asked for.
-    With a glimpse every figure includes it, but for `ev_without_glimpse` and the exploitabilities.
+    With a glimpse every figure includes it, but for `ev_without_glimpse` the exploitabilities
+    and the `mistakes`.
     """
 
     _ALSO_IN_JSON = ("house_edge", "exploitability")
-    _TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse", "summary")
+    _TABLES = ("payoffs", "specials", "by_field_card", "removal", "glimpse", "mistakes", "summary")
 
     ev: float
     edge_kind: str
@@ -57,6 +58,7 @@ class Edge(Seated):
     by_field_card: pd.DataFrame
     removal: pd.DataFrame | None
     glimpse: pd.DataFrame | None
+    mistakes: pd.DataFrame
 
     @property
     def house_edge(self) -> float:
@@ -99,8 +101,8 @@ def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
     worth, glimpsed = blind.weighted, None
     if glimpse:
         seen = Glimpse(solver.game, exact.player.draw, exact.dealer, blind, bars)
-        worth, glimpsed = seen.worth, seen.table(exact.weights)
-        exact = ExactBet(solver.game, seating, takes_bottom=seen.takes(exact.weights))
+        worth, glimpsed = seen.worth, seen.table(exact.by_stake)
+        exact = ExactBet(solver.game, seating, takes_bottom=seen.takes(exact.by_stake))
     payoffs = _payoffs(exact)
     net, chance = payoffs["net"], payoffs["probability"]
     shares: dict[str, Any] = {
@@ -108,24 +110,27 @@ def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
         "push": chance[net == 0].sum(),
         "loss": chance[net < 0].sum(),
     }
-    shares["sd"] = math.sqrt(chance @ (net - exact.ev) ** 2)
+    shares["sd"] = math.sqrt(chance @ (net - chance @ net) ** 2)
     shares = {name: float(each) if exact.bet_share else math.nan for name, each in shares.items()}
     result = Edge(
         ev=exact.ev,
         edge_kind=edge_kind(seating),
         ev_blind=worth(BLIND).ev,
         ev_best_column=worth(solver.picking_weights(BEST, blind)).ev,
-        ev_without_glimpse=blind.weighted(exact.weights).ev,
-        ev_per_round=exact.ev * exact.stake * exact.bet_share if exact.bet_share else 0.0,
+        ev_without_glimpse=blind.weighted(exact.by_stake).ev,
+        ev_per_round=exact.ev * exact.stake * exact.staked_share if exact.bet_share else 0.0,
         bet_share=exact.bet_share,
         **shares,
         player_exploitability=solver.exploitability(exact.player.draw),
         dealer_exploitability=solver.exploitability(exact.dealer),
         payoffs=payoffs,
         specials=_specials(exact),
-        by_field_card=by_field_card(worth(exact.weights)),
+        by_field_card=by_field_card(worth(exact.weights)).assign(
+            ev=worth(exact.by_stake).values(0, 1).ravel()
+        ),
         removal=_removal(exact, bars) if removal else None,
         glimpse=glimpsed,
+        mistakes=mistakes(solver.game, exact.player.draw, exact.dealer),
         _seating=seating,
         _lang=options.text.lang,
     )
@@ -142,7 +147,7 @@ def _payoffs(exact: ExactBet) -> pd.DataFrame:
 def _specials(exact: ExactBet) -> pd.DataFrame:
     outcomes, rows = exact.game.showdowns.outcomes, []
     chances = exact.outcome_chances.reshape(-1, outcomes.player_hands)
-    parts = chances * outcomes.payoffs.reshape(chances.shape) / HUNDREDTHS
+    parts = (exact.outcome_stakes * outcomes.payoffs).reshape(chances.shape) / HUNDREDTHS
     player_specials = np.array([value.special for value in outcomes.player.values])[
         outcomes.counts_as
     ]
@@ -161,12 +166,12 @@ def _specials(exact: ExactBet) -> pd.DataFrame:
 
 
 def _removal(exact: ExactBet, bars: Bars) -> pd.DataFrame:
-    values = []
-    with bars.bar("removing", len(CARD_VALUES), shown=heeds_field(exact.weights)) as advance:
-        for card in CARD_VALUES:
+    cards, values = list(bottom_cards(exact.game)), []
+    with bars.bar("removing", len(cards), shown=heeds_field(exact.weights)) as advance:
+        for card in cards:
             values.append(exact.worth(out=(card,)).ev)
             advance(1)
-    return pd.DataFrame({"card": CARD_VALUES, "ev": values, "change": np.array(values) - exact.ev})
+    return pd.DataFrame({"card": cards, "ev": values, "change": np.array(values) - exact.ev})
 
 
 def _not_exact(reason: str, options: Options) -> InputError:
@@ -174,7 +179,11 @@ def _not_exact(reason: str, options: Options) -> InputError:
     words = ["oichokabu", "simulate", "--rounds", "1e8"]
     for option in fields(options):
         name, value = option.name, getattr(options, option.name)
-        if name == "progress" or value == option.default:
+        if (
+            name == "progress"
+            or value is option.default
+            or (name != "bet" and value == option.default)
+        ):
             continue
         for each in as_texts(value) if name == "set" else [value]:
             typed = str(each) if isinstance(each, str | int | os.PathLike) else "FILE"

@@ -1,13 +1,17 @@
 """Exact values in words and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from oichokabu.commands.edge.study import Edge
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.output.document import Block, Table, lines
-from oichokabu.output.names import special_name
+from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.setting import caveats, edge_lines, setting_lines
 from oichokabu.output.text import Text
+
+_MISTAKES_SHOWN = 5
 
 
 def tell(edge: Edge, text: Text) -> Iterator[Block]:
@@ -23,7 +27,13 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
         yield from lines(text("nothing_staked"))
         return
     yield from lines(
-        text(f"this_{edge.edge_kind}", edge=exact_percent(edge.house_edge), sd=f"{edge.sd:.4f}")
+        text(
+            "this_column"
+            if edge.rules.table.field and edge.edge_kind == "blind"
+            else f"this_{edge.edge_kind}",
+            edge=exact_percent(edge.house_edge),
+            sd=f"{edge.sd:.4f}",
+        )
     )
     yield from lines(
         text("exact_shares", win=_share(edge.win), push=_share(edge.push), loss=_share(edge.loss))
@@ -40,7 +50,7 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
     if not edge.specials.empty:
         specials = [
             (
-                special_name(name, text),
+                special_in(edge.rules, name, text),
                 text(f"side_{holder}"),
                 _share(chance),
                 *map(exact_percent, values),
@@ -57,8 +67,10 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
     cards = [
         (f"{card:.0f}", _share(share), exact_percent(ev))
         for card, share, ev in edge.by_field_card.to_numpy()
+        if card in (edge.rules.table.field or CARD_VALUES)
     ]
     yield Table(text("table_exact_field"), text.heads("field_card", "share", "gain"), cards)
+    yield from _mistakes(edge, text)
     if edge.removal is not None:
         removed = [
             (f"{card:.0f}", exact_percent(-ev), exact_percent(-change))
@@ -88,3 +100,35 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
 
 def _share(value: float) -> str:
     return exact_percent(value, signed=False)
+
+
+def _mistakes(edge: Edge, text: Text) -> Iterator[Table]:
+    for side, own in edge.mistakes.groupby("side", sort=False):
+        rows = [
+            [
+                _situation(row, text),
+                text(row["better"]),
+                _share(row["probability"]),
+                exact_percent(row["cost_each_time"], 1, signed=False),
+                _share(row["cost"]),
+            ]
+            for row in own.head(_MISTAKES_SHOWN).to_dict("records")
+        ]
+        heads = text.heads("situation", "better", "mistaken", "each_time", "of_a_bet")
+        yield Table(
+            text(f"table_mistakes_{side}", cost=_share(own["cost"].sum())), heads, rows, words=2
+        )
+
+
+def _situation(row: Mapping[Any, Any], text: Text) -> str:
+    words = [
+        text(
+            "situation_cards" if row["cards"] else "situation_total",
+            total=row["total"],
+            cards=row["cards"],
+        )
+    ]
+    if row["against"]:
+        key = "stood" if row["against"] == "none" else row["side"]
+        words.append(text(f"situation_{key}", card=row["against"]))
+    return text.spoken(words)

@@ -20,6 +20,7 @@ def match(
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
     bet: BetPolicy | None = None,
+    players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,
     shuffle: str | None = None,
@@ -45,5 +46,8 @@ COMMAND = Command(
     match,
     matches=Flag("N", "How many. A million by default, or one with --show."),
     show=Flag("", "Tell the first match round by round."),
-    bet=Flag("RULE", "As for simulate. Without it the four default seats back a column each."),
+    bet=Flag(
+        "RULE",
+        "As for simulate. Without it, best-free for several --players, or else a column each.",
+    ),
 )

@@ -29,7 +29,15 @@ from oichokabu.output.text import Text
 _LOOKS = dict(
     zip(
         REASONS,
-        [(ORANGE, "//"), (BLUE, ""), (SKY, ".."), ("#e6b422", "\\\\"), (PALE, "")],
+        [
+            (INK, ""),
+            (ORANGE, "//"),
+            (BLUE, ""),
+            ("#009e73", "xx"),
+            (SKY, ".."),
+            ("#e6b422", "\\\\"),
+            (PALE, ""),
+        ],
         strict=True,
     )
 )

@@ -17,12 +17,14 @@ _USUAL_SEATS = 4
 _SHARE_OF_LIMIT, _STAKE_WITHOUT_LIMIT = 0.4, 10
 
 
-def usual_seats(rules: Rules, *, own_columns: bool) -> list[Mapping[str, object]]:
+def usual_seats(
+    rules: Rules, players: int | None, *, own_columns: bool
+) -> list[Mapping[str, object]]:
     stake = math.ceil(_SHARE_OF_LIMIT * rules.table.limit) or _STAKE_WITHOUT_LIMIT
     return [
         {"name": ascii_uppercase[seat], "stake": stake}
         | ({"bet": f"column:{seat % rules.table.columns + 1}"} if own_columns else {})
-        for seat in range(_USUAL_SEATS)
+        for seat in range(players + 1 if players else _USUAL_SEATS)
     ]
 
 
@@ -35,5 +37,5 @@ def seatings_by_dealer(request: SeatingRequest, bars: Bars) -> list[Seating]:
         players = [seats[other] for other in players_round(dealer, len(seats))]
         with located(f"{request.source}: when {seat_place(dealer + 1, seat.name)} deals"):
             table = request._replace(seats=players, dealer=seat.dealer, source="table")
-            seatings.append(solver.seat(table))
+            seatings.append(solver.seat(table, short_of_chips=bool(request.rules.match.chips)))
     return seatings

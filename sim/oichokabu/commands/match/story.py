@@ -29,6 +29,8 @@ def tell_match(
             field=" ".join(map(str, each.played.field)),
         )
         lines += ["", heading, *(f"  {line}" for line in _round(each, rules, names, text))]
+    if number < rules.match.rounds:
+        lines += ["", text("story_ends_early")]
     best = max(each.scores)
     winners = [name for name, score in zip(names, each.scores, strict=True) if score == best]
     key = "story_winner" if len(winners) == 1 else "story_tie"
@@ -61,7 +63,9 @@ def _round(told: MatchRound, rules: Rules, names: Sequence[str], text: Text) -> 
         )
         hand = hand_name(rules, "player", shown.cards, text, shown.value)
         early = text("story_settled_early") * (shown.dealer_cards != played.dealer_cards)
-        yield text("story_bet", bet=staked, hand=hand, result=bet_result(shown.net, text)) + early
+        yield (
+            text("story_bet", bet=staked, hand=hand, result=bet_result(shown, rules, text)) + early
+        )
     counted = next(
         (
             each.dealer_value

@@ -12,13 +12,16 @@ from oichokabu.commands.match.seats import seatings_by_dealer, usual_seats
 from oichokabu.commands.match.story import tell_match
 from oichokabu.game.match import MatchRound, TurnedCard
 from oichokabu.game.rules import Rules
+from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.loops.match import MatchSetup
 from oichokabu.montecarlo.loops.match_tally import MatchTally
 from oichokabu.output.setting import policy_label
+from oichokabu.policy.bets import BEST_FREE
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.seats import MAX_SEATS
 from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
 from oichokabu.running.records import rules_of
 from oichokabu.running.request import read_request
@@ -80,9 +83,12 @@ class Matches(Plotted):
 
 
 def match_study(options: Options, matches: float | str | None, *, show: bool) -> Matches:
+    players = options.read_players(MAX_SEATS - 1)
+    if players and players > 1 and options.bet is None:
+        options = replace(options, bet=BEST_FREE)
     if options.seats is None:
-        seats = usual_seats(options.read_rules(), own_columns=options.bet is None)
-        options = replace(options, seats=seats)
+        seats = usual_seats(options.read_rules(), players, own_columns=options.bet is None)
+        options = replace(options, players=None, seats=seats)
     options = replace(options, bet=Options.bet) if options.bet is None else options
     request = read_request(options, Matches._files(), dealing=True)
     length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
@@ -104,21 +110,25 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
 
     by_start, by_seat_and_start = tables.start_tables(tally, names)
     described = pd.DataFrame(
-        {"name": seat.name, "bet": policy_label(seat.bet), "stake": seat.stake}
+        {
+            "name": seat.name,
+            "bet": policy_label(seat.bet),
+            "stake": allowed_stake(request.rules, seat.stake),
+        }
         | {"player": policy_label(seat.draw), "dealer": policy_label(seat.dealer)}
         for seat in request.seats
     )
     result = Matches(
         matches=wanted,
-        rounds=wanted * length,
+        rounds=round(tally.rounds[0]),
         seed=sampler.seed,
         threads=sampler.executor.threads,
         seconds=seconds,
         seats=pd.concat([described, tables.seat_table(tally)], axis=1),
         by_start=by_start,
         by_seat_and_start=by_seat_and_start,
-        by_place=tables.place_table(tally, length),
-        terms=tables.term_table(tally),
+        by_place=tables.place_table(tally),
+        terms=tables.term_table(tally, request.rules),
         term_lengths=tables.length_table(tally),
         scores=tables.score_table(tally, names, setup.bin_width),
         _shown=setup.worker().retell(0) if show else None,

@@ -7,9 +7,11 @@ import pandas as pd
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.match import REASONS
+from oichokabu.game.rules import Rules
 from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.loops.match_tally import BINS_EACH_WAY, MatchTally
+from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
 
 
@@ -34,21 +36,36 @@ def start_tables(tally: MatchTally, names: Sequence[str]) -> tuple[pd.DataFrame,
     return pooled.rename_axis("place").reset_index(), pd.concat([keys, each], axis=1)
 
 
-def place_table(tally: MatchTally, rounds: int) -> pd.DataFrame:
-    """For each round. The dealer's stake is that of all the players."""
-    staked = tally.place_staked / (rounds * tally.matches.sum())
-    staked[0] = staked.sum()
-    net = Ratio.mean(tally.place_net, tally.matches.sum(), rounds * HUNDREDTHS).estimate()
-    return pd.DataFrame({"place": range(len(staked)), "staked": staked, **net.columns("mean", "")})
+def place_table(tally: MatchTally) -> pd.DataFrame:
+    """For each round. The dealer's stake is that of all the players, and his edge the table's."""
+    (net, net_squared), matches = tally.place_net, tally.matches.sum()
+
+    def net_over(w: F64, net_by_w: F64, w_squared: F64) -> Estimate:
+        ratio = net / np.where(w > 0, w, np.nan)
+        scatter = net_squared - 2 * ratio * net_by_w + ratio**2 * w_squared
+        return Ratio.of_units(
+            ratio / HUNDREDTHS, w * HUNDREDTHS, scatter, cases=matches, units=matches
+        ).estimate()
+
+    places, edge = np.arange(len(net)), net_over(tally.place_staked, *tally.by_staked)
+    return pd.DataFrame(
+        {"place": places, "staked": tally.place_staked / tally.rounds[0]}
+        | net_over(tally.rounds[0], tally.net_by_rounds, tally.rounds[1]).columns("mean", "")
+        | edge._replace(value=np.where(places, -edge.value, edge.value)).columns("house_edge")
+    )
 
 
-def term_table(tally: MatchTally) -> pd.DataFrame:
+def term_table(tally: MatchTally, rules: Rules) -> pd.DataFrame:
     """A match's terms depend on each other, so these errors come from batches of matches."""
     matches = int(tally.matches.sum())
     in_batch = np.bincount(np.arange(matches % BATCHES), minlength=BATCHES) + matches // BATCHES
     by_reason = tally.terms.sum(axis=1).astype(np.float64)
     every, rows = by_reason.sum(axis=1), []
     for reason, own in (*zip(REASONS, by_reason.transpose(1, 0, 2), strict=True), ("any", every)):
+        if (reason == "broke" and not rules.match.chips) or (
+            reason == "sweep" and not rules.match.pass_on_sweep
+        ):
+            continue
         share, length = (
             Ratio.of_batches(x, w, in_batch, cases=w.sum(), units=matches).estimate()
             for x, w in ((own[:, 0], every[:, 0]), (own[:, 1], own[:, 0]))

@@ -8,7 +8,7 @@ from oichokabu.commands.match.study import Matches
 from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import MISSING, plus_minus, points
-from oichokabu.output.rule_words import passing_words
+from oichokabu.output.rule_words import chip_words, passing_words, stake_words
 from oichokabu.output.setting import caveats, edge_kind, rules_label
 from oichokabu.output.text import Text
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
@@ -27,7 +27,14 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
     rules = seatings[0].rules
     lines = [
         text("rules", rules=rules_label(rules, text, brief=brief)),
-        text.joined([_limit(rules, text), passing_words(rules, text)]),
+        text.joined(
+            [
+                _limit(rules, text),
+                *stake_words(rules),
+                passing_words(rules, text),
+                *chip_words(rules),
+            ]
+        ),
     ]
     kinds = {edge_kind(each) for each in seatings if any(each.books)}
     if rules.table.limit > max(
@@ -68,10 +75,17 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
     if not math.isnan(starts[0]["high"]):
         yield Paragraph(text("match_worth", deal=mean(starts[0]), bet=mean(starts[1])), strong=True)
     rows = [
-        [place_name(row["place"], text), f"{row['staked']:,.1f}", mean(row)]
+        [
+            place_name(row["place"], text),
+            f"{row['staked']:,.1f}",
+            mean(row),
+            plus_minus(row["house_edge"], row["house_edge_high"] - row["house_edge"]),
+        ]
         for row in by_place.to_dict("records")
     ]
-    yield Table(text("table_places"), text.heads("place", "staked", "mean"), rows, words=1)
+    yield Table(
+        text("table_places"), text.heads("place", "staked", "mean", "house_edge"), rows, words=1
+    )
     rows = [
         [
             text(f"reason_{row['reason']}"),

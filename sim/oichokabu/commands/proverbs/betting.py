@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from oichokabu.analysis.glimpse import Glimpse
+from oichokabu.analysis.glimpse import Glimpse, bottom_cards
 from oichokabu.commands.proverbs.entry import (
     FAILS,
     HOLDS,
@@ -94,7 +94,10 @@ class KataPin(Proverb):
 
     def _rival(self, values: Mapping[int, Quantity]) -> int:
         # Picking the best of nine estimates would bias the difference.
-        return max(CARD_VALUES[1:], key=lambda card: round(values[card].exact, 12))
+        return max(
+            CARD_VALUES[1:],
+            key=lambda card: round(values[card].exact, 12) if values[card].arises else -math.inf,
+        )
 
     def _kelly(self, table: Evidence, card: int) -> float:
         bets = table.enumerated.played.only(having("field_card", card))
@@ -155,7 +158,7 @@ class NameBottom(SanchoGirai):
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         ruling, cards = super().ruling(table, effect), self._glimpse(table)
         if (taken := cards.loc[cards["takes"], "card"].tolist()) and (
-            worth := self._worth(cards)
+            worth := self._worth(cards, table)
         ) > TIE:
             ruling.findings.append(Phrase("glimpse", cards=series(taken, "or"), worth=share(worth)))
             if ruling.verdict != HOLDS:
@@ -175,9 +178,9 @@ class NameBottom(SanchoGirai):
         blind = exact.game.bet_values(exact.player.chances, exact.dealer.chances)
         return Glimpse(exact.game, exact.player, exact.dealer, blind, SILENT).table(BLIND)
 
-    def _worth(self, cards: pd.DataFrame) -> float:
-        taken = cards["ev_taken"]
-        return float((taken - taken.where(cards["takes"], cards["ev_left"])).mean())
+    def _worth(self, cards: pd.DataFrame, table: Evidence) -> float:
+        taken, chances = cards["ev_taken"], cards["card"].map(bottom_cards(table.solver.game))
+        return float(chances @ (taken - taken.where(cards["takes"], cards["ev_left"])))
 
 
 def _named(deck: Deck) -> Phrase:

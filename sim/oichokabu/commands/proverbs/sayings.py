@@ -17,7 +17,7 @@ from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.chart import spelled
+from oichokabu.policy.charts.cells import spelled
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_label
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, Space, squeezed
@@ -82,11 +82,11 @@ class Saying(Proverb):
 
     def why_not(self, table: Evidence) -> Phrase:
         space, when = table.space(self._side), self._entry.when
-        hidden = self._side == "player" and table.rules.dealer.first_card != "open"
+        hidden = {name for name, values in space.axes.items() if values == (None,)}
         if callable(when):
             return super().why_not(table)
-        if hidden and all("dealer_first" in each for each in when):
-            return Phrase("hidden_card")
+        if all(hidden & each.keys() for each in when):
+            return Phrase("hidden_card" if self._side == "player" else "hidden_second")
         chooses = self._entry.about_betting or self._situation(table).views.any()
         return Phrase("never_dealt" if chooses else "no_choice", side=space.side)
 
@@ -161,6 +161,8 @@ class Saying(Proverb):
 
 
 def _matching(condition: Condition, space: Space) -> Mask:
+    if space.rules.table.field and "other_field" in condition:
+        raise InputError("other_field: the field is fixed, so name the field_card instead.")
     others = space.rules.table.columns - 1
     if any(len(cards) != others for cards in condition.get("other_field", ())):  # type: ignore[arg-type]
         raise InputError(f"other_field: write all {others} other field cards, as in a chart.")

@@ -12,6 +12,7 @@ from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.outcomes import PAIR_COUNT
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
+from oichokabu.running.blind_bet import blind_cases
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.batches import batched_ev, ev_after
 from oichokabu.stats.cases import Cases, holding
@@ -82,7 +83,7 @@ class Simulated:
         key = force, only and (only.views.shape, only.views.tobytes())
         if key not in self._runs:
             seating = forced(self._lone, *force) if force else self._lone
-            self._runs[key] = Cases.counted(self._sampler.tally(seating, self.rounds, only))
+            self._runs[key] = blind_cases(seating, self._sampler, self.rounds, only)
         return self._runs[key]
 
     def _rounds(self, deck: Deck) -> int:

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from oichokabu.analysis.field_cards import ranked_cards
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.solve.text import ranking_note
+from oichokabu.commands.solve.text import flee_lines, ranking_note
 from oichokabu.game.round import TIE
-from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph
+from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph, lines
 from oichokabu.output.numbers import exact_percent, plus_minus, share
 from oichokabu.output.setting import deck_caveats
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import EQUILIBRIUM
 from oichokabu.policy.space import Space
+from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
@@ -40,6 +41,7 @@ def answer(found: Findings) -> Iterator[Block]:
         dealer=dealer,
     )
     notes = [text("answer_exact", play=play)]
+    notes += [text("answer_fixed_field")] * bool(found.rules.table.field)
     if found.own_deck_runs:
         blind, best, *_ = (
             plus_minus(run.house_edge, NORMAL_QUANTILE * run.se)
@@ -52,8 +54,15 @@ def answer(found: Findings) -> Iterator[Block]:
     if run := found.runs.get("all"):
         notes.append(text("answer_all", edge=plus_minus(run.house_edge, NORMAL_QUANTILE * run.se)))
     yield Paragraph(text.joined(notes))
+    if run := found.table_run:
+        edge = plus_minus(run.house_edge, run.ev_high - run.ev)
+        yield from lines(
+            text("answer_table", seats=len(run._seating.players), edge=edge),
+            *seat_lines(run._by_seat, text),
+            strong=True,
+        )
     yield Heading(text("report_how"), "how-to-play", 3)
-    yield Items([*_betting(found), *_drawing(found)])
+    yield Items([*_betting(found), *flee_lines(found.solution, text), *_drawing(found)])
     if not player == dealer == EQUILIBRIUM:
         yield Paragraph(text("how_other_play"))
 

@@ -5,18 +5,21 @@ import pandas as pd
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.output.document import Picture
 from oichokabu.output.folders import Drawing
+from oichokabu.policy.seats import MAX_SEATS
 
-RULES_FILE = "report_rules.toml"
+RULES_FILE, SEATS_FILE = "report_rules.toml", "report_seats.toml"
 _TABLES = (
     "edges outcomes specials field_cards chart_player chart_dealer rules_of_thumb policies bets "
     "rule_changes shuffles draw_positions glimpse risk proverbs proverb_details proverbs_elsewhere "
-    "given_player given_dealer open_cards"
+    "given_player given_dealer open_cards seats"
 )
 _FIGURES = (
     "field_cards chart_player chart_dealer rule_changes shuffle_edge shuffle_link risk proverbs"
 )
 FILES = (
     RULES_FILE,
+    SEATS_FILE,
+    *(f"given_seat_{number}.csv" for number in range(1, MAX_SEATS + 1)),
     *(f"{name}.csv" for name in _TABLES.split()),
     *(f"{name}.png" for name in (*_FIGURES.split(), *(each.id for each in CATALOGUE))),
 )
@@ -27,6 +30,7 @@ class Attachments:
 
     def __init__(self) -> None:
         self.tables: dict[str, pd.DataFrame] = {}
+        self.texts: dict[str, str] = {}
         self.figures: dict[str, Drawing] = {}
 
     def table(self, name: str, table: pd.DataFrame) -> str:

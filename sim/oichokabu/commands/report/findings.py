@@ -69,6 +69,14 @@ class Findings:
         return self._runs(self.uniform, self.rounds)
 
     @cached_property
+    def table_run(self) -> Run | None:
+        """Of the seats that were given, with the table's own deck."""
+        if self.options.players is None and self.options.seats is None:
+            return None
+        rounds = self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
+        return simulate_study(self.options.under(self.rules, out=None), rounds)
+
+    @cached_property
     def own_deck_runs(self) -> dict[str, Run]:
         return (
             self._runs(self.rules, self.rounds // _PER_KEPT_DECK) if self.rules.deck.carried else {}
@@ -155,7 +163,8 @@ class Findings:
         return {bet: simulate_study(self._under(rules, bet=bet), rounds) for bet in self._bets}
 
     def _under(self, rules: Rules, **others: Any) -> Options:
-        return self.options.under(rules, out=None, **others)
+        """For one seat, which plays `player`."""
+        return self.options.under(rules, out=None, players=None, seats=None, **others)
 
     @property
     def _at_equilibrium(self) -> Options:

@@ -4,13 +4,16 @@ import shlex
 from collections.abc import Iterator
 from importlib.metadata import version
 
+import tomli_w
+
 from oichokabu.analysis.choices import chart_rows
-from oichokabu.commands.report.attachments import RULES_FILE, Attachments
+from oichokabu.commands.report.attachments import RULES_FILE, SEATS_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.game.rulebook import to_toml
 from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.output.document import Block, Code, Items, Paragraph
 from oichokabu.policy.draw import EQUILIBRIUM, is_named
+from oichokabu.policy.seating import Seating
 
 
 def method(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -23,7 +26,10 @@ def method(found: Findings, files: Attachments) -> Iterator[Block]:
 
 
 def command(found: Findings, files: Attachments) -> str:
-    """It needs only the report's own folder, so a chart or function is saved there as a chart."""
+    """It needs only the report's own folder, so a draw chart or function is saved there as a chart.
+
+    A bet function has no such form, and its file must be put there.
+    """
     words = ["oichokabu", "report", "--rules", RULES_FILE]
     for side, policy in (
         ("player", found.seating.players[0].draw),
@@ -36,6 +42,11 @@ def command(found: Findings, files: Attachments) -> str:
             ]
         elif policy.label != EQUILIBRIUM:
             words += [f"--{side}", policy.label]
+    if found.options.players is not None:
+        words += ["--players", str(found.options.read_players())]
+    elif found.table_run:
+        files.texts[SEATS_FILE] = _seat_file(found.table_run._seating, files)
+        words += ["--seats", SEATS_FILE]
     words += [
         "--rounds",
         str(found.rounds),
@@ -45,3 +56,17 @@ def command(found: Findings, files: Attachments) -> str:
         found.text.lang,
     ]
     return shlex.join([*words, "--out", "again"])
+
+
+def _seat_file(seating: Seating, files: Attachments) -> str:
+    seats = []
+    for number, each in enumerate(seating.players, 1):
+        draw = each.draw.label
+        if not is_named(draw):
+            draw = files.table(
+                f"given_seat_{number}", chart_rows(each.draw.space, each.draw.chances)
+            )
+        seats.append(
+            {"name": each.name, "bet": each.bet.label, "stake": each.stake, "player": draw}
+        )
+    return tomli_w.dumps({"seat": seats})

@@ -14,13 +14,12 @@ from oichokabu.commands.simulate.run import Run
 from oichokabu.commands.solve.text import dealer_chart, field_card_ranks, player_chart, real_thumbs
 from oichokabu.commands.sweep import figures as sweep_figures
 from oichokabu.commands.sweep import text as sweep_words
-from oichokabu.game.cards import CARD_VALUES
 from oichokabu.output.document import Block, Items, Paragraph, Picture, Table, lines
-from oichokabu.output.names import special_name
+from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
-from oichokabu.output.rule_words import passing_words, rule_sentences, special_table
-from oichokabu.output.setting import rules_label
-from oichokabu.output.text import Text, series
+from oichokabu.output.rule_words import chip_words, passing_words, rule_sentences, special_table
+from oichokabu.output.setting import caveats, rules_label, setting_lines
+from oichokabu.output.text import series
 from oichokabu.stats.cases import Cases, every_hand
 from oichokabu.stats.estimate import proportion
 
@@ -28,10 +27,35 @@ from oichokabu.stats.estimate import proportion
 def rules(found: Findings, _files: Attachments) -> Iterator[Block]:
     text, own = found.text, found.rules
     yield Paragraph(text("rules", rules=rules_label(own, text, brief=True)))
-    match = text.joined([text("rule_match", rounds=own.match.rounds), passing_words(own, text)])
+    match = text.joined(
+        [text("rule_match", rounds=own.match.rounds), passing_words(own, text), *chip_words(own)]
+    )
     yield Items([*rule_sentences(own, text), match])
     if (specials := special_table(own, text)).rows:
         yield specials
+
+
+def seats(found: Findings, files: Attachments) -> Iterator[Block]:
+    if (run := found.table_run) is None:
+        return
+    text, table = found.text, run.by("seat")
+    yield Items(setting_lines(run._seating, text)[1:])
+    yield from lines(*caveats(run._seating, text))
+    rows = [
+        [row["seat"], f"{row['bets']:,}", plus_minus(-row["ev"], row["ev_high"] - row["ev"])]
+        for row in table.to_dict("records")
+    ]
+    rows.append(
+        [text("key_table"), f"{run.bets:,}", plus_minus(run.house_edge, run.ev_high - run.ev)]
+    )
+    heads = text.heads("seat", "bets", "house_edge")
+    yield Table(
+        text("table_seats"),
+        heads,
+        rows,
+        1,
+        file=files.table("seats", table.assign(house_edge=-table["ev"])),
+    )
 
 
 def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -43,7 +67,7 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
         for bet, each in runs.items()
     )
     rows = [
-        [text(f"deck_{row['deck']}", bet=_bet_name(row["bet"], text)), *_beside(row, signed=True)]
+        [text(f"deck_{row['deck']}", bet=_bet_name(row["bet"], found)), *_beside(row, signed=True)]
         for row in edges.to_dict("records")
     ]
     yield Table(
@@ -84,7 +108,7 @@ def outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
         specials = pd.concat([specials, pd.DataFrame(seen)], axis=1)
         rows = [
             [
-                special_name(row["special"], text),
+                special_in(found.rules, row["special"], text),
                 text(f"side_{row['holder']}"),
                 *_beside(row),
             ]
@@ -142,7 +166,7 @@ def policies(found: Findings, files: Attachments) -> Iterator[Block]:
         yield Table(text("table_policies"), heads, rows, 2, file=file)
     rows = [
         [
-            _bet_name(row["bet"], text),
+            _bet_name(row["bet"], found),
             f"{row['bet_share']:.0%}",
             exact_percent(row["ev"], 2),
             f"{100 * row['ev_per_round']:+z.2f}",
@@ -236,7 +260,7 @@ def risk(found: Findings, files: Attachments) -> Iterator[Block]:
         rows.append(
             [
                 text(f"side_{side}"),
-                _bet_name(bet, text),
+                _bet_name(bet, found),
                 *_beside(ruin),
                 gain,
                 share(each.kelly),
@@ -287,7 +311,10 @@ def _cost(value: float) -> str:
     return exact_percent(value, 2, signed=False)
 
 
-def _bet_name(bet: str, text: Text) -> str:
+def _bet_name(bet: str, found: Findings) -> str:
+    text = found.text
+    if bet == "column:1" and found.rules.table.field:
+        return text("bet_column_one")
     kind, _, cards = bet.partition(":")
-    whole_list = len(cards.split(",")) == len(CARD_VALUES)
+    whole_list = len(cards.split(",")) > 3
     return text("bet_ranking" if whole_list else f"bet_{kind}", cards=cards.split(","))

@@ -28,6 +28,7 @@ FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
 
 _SECTIONS = (
     sections.rules,
+    sections.seats,
     sections.outcomes,
     sections.strategy,
     sections.policies,
@@ -63,7 +64,13 @@ class Report(Result):
         return self._found.rules
 
     def _setting(self) -> dict[str, Any]:
-        return setting_of(self._found.seating) | rules_of(self.rules) | {"path": str(self.path)}
+        run = self._found.table_run
+        table = (
+            {"ev": run.ev, "se": run.se, "house_edge": run.house_edge, **run._setting()}
+            if run
+            else setting_of(self._found.seating)
+        )
+        return table | rules_of(self.rules) | {"path": str(self.path)}
 
     def __repr__(self) -> str:
         return f"Report(path={str(self.path)!r}, seed={self.seed})"
@@ -81,6 +88,7 @@ def report_study(options: Options, rounds: float | str) -> Report:
     folder, contents = user_path(options.out), rendered(files.tables, files.figures, sampler.bars)
     title = text("report_title", name=found.rules.name)
     contents[RULES_FILE] = to_toml(found.rules).encode()
+    contents |= {name: each.encode() for name, each in files.texts.items()}
     contents[PAGE] = page(title, description(found), opening, body, contents, text).encode()
     result = Report(
         path=folder / PAGE,
@@ -104,10 +112,8 @@ def compose(found: Findings) -> Document:
         advance(1)
         for section in _SECTIONS:
             name = section.__name__
-            body += [
-                Heading(found.text(f"section_{name}"), name.replace("_", "-")),
-                *section(found, files),
-            ]
+            if blocks := list(section(found, files)):
+                body += [Heading(found.text(f"section_{name}"), name.replace("_", "-")), *blocks]
             advance(1)
     return Document(opening, body, files)
 

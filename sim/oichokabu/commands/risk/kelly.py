@@ -8,6 +8,7 @@ import pandas as pd
 
 from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.table import stake_bounds
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import LANES
@@ -29,7 +30,9 @@ def dealt_kelly(seating: Seating, sampler: Sampler, *, dealer: bool) -> Estimate
     The error is the jackknife's over batches, which also sees how much hangs on one rare loss.
     """
     plan = StakedPlan(seating, seating.rules.table.limit, dealer=dealer)
-    terms = Terms(_BOTTOMLESS, math.inf, -1 if dealer else 1, 0.0, False)
+    terms = Terms(
+        _BOTTOMLESS, math.inf, -1 if dealer else 1, 0.0, False, *stake_bounds(seating.rules)
+    )
     marks = np.arange(TABLE_ROUNDS + 1, dtype=np.int64)
     job = Job("bankroll", partial(SeatedWorker, terms, marks, sampler.seed, plan))
     sampler.warm_up(job)

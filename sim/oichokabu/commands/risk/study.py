@@ -10,6 +10,7 @@ import pandas as pd
 from oichokabu.commands.risk.tally import RiskTally
 from oichokabu.commands.risk.venture import Venture
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.lanes import LANES
@@ -104,6 +105,7 @@ def risk_study(
         venture.sign,
         fraction / (venture.usual_stakes * HUNDREDTHS),
         rule.doubles,
+        *stake_bounds(request.rules),
     )
     marks = np.unique(np.linspace(0, length, _MARKS + 1).round().astype(np.int64))
     job, tally = venture.job(terms, marks, sampler.seed), RiskTally(terms, marks, times)
@@ -142,6 +144,7 @@ def risk_study(
         fan=tally.fan(),
         drawdowns=tally.drawdowns(),
         _seating=venture.seating,
+        _by_seat=venture.by_seat,
         _lang=options.text.lang,
     )
     return result._delivered(options)

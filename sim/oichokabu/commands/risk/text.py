@@ -10,6 +10,7 @@ from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.setting import caveats, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 _ROWS_SHOWN = 5
@@ -54,6 +55,7 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
     falls = risk.drawdowns.set_index("percentile")["drawdown"]
     yield Paragraph(text("risk_drawdown", median=amount(falls[50]), bad=amount(falls[95])))
     yield Paragraph(_advantage(risk, text))
+    yield from lines(*seat_lines(risk._by_seat, text))
     fan = risk.fan
     every = math.ceil((len(fan) - 1) / _ROWS_SHOWN)
     percentiles = [name for name in fan.columns if name.startswith("p")]

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.solver import Solver
@@ -28,9 +29,9 @@ from oichokabu.montecarlo.loops.bankroll import (
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.progress import Bars
 from oichokabu.policy.seating import SeatingRequest
+from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import Estimate
-from oichokabu.stats.groups import results_by
 from oichokabu.stats.totals import totals
 
 EDGE_ROUNDS = 20_000_000
@@ -73,9 +74,10 @@ class Venture:
             raise InputError(
                 "bet: this bankroll is never staked. Give a rule that bets, such as best."
             )
-        self.known = has_exact_value(self._unlimited)
+        self.by_seat: pd.DataFrame | None = None  # once `advantage` has dealt
+        exact = ExactBet(solver.game, self._unlimited)
+        self.known = has_exact_value(self._unlimited) and exact.flat
         if self.known:
-            exact = ExactBet(solver.game, self._unlimited)
             payoffs = np.append(solver.game.showdowns.outcomes.payoffs, 0)
             chances = np.append(exact.outcome_chances * exact.bet_share, 1 - exact.bet_share)
             self._payoffs, which = np.unique(payoffs[chances > 0], return_inverse=True)
@@ -88,12 +90,10 @@ class Venture:
             return Advantage.of(self.sign * self._ev, 0.0, Estimate(exact, 0.0))
         tally = sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
         ev = totals(tally).ev.estimate()
-        if not self._dealer and len(self.seating.players) > 1:
-            own = results_by(tally, self.seating.names, ["seat"]).set_index("seat")
-            value, se, high = (
-                float(own[name][self.seating.names[0]]) for name in ("ev", "se", "ev_high")
-            )
-            ev = Estimate(value, se, high - value)
+        self.by_seat = seat_edges(tally, self.seating)
+        if not self._dealer and self.by_seat is not None:
+            own = self.by_seat.iloc[0]
+            ev = Estimate(float(own["ev"]), float(own["se"]), own["ev_high"] - own["ev"])
         kelly = Estimate()
         if self.sign * ev.value > ev.half_width:
             # Another seed again, so that having shown an edge does not inflate the stake.

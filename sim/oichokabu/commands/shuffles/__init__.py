@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.running.options import Cluster, Command, Flag, Options
+from oichokabu.running.options import Cluster, Command, Flag, Options, Usual
 
 if TYPE_CHECKING:
     from oichokabu.commands.shuffles.study import ShuffleStudy
+
+_EVERY_COLUMN = Usual("all")
 
 
 def shuffles(
@@ -23,7 +25,8 @@ def shuffles(
     set: Changes = (),
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
-    bet: BetPolicy = "all",
+    bet: BetPolicy = _EVERY_COLUMN,
+    players: int | str | None = None,
     seats: Seats | None = None,
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,

@@ -20,6 +20,7 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.seating import Seating
+from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Plotted, Seated
@@ -113,9 +114,11 @@ def shuffles_study(
         def deal(seating: Seating, times: int = 1) -> Tally:
             return Runner(seating, sampler.seed).deal(times * wanted, sampler.executor, advance)
 
-        base = (
-            Estimate(exact.ev, 0.0, 0.0) if exact else _uniform(uniform, _UNIFORM * wanted, sampler)
-        )
+        if exact:
+            base, by_seat = Estimate(exact.ev, 0.0, 0.0), None
+        else:  # on another seed, so that its error is independent of every row's
+            tally = sampler.independent.tally(uniform, _UNIFORM * wanted)
+            base, by_seat = totals(tally).ev.estimate(), seat_edges(tally, uniform)
         rows = []
         for order, cut, times, position in grid:
             routine = ",".join([f"{step}:{times}"] * (times > 0) + ["cut"] * cut) or "none"
@@ -150,6 +153,7 @@ def shuffles_study(
         positions=positions.assign(
             shuffle=own_routine, gather=deck.gather, rounds=_OWN_TABLE * wanted
         ),
+        _by_seat=by_seat,
         _seating=replace(uniform, rules=request.rules),
         _lang=options.text.lang,
     )
@@ -161,11 +165,6 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
     if not 1 <= len(counts) <= MAX_PASS_COUNTS:
         raise InputError(f"passes: list 1 to {MAX_PASS_COUNTS} numbers, as in 0,1,2,4.")
     return counts
-
-
-def _uniform(seating: Seating, rounds: int, sampler: Sampler) -> Estimate:
-    # Another seed, so that its error is independent of every row's.
-    return totals(sampler.independent.tally(seating, rounds)).ev.estimate()
 
 
 def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:

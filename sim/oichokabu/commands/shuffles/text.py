@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from oichokabu.commands.shuffles.study import POSITIONS, ShuffleStudy
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
-from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.setting import caveats, edge_key, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
@@ -20,7 +21,8 @@ def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
     yield from lines(
         *setting_lines(seating, text), text("shuffles_dealt", rounds=study.rounds, seed=study.seed)
     )
-    yield from lines(text("uniformly", edge=text(f"edge_{study.edge_kind}", edge=edge)))
+    yield from lines(text("uniformly", edge=text(edge_key(seating), edge=edge)))
+    yield from lines(*seat_lines(study._by_seat, text))
     heads = [text("head_routine"), *(text(f"custom_{position}") for position in POSITIONS)]
     for gather, rows in study.rows.groupby("gather"):
         for name in ("shift", "link"):

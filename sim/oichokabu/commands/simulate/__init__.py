@@ -22,6 +22,7 @@ def simulate(
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
     bet: BetPolicy = Options.bet,
+    players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,
     shuffle: str | None = None,

@@ -15,6 +15,7 @@ from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.seating import Seating
+from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.long_run import RunSoFar
 from oichokabu.running.result import Seated
 from oichokabu.running.sampler import Sampler
@@ -90,6 +91,7 @@ class Run(Seated):
             interrupted=dealt.interrupted,
             precision_met=dealt.precision_met,
             _seating=seating,
+            _by_seat=seat_edges(tally, seating),
             _tally=tally,
             _exact=exact,
             _lang=lang,
@@ -136,7 +138,7 @@ class Run(Seated):
         if self._exact is None or ("column" in names and self.edge_kind != "blind"):
             return table
         hands = [name for name in names if name not in ("seat", "column")]
-        exact = exact_by(self._tally.cells.outcomes, self._exact.outcome_chances, hands)
+        exact = exact_by(self._tally.cells.outcomes, self._exact.outcome_stakes, hands)
         return table.assign(all=0).merge(exact, "left", ["all", *hands]).drop(columns="all")
 
     def stand_or_draw(self, *, progress: bool = False) -> pd.DataFrame:

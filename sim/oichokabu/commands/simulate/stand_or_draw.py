@@ -10,8 +10,9 @@ from oichokabu.analysis.lone_bet import Action, dealer_has_an_answer, forced, lo
 from oichokabu.game.cards import TOTALS
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import PAIR_TOTALS, Space
+from oichokabu.running.blind_bet import blind_cases
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.cases import Cases, gain, holding
+from oichokabu.stats.cases import gain, holding
 from oichokabu.stats.estimate import Estimate
 
 MOST_FORCED_ROUNDS = 10**8
@@ -24,12 +25,12 @@ def stand_or_draw(seating: Seating, rounds: int, sampler: Sampler) -> pd.DataFra
     space = Space(seating.rules, "player")
     lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
     runs = [
-        Cases.counted(sampler.tally(forced(lone, "player", each), rounds, task=f"forcing_{each}"))
+        blind_cases(forced(lone, "player", each), sampler, rounds, task=f"forcing_{each}")
         for each in _ACTIONS
     ]
     rows = []
     for total in TOTALS:
-        pairs = (total == PAIR_TOTALS) & ~space.special
+        pairs = (total == PAIR_TOTALS) & ~space.special & space.pairs_dealt
         allowed = {
             "stand": not space.must_draw[pairs].any(),
             "draw": not space.must_stand[pairs].any(),

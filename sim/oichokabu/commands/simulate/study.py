@@ -62,10 +62,16 @@ def simulate_study(
         warn(f"the precision was not reached in {run.rounds:,} rounds.")
     try:
         with keeping(run):
-            if log_path:
-                frames = round_frames(runner.worker(whole_field=True), seating.names, run.rounds)
-                with options.bars.bar("logging", run.rounds) as advance:
-                    write_files({log_path: csv_bytes(_counted(frames, advance))})
+            try:
+                if log_path:
+                    frames = round_frames(
+                        runner.worker(whole_field=True), seating.names, run.rounds
+                    )
+                    with options.bars.bar("logging", run.rounds) as advance:
+                        write_files({log_path: csv_bytes(_counted(frames, advance))})
+            except InputError:
+                run._delivered(options)  # a log that does not fit is no reason to lose the tables
+                raise
             run._delivered(options)
             if unsaved:
                 raise unsaved

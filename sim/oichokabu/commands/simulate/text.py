@@ -7,10 +7,11 @@ from oichokabu.commands.simulate.run import Run
 from oichokabu.game.rules import PLAIN
 from oichokabu.montecarlo.tally import RESULTS
 from oichokabu.output.document import Block, Table, lines
-from oichokabu.output.names import special_name
+from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points
-from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.setting import caveats, edge_key, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.totals import totals
 
 _SHARES = ("win", "push", "loss")
@@ -32,7 +33,7 @@ def tell(run: Run, text: Text) -> Iterator[Block]:
         return
     edge, *remarks = _headline(run, text)
     yield from lines(edge, strong=True)
-    yield from lines(*remarks, *caveats(run._seating, text))
+    yield from lines(*seat_lines(run._by_seat, text), *remarks, *caveats(run._seating, text))
     yield from _by(run, "field_card", text)
     if len(run._seating.players) > 1:
         yield from _by(run, "seat", text)
@@ -61,7 +62,7 @@ def _headline(run: Run, text: Text) -> list[str]:
         for name in _SHARES
     }
     lines = [
-        text(f"edge_{run.edge_kind}", edge=edge),
+        text(edge_key(run._seating), edge=edge),
         text(f"favours_{favoured}"),
         *([text(f"note_{run.edge_kind}")] if run.rules.table.columns > 1 else []),
         text("shares", bets=run.bets, **shares),
@@ -83,7 +84,7 @@ def _by(run: Run, key: str, text: Text) -> Iterator[Block]:
     exact = ["exact"] if "exact" in results else []
     names = {}
     if key.startswith("previous"):
-        names = {name: special_name(name, text) for name in run.rules.special}
+        names = {name: special_in(run.rules, name, text) for name in run.rules.special}
         names = (
             names | {PLAIN: text("plain")}
             if key == "previous_special"

@@ -8,9 +8,15 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from oichokabu.commands.solve.grids import choice_mark, dealer_shares, special_note
+from oichokabu.commands.solve.grids import (
+    choice_mark,
+    dealer_shares,
+    player_marks,
+    sees_second,
+    special_note,
+)
 from oichokabu.commands.solve.study import Solution
-from oichokabu.commands.solve.text import setting
+from oichokabu.commands.solve.text import chart_key, setting
 from oichokabu.output.style import BLUE, INK, ORANGE, dress, dress_figure, typeset
 from oichokabu.output.text import Text
 
@@ -27,11 +33,12 @@ def player(solution: Solution, text: Text, figure: Figure) -> None:
         ]
     axes = _panels(figure, len(panels), 5)
     for ax, (title, rows) in zip(axes, panels, strict=True):
-        draw, free = (
+        rows = rows.assign(mark=player_marks(rows, text))
+        draw, free, marks = (
             rows.pivot(index="field_card", columns="player_second", values=name)
-            for name in ("draw", "free")
+            for name in ("draw", "free", "mark")
         )
-        marks = draw.map(lambda chance: choice_mark(chance, text))
+        free, marks = free.eq(True), marks.fillna("")  # the deck may have no such pair
         # What the rules force is left grey, so that the real choices stand out.
         _grid(
             ax,
@@ -45,7 +52,7 @@ def player(solution: Solution, text: Text, figure: Figure) -> None:
     dress_figure(
         figure,
         text("player_chart"),
-        [text.joined([text("chart_key"), text("chart_key_pale")]), *caption],
+        [text.joined([chart_key(values, text), text("chart_key_pale")]), *caption],
     )
 
 
@@ -80,7 +87,10 @@ def dealer(solution: Solution, text: Text, figure: Figure) -> None:
             text("dealer_holds", total=total),
             small=len(varying) > 1,
         )
-        ax.set(xlabel=text("third_axis"), ylabel=text("field_axis"))
+        ax.set(
+            xlabel=text("third_axis"),
+            ylabel=text("head_player_total" if sees_second(values) else "field_axis"),
+        )
     notes = [
         text.joined([*notes, *special_note(values, text)]),
         text("dealer_key") if varying else "",
@@ -92,13 +102,13 @@ def field_cards(solution: Solution, text: Text, figure: Figure) -> None:
     table = solution.by_field_card if solution.by_dealer_card is None else solution.by_dealer_card
     caption = setting(solution, text, brief=True)
     (ax,) = _panels(figure, 1, 1)
-    order = table.groupby("field_card")["ev"].mean().sort_values(ascending=False).index
+    order = table.groupby("field_card")["ev"].mean().dropna().sort_values(ascending=False).index
     if "dealer_first" in table:
         gains = (
             100 * table.pivot(index="field_card", columns="dealer_first", values="ev").loc[order]
         )
         marks = gains.map(lambda gain: typeset(f"{gain:+z.1f}"))
-        shade = 0.5 - gains / (2 * float(np.abs(gains.to_numpy()).max()) or 1)
+        shade = 0.5 - gains / (2 * float(np.nanmax(np.abs(gains.to_numpy()))) or 1)
         _grid(ax, shade, marks, gains.notna(), "", small=False)
         for label, best in zip(ax.texts, (gains == gains.max()).to_numpy().flat, strict=True):
             label.set(fontfamily="DejaVu Sans", fontweight="bold" if best else "normal")

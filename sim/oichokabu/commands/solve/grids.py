@@ -5,26 +5,26 @@ import pandas as pd
 from oichokabu.output.text import Text
 
 
-def choice_mark(draw: float, text: Text) -> str:
+def choice_mark(draw: float, text: Text, flees: bool = False) -> str:
     """A letter for a sure choice, and for a mixed one how often to draw."""
     if draw in (0, 1):
-        return text("mark_draw" if draw else "mark_stand")
+        return text("mark_draw" if draw else "mark_flee" if flees else "mark_stand")
     return f"{min(max(draw, 0.01), 0.99):.0%}"
 
 
 def dealer_shares(values: pd.DataFrame) -> pd.DataFrame:
-    """How often the dealer draws over the plain pairs, by (total, field card) and third card.
+    """How often the dealer draws over the plain pairs, by (total, bet) and third card.
 
     A player who stood is column 0.
     """
-    plain = values[~values["special"]].fillna({"player_third": 0})
-    return plain.pivot_table("draw", ["total", "field_card"], "player_third").round(9)
+    plain = _plain(values)
+    return plain.pivot_table("draw", ["total", "bet"], "player_third").round(9)
 
 
 def dealer_thresholds(values: pd.DataFrame) -> pd.DataFrame:
-    """The total to stand from, by field card and third card; starred where some pair differs."""
-    plain = values[~values["special"]].fillna({"player_third": 0})
-    cell = [plain["field_card"], plain["player_third"]]
+    """The total to stand from, by bet and third card; starred where some pair differs."""
+    plain = _plain(values)
+    cell = [plain["bet"], plain["player_third"]]
     misses = pd.DataFrame(
         {
             total: (plain["draw"] - (plain["total"] < total)).abs().groupby(cell).sum()
@@ -32,10 +32,27 @@ def dealer_thresholds(values: pd.DataFrame) -> pd.DataFrame:
         }
     )
     stars = misses.min(axis=1).map(lambda miss: "*" if miss else " ")
-    return (misses.idxmin(axis=1).astype(str) + stars).unstack(fill_value="")
+    return (misses.idxmin(axis=1).astype(str) + stars).unstack(fill_value="· ")
 
 
 def special_note(values: pd.DataFrame, text: Text) -> list[str]:
     """What the dealer does with two-card special hands, which his grids leave out."""
     draws = values.loc[values["special"], "draw"]
     return [] if draws.empty else [text("dealer_gives_up" if draws.any() else "dealer_keeps")]
+
+
+def player_marks(values: pd.DataFrame, text: Text) -> "pd.Series[str]":
+    marks = (choice_mark(draw, text, flees) for draw, flees in values[["draw", "flees"]].to_numpy())
+    return pd.Series(list(marks), values.index)
+
+
+def sees_second(values: pd.DataFrame) -> bool:
+    """Of the dealer's values."""
+    return "player_second" in values
+
+
+def _plain(values: pd.DataFrame) -> pd.DataFrame:
+    """`bet` is its field card; or, where he sees both its cards, their total."""
+    plain = values[~values["special"]].fillna({"player_third": 0})
+    cards = plain["field_card"]
+    return plain.assign(bet=(cards + plain["player_second"]) % 10 if sees_second(values) else cards)

@@ -96,6 +96,10 @@ class Solution(Plotted):
         if one_bet_key(space.rules) == one_bet_key(self.rules):
             return name
         own, chances = self._policies[space.side]
+        if self.rules.table.field and not {*(space.rules.table.field or CARD_VALUES)} <= {
+            *self.rules.table.field
+        }:
+            raise InputError("this solution knows only its own fixed field. Solve these rules.")
         for field in own.heeded(chances := squeezed(chances)):
             if list(own.axes[field]) != list(space.axes[field]):
                 raise InputError(
@@ -151,7 +155,7 @@ def solve_study(options: Options, *, field_aware: bool) -> Solution:
 
 def _by_dealer_card(blind: BetValues) -> pd.DataFrame:
     cards = pd.MultiIndex.from_product([CARD_VALUES] * 2, names=["dealer_first", "field_card"])
-    return pd.DataFrame({"ev": blind.values(0).ravel()}, cards).reset_index()
+    return pd.DataFrame({"ev": blind.values(0).ravel()}, cards).dropna().reset_index()
 
 
 def _by_layout(blind: BetValues, space: Space) -> pd.DataFrame:
@@ -159,7 +163,9 @@ def _by_layout(blind: BetValues, space: Space) -> pd.DataFrame:
     values = blind.as_seen(space.rules)
     others, dealer_first, card = np.nonzero(~np.isnan(values))
     fields = [
-        " ".join(map(str, sorted((*space.axes["other_field"][at], rank + 1))))
+        " ".join(
+            map(str, space.rules.table.field or sorted((*space.axes["other_field"][at], rank + 1)))
+        )
         for at, rank in zip(others.tolist(), card.tolist(), strict=True)
     ]
     seen: dict[str, object] = {"field": fields}

@@ -5,13 +5,19 @@ from collections.abc import Iterator
 import pandas as pd
 
 from oichokabu.analysis.field_cards import ranked_cards
-from oichokabu.commands.solve.grids import choice_mark, dealer_thresholds, special_note
+from oichokabu.commands.solve.grids import (
+    dealer_thresholds,
+    player_marks,
+    sees_second,
+    special_note,
+)
 from oichokabu.commands.solve.study import Solution
 from oichokabu.commands.solve.thumbs import CLOSE
+from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.setting import edge_lines, rules_label
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase, Text, series
 
 
 def tell(solution: Solution, text: Text) -> Iterator[Block]:
@@ -22,6 +28,7 @@ def tell(solution: Solution, text: Text) -> Iterator[Block]:
     yield from lines(*ranking_note(solution, text))
     yield from player_chart(solution.player_values, text)
     yield from dealer_chart(solution.dealer_values, text)
+    yield from lines(*flee_lines(solution, text))
     if real_thumbs(solution).empty:
         return
     yield from lines("", text("thumb_title", close=f"{CLOSE:.1%}"))
@@ -81,7 +88,7 @@ def player_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
     if not values["free"].any():
         yield from lines("", text("player_no_choice"))
         return
-    marks = values["draw"].map(lambda chance: choice_mark(chance, text))
+    marks = player_marks(values, text)
     values = values.assign(mark=marks.where(values["free"], "(" + marks + ")"))
     free = values[values["free"]].sort_values(["total", "field_card"], kind="stable")
     free = free.assign(
@@ -95,14 +102,21 @@ def player_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
             free["hand"].unique()
         ]
         yield from _grid(text("table_player_open"), text("head_hand"), grid)
-        yield from lines(text("chart_key"))
+        yield from lines(chart_key(values, text))
         return
     grid = values.pivot(index="field_card", columns="player_second", values="mark")
     yield from _grid(text("table_player"), text("head_field_card"), grid)
-    yield from lines(text.joined([text("chart_key"), text("chart_key_brackets")]))
+    yield from lines(text.joined([chart_key(values, text), text("chart_key_brackets")]))
     rows = [
-        (hand, exact_percent(stand, 2), exact_percent(draw, 2), text(f"better_{better}"))
-        for hand, stand, draw, better in free[["hand", "stand_ev", "draw_ev", "better"]].to_numpy()
+        (
+            hand,
+            exact_percent(stand, 2),
+            exact_percent(draw, 2),
+            text("better_flee" if flees and better == "stand" else f"better_{better}"),
+        )
+        for hand, stand, draw, better, flees in free[
+            ["hand", "stand_ev", "draw_ev", "better", "flees"]
+        ].to_numpy()
     ]
     yield Table(
         text("table_choices"),
@@ -116,5 +130,34 @@ def dealer_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
         yield from lines("", text("dealer_no_choice"))
         return
     grid = dealer_thresholds(values).rename(columns={0: text("mark_stood")})
-    yield from _grid(text("table_dealer"), text("head_field_card"), grid)
+    open_card = sees_second(values)
+    title, corner = (
+        ("table_dealer_open", "head_player_total")
+        if open_card
+        else ("table_dealer", "head_field_card")
+    )
+    yield from _grid(text(title), text(corner), grid)
     yield from lines(text.joined([text("dealer_star"), *special_note(values, text)]))
+
+
+def chart_key(values: pd.DataFrame, text: Text) -> str:
+    return text.joined([text("chart_key"), *[text("chart_key_flee")] * int(values["flees"].any())])
+
+
+def flee_lines(solution: Solution, text: Text) -> Iterator[str]:
+    """When each side should flee (逃げ), if it can."""
+    for side, cards in OWN_CARDS.items():
+        values = getattr(solution, f"{side}_values")
+        draws = values[values["flees"]].groupby(list(cards))["draw"].agg(["min", "max"])
+        by_key = {
+            "flee_always": draws["max"] == 0,
+            "flee_sometimes": (draws["min"] < 1) & (draws["max"] > 0),
+            "flee_never": draws["min"] == 1,
+        }
+        said = [
+            Phrase(key, hands=series([f"{a}-{b}" for a, b in draws.index[chosen]], "or"))
+            for key, chosen in by_key.items()
+            if chosen.any()
+        ]
+        if said:
+            yield text(f"flee_as_{side}", advice=text.joined(said))

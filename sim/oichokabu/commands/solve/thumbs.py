@@ -45,15 +45,17 @@ def _words(kind: str, thresholds: Sequence[float]) -> Phrase:
         return Phrase("thumb_stood", stood=first, drew=rest[0])
     if kind == "player_third":
         return Phrase("thumb_player_third", stood=first, cases=_cases(rest))
+    if kind == "player_total":
+        return Phrase("thumb_player_total", cases=_cases([first, *rest], start=0))
     if kind == "dealer_first":
         return Phrase("thumb_dealer_first", cases=_cases([first, *rest]))
     return Phrase({0: "thumb_never", 10: "thumb_always"}.get(first, "thumb_total"), total=first)
 
 
-def _cases(by_card: Sequence[int]) -> list[Phrase]:
+def _cases(by_card: Sequence[int], start: int = 1) -> list[Phrase]:
     """Such as "5 against 1-3, 6 against 4"."""
     cases = []
-    for total, run in groupby(enumerate(by_card, 1), key=lambda each: each[1]):
+    for total, run in groupby(enumerate(by_card, start), key=lambda each: each[1]):
         low, *others = (card for card, _ in run)
         cards = Phrase("range", low=low, high=others[-1]) if others else low
         cases.append(Phrase("thumb_case", total=total, cards=cards))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from oichokabu.commands.sweep.grid import Vary
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
-from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 from oichokabu.running.options import Cluster, Command, Flag, Options
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ def sweep(
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
     bet: BetPolicy = Options.bet,
+    players: int | str | None = None,
+    seats: Seats | None = None,
     draw_from: str | int | None = None,
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,
@@ -46,7 +48,7 @@ COMMAND = Command(
     sweep,
     vary=Flag(
         "KEY=[A, B]",
-        "A rule key, rules, player, dealer or bet, and its values. Repeatable.",
+        "A rule key, rules, player, dealer, bet or players, and its values. Repeatable.",
         repeats=True,
     ),
     fairest=Flag("", "Find the small rule changes that are fairest to a picked column."),

@@ -1,45 +1,57 @@
-"""The two house edges of one table: exact where they can be, and otherwise dealt."""
+"""The house edges of one table: exact where they can be, and otherwise dealt."""
 
 import math
 from dataclasses import replace
 from typing import Any
 
-from oichokabu.analysis.exact_bet import has_exact_value
+from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.bets import BEST, BetRule, FixedBet, bet_weights
-from oichokabu.policy.seating import SeatingRequest
+from oichokabu.policy.bets import BEST, FixedBet
+from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.running.blind_bet import on_each_column
+from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.totals import totals
 
 
 def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[str, Any]:
-    """For one seat. `ev` is for its own bet rule, and an `se` of 0 marks an exact figure.
+    """`ev` is for the table as it is seated, and the two edges are for its first seat alone.
 
-    A dealt one with too few bets for an interval has no `se`.
+    An `se` of 0 marks an exact figure. A dealt one with too few bets for an interval has none.
     """
-    solver = Solver(request.rules, sampler.bars)
+    solver, rules = Solver(request.rules, sampler.bars), request.rules
     seating = solver.seat(request)
-    (player,) = seating.players
-    blind = solver.by_field(player.draw, seating.dealer)
+    first = seating.players[0]
+    blind = solver.by_field(first.draw, seating.dealer)
 
-    def value(bet: BetRule) -> tuple[float, float]:
-        table = replace(seating, players=(replace(player, bet=bet),))
+    def value(table: Seating, own: Sampler = sampler) -> tuple[float, float]:
         if has_exact_value(table):
-            return blind.weighted(bet_weights(bet)).ev, 0.0
-        found = totals(sampler.tally(table, rounds)).ev.estimate()
+            return blind.weighted(ExactBet(solver.game, table).by_stake).ev, 0.0
+        found = totals(own.tally(table, rounds)).ev.estimate()
         return found.value, math.nan if math.isnan(found.half_width) else found.se
 
-    fixed = FixedBet("column:1", (1,))
-    values = {"blind": value(fixed), "best_column": value(solver.best_columns(BEST, blind))}
-    if player.bet == fixed:
-        ev, se = values["blind"]
+    evs, errors = zip(*(value(*each) for each in on_each_column(seating, sampler)), strict=True)
+    picking = replace(seating, players=(replace(first, bet=solver.best_columns(BEST, blind)),))
+    values = {
+        "blind": (sum(evs) / len(evs), math.hypot(*errors) / len(evs)),
+        "best_column": value(picking),
+    }
+    if len(seating.players) > 1:
+        tally = sampler.tally(seating, rounds)
+        table = totals(tally).ev.estimate()
+        own = table.value, table.se
+        seats = seat_edges(tally, seating)
+        assert seats is not None
+        values |= {f"seat_{name}": (row["ev"], row["se"]) for name, row in seats.iterrows()}
+    elif first.bet == FixedBet("column:1", (1,)) and not rules.table.field:
+        own = values["blind"]
     else:
-        ev, se = values["best_column"] if request.seats[0].bet == BEST else value(player.bet)
+        own = values["best_column"] if request.seats[0].bet == BEST else value(seating)
     row: dict[str, Any] = {
-        "ev": ev,
-        "se": se,
-        "house_edge": 0.0 - ev,
+        "ev": own[0],
+        "se": own[1],
+        "house_edge": 0.0 - own[0],
         "edge_kind": edge_kind(seating),
     }
     for name, (ev, se) in values.items():

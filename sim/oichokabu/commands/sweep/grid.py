@@ -14,7 +14,7 @@ Vary = Mapping[str, Iterable[object]] | Iterable[str] | str
 
 MAX_CELLS = 2500
 # Keys that are options, not rules.
-OPTIONS = ("rules", "player", "dealer", "bet")
+OPTIONS = ("rules", "player", "dealer", "bet", "players")
 
 _TOKEN = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
 _RANGE = re.compile(r"""["']?([\w-]*:?)(?<!\d)(\d{1,7})\.\.(\d{1,7})["']?""")

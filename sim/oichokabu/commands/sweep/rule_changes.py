@@ -11,7 +11,7 @@ import pandas as pd
 from oichokabu.game.hands import forced_draw
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import as_texts, changed
-from oichokabu.game.rules import TIES, Rules
+from oichokabu.game.rules import SPECIAL_TIES, TIES, Rules
 from oichokabu.game.views import VIEWS
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
@@ -22,6 +22,7 @@ from oichokabu.policy.space import PAIRS
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6
 
+_KYO_FIELD = [5, 6, 7, 8]
 _LIMIT_KEYS = ("stands_on", "must_draw_below", "must_stand_from", "may_draw_on")
 
 
@@ -70,6 +71,8 @@ def _forced_draws(rules: Rules) -> list[bool | None]:
 
 def _steps(rules: Rules) -> Iterator[Change]:
     yield from (Change(("ties",), each) for each in TIES if each != rules.ties)
+    ties = (Change(("special_ties",), each) for each in SPECIAL_TIES if each != rules.special_ties)
+    yield from ties if _equals_can_meet(rules) else ()
     for side, limits in (("player", rules.player), ("dealer", rules.dealer)):
         if 0 < (stands_on := limits.must_stand_from) <= limits.must_draw_below:
             yield from (Change((side, "stands_on"), stands_on + step) for step in (-1, 1))
@@ -84,18 +87,34 @@ def _steps(rules: Rules) -> Iterator[Change]:
     yield Change(
         ("dealer", "first_card"), "hidden" if rules.dealer.first_card == "open" else "open"
     )
+    yield Change(
+        ("player", "second_card"), "hidden" if rules.player.second_card == "open" else "open"
+    )
+    if rules.table.field or rules.table.columns == len(_KYO_FIELD):
+        yield Change(("table", "field"), [] if rules.table.field else _KYO_FIELD)
     yield from (Change(("table", "columns"), rules.table.columns + step) for step in (-1, 1))
     for name, hand in rules.special.items():
         keys: list[tuple[str, object]] = [("enabled", not hand.enabled)]
         if hand.enabled:
+            # To pay nothing is to flee, which is another rule than a smaller or larger prize.
             keys += [
-                ("pays", round(hand.pays + step, 2)) for step in (-1, 1) if hand.pays + step > 0
+                ("pays", round(hand.pays + step, 2))
+                for step in (-1, 1)
+                if hand.pays and hand.pays + step > 0
             ]
             keys += [("ordered", not hand.ordered)] * order_matters(hand)
             keys += [("holder", "both")] * (hand.holder != "both") + [("voids", [])] * bool(
                 hand.voids
             )
         yield from (Change(("special", name, key), value) for key, value in keys)
+
+
+def _equals_can_meet(rules: Rules) -> bool:
+    strengths = (
+        {hand.strength for hand in rules.special.values() if hand.enabled and hand.holder != other}
+        for other in VIEWS
+    )
+    return bool(set.intersection(*strengths) - {0})
 
 
 def changes_table(
@@ -148,4 +167,6 @@ def changes_table(
 def _compatible(first: Change, second: Change) -> bool:
     """Neither the same key, nor two about a special hand that one of them takes away."""
     same_hand = first.path[:2] == second.path[:2] and "enabled" in (first.path[-1], second.path[-1])
+    if {first.path[-1], second.path[-1]} == {"field", "columns"}:
+        return False
     return not {*first.paths} & {*second.paths} and not same_hand

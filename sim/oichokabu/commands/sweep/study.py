@@ -20,8 +20,9 @@ from oichokabu.inputs.typed import count
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
+from oichokabu.policy.bets import BEST_FREE
 from oichokabu.policy.seating import SeatingRequest
-from oichokabu.running.options import MAX_ROUNDS, Options
+from oichokabu.running.options import MAX_ROUNDS, Options, Usual
 from oichokabu.running.request import read_request, warn_if_carried
 from oichokabu.running.result import Plotted
 from oichokabu.running.sampler import Sampler
@@ -95,6 +96,8 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
         rows = pd.concat([pd.DataFrame(labels), pd.DataFrame(found)], axis=1)
     dealt = bool((rows.filter(regex=r"^se(_blind|_best_column)?$") != 0).any(axis=None))
     held = {name: policy_label(each) for name, each in first.usual.items() if name not in axes}
+    if "players" not in axes and len(first.seats) > 1:
+        held["seats"] = ", ".join(seat.name for seat in first.seats)
     if rules is None and (changes := options.changes()):
         held["set"] = ", ".join(changes)
     result = Sweep(
@@ -128,6 +131,8 @@ def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
     with _placed(cell):
         keys = {key: each for key, each in cell.items() if key not in OPTIONS}
         options = replace(options, **chosen)
+        if "players" in cell and isinstance(options.bet, Usual):  # for one as for the others
+            options = replace(options, bet=BEST_FREE)
         return read_request(options.under(changed(options.read_rules(), keys)), Sweep._files())
 
 
@@ -141,7 +146,7 @@ def _labels(key: str, cells: list[dict[str, Any]], requests: list[SeatingRequest
     values = [cell[key] for cell in cells]
     if key == "rules":
         return told_apart([_rules_name(load_rules(each)) for each in values], values)
-    if key in OPTIONS:
+    if key in requests[0].usual:
         return told_apart([policy_label(each.usual[key]) for each in requests], values)
     nested = (list, tuple, Mapping)
     return [

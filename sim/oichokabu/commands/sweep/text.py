@@ -11,7 +11,7 @@ from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.setting import deck_caveats
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase, Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 _FAIREST_SHOWN = 6
@@ -41,7 +41,7 @@ def grids(sweep: Sweep, text: Text) -> dict[str, tuple[pd.DataFrame, pd.DataFram
     index = pd.Index(labels[list(down)].agg(", ".join, axis=1)[::width], name=", ".join(down))
     columns = pd.Index(labels[across[0]][:width], name=across[0]) if across else pd.Index([""])
     return {
-        text(title): (
+        text.spoken(title): (
             pd.DataFrame(rows[f"house_edge{part}"].to_numpy().reshape(-1, width), index, columns),
             pd.DataFrame(
                 NORMAL_QUANTILE * rows[f"se{part}"].to_numpy().reshape(-1, width), index, columns
@@ -69,7 +69,9 @@ def _grid_blocks(sweep: Sweep, text: Text) -> Iterator[Block]:
             [*(_spelled(row[key]) for key in keys), *(_edge_in(row, part) for part in shown)]
             for row in records
         ]
-        yield Table(text("sweep_title"), [*keys, *map(text, shown.values())], body, words=len(keys))
+        yield Table(
+            text("sweep_title"), [*keys, *map(text.spoken, shown.values())], body, words=len(keys)
+        )
     fairest, *others = sorted(records, key=lambda row: abs(row["ev_best_column"]))
     if others and _clearly_fairer(fairest, others[0]):
         cell = [f"{key} = {_spelled(fairest[key])}" for key in keys]
@@ -88,8 +90,8 @@ def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
-    heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
-    shown = fairest_rows(rows)
+    edges, shown = _edges_shown(rows), fairest_rows(rows)
+    heads = [text("head_rule_change"), *map(text.spoken, edges.values())]
     for title, some in shown.groupby(
         shown["changes"].map({0: "fairest_title", 1: "fairest_title", 2: "fairest_pairs"}),
         sort=False,
@@ -97,8 +99,7 @@ def _fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
         body = [
             [
                 "\n".join(filter(None, (row["words"], row["change"]))),
-                _edge_in(row, "_blind"),
-                _edge_in(row, "_best_column"),
+                *(_edge_in(row, part) for part in edges),
             ]
             for row in some.to_dict("records")
         ]
@@ -119,10 +120,13 @@ def fairest_answers(rows: pd.DataFrame, text: Text) -> list[str]:
     return sentences or [text("fairest_0")]
 
 
-def _edges_shown(rows: pd.DataFrame) -> dict[str, str]:
+def _edges_shown(rows: pd.DataFrame) -> dict[str, Phrase]:
     """The bet rule's own edge is left out where it is always one of the two."""
-    same = any(rows["ev"].equals(rows[f"ev_{each}"]) for each in ("blind", "best_column"))
-    return {"_blind": "key_blind", "_best_column": "key_best"} | ({} if same else {"": "key_own"})
+    shown = {"_blind": Phrase("key_blind"), "_best_column": Phrase("key_best")}
+    seats = [name.removeprefix("ev_seat_") for name in rows.columns if name.startswith("ev_seat_")]
+    if seats or not any(rows["ev"].equals(rows[f"ev{each}"]) for each in shown):
+        shown[""] = Phrase("key_table" if seats else "key_own")
+    return shown | {f"_seat_{name}": Phrase("key_seat", name=name) for name in seats}
 
 
 def _edge_in(row: Mapping[Any, Any], part: str) -> str:

@@ -1,7 +1,6 @@
 """A seating as the arrays that the kernel reads.
 
-A slot is a place for one bet: a seat has one for each of its fixed columns, or one in all if it
-picks its column. Slots are in staking order. Inside the kernel columns count from 0.
+Slots, the places for one bet each, are in staking order. Inside the kernel columns count from 0.
 
 A match has one seating for each seat that can deal, and each lane reads those of its own dealer.
 Any other table has one dealer.
@@ -16,12 +15,13 @@ from numpy.typing import NDArray
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import voided_by
 from oichokabu.game.round import CERTAIN
-from oichokabu.game.table import Bet, burn_count, deciding_seats
+from oichokabu.game.table import Bet, burn_count, deciding_seats, within_limit
 from oichokabu.montecarlo.kernel.views import Strides, view_strides
 from oichokabu.montecarlo.lanes import F64, I16, I32, I64, U8, U16, U32, Flags
 from oichokabu.montecarlo.random.coins import ChanceLookup, chance_lookup
-from oichokabu.policy.bets import NO_BET, BetSpace, FixedBet
-from oichokabu.policy.outcomes import Outcomes, Valuation
+from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.bets import RELUCTANT
+from oichokabu.policy.outcomes import RANKS, Outcomes, Valuation
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Chances
 
@@ -38,6 +38,10 @@ class Positions(NamedTuple):
     third: U8  # [third cards dealt so far]
     dealer_second: U8  # [third cards dealt]
     dealer_third: U8  # [third cards dealt]
+    fixed_field: U8  # its ranks. It lies past the end of the deck that is dealt
+    # Whether only backed columns get a second card. Then `second` is by the second cards dealt so
+    # far, and they count among the third cards too.
+    packed: bool
 
     def looked_at(self, last_column: int, *, whole_field: bool = True) -> set[int]:
         """The positions that can matter, when no column past this one can have a bet."""
@@ -56,8 +60,11 @@ class Slots(NamedTuple):
     stake: I32  # [slot, dealer]
     column: U8  # [slot, dealer]: a fixed one, NO_COLUMN or PICKED
     picks_start: U32  # [slot, dealer]
-    picks: U8  # for each bet rule in turn, by bet view: a column, or NO_COLUMN
-    sees_dealer: bool
+    picks: U8  # by table, columns taken and bet view: a column, perhaps RELUCTANT, or NO_COLUMN
+    taken_stride: int
+    sees_field: bool
+    dealer_first_stride: int
+    least_stake: int  # of a reluctant bet; 0 if there is none
     limit: int  # 0 if no round can reach it
     can_be_empty: bool  # whether a round can have no bet
 
@@ -114,14 +121,16 @@ class Plan(NamedTuple):
     other_field: U16  # [column, field]: empty if no policy looks
 
 
-def slot_bets(seating: Seating) -> list[list[Bet]]:
-    """For each slot, the bets that it can hold. A bet that the limit always shuts out has none."""
-    slots: dict[tuple[int, int], list[Bet]] = {}
-    for bet in sorted({bet for book in seating.books for bet in book}):
-        fixed = isinstance(seating.players[bet.seat].bet, FixedBet)
-        slots.setdefault((bet.seat, bet.column if fixed else 0), []).append(bet)
+def slot_bets(seating: Seating) -> dict[int, list[Bet]]:
+    """The bets that each of a seating's slots can hold. One that never holds any is left out."""
+    held: dict[int, set[Bet]] = {}
+    for book in seating.wanted_books:
+        for slot, bet in zip(book, within_limit(seating.rules, book.values()), strict=False):
+            held.setdefault(slot, set()).add(bet)
+    if seating.short_of_chips:
+        held = {slot: held.get(slot, set()) for slot in range(len(seating.slots))}
     # A table at which nobody ever bets keeps one empty slot, so that no array is without rows.
-    return list(slots.values()) or [[]]
+    return {slot: sorted(held[slot]) for slot in sorted(held)} or {0: []}
 
 
 def make_plan(
@@ -130,7 +139,7 @@ def make_plan(
     """`field_aware` has the other field cards numbered even if no policy looks at them."""
     policies = _Distinct()
     slots = _slots(seatings, policies)
-    positions = _positions(max(seatings, key=lambda each: each.most_third_cards))
+    positions = _positions(max(seatings, key=lambda each: each.most_column_cards))
     player = _player_lookup(seatings, policies.tables, positions)
     dealer = _dealer_lookup(seatings, len(slots.seat), positions)
     field_aware |= bool(player.strides.other_field or dealer.strides.other_field)
@@ -159,43 +168,66 @@ class _Distinct:
 
 
 def _positions(seating: Seating) -> Positions:
-    rules = seating.rules
-    undealt = list(range(burn_count(rules, len(seating.players)), DECK_SIZE))
-    field = [undealt.pop(0) for _ in range(rules.table.columns)]
+    rules, fixed = seating.rules, seating.rules.table.field
+    columns, packed = range(rules.table.columns), rules.table.vacant == "none"
+    undealt = list(range(burn_count(rules, len(seating.players)), DECK_SIZE - len(fixed)))
+    field = [DECK_SIZE - len(fixed) + each if fixed else undealt.pop(0) for each in columns]
     dealer_first = undealt.pop(rules.deck.draw_index)
-    second = [undealt.pop(0) for _ in field]
+    second = [
+        undealt[min(each, len(undealt) - 1)] if packed else undealt.pop(0) for each in columns
+    ]
+    most = seating.most_column_cards - (0 if packed else len(columns))
     dealer_second, dealer_third = [], []
-    for dealt in range(seating.most_third_cards + 1):
+    for dealt in range(most + 1):
         left = undealt[dealt:]
         from_position = rules.dealer.second_card == "position"
         dealer_second.append(left.pop(rules.deck.draw_index if from_position else 0))
         # The deck can run out only for a dealer who never draws; then any card will do.
         dealer_third.append(left[0] if left else dealer_first)
-    third = undealt[: max(seating.most_third_cards, 1)]
+    rows = (
+        second,
+        undealt[: max(most, 1)],
+        dealer_second,
+        dealer_third,
+        [card - 1 for card in fixed],
+    )
+    second_row, third, seconds, thirds, ranks = (np.array(each, np.uint8) for each in rows)
     return Positions(
-        np.array(field, np.uint8),
-        dealer_first,
-        *(np.array(each, np.uint8) for each in (second, third, dealer_second, dealer_third)),
+        np.array(field, np.uint8), dealer_first, second_row, third, seconds, thirds, ranks, packed
     )
 
 
 def _slots(seatings: Sequence[Seating], policies: _Distinct) -> Slots:
     rules, by_dealer = seatings[0].rules, [slot_bets(each) for each in seatings]
     shape, picks = (max(map(len, by_dealer)), len(seatings)), _Distinct()
-    seat, policy, stake, picks_start = np.zeros((4, *shape), np.int64)
+    seat, policy, stake, table = np.zeros((4, *shape), np.int64)
     column, used = np.full(shape, NO_COLUMN, np.uint8), [set[int]() for _ in range(shape[0])]
     for dealer, (seating, slots) in enumerate(zip(seatings, by_dealer, strict=True)):
-        for slot, bets in enumerate(slots):
-            at = slot, dealer
-            seat[at] = bets[0].seat if bets else 0
-            player = seating.players[seat[at]]
-            policy[at], stake[at] = policies.number(player.draw.chances), player.stake
+        for slot, (number, bets) in enumerate(slots.items()):
+            at, placings = (slot, dealer), seating.slots[number][1]
+            seat[at] = own = seating.slots[number][0]
+            policy[at], stake[at] = (
+                policies.number(seating.players[own].draw.chances),
+                seating.stake_of(own),
+            )
             used[slot] |= {bet.column - 1 for bet in bets}
-            if isinstance(player.bet, FixedBet):
-                column[at] = bets[0].column - 1
-            else:
-                picked = np.where(player.bet.picks == NO_BET, NO_COLUMN, player.bet.picks - 1)
-                column[at], picks_start[at] = PICKED, picks.number(picked) * len(picked)
+            wanted, *others = {book.get(number) for book in seating.wanted_books}
+            if seating.short_of_chips:
+                used[slot] |= {int(each) % RELUCTANT - 1 for each in np.unique(placings) if each}
+            if (
+                others
+                or (seating.short_of_chips and placings.size > 1)
+                or placings.max() > RELUCTANT
+            ):
+                column[at], table[at] = PICKED, picks.number(placings)
+            elif wanted:
+                column[at] = wanted.column - 1
+    # NO_BET wraps round to NO_COLUMN.
+    stacked = np.array(
+        np.broadcast_arrays(*picks.tables or [np.zeros((1, 1))]), np.uint8
+    ) - np.uint8(1)
+    _, takens, views = stacked.shape
+    fields = RANKS ** (rules.table.columns - len(rules.table.field))
     return Slots(
         np.array([min(each, default=0) for each in used], np.int64),
         np.array([max(each, default=0) for each in used], np.int64),
@@ -203,11 +235,14 @@ def _slots(seatings: Sequence[Seating], policies: _Distinct) -> Slots:
         policy.astype(np.uint8),
         stake.astype(np.int32),
         column,
-        picks_start.astype(np.uint32),
-        np.array(picks.tables, np.uint8).ravel(),
-        sees_dealer=rules.dealer.first_card == "open",
+        (table * takens * views).astype(np.uint32),
+        stacked[: len(picks.tables)].ravel(),
+        taken_stride=views if takens > 1 else 0,
+        sees_field=views > 1 and fields > 1,
+        dealer_first_stride=fields if views > fields else 0,
+        least_stake=rules.table.min_stake * any(each.max() > RELUCTANT for each in picks.tables),
         limit=rules.table.limit if stake.sum(axis=0).max() > rules.table.limit else 0,
-        can_be_empty=any(() in each.books for each in seatings),
+        can_be_empty=any(() in each.books or each.short_of_chips for each in seatings),
     )
 
 
@@ -228,6 +263,8 @@ def _player_lookup(
         )
         for column in range(1, rules.table.columns + 1)
     ]
+    if seatings[0].short_of_chips:
+        plays_vacant = [rules.table.vacant == "played"] * len(plays_vacant)
     return PlayerLookup(
         _scaled(stacked),
         stacked[0].size,

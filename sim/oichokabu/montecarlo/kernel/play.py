@@ -9,7 +9,7 @@ from numpy import uint8, uint16, uint32
 
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.jit import compiled, spliced
-from oichokabu.montecarlo.kernel.betting import number_field
+from oichokabu.montecarlo.kernel.betting import mark_backed, number_field
 from oichokabu.montecarlo.kernel.plan import (
     NO_COLUMN,
     DealerLookup,
@@ -48,6 +48,8 @@ def play(plan: Plan, rows: Rows) -> None:
     """A call copies every field of its tuples, so the usual steps get only the tables they read."""
     if plan.other_field.size:
         _see_other_fields(plan, rows)
+    if plan.positions.packed:
+        _count_second_cards(len(plan.positions.field), rows)
     _bettors_choose(plan.slots, plan.positions, plan.player, rows)
     if plan.player.plays_vacant.any():
         _vacant_columns_choose(plan, rows)
@@ -77,13 +79,32 @@ def _see_other_fields(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
+def _count_second_cards(columns: int, rows: Rows) -> None:
+    """Number them over the backed columns alone. Until its third is dealt, a slot notes its own."""
+    given, played, scratch = rows
+    backed, dealt = given.backed, played.thirds_before[0]
+    fill(backed, 0)
+    fill(dealt, 0)
+    for slot in range(len(given.column)):
+        mark_backed(backed, given.column[slot])
+    for column in range(columns):
+        for slot in range(len(given.column)):
+            copy_where(scratch.third_at[slot], dealt, given.column[slot], column)
+        for lane in range(LANES):
+            dealt[lane] += uint8(backed[lane] & uint8(1 << column) > 0)
+
+
+@compiled
 def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, rows: Rows) -> None:
     given, played, scratch = rows
     for slot in range(len(slots.seat)):
         column, first, last = given.column[slot], slots.first_column[slot], slots.last_column[slot]
         field_card, pair = played.field_card[slot], played.pair[slot]
         take_card(field_card, given.cards, positions.field, column, first, last)
-        take_card(pair, given.cards, positions.second, column, first, last)
+        second_at = scratch.third_at[slot] if positions.packed else column
+        take_card(
+            pair, given.cards, positions.second, second_at, first * (not positions.packed), last
+        )
         _pair_up(pair, field_card)
         find_entry(scratch.entry, lookup.strides, pair, rows, slot)
         add_scaled(scratch.entry, given.policy[slot], lookup.policy_stride * lookup.several)
@@ -121,8 +142,8 @@ def _deal_third_cards(slots: Slots, positions: Positions, lookup: PlayerLookup, 
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
     dealt, column_card = played.thirds_before[-1], scratch.small[0]
-    fill(dealt, 0)
-    hands_so_far = 0
+    copy(dealt, played.thirds_before[0])
+    hands_so_far = len(positions.field) * positions.packed
     for column in range(len(positions.field)):
         if lookup.plays_vacant[column]:
             draws = scratch.vacant_draws[column]

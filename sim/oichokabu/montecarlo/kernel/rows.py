@@ -26,6 +26,7 @@ class Given(NamedTuple):
     policy: U8  # [slot]
     column: U8  # [slot]: NO_COLUMN where there is no bet
     stake: I32  # [slot]
+    backed: U8  # a bit for each column that has a bet; kept only where that is looked at
     staked: I32  # in all
     share: I16  # [slot]: of that, in 32,767ths; kept only if there are several slots
 
@@ -78,6 +79,7 @@ def new_rows(slots: int) -> Rows:
             policy=aligned(np.uint8, slots, LANES),
             column=aligned(np.uint8, slots, LANES),
             stake=aligned(np.int32, slots, LANES),
+            backed=aligned(np.uint8, LANES),
             staked=aligned(np.int32, LANES),
             share=aligned(np.int16, slots, LANES),
         ),

@@ -4,12 +4,13 @@ from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy import uint16
+from numpy import uint8, uint16, uint32
 from numpy.typing import NDArray
 
 from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.kernel.rows import Played, Rows
 from oichokabu.montecarlo.lanes import LANES, U8, U32, add_scaled
+from oichokabu.policy.outcomes import RANKS
 from oichokabu.policy.space import Space
 
 
@@ -19,6 +20,7 @@ class Strides(NamedTuple):
     narrow: bool  # whether only the last two are used, so that an entry fits in 16 bits
     dealer_first_position: int  # in the deck
     other_field: int = 0
+    player_second: int = 0
     dealer_first: int = 0
     field_card: int = 0
     player_third: int = 0
@@ -36,6 +38,9 @@ def find_entry(entry: U32, strides: Strides, pair: U8, rows: Rows, slot: int) ->
     find_narrow_entry(entry, strides, pair, rows.played, slot)
     add_scaled(entry, rows.scratch.other_field[slot], strides.other_field)
     add_scaled(entry, rows.given.cards[strides.dealer_first_position], strides.dealer_first)
+    bets_pair = rows.played.pair[slot]
+    for lane in range(LANES if strides.player_second else 0):
+        entry[lane] += uint32(bets_pair[lane] % uint8(RANKS)) * uint32(strides.player_second)
 
 
 @spliced
@@ -46,6 +51,7 @@ def entry_in_lane(strides: Strides, pair: U8, rows: Rows, slot: int, lane: int) 
         pair[lane]
         + scratch.other_field[slot, lane] * strides.other_field
         + given.cards[strides.dealer_first_position, lane] * strides.dealer_first
+        + played.pair[slot, lane] % RANKS * strides.player_second
         + played.field_card[slot, lane] * strides.field_card
         + played.third[slot, lane] * strides.player_third
     )

@@ -1,6 +1,7 @@
 """One thread's bankrolls, played at a table or against a lone bet's known payoffs."""
 
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,12 @@ from oichokabu.game.round import CERTAIN
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.kernel.betting import close_bets, cut_to_what_is_left, want_bets
+from oichokabu.montecarlo.kernel.betting import (
+    close_bets,
+    make_bet,
+    open_bets,
+    want_bet,
+)
 from oichokabu.montecarlo.kernel.plan import Plan, make_plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, new_rows
@@ -98,6 +104,8 @@ class StakedPlan:
     """A table whose stakes change. `seating` is as if there were no limit to shut a bet out."""
 
     def __init__(self, seating: Seating, limit: int, *, dealer: bool) -> None:
+        if len(seating.players) > 1 and any(len(placings) > 1 for _, placings in seating.slots):
+            seating = replace(seating, short_of_chips=True)  # a missing bet frees its column
         self.seating, self.limit = seating, limit
         plan = make_plan([seating], Outcomes(seating.rules))
         # Any bet can be cut to nothing, which leaves its column vacant.
@@ -128,7 +136,7 @@ def _sample_rounds(
     for mark, rounds in enumerate(bankrolls.marks):
         while played < rounds and size_stakes(bankrolls):
             fill(stake, payoffs.stake)
-            scale_stakes(stake, bankrolls.multiple)
+            scale_stakes(stake, bankrolls.multiple, bankrolls.terms)
             for lane in range(LANES):
                 stake[lane] = min(stake[lane], bankrolls.left[lane], np.int32(payoffs.limit))
             toss_whole_coins(coin, stream, words)
@@ -152,11 +160,12 @@ def _deal_rounds(
     for mark, rounds in enumerate(bankrolls.marks):
         while played < rounds and size_stakes(bankrolls):
             start_round(carrying, rows, played == 0, LANES)
-            want_bets(plan, rows)
+            open_bets(plan, rows)
             for slot in range(len(own)):
+                want_bet(plan.slots, rows, slot)
                 if own[slot]:
-                    scale_stakes(given.stake[slot], bankrolls.multiple)
-                    cut_to_what_is_left(given.column[slot], given.stake[slot], bankrolls.left)
+                    scale_stakes(given.stake[slot], bankrolls.multiple, bankrolls.terms)
+                make_bet(plan.slots, rows, slot, bankrolls.left, own[slot])
             close_bets(rows, limit)
             play(plan, rows)
             settle(plan, rows)

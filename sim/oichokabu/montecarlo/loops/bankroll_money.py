@@ -20,6 +20,8 @@ class Terms(NamedTuple):
     sign: int  # of the players' net: -1 for the dealer
     multiple_per_money: float  # 0 unless a fraction is staked
     doubles: bool
+    least: int = 1  # of any one stake
+    most: int = MAX_POINTS
 
 
 class Bankrolls(NamedTuple):
@@ -72,11 +74,11 @@ def size_stakes(bankrolls: Bankrolls) -> bool:
 
 
 @compiled
-def scale_stakes(stake: I32, multiple: F64) -> None:
-    """Round down, but not to nothing. The nudge makes 29% of 100 points 29."""
+def scale_stakes(stake: I32, multiple: F64, terms: Terms) -> None:
+    """Round down, but not below the least stake. The nudge makes 29% of 100 points 29."""
     for lane in range(LANES):
-        scaled = int32(min(stake[lane] * multiple[lane] + 1e-9, float64(MAX_POINTS)))
-        stake[lane] = max(scaled, min(stake[lane], int32(1)))
+        scaled = int32(min(stake[lane] * multiple[lane] + 1e-9, float64(terms.most)))
+        stake[lane] = max(scaled, min(stake[lane], int32(terms.least)))
 
 
 @compiled

@@ -41,9 +41,19 @@ class Carrying(NamedTuple):
 def new_carrying(seatings: Sequence[Seating], plan: Plan) -> Carrying:
     longest = max(seatings, key=lambda each: each.longest_round)
     deck, gathering = longest.rules.deck, new_gathering(longest, plan)
-    chance = new_chance(plan, range(DECK_SIZE) if deck.carried else gathering.looked_at)
+    chance = new_chance(
+        plan,
+        range(DECK_SIZE)
+        if deck.carried
+        else plan.positions.looked_at(len(plan.positions.field) - 1),
+    )
     return Carrying(
-        chance, new_decks(), gathering, new_routine(deck), deck.carried, deck.shuffle == UNIFORM
+        chance,
+        new_decks(),
+        gathering,
+        new_routine(deck, gathering.size),
+        deck.carried,
+        deck.shuffle == UNIFORM,
     )
 
 
@@ -58,7 +68,7 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
     chance, gathering, cards = carrying.chance, carrying.gathering, rows.given.cards
     if first:
         fill(gathering.due, 1)
-        fill(gathering.left, DECK_SIZE)
+        fill(gathering.left, gathering.size)
     if first or carrying.uniform:
         shuffle(cards, chance.decks, chance.words)
         if carrying.kept:

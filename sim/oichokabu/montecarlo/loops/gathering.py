@@ -9,9 +9,9 @@ import numpy as np
 from numpy import uint8, uint64
 
 from oichokabu.game.cards import DECK_SIZE
-from oichokabu.game.table import burn_count
+from oichokabu.game.table import burn_count, dealt_cards
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.plan import Plan, Positions
 from oichokabu.montecarlo.kernel.rows import Rows
 from oichokabu.montecarlo.lanes import I64, LANES, U8, aligned, copy, fill, pick
 from oichokabu.montecarlo.random.shuffles import move_run
@@ -23,9 +23,11 @@ _NO_BET, _LOST, _NOT_LOST = range(3)
 
 
 class Gathering(NamedTuple):
-    looked_at: I64  # the positions that the round reads
+    size: int  # of the deck, less any fixed field
+    looked_at: I64  # its positions that the round reads
     from_bottom: int  # how many of the last positions count from the bottom of the undealt cards
     burnt: int
+    always_dealt: int
     by_result: bool
     fewest_to_play_on: int
     # By [third cards dealt, whether the dealer drew]. The undealt cards are a few that the draw
@@ -40,7 +42,8 @@ class Gathering(NamedTuple):
 
 def new_gathering(seating: Seating, plan: Plan) -> Gathering:
     rules, positions = seating.rules, plan.positions
-    burnt = burn_count(rules, len(seating.players))
+    burnt, size = burn_count(rules, len(seating.players)), len(dealt_cards(rules))
+    every_round = [*range(burnt), *positions.field, *(() if positions.packed else positions.second)]
     from_bottom = (rules.deck.draw_from == "bottom") * (
         1 + (rules.dealer.second_card == "position")
     )
@@ -55,17 +58,17 @@ def new_gathering(seating: Seating, plan: Plan) -> Gathering:
             positions.dealer_second[thirds],
             positions.dealer_third[thirds],
         )
-        dealt = {*range(burnt), *positions.field, *positions.second, *positions.third[:thirds]}
-        dealt = {
-            int(each) for each in (*dealt, *dealer[: 2 + drew]) if each < DECK_SIZE - from_bottom
-        }
-        skipped = sorted(set(range(max(dealt))) - dealt)
+        dealt = {*every_round, *positions.third[:thirds]}
+        dealt = {int(each) for each in (*dealt, *dealer[: 2 + drew]) if each < size - from_bottom}
+        skipped = sorted(set(range(max(dealt, default=0))) - dealt)
         passed_over[thirds, drew, : len(skipped)] = skipped
-        count[thirds, drew], run_start[thirds, drew] = len(skipped), max(dealt) + 1
+        count[thirds, drew], run_start[thirds, drew] = len(skipped), max(dealt, default=-1) + 1
     return Gathering(
-        np.array(sorted(positions.looked_at(rules.table.columns - 1)), np.int64),
+        size,
+        np.array(sorted(positions.looked_at(rules.table.columns - 1) & {*range(size)}), np.int64),
         from_bottom,
         burnt,
+        len(every_round) - len(rules.table.field) + 2,
         rules.deck.gather == "by-result",
         max(rules.deck.reshuffle_below, seating.longest_round),
         passed_over,
@@ -83,12 +86,12 @@ def lay_out(cards: U8, decks: U8, gathering: Gathering, lanes: int) -> None:
     left = gathering.left
     for position in gathering.looked_at:
         row, deck = cards[position], decks[position:]
-        if position < DECK_SIZE - gathering.from_bottom:
+        if position < gathering.size - gathering.from_bottom:
             for lane in range(lanes):
                 row[lane] = deck[uint64(lane * DECK_SIZE)]
         else:
             for lane in range(lanes):
-                row[lane] = decks[lane * DECK_SIZE + left[lane] + position - DECK_SIZE]
+                row[lane] = decks[lane * DECK_SIZE + left[lane] + position - gathering.size]
 
 
 @compiled
@@ -108,13 +111,29 @@ def gather(
 
     The long runs are moved first, because they spill. The round's cards then fill the gap.
     """
-    given, played, scratch = rows
-    positions, before = plan.positions, played.thirds_before
-    swept_at, others_at, at = scratch.small[0], scratch.small[1], scratch.small[2]
-    columns = len(positions.field)
-    _move_runs(target, swept_at, source, gathering, columns, rows, lanes)
-
+    _, played, scratch = rows
+    _move_runs(target, scratch.small[0], source, gathering, rows, lanes)
     _judge_columns(gathering.columns, gathering.by_result, rows)
+    if plan.positions.packed or len(plan.positions.fixed_field):
+        _put_columns_card_by_card(target, source, gathering, plan.positions, rows, lanes)
+    else:
+        _put_columns(target, source, gathering, plan.positions, rows, lanes)
+    others_at = scratch.small[1]
+    pair, third = played.dealer_pair, played.dealer_third
+    for lane in range(lanes):
+        start = uint64(lane * DECK_SIZE) + uint64(others_at[lane])
+        target[start + uint64(1) + uint64(third[lane] > 0)] = third[lane] - 1
+        target[start], target[start + uint64(1)] = divmod(uint64(pair[lane]), uint64(RANKS))
+
+
+@compiled
+def _put_columns(
+    target: U8, source: U8, gathering: Gathering, positions: Positions, rows: Rows, lanes: int
+) -> None:
+    """They start where the first small row says, and the second is left at their end."""
+    given, played, scratch = rows
+    before, columns = played.thirds_before, len(positions.field)
+    swept_at, others_at, at = scratch.small[0], scratch.small[1], scratch.small[2]
     copy(others_at, swept_at)
     for column in range(columns):
         verdict, first, end = gathering.columns[column], before[column], before[column + 1]
@@ -137,11 +156,30 @@ def gather(
             lanes,
         )
 
-    pair, third = played.dealer_pair, played.dealer_third
+
+@compiled
+def _put_columns_card_by_card(
+    target: U8, source: U8, gathering: Gathering, positions: Positions, rows: Rows, lanes: int
+) -> None:
+    """The same, more slowly, for columns that can lack a field card or a second card."""
+    given, played, scratch = rows
+    before = played.thirds_before
     for lane in range(lanes):
-        start = uint64(lane * DECK_SIZE) + uint64(others_at[lane])
-        target[start + uint64(1) + uint64(third[lane] > 0)] = third[lane] - 1
-        target[start], target[start + uint64(1)] = divmod(uint64(pair[lane]), uint64(RANKS))
+        top = lane * DECK_SIZE
+        at = top + int(scratch.small[0, lane])
+        for swept in (True, False):
+            seconds = 0
+            for column in range(len(positions.field)):
+                has_second = not positions.packed or given.backed[lane] >> column & 1 > 0
+                if (gathering.columns[column, lane] == _LOST) == swept:
+                    if not len(positions.fixed_field):
+                        target[at], at = source[top + positions.field[column]], at + 1
+                    if has_second:
+                        target[at], at = source[top + positions.second[seconds]], at + 1
+                    for third in range(before[column, lane], before[column + 1, lane]):
+                        target[at], at = source[top + positions.third[third]], at + 1
+                seconds += int(has_second)
+        scratch.small[1, lane] = at - top
 
 
 @compiled
@@ -150,13 +188,12 @@ def _move_runs(
     columns_at: U8,
     source: U8,
     gathering: Gathering,
-    columns: int,
     rows: Rows,
     lanes: int,
 ) -> None:
     """Move the undealt cards, burnt cards and discards, and note where the columns go."""
     thirds_dealt, dealer_third = rows.played.thirds_before[-1], rows.played.dealer_third
-    always_dealt = gathering.burnt + 2 * columns + 2
+    always_dealt, size = gathering.always_dealt, gathering.size
     for lane in range(lanes):
         top, left = lane * DECK_SIZE, int(gathering.left[lane])
         thirds, drew = int(thirds_dealt[lane]), int(dealer_third[lane] > 0)
@@ -168,11 +205,9 @@ def _move_runs(
         move_run(target, top + pile_at, source, top)
         move_run(target, top + pile_at + pile, source, top + left)
         if due:
-            _put_undealt(
-                target, top + pile + DECK_SIZE - left, source, top, gathering, thirds, drew
-            )
+            _put_undealt(target, top + pile + size - left, source, top, gathering, thirds, drew)
         columns_at[lane] = pile_at + gathering.burnt
-        gathering.due[lane], gathering.left[lane] = due, pick(due, DECK_SIZE, left - pile)
+        gathering.due[lane], gathering.left[lane] = due, pick(due, size, left - pile)
 
 
 @compiled

@@ -24,6 +24,7 @@ from oichokabu.montecarlo.loops.match_scoring import (
     STAYS,
     TURNED_CARDS,
     Scorer,
+    bet_from_chips,
     new_scorer,
     score,
     start_matches,
@@ -76,12 +77,15 @@ class MatchWorker:
         turned = [TURNED_CARDS[card] for card in self.scorer.turned[match]]
         first, draws = draw_for_dealer(setup.rules, len(setup.seatings), iter(turned))
 
-        def next_round(dealer: int) -> Round:
+        def next_round(dealer: int, chips: list[int] | None) -> Round:
             if turn := next(turns):
                 self._play(match + 1, turn, turn + 1)
-            seating, deck = setup.seatings[dealer], (given.cards[:, match] + 1).tolist()
+            seating, deck = (
+                setup.seatings[dealer],
+                (given.cards[: self.carrying.gathering.size, match] + 1).tolist(),
+            )
             coins = coins_in(given, setup.plan.slots.seat[:, dealer], match)
-            return play_round(setup.rules, seating.players, seating.dealer, deck, coins)
+            return play_round(setup.rules, seating.players, seating.dealer, deck, coins, chips)
 
         return draws, list(play_match(setup.rules, len(setup.seatings), first, next_round))
 
@@ -124,10 +128,13 @@ def _play_matches(
             if turn == 0:
                 start_matches(scorer, rows, lanes)
             start_round(carrying, rows, turn == 0, lanes)
-            place_bets(plan, rows)
+            if scorer.chips:
+                bet_from_chips(scorer, plan, rows)
+            else:
+                place_bets(plan, rows)
             play(plan, rows)
             settle(plan, rows)
-            score(scorer, plan, rows, lanes, turn == turns - 1)
+            score(scorer, plan, rows, lanes, turn + 1, turn == turns - 1)
             end_round(carrying, plan, rows, lanes)
         if end_turn == turns:
-            count_matches(tally, scorer, width, lanes)
+            count_matches(tally, scorer, width, turns, lanes)

@@ -7,9 +7,12 @@ import numpy as np
 from numpy import float64, int32, int64, uint8, uint64
 
 from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
+from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.match import REASONS, TurnedCard, is_low, passing_amount, turned_rank
+from oichokabu.game.rules import MAX_CHIPS
 from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.kernel.betting import close_bets, make_bet, open_bets, want_bet
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
 from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U64, aligned, choose, fill, pick
@@ -20,7 +23,7 @@ TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in ran
 # Longer terms are counted with these, though their rounds are all added up.
 LONGEST_TERM = 100
 
-LOSS, GAIN, LOW_TOTAL, COUNT, END, STAYS = range(len(REASONS) + 1)
+BROKE, LOSS, GAIN, SWEEP, LOW_TOTAL, COUNT, END, STAYS = range(len(REASONS) + 1)
 
 
 class Passing(NamedTuple):
@@ -28,18 +31,24 @@ class Passing(NamedTuple):
     gain: float
     low: U8  # [dealer's hand]
     after: int
+    on_sweep: bool
 
 
 class Scorer(NamedTuple):
     """Money is in hundredths, which floats hold exactly up to 90 trillion points."""
 
     passing: Passing
+    chips: float  # that each seat starts with; 0 if there is no end to them
+    fewest_left: int  # seats with chips, for the match to go on
     ranks: U8  # [turned card]
     stream: U64  # [1]
     turned: U8  # [lane, order]: the cards of the draw for dealer
     term_net: F64
     term_rounds: I32
     first_dealer: U8
+    rounds: I32  # how many the match lasted; 0 until it has ended for want of chips
+    left: I32  # [place]: whole points that it may still stake in this round
+    own_left: I32
     # A place is 0 for the dealer, 1 for the first bettor, and so on.
     round_net: F64  # [place]
     seat_net: F64  # [seat]: over the match so far, like the two below
@@ -57,15 +66,21 @@ def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
         float(passing_amount(rules, rules.match.pass_on_gain) or math.inf),
         low[outcomes.dealer.of_hand],
         rules.match.pass_after,
+        rules.match.pass_on_sweep,
     )
     return Scorer(
         passing,
+        float(rules.match.chips * HUNDREDTHS),
+        seats if rules.match.ends_on_broke else 2,
         np.array([turned_rank(rules, card) for card in TURNED_CARDS], np.uint8),
         stream=aligned(np.uint64, 1, STATE_WORDS),
         turned=aligned(np.uint8, LANES, DECK_SIZE),
         term_net=aligned(np.float64, LANES),
         term_rounds=aligned(np.int32, LANES),
         first_dealer=aligned(np.uint8, LANES),
+        rounds=aligned(np.int32, LANES),
+        left=aligned(np.int32, seats, LANES),
+        own_left=aligned(np.int32, LANES),
         round_net=aligned(np.float64, seats, LANES),
         seat_net=aligned(np.float64, seats, LANES),
         place_net=aligned(np.float64, seats, LANES),
@@ -80,6 +95,7 @@ def start_matches(scorer: Scorer, rows: Rows, lanes: int) -> None:
     seats = len(scorer.seat_net)
     fill(scorer.term_net, 0.0)
     fill(scorer.term_rounds, 0)
+    fill(scorer.rounds, 0)
     for seat in range(seats):
         fill(scorer.seat_net[seat], 0.0)
         fill(scorer.place_net[seat], 0.0)
@@ -111,7 +127,7 @@ def _draw_for_dealer(turned: U8, stream: U64, ranks: U8, seats: int) -> int:
 
 
 @compiled
-def score(scorer: Scorer, plan: Plan, rows: Rows, lanes: int, last: bool) -> None:
+def score(scorer: Scorer, plan: Plan, rows: Rows, lanes: int, number: int, last: bool) -> None:
     """Enter a settled round in the scores, and pass the deal where the rules say."""
     given, played, scratch = rows
     seats = len(scorer.seat_net)
@@ -133,7 +149,7 @@ def score(scorer: Scorer, plan: Plan, rows: Rows, lanes: int, last: bool) -> Non
             seat[lane] = min(round_the_table, uint8(round_the_table - uint8(seats)))
         for lane in range(LANES):
             scorer.seat_net[seat[lane], lane] += net[lane]
-    _pass_deals(scorer, rows, lanes, last)
+    _pass_deals(scorer, rows, lanes, number, last)
 
 
 @compiled
@@ -148,7 +164,7 @@ def _add_bets(
 
 
 @compiled
-def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, last: bool) -> None:
+def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, number: int, last: bool) -> None:
     given, played, scratch = rows
     passing, seats, longest = scorer.passing, len(scorer.seat_net), scorer.lengths.shape[1] - 1
     term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, scorer.round_net[0]
@@ -156,13 +172,22 @@ def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, last: bool) -> None:
     for lane in range(LANES):
         hand = uint64(played.dealer_third[lane]) * uint64(PAIR_COUNT) + played.dealer_pair[lane]
         reasons[lane] = passing.low[hand]
+    swept = scratch.small[1]
+    for lane in range(LANES):
+        swept[lane] = passing.on_sweep & (given.staked[lane] > 0)
+    for slot in range(len(given.stake) if passing.on_sweep else 0):
+        for lane in range(LANES):
+            swept[lane] &= (given.stake[slot, lane] == 0) | (played.payoff[slot, lane] > 0)
     for lane in range(LANES):
         term_net[lane] += net[lane]
         term_rounds[lane] += int32(1)
         reason = pick(term_rounds[lane] == int32(passing.after), uint8(COUNT), otherwise)
         reason = pick(reasons[lane], uint8(LOW_TOTAL), reason)
+        reason = pick(swept[lane], uint8(SWEEP), reason)
         reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
         reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
+    if scorer.chips:
+        _look_for_broke_seats(reasons, scorer, given.dealer, number)
     for lane in range(lanes):
         batch = uint64(lane) % uint64(BATCHES)
         dealer = given.dealer[lane]
@@ -176,3 +201,42 @@ def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, last: bool) -> None:
         given.dealer[lane] = min(following, uint8(following - uint8(seats)))
         term_net[lane] *= stays
         term_rounds[lane] *= int32(stays)
+
+
+@compiled
+def _look_for_broke_seats(reasons: U8, scorer: Scorer, dealer: U8, number: int) -> None:
+    for lane in range(LANES):
+        left = 0
+        for seat in range(len(scorer.seat_net)):
+            left += int(scorer.seat_net[seat, lane] > -scorer.chips)
+        if scorer.rounds[lane]:  # an ended match's rounds are dealt with no bets, and not counted
+            reasons[lane] = STAYS
+            continue
+        if scorer.seat_net[dealer[lane], lane] <= -scorer.chips:
+            reasons[lane] = BROKE
+        if left < scorer.fewest_left:
+            reasons[lane], scorer.rounds[lane] = min(reasons[lane], END), number
+
+
+@compiled
+def bet_from_chips(scorer: Scorer, plan: Plan, rows: Rows) -> None:
+    """`place_bets`, where a seat with no chips neither deals nor bets, and none bets more."""
+    seats, dealer, left, own = len(scorer.seat_net), rows.given.dealer, scorer.left, scorer.own_left
+    for lane in range(LANES):
+        while scorer.seat_net[dealer[lane], lane] <= -scorer.chips:
+            dealer[lane] = (dealer[lane] + 1) % seats
+        for place in range(seats):
+            points = (
+                scorer.chips + scorer.seat_net[(dealer[lane] + place) % seats, lane]
+            ) // HUNDREDTHS
+            left[place, lane] = int32(min(max(points, 0.0), MAX_CHIPS)) * (scorer.rounds[lane] == 0)
+    open_bets(plan, rows)
+    for slot in range(len(plan.slots.seat)):
+        players = plan.slots.seat[slot]
+        want_bet(plan.slots, rows, slot)
+        for lane in range(LANES):
+            own[lane] = left[players[dealer[lane]] + 1, lane]
+        make_bet(plan.slots, rows, slot, own, True)
+        for lane in range(LANES):
+            left[players[dealer[lane]] + 1, lane] = own[lane]
+    close_bets(rows, plan.slots.limit)

@@ -23,6 +23,9 @@ class MatchTally(NamedTuple):
     wins: F64  # [power, first dealer, seat]; a tie is split
     place_net: F64  # [power, place]
     place_staked: F64  # [place]
+    rounds: F64  # [power]
+    net_by_rounds: F64  # [place]: a match's net times its rounds
+    by_staked: F64  # [net or stakes, place]: those times its stakes; the dealer's are everyone's
     terms: I64  # [batch, seat, reason, terms or their rounds]
     lengths: I64  # [reason, rounds]
     scores: I64  # [seat, bin]; the outer bins take all that lies beyond
@@ -37,6 +40,9 @@ class MatchTally(NamedTuple):
             np.zeros((2, seats, seats)),
             np.zeros((2, seats)),
             np.zeros(seats),
+            np.zeros(2),
+            np.zeros(seats),
+            np.zeros((2, seats)),
             scorer.terms,
             scorer.lengths,
             np.zeros((seats, 2 * BINS_EACH_WAY + 1), np.int64),
@@ -47,15 +53,22 @@ class MatchTally(NamedTuple):
 
 
 @compiled
-def count_matches(tally: MatchTally, scorer: Scorer, bin_width: int, lanes: int) -> None:
+def count_matches(
+    tally: MatchTally, scorer: Scorer, bin_width: int, turns: int, lanes: int
+) -> None:
     seats, per_bin = len(scorer.seat_net), 1 / (bin_width * HUNDREDTHS)
     for lane in range(lanes):
         first, best, winners = scorer.first_dealer[lane], 0.0, 0
+        all_staked = 0.0
         for seat in range(seats):
+            all_staked += scorer.place_staked[seat, lane]
             best = max(best, scorer.seat_net[seat, lane])
         for seat in range(seats):
             winners += int(scorer.seat_net[seat, lane] == best)
         tally.matches[first] += 1
+        rounds = float(scorer.rounds[lane] or turns)
+        tally.rounds[0] += rounds
+        tally.rounds[1] += rounds * rounds
         for seat in range(seats):
             net, place_net = scorer.seat_net[seat, lane], scorer.place_net[seat, lane]
             won = (net == best) / winners
@@ -65,7 +78,11 @@ def count_matches(tally: MatchTally, scorer: Scorer, bin_width: int, lanes: int)
             tally.wins[1, first, seat] += won * won
             tally.place_net[0, seat] += place_net
             tally.place_net[1, seat] += place_net * place_net
-            tally.place_staked[seat] += scorer.place_staked[seat, lane]
+            tally.net_by_rounds[seat] += place_net * rounds
+            staked = scorer.place_staked[seat, lane] if seat else all_staked
+            tally.place_staked[seat] += staked
+            tally.by_staked[0, seat] += place_net * staked
+            tally.by_staked[1, seat] += staked * staked
             away = min(max(np.rint(net * per_bin), -BINS_EACH_WAY), BINS_EACH_WAY)
             tally.scores[seat, int(away) + BINS_EACH_WAY] += 1
 

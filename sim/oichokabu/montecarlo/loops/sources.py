@@ -30,7 +30,7 @@ class Chance(NamedTuple):
 def new_chance(plan: Plan, positions: Iterable[int]) -> Chance:
     mixed = _mixed_coin_rows(plan)
     return Chance(
-        uniform_decks(positions),
+        uniform_decks(positions, plan.positions.fixed_field.tolist()),
         np.array(mixed, np.int64),
         aligned(np.uint64, max(mixed, default=-1) + 1, STATE_WORDS),
         aligned(np.uint64, SCRATCH_WORDS),

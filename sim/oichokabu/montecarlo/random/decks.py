@@ -5,13 +5,13 @@ position of `PLACING_ORDER`. That order is fixed and each digit has its own stre
 gives the same decks however many digits a table needs.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy import int8, uint8
 
-from oichokabu.game.cards import COPIES, DECK_SIZE
+from oichokabu.game.cards import COPIES, DECK, DECK_SIZE
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import LANES, U8, U64, Flags, aligned
 from oichokabu.montecarlo.random.streams import STATE_WORDS, draw_below
@@ -28,17 +28,28 @@ class UniformDecks(NamedTuple):
     wanted: Flags
     streams: U64
     digits: U8
+    fixed: int  # the first so many digits are never drawn
 
 
-def uniform_decks(positions: Iterable[int]) -> UniformDecks:
-    """A source of the cards at these deck positions."""
-    wanted = np.isin(PLACING_ORDER, list(positions))
-    count = int(np.flatnonzero(wanted)[-1]) + 1
+def uniform_decks(positions: Iterable[int], fixed_ranks: Sequence[int] = ()) -> UniformDecks:
+    """A source of the cards at these deck positions. The last positions hold any `fixed_ranks`."""
+    size = DECK_SIZE - len(fixed_ranks)
+    # The two bottom cards keep their early places in a shorter deck.
+    order = [*range(size, DECK_SIZE)]
+    order += [
+        at if at < size - 2 else at - len(fixed_ranks)
+        for at in PLACING_ORDER
+        if not size - 2 <= at < DECK_SIZE - 2
+    ]
+    wanted = np.isin(order, list(positions))
+    count = max(int(np.flatnonzero(wanted)[-1]) + 1, len(fixed_ranks))
+    digits, left = aligned(np.uint8, count, LANES), [card - 1 for card in DECK]
+    for digit, rank in enumerate(fixed_ranks):
+        digits[digit] = left.index(rank)
+        left.remove(rank)
+    streams = aligned(np.uint64, count, STATE_WORDS)
     return UniformDecks(
-        np.array(PLACING_ORDER[:count], np.uint8),
-        wanted[:count],
-        aligned(np.uint64, count, STATE_WORDS),
-        aligned(np.uint8, count, LANES),
+        np.array(order[:count], np.uint8), wanted[:count], streams, digits, len(fixed_ranks)
     )
 
 
@@ -46,7 +57,8 @@ def uniform_decks(positions: Iterable[int]) -> UniformDecks:
 def shuffle(cards: U8, decks: UniformDecks, words: U64) -> None:
     """Put a fresh deck in every lane of `cards[position]`, as ranks: a card's value less 1."""
     for digit in range(len(decks.positions)):
-        draw_below(decks.digits[digit], decks.streams[digit], DECK_SIZE - digit, words)
+        if digit >= decks.fixed:
+            draw_below(decks.digits[digit], decks.streams[digit], DECK_SIZE - digit, words)
         if decks.wanted[digit]:
             decode(cards[decks.positions[digit]], decks.digits, digit)
 

@@ -27,6 +27,7 @@ _ALL_POSITIONS = (1 << DECK_SIZE) - 1
 
 
 class Routine(NamedTuple):
+    size: int  # of the deck, which a fixed field makes short of its 40 bytes
     kinds: I64  # [pass]
     break_chance: int  # 1 / packet, out of CERTAIN
     stream: U64  # [1]
@@ -38,9 +39,10 @@ class Routine(NamedTuple):
     small: U8
 
 
-def new_routine(deck: DeckRules) -> Routine:
+def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
     kinds = np.array([PASS_KINDS.index(kind) for kind in routine_passes(deck.shuffle)], np.int64)
     return Routine(
+        size,
         kinds,
         round(CERTAIN / deck.packet),
         aligned(np.uint64, 1, STATE_WORDS),
@@ -67,11 +69,11 @@ def draw_routine(routine: Routine, due: U8) -> None:
         elif kind == RIFFLE:
             random_words(draws, stream, LANES)
         else:
-            draw_below(small, stream, DECK_SIZE - 1, words)
+            draw_below(small, stream, routine.size - 1, words)
             for lane in range(LANES):
                 draws[lane] = uint64(small[lane]) + uint64(1)
         for lane in range(LANES):
-            draws[lane] &= pick(due[lane], uint64(_ALL_POSITIONS), uint64(0))
+            draws[lane] &= pick(due[lane], uint64((1 << routine.size) - 1), uint64(0))
 
 
 @compiled
@@ -112,11 +114,11 @@ def apply_routine(decks: U8, routine: Routine, lanes: int) -> None:
     source, target = decks[1], decks[0]
     for number, kind in enumerate(routine.kinds):
         if kind == HINDU:
-            _hindu_pass(target, source, routine.draws[number], lanes)
+            _hindu_pass(target, source, routine.draws[number], routine.size, lanes)
         elif kind == RIFFLE:
-            _riffle(target, source, routine.draws[number], lanes)
+            _riffle(target, source, routine.draws[number], routine.size, lanes)
         else:
-            _cut(target, source, routine.draws[number], lanes)
+            _cut(target, source, routine.draws[number], routine.size, lanes)
         source, target = target, source
     if len(routine.kinds) % 2 == 0:
         for lane in range(lanes):
@@ -131,20 +133,21 @@ def move_run(target: U8, to: int, source: U8, start: int) -> None:
 
 
 @compiled
-def _hindu_pass(target: U8, source: U8, breaks: U64, lanes: int) -> None:
+def _hindu_pass(target: U8, source: U8, breaks: U64, size: int, lanes: int) -> None:
     for lane in range(lanes):
-        top, end, starts = lane * DECK_SIZE, DECK_SIZE, breaks[lane] | uint64(1)
+        top, end, starts = lane * DECK_SIZE, size, breaks[lane] | uint64(1)
         while end:
             start = 63 - int(np.int64(leading_zeros(starts)))
-            move_run(target, top + DECK_SIZE - end, source, top + start)
+            move_run(target, top + size - end, source, top + start)
             starts ^= uint64(1) << uint64(start)
             end = start
 
 
 @compiled
-def _riffle(target: U8, source: U8, from_lower: U64, lanes: int) -> None:
+def _riffle(target: U8, source: U8, from_lower: U64, size: int, lanes: int) -> None:
+    spare = uint64(_ALL_POSITIONS >> size << size)  # bytes past the deck stay at the bottom
     for lane in range(lanes):
-        top, sides = uint64(lane * DECK_SIZE), from_lower[lane]
+        top, sides = uint64(lane * DECK_SIZE), from_lower[lane] | spare
         upper, lower = top, top + uint64(DECK_SIZE)
         for position in range(DECK_SIZE):
             lower -= sides >> uint64(position) & uint64(1)
@@ -156,8 +159,8 @@ def _riffle(target: U8, source: U8, from_lower: U64, lanes: int) -> None:
 
 
 @compiled
-def _cut(target: U8, source: U8, counts: U64, lanes: int) -> None:
+def _cut(target: U8, source: U8, counts: U64, size: int, lanes: int) -> None:
     for lane in range(lanes):
         top, count = lane * DECK_SIZE, int(np.int64(counts[lane]))
         move_run(target, top, source, top + count)
-        move_run(target, top + DECK_SIZE - count, source, top)
+        move_run(target, top + size - count, source, top)

@@ -1,0 +1,28 @@
+"""The Japanese words that a rule file takes for its values. The first of each is the usual one."""
+
+JAPANESE_WORDS = {
+    "push": ("引き分け", "引分", "引分け", "分け", "ワケ"),
+    "dealer": ("親", "親の勝ち"),
+    "player": ("子", "子の勝ち"),
+    "both": ("両方", "親子", "親と子"),
+    "dealer-on-buta": ("ブタは親",),
+    "player-on-buta": ("ブタは子",),
+    "total": ("目", "合計"),
+    "hidden": ("伏せ", "伏せる", "裏", "裏向き"),
+    "open": ("表", "表向き", "公開"),
+    "private": ("本人のみ",),
+    "none": ("なし", "無し"),
+    "played": ("引く",),
+    "top": ("上", "一番上"),
+    "position": ("同じ場所",),
+    "together": ("一斉", "まとめて"),
+    "per-hand": ("個別",),
+    "per-column": ("列ごと",),
+    "per-bettor": ("人ごと",),
+    "by-result": ("勝敗順",),
+    "columns": ("列順",),
+    "lowest": ("最小",),
+    "highest": ("最大",),
+    "nearest-nine": ("九に近い", "9に近い"),
+    "lowest-month": ("早い月",),
+}

@@ -1,0 +1,159 @@
+"""The words that people put in a chart's cells and headings."""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+from oichokabu.game.cards import TOTAL_NAMES
+from oichokabu.game.hands import Side
+from oichokabu.game.views import VIEW_FIELDS
+from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.typed import items, number, whole_number
+
+Values = tuple[object, ...]
+
+DRAW, NOTE, PLAYER_TOTAL = "draw", "note", "player_total"
+COLUMNS = (*VIEW_FIELDS, "total", PLAYER_TOTAL, DRAW)
+FLEE = ("flee", "f", "逃", "逃げ", "逃げる")
+
+
+def _meanings(spellings: dict[object, str]) -> dict[str, object]:
+    return {word: meaning for meaning, words in spellings.items() for word in words.split()}
+
+
+_CHOICES = _meanings(
+    {
+        1.0: "draw d hit h yes y true o ○ ◯ 〇 ✓ 引 引く 引き ひく はい",
+        0.0: "stand s stay no n false x × ✕ ✗ 止 止める 止め とめる やめる 引かない "
+        f"引かず ひかない いいえ {' '.join(FLEE)}",
+    }
+)
+_CARDS = _meanings(
+    dict(
+        enumerate(["a ace one", "two", "three", "four", "five", "six", "seven", "eight", "nine"], 1)
+    )
+    | {10: "t ten 0 十"}
+) | {numeral: card for card, numeral in enumerate("一二三四五六七八九", 1)}
+_TOTALS = {name: total for total, names in enumerate(TOTAL_NAMES) for name in names}
+_NO_CARD = ("none", "n", "-", "∅", "s", "stand", "stood", "no card", "なし", "無し", "止", "止め")
+_HEADINGS = _meanings(
+    {
+        DRAW: "action decision choice move play hit 行動 選択 判断 アクション 引く 引くか",
+        "total": "sum points 合計 合計値 目 点数",
+        "field_card": "field 場札",
+        "player_second": "打ち札 子_二枚目",
+        "player_third": "third third_card player_third_card 決め札 子_決め札 子_三枚目",
+        "dealer_first": "dealer_card dealer_open_card open_card upcard up_card dealer_upcard "
+        "dealer_up_card 親_札 親札 表札 親_表札 親_一枚目",
+        "dealer_second": "親_二枚目",
+        PLAYER_TOTAL: "子_目 子_合計",
+        # Any other heading could be a misspelt condition, which must not be ignored.
+        NOTE: "notes comment comments remark remarks memo メモ 備考",
+    }
+)
+_HEADINGS_OF_SIDE = {
+    "player": _meanings(
+        {
+            "total": f"player 子 {PLAYER_TOTAL}",
+            "dealer_first": "dealer 親",
+            "player_second": "second second_card 二枚目",
+        }
+    ),
+    "dealer": _meanings(
+        {
+            "total": "dealer 親 dealer_total 親_目 親_合計",
+            "dealer_second": "second second_card 二枚目",
+        }
+    ),
+}
+_RANGE = re.compile(r"(.+?) ?(?:-|~|〜|\.\.|to|から) ?(.+)")
+_FROM = re.compile(r"(?:>=|≥|≧) ?(.+)|(.+?) ?(?:\+|以上|or more|~|〜)")
+_UP_TO = re.compile(r"(?:<=|≤|≦|~|〜) ?(.+)|(.+?) ?(?:以下|or less)")
+_DATE = re.compile(r"\d+[-/]\d+[-/]\d+.*|\d+/\d+|\d+月\d+日|\d+-[a-z]{3}|[a-z]{3}-\d+")
+
+
+def heading(cell: str, side: Side) -> str:
+    """The column that a heading names, or the heading itself if it names none."""
+    name = re.sub(r"(['’]s)?[\s_の-]+", "_", cell.removesuffix("?")).replace("banker", "dealer")
+    name = str(_HEADINGS.get(name, name))
+    return str(_HEADINGS_OF_SIDE[side].get(name, name))
+
+
+@cache
+def chance(cell: str) -> float:
+    """Brackets, which our own grids put round a choice that the rules make, change nothing."""
+    if (word := cell.strip("()")) in _CHOICES:
+        return float(_CHOICES[word])  # type: ignore[arg-type]
+    found = number(cell.removesuffix("%").replace(",", "."))
+    if found is not None and cell.endswith("%"):
+        found /= 100
+    if found is None or not 0 <= found <= 1:
+        raise InputError(
+            f"draw: {shown(cell) if cell else 'an empty cell'} will not do. "
+            "Write draw, stand, a chance from 0 to 1 such as 0.5, or a percentage such as 50%."
+        )
+    return float(found)
+
+
+@cache
+def values(name: str, cell: str) -> Values:
+    """All that a cell of this column stands for: one value, a range, or a list of them."""
+    if cell in _NO_CARD and name in ("player_third", "dealer_first"):
+        return (None,)
+    with located(name):
+        if name == "other_field":
+            return (tuple(sorted(_single(name, card) for card in items(cell))),)
+        for parts in ([cell], items(cell.replace("・", ","))):
+            with suppress(InputError):
+                return tuple(each for part in parts for each in _span(name, part))
+        if _DATE.fullmatch(cell):
+            raise InputError(
+                f"{shown(cell)} is a date, which a spreadsheet makes of a range such as 1-6. "
+                "Write 1~6, which it leaves alone."
+            )
+        lowest, highest = _bounds(name)
+        stood = " Write none for a player who stood." if name == "player_third" else ""
+        raise InputError(
+            f"{shown(cell)} will not do. Write a whole number from {lowest} to {highest}, or a "
+            f"range such as 1-5 or 7+.{stood} An empty cell matches anything."
+        )
+
+
+def is_value(name: str, cell: str) -> bool:
+    with suppress(InputError):
+        chance(cell) if name == DRAW else values(name, cell)
+        return True
+    return False
+
+
+def spelled(value: object) -> str:
+    """A view's field, as a chart or saying has it."""
+    return " ".join(map(str, value)) if isinstance(value, tuple) else str(value).lower()
+
+
+def _bounds(name: str) -> tuple[int, int]:
+    return (0, 9) if name.endswith("total") else (1, 10)
+
+
+def _single(name: str, cell: str) -> int:
+    # Only a zero after a comma is a decimal: 4,5 is two values.
+    cell = re.sub(r"[.,]0+$", "", cell)
+    words = _TOTALS if name.endswith("total") else _CARDS
+    return whole_number(words.get(cell, cell), *_bounds(name))
+
+
+def _span(name: str, cell: str) -> list[int]:
+    lowest, highest = _bounds(name)
+    with suppress(InputError):
+        return [_single(name, cell)]
+    if found := _FROM.fullmatch(cell):
+        return list(range(_single(name, found[1] or found[2]), highest + 1))
+    if found := _UP_TO.fullmatch(cell):
+        return list(range(lowest, _single(name, found[1] or found[2]) + 1))
+    if found := _RANGE.fullmatch(cell):
+        first, last = _single(name, found[1]), _single(name, found[2])
+        if found[1] == "0" and first == 10 and last < 10:  # counting from a ten that is written 0
+            return [10, *range(1, last + 1)]
+        if first < last:
+            return list(range(first, last + 1))
+    raise InputError(cell)
