@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from oichokabu.game.rulebook import PRESETS, Changes, RulesSource, to_toml
+from oichokabu.commands.rules.form import form
+from oichokabu.game.rulebook import PRESETS, Changes, RulesSource
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.files import recording_reads
@@ -49,7 +50,7 @@ def list_rules(
     out: str | None = None,
     lang: str = Options.lang,
 ) -> Listing:
-    """List the presets, or print one rule set whole as TOML."""
+    """List the presets, or print one rule set whole, as a form to fill in."""
     options = Options.among(locals())
     if name is not None and rules is not None:
         raise InputError("the rules are named twice. Give NAME or --rules, not both.")
@@ -64,8 +65,8 @@ def list_rules(
         chosen = replace(options, rules=Options.rules if named is None else named).read_rules()
     if out is not None:
         check_writable([path := file_path(out)], inputs)
-        write_files({path: [to_toml(chosen).encode()]})
-    story = to_toml(chosen).removesuffix("\n") if out is None else ""
+        write_files({path: [form(chosen, options.text).encode()]})
+    story = form(chosen, options.text).removesuffix("\n") if out is None else ""
     return Listing(story, chosen.model_dump(mode="json"))
 
 
