@@ -71,6 +71,7 @@ def report_speed(folder: Path) -> None:
     for title, bets, rounds, options in (
         ("One bet", "1", "5e8", []),
         ("Four bets", "4", "1.5e8", ["--bet", "all"]),
+        ("Three players, yakuza", "4", "8e7", ["--rules", "yakuza", "--players", "3"]),
         ("Four bets, hindu:4,cut", "4", "2e7", ["--bet", "all", "--shuffle", "hindu:4,cut"]),
     ):
         sampler = partial(simulate, rounds, "--json", *options)
@@ -87,7 +88,7 @@ def report_speed(folder: Path) -> None:
             against = "baseline.c" if name == "one thread" else "one thread"
             ratio = "" if name == "baseline.c" else f"{best[against] / seconds:6.2f} x {against}"
             print(f"  {name:44}{1e-6 / seconds:7.1f}{ratio}")
-        if "--shuffle" not in options:
+        if title in ("One bet", "Four bets"):
             ceilings = [sys.executable, str(Path(__file__).with_name("ceilings.py"))]
             found = finish([*ceilings, "all" if options else "column:1"]).output
             for name, seconds in json.loads(found).items():

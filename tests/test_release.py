@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+import oichokabu as ok
 import surface
 from helpers import DATA
 
@@ -62,3 +63,12 @@ def test_keys_files_columns_and_seeded_figures_are_kept(case):
 def test_a_released_checkpoint_goes_on_to_the_same_figures(name, capsys):
     assert not list(lost(RELEASED[f"checkpoint {name}"], surface.resumed(name)))
     assert "Going on from the" in capsys.readouterr().err
+
+
+@pytest.mark.usefixtures("_kept_files")
+def test_a_checkpoint_from_when_yakuza_shared_columns_says_how_to_go_on():
+    options = surface.CHECKPOINTS["yakuza_seats"][0] | {"set": ()}
+    with pytest.raises(ok.InputError, match=r"Go on with --set table\.shared_columns=true"):
+        ok.simulate(checkpoint="checkpoint_yakuza_seats.npz", **options)
+    ok.simulate(rounds=5000, rules="yakuza", set="table.shared_columns=true", checkpoint="one.npz")
+    assert ok.simulate(rounds=9000, rules="yakuza", checkpoint="one.npz").rounds == 9000

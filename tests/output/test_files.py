@@ -44,6 +44,13 @@ def test_the_figures_are_printed_before_the_error():
     assert Path("/dev/full").is_char_device()
 
 
+@needs_dev_full
+def test_the_tables_are_written_though_the_log_is_not(tmp_path):
+    with pytest.raises(ok.InputError, match="/dev/full"):
+        ok.simulate(log="/dev/full", out=tmp_path, **RUN)
+    assert (tmp_path / "summary.csv").exists()
+
+
 @pytest.mark.skipif(os.name != "posix", reason="links and modes")
 def test_a_replaced_file_keeps_its_link_and_its_permissions(tmp_path):
     (real := tmp_path / "real.csv").touch(0o600)

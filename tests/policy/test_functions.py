@@ -112,6 +112,11 @@ def test_a_policy_that_does_not_play_as_it_reads_gets_a_warning(options, message
     assert {each.filename for each in caught} == {__file__}
 
 
+def test_a_solution_of_other_rules_warns_of_the_special_hands_that_it_throws_away():
+    with pytest.warns(UserWarning, match="draws on クッピン.*solve these rules"):
+        ok.deal(player="goke", dealer=ok.solve(rules="plain"))
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_policy_that_keeps_its_special_hands_gets_none():
     def careful(view):

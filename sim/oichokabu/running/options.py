@@ -136,8 +136,15 @@ class Options:
             return None
         if self.seats is not None:
             raise InputError("--players and --seats both say who plays. Give one of them.")
+        table = self.read_rules().table
         with located("players"):
-            return whole_number(self.players, 1, most)
+            players = whole_number(self.players, 1, most)
+            if players > table.columns and not table.shared_columns:
+                raise InputError(
+                    f"a column takes one player here, and there are {table.columns}. Seat at most "
+                    "that many, or add --set table.shared_columns=true."
+                )
+        return players
 
     def seated(self) -> "Options":
         """With `players` turned into seats."""

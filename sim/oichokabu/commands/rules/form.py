@@ -6,7 +6,10 @@ from oichokabu.game.rules import Rules, SpecialHand
 from oichokabu.output.text import Text
 
 # So that a comment can offer a value's Japanese word without spelling it again.
-_VALUES = {name: f'"{name}" / "{words[0]}"' for name, words in JAPANESE_WORDS.items()}
+_VALUES = {
+    "en": {name: f'"{name}"' for name in JAPANESE_WORDS},
+    "ja": {name: f'"{name}" / "{words[0]}"' for name, words in JAPANESE_WORDS.items()},
+}
 
 
 def form(rules: Rules, text: Text) -> str:
@@ -19,6 +22,6 @@ def form(rules: Rules, text: Text) -> str:
         return "" if key.startswith("special.") else said(key)
 
     def said(key: str) -> str:
-        return text(f"form.{key}", **_VALUES)
+        return text(f"form.{key}", **_VALUES[text.lang])
 
     return to_toml(rules, explain)

@@ -1,0 +1,146 @@
+"""Rules and seats as real tables have them, through the commands."""
+
+import re
+
+import pytest
+
+import oichokabu as ok
+from helpers import STAND_ON_6, Z_LIMIT, invoke
+from oichokabu.game.rulebook import PRESETS
+
+
+def hand(name, **keys):
+    return {f"special.{name}.{key}": value for key, value in keys.items()}
+
+
+FLEEING = hand("nige", holder="player", cards="total:0", pays=0, strength=9)
+FAMILY = """
+name = "わが家"
+ties = "親"
+dealer.showdown = "per-hand"
+special."クッピン".pays = 2
+special."逃げ" = { holder = "子", cards = "total:0", pays = 0, strength = 9 }
+"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "changes", "stand_on_6", "equilibrium"),
+    [
+        ("kabufuda", {"player.second_card": "open"}, -1.87116e-05, -0.0562499805),
+        ("yakuza", {"special_ties": "dealer"}, -0.119821823, -0.135902846),
+        (
+            "plain",
+            hand("worst", holder="player", cards=[[8, 9, 3]], strength=-1),
+            -0.0002552929,
+            -0.0192146476,
+        ),
+        ("kabufuda", FLEEING, 0.022845286, 0.0017819683),
+        (
+            "plain",
+            hand("run", holder="both", cards="runs", pays=2) | {"special_ties": "push"},
+            0,
+            -0.0221393721,
+        ),
+    ],
+    ids=range(5),
+)
+def test_values_enumerated_elsewhere(rules, changes, stand_on_6, equilibrium):
+    assert ok.edge(rules=rules, set=changes, **STAND_ON_6).ev == pytest.approx(stand_on_6, abs=1e-9)
+    assert ok.edge(rules=rules, set=changes).ev == pytest.approx(equilibrium, abs=1e-9)
+
+
+def test_a_fixed_field_has_a_value_for_each_column_and_their_mean_is_the_blind_one():
+    known = [0.0050367117, 0.0042846621, 0.0047509408, -0.0049891421]
+    edges = [ok.edge(rules="kyo-kabu", bet=f"column:{column}") for column in (1, 2, 3, 4)]
+    assert [each.ev for each in edges] == pytest.approx(known, abs=1e-9)
+    assert edges[0].ev_blind == pytest.approx(sum(known) / 4, abs=1e-9)
+
+
+def test_three_seats_on_free_columns_have_the_edges_simulated_elsewhere():
+    def draws(view):
+        pair = {view.field_card, view.player_second}
+        return pair in ({3}, {8}) or (view.total < 6 and pair != {1, 4})
+
+    def first_free(view):
+        free = [column for column in (1, 2, 3, 4) if column not in view.taken] or [1]
+        return min(free, key=lambda at: [1, 4, 10, 7, 6, 2, 5, 8, 3, 9].index(view.field[at - 1]))
+
+    run = ok.simulate(
+        rounds="10M", players=3, player=draws, dealer="best-response", bet=first_free, seed=1
+    )
+    for seat, known in zip(run.to_dict()["seats"], (0.0477, -0.007, -0.0281), strict=True):
+        assert abs(seat["ev"] - known) < Z_LIMIT * (seat["se"] ** 2 + 0.0001**2) ** 0.5
+
+
+@pytest.mark.parametrize("rules", ["kabufuda", "yakuza"])
+def test_players_take_the_best_free_column_and_each_has_his_edge(rules):
+    run = ok.simulate(rules=rules, rounds="1M", players=3, seed=1)
+    first, second, third = run.by("seat")["ev"]
+    assert first > second > third
+    assert re.search(r"A [+-].*B \+.*C \+", str(run))
+    dealt = ok.deal(rules=rules, players=3, deck=[9, 4, 7, 1, 5], seed=1)
+    assert [(bet.seat, bet.column) for bet in dealt.bets] == [("A", 4), ("B", 2), ("C", 3)]
+
+
+def test_a_sweep_over_players_gives_each_seats_edge():
+    rows = ok.sweep(vary="players=[1, 2]", rules="yakuza", rounds="1M", seed=1).rows
+    assert rows["ev"][0] == pytest.approx(ok.edge(rules="yakuza", bet="best").ev)
+    two = rows.iloc[1]
+    assert two["ev"] == pytest.approx((two["ev_seat_A"] + two["ev_seat_B"]) / 2)
+    assert two["ev_seat_B"] < two["ev_seat_A"] - 0.05
+
+
+@pytest.mark.parametrize("rules", ["kabufuda", "yakuza", "kyo-kabu"])
+def test_a_sides_mistakes_add_up_to_what_its_best_response_gains(rules):
+    play = {"rules": rules, "player": "goke", "dealer": "stand-on:7"}
+    edge = ok.edge(**play)
+    costs = edge.mistakes.groupby("side")["cost"].sum()
+    for side, sign in (("player", 1), ("dealer", -1)):
+        best = ok.edge(**play | {side: "best-response"}).ev_blind
+        assert costs[side] == pytest.approx(sign * (best - edge.ev_blind), abs=1e-12)
+    assert edge.mistakes["cost"].is_monotonic_decreasing
+    assert ok.edge(rules=rules).mistakes.empty
+
+
+def test_fleeing_is_told_as_fleeing(write):
+    rules = write("family.toml", FAMILY)
+    advice = ok.advise(rules=rules, hand="3,7")
+    assert (advice.advice, advice.flee) == ("stand", True)
+    assert "flee" in str(advice).lower()
+    assert "flees" in str(ok.deal(rules=rules, deck=[3, 2, 2, 2, 5, 7], seed=1))
+    changes = ok.sweep(rules=rules, fairest=True, **STAND_ON_6).rows["change"]
+    assert changes.str.contains("逃げ.*enabled").any()
+    assert not changes.str.contains(r"逃げ[^;]*pays").any()
+
+
+@pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.parametrize("rules", [*PRESETS, "family.toml"])
+def test_the_form_explains_every_key_and_reads_back(write, rules, lang):
+    write("family.toml", FAMILY)
+    form = invoke("rules", rules, "--lang", lang).stdout
+    assert ok.rules(write("form.toml", form)) == ok.rules(rules)
+    lines = form.partition("\n[special.")[0].splitlines()
+    keys = [at for at, line in enumerate(lines) if re.match(r"\w+ = ", line)]
+    assert len(keys) > 35
+    assert all(lines[at - 1].startswith("#") for at in keys)
+    assert ("制限なし" in form) == (lang == "ja")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"set": "table.field=[5,5,5,5,5]"}, "table.field: .*4"),
+        (
+            {"set": {"table.min_stake": 9, "table.max_stake": 5}},
+            "min_stake is above max_stake. Lower",
+        ),
+        ({"players": 9}, "players: .*1 to 8"),
+        ({"players": 5, "rules": "yakuza"}, "shared_columns"),
+        ({"players": 8, "rules": "hanafuda", "bet": "all", "set": "table.limit=0"}, "Seat fewer"),
+        ({"players": 2, "seats": [{}]}, "Give one of them"),
+    ],
+    ids=range(6),
+)
+def test_a_table_that_cannot_be_names_the_fix(options, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.simulate(rounds=10, **STAND_ON_6, **options)
