@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from oichokabu.commands.risk.study import Risk
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.table import stake_bounds
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.setting import caveats, setting_lines
@@ -38,7 +39,11 @@ def plan(risk: Risk, text: Text) -> str:
                 staking=text(f"staking_{kind}", amount=amount),
             ),
             *([text("risk_limit", limit=limit)] if limit else []),
-            *([text("risk_cap", most=MAX_POINTS)] if not limit and kind != "flat" else []),
+            *(
+                [text("risk_cap", most=stake_bounds(seating.rules)[1])]
+                if not limit and kind != "flat"
+                else []
+            ),
             *([text("risk_goal", goal=risk.goal)] if risk.goal else []),
             text("risk_trials", trials=risk.trials, rounds=risk.rounds, seed=risk.seed),
         ]
