@@ -13,7 +13,6 @@ import pandas as pd
 from PIL import Image
 
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
-from oichokabu.commands.proverbs.trial import COMPARED_PRESETS
 from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
@@ -91,7 +90,7 @@ def make_overview(findings: Sequence[Findings]) -> None:
         }
         for each in findings
     )
-    compared = edges[edges["rules"].isin(COMPARED_PRESETS)]
+    compared = edges[edges["rules"] != "two-card-dealer"]
     said = "The two house edges of each preset", ["Both sides play the equilibrium."]
     draw = partial(edge_pairs, compared, compared["rules"].tolist(), *said, TEXT)
     write_folder(HERE, rendered({"edges": edges}, {"edges": draw}))

@@ -29,7 +29,7 @@ def test_the_exact_figures_are_current(name):
     found = Findings(ok.rules(name), Options(seed=1), 1)
     edge, edges = found.edge, [-found.edge.ev_blind, -found.edge.ev_best_column]
     assert ok.rules(RESULTS / name / "report_rules.toml") == found.rules
-    assert same(table("edges")["exact"][:2], edges)
+    assert same(table("edges")["exact"][:2], [edge.house_edge, edges[1]])  # it deals column 1
     assert all(
         f"**{each:+.2%}**" in (RESULTS / name / "README.md").read_text("utf-8") for each in edges
     )

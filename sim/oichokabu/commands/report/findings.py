@@ -137,7 +137,8 @@ class Findings:
         solver, seating = Solver(self.uniform, SILENT), self.seating
         blind = solver.by_field(seating.players[0].draw, seating.dealer)
         ranked, rows = ranked_cards(self.edge.by_field_card), []
-        for name in ("column:1", preferring(ranked[:3]), preferring(ranked), BEST, BEST_OR_PASS):
+        names = "column:1", preferring(ranked[:3]), preferring(ranked), BEST, BEST_OR_PASS
+        for name in dict.fromkeys(names):
             worth = solver.picking(name, blind)
             share, per_round = float(worth.probability.sum()), float(worth.part.sum())
             rows.append(
