@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from oichokabu.game.rulebook import PRESETS
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import NO_BET, RELUCTANT, PickedBet, bet_rule
+from oichokabu.policy.bets import NO_BET, RELUCTANT, PickedBet, Slot, StakedBet, bet_rule, slots_of
 from oichokabu.policy.draw import draw_policy
-from oichokabu.policy.seating import SeatedPlayer, Seating
+from oichokabu.policy.seating import Prices, SeatedPlayer, Seating
 from oichokabu.policy.space import DrawPolicy, Space
+from oichokabu.policy.staking import staking_rule
 
 cards = st.integers(1, 10)
 generators = st.integers(0, 2**32).map(np.random.default_rng)
@@ -104,7 +105,13 @@ def draw_tables(draw, space):
 
 @st.composite
 def bet_rules(draw, space):
-    kind = draw(either("column", "all", "prefer", "table"))
+    kind = draw(either("column", "all", "prefer", "table", "stakes"))
+    if kind == "stakes":
+        shape = draw(either(1, len(space.is_taken))), space.cards.shape[1]
+        orders = draw(generators).choice([0, 0, 0, 1, 4, 9], (5, space.columns))
+        answers = draw(generators).integers(0, len(orders), shape)
+        slots = [Slot(each.columns[answers], each.stakes[answers]) for each in slots_of(orders)]
+        return StakedBet("generated", space, slots)
     if kind == "table":
         rows, columns = draw(either(1, len(space.is_taken))), range(1, space.columns + 1)
         choices = np.array([NO_BET, *columns, *columns, RELUCTANT + space.columns], np.uint8)
@@ -117,16 +124,25 @@ def bet_rules(draw, space):
 
 
 @st.composite
+def seated_players(draw, spaces, stakings=("flat", "flat", "flat:2", "cards")):
+    bet_space, draw_space = spaces
+    kind, prices = draw(either(*stakings)), None
+    staking = staking_rule("cards:1=2" if kind == "cards" else kind)
+    if staking.cards:
+        by_card = draw(generators).choice(np.array([0, 1, 3, 8], np.int32), 10)
+        prices = Prices(bet_space, by_card[bet_space.field - 1])
+    stake = draw(either(1, 2, 5, 10)) * staking.multiple
+    return SeatedPlayer(
+        "", stake, draw(bet_rules(bet_space)), draw(draw_tables(draw_space)), staking, prices
+    )
+
+
+@st.composite
 def seatings(draw):
     rules = draw(rule_sets())
-    draw_space, bet_space = Space(rules, "player"), BetSpace(rules, company=True)
+    spaces = BetSpace(rules, company=True), Space(rules, "player")
     players = tuple(
-        SeatedPlayer(
-            f"seat {number}",
-            draw(either(1, 2, 5, 10)),
-            draw(bet_rules(bet_space)),
-            draw(draw_tables(draw_space)),
-        )
+        replace(draw(seated_players(spaces)), name=f"seat {number}")
         for number in range(draw(either(1, 2, 3, 4, 8)))
     )
     dealer = draw(draw_tables(Space(rules, "dealer")))

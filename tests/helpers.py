@@ -26,7 +26,7 @@ STAND_ON_6 = {"player": "stand-on:6", "dealer": "stand-on:6"}
 
 
 def seating(rules="kabufuda", set=(), **options):
-    request = read_request(Options(rules=rules, set=set, **STAND_ON_6 | options))
+    request = read_request(Options(rules=rules, set=set, **STAND_ON_6 | options), asks=True)
     return Solver(request.rules, SILENT).seat(request)
 
 

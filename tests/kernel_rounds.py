@@ -22,7 +22,7 @@ def everything_drawn(runner):
 
 
 def coins_of(worker, lane):
-    return coins_in(worker.rows.given, worker.plan.slots.seat[:, 0], lane)
+    return coins_in(worker.rows.given, worker.plan.slots.seat[:, 0], worker.plan.slots.coin, lane)
 
 
 def kernel_round(worker, lane):

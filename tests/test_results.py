@@ -37,7 +37,7 @@ def test_the_exact_figures_are_current(name):
         "utf-8"
     )
     assert same(table("outcomes")["exact"], edge.payoffs["probability"][::-1])
-    assert same(table("field_cards")["exact"], edge.by_field_card["ev"])
+    assert same(table("field_cards")["exact"], edge.by_field_card["ev"].dropna())
     assert edge.specials.empty or same(
         table("specials")[["exact", "adds"]], edge.specials[["probability", "adds"]]
     )

@@ -11,6 +11,7 @@ __all__ = [
     "PlayerView",
     "Rules",
     "Run",
+    "TableView",
     "advise",
     "compare",
     "deal",
@@ -24,6 +25,7 @@ __all__ = [
     "simulate",
     "solve",
     "sweep",
+    "vectorized",
 ]
 
 if TYPE_CHECKING:
@@ -44,19 +46,25 @@ if TYPE_CHECKING:
     from oichokabu.game.rules import Rules
     from oichokabu.game.views import BetView, DealerView, PlayerView
     from oichokabu.inputs.errors import InputError
+    from oichokabu.policy.table_view import TableView
+    from oichokabu.policy.vectorized import vectorized
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
-    _CLASSES = {
+    _NOT_COMMANDS = {
         **dict.fromkeys(("BetView", "DealerView", "PlayerView"), "game.views"),
         **dict.fromkeys(("Interrupted", "Run"), "commands.simulate.run"),
         "InputError": "inputs.errors",
         "Rules": "game.rules",
+        "TableView": "policy.table_view",
+        "vectorized": "policy.vectorized",
     }
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_CLASSES.get(name, f'commands.{name}')}"), name)
+        return getattr(
+            import_module(f"{__name__}.{_NOT_COMMANDS.get(name, f'commands.{name}')}"), name
+        )
 
     def __dir__() -> list[str]:
         return __all__

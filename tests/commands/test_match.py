@@ -11,7 +11,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import oichokabu as ok
-from generated import bet_rules, draw_tables, either, rule_sets
+from generated import draw_tables, either, rule_sets, seated_players
 from helpers import STAND_ON_6, Z_LIMIT
 from oichokabu.commands.match.study import Matches
 from oichokabu.game.carrying import gathered
@@ -20,7 +20,7 @@ from oichokabu.game.rulebook import changed
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.loops.match import MatchSetup
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.seating import SeatedPlayer, Seating
+from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Space
 
 
@@ -44,12 +44,8 @@ def match_tables(draw):
         (BetSpace(rules, company=True), Space(rules, "player")),
         draw(either(3, 2, 4, 8)),
     )
-    players = [
-        SeatedPlayer(
-            "", draw(either(1, 5, 10)), draw(bet_rules(spaces[0])), draw(draw_tables(spaces[1]))
-        )
-        for _ in range(seats)
-    ]
+    stakings = ["flat", "flat", "cards", "double:2", *["fraction:0.3"] * bool(rules.match.chips)]
+    players = [draw(seated_players(spaces, stakings)) for _ in range(seats)]
     try:
         return [
             Seating(
@@ -70,7 +66,7 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
     table, matches, seats = MatchSetup(seatings, 1), 4, len(seatings)
     worker, reasons = table.worker(), Counter()
     tally = worker.deal(Chunk(0, 0, matches))
-    kernel, wins = deepcopy(worker.scorer), np.zeros(seats)
+    kernel, history, wins = deepcopy(worker.scorer), deepcopy(worker.history), np.zeros(seats)
     for match in range(matches):
         rounds, net, staked = list(worker.retell(match)[1]), np.zeros(seats), np.zeros(seats)
         for each in rounds:
@@ -80,10 +76,10 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
                 net[showdown.bet.seat + 1] += showdown.net
                 staked[showdown.bet.seat + 1] += showdown.bet.stake
         assert rounds[0].dealer == kernel.first_dealer[match]
-        assert tuple(kernel.seat_net[:, match]) == rounds[-1].scores
+        assert tuple(history.net[:, match]) == rounds[-1].scores
         assert sum(rounds[-1].scores) == 0
         assert (kernel.place_net[:, match] == net).all()
-        assert (kernel.place_staked[:, match] == staked).all()
+        assert (history.staked[:, match] == staked).all()
         best = np.equal(rounds[-1].scores, max(rounds[-1].scores))
         wins += best / best.sum()
     assert np.allclose(tally.wins[0].sum(axis=0), wins)

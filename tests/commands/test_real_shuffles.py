@@ -143,7 +143,7 @@ def test_the_round_before_matches_pandas_on_the_log(run_and_log):
 
 
 def test_the_round_before_is_refused_where_it_is_not_kept(run_and_log):
-    with pytest.raises(ok.InputError, match="seat and column only"):
+    with pytest.raises(ok.InputError, match="seat, column and net only"):
         run_and_log[0].by("previous_result", "total")
     with pytest.raises(ok.InputError, match="uniform shuffle"):
         ok.simulate(rounds=10, **STAND_ON).by("previous_result")

@@ -103,9 +103,9 @@ def test_the_kernel_keeps_a_bankroll_as_the_readable_round_does(dealer):
                     if dealer or seat == 0:
                         stake = min(stake * multiple[lane], left)
                         left -= stake
-                    columns = (column,) * (stake > 0)
+                    columns = {column: stake} if stake else {}
                     players.append(replace(player, stake=stake, bet=lambda _, own=columns: own))
-            coins = coins_in(given, np.arange(4), lane)
+            coins = coins_in(given, np.arange(4), staked.plan.slots.coin, lane)
             played = play_round(
                 rules, players, table.dealer, (given.cards[:, lane] + 1).tolist(), coins
             )

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import oichokabu as ok
-from generated import bet_rules, draw_tables, rule_sets
-from helpers import seating
+from generated import draw_tables, rule_sets, seated_players
+from helpers import Z_LIMIT, seating
 from oichokabu.analysis.exact_bet import ExactBet
 from oichokabu.exact.distribution import hand_chances
 from oichokabu.exact.fields import picked_hand_chances, values_by_field
@@ -21,7 +21,8 @@ from oichokabu.game.round import CERTAIN, Coins, play_round
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.seating import SeatedPlayer, Seating
+from oichokabu.policy.seating import Seating
+from oichokabu.stats.totals import totals
 
 TO_1E9 = {"abs": 1e-9, "rel": 0}
 
@@ -179,11 +180,9 @@ def test_a_short_deck_matches_a_naive_enumeration(rules, changes, options):
 def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     rules = data.draw(rule_sets(most_columns=3))
     game = OneBetGame(rules)
-    player = SeatedPlayer(
-        "", 1, data.draw(bet_rules(BetSpace(rules))), data.draw(draw_tables(game.player))
-    )
+    player = data.draw(seated_players((BetSpace(rules), game.player)))
     table = Seating(rules, (player,), data.draw(draw_tables(game.dealer)))
-    if not table.one_bet:
+    if not table.one_bet or not any(table.books):
         reject()
     exact, runner = ExactBet(game, table), Runner(table, 1)
     tally = runner.deal(2_000_000, ChunkExecutor(2), lambda _: None)
@@ -199,6 +198,10 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     counts, expected = (np.bincount(pool, each)[np.unique(pool)] for each in (counts, expected))
     assert stats.chisquare(counts, expected).pvalue > 1e-3 / 30
     assert exact.worth().ev == pytest.approx(exact.ev, abs=1e-12)
+    staked = totals(tally).staked / tally.rounds
+    assert staked == pytest.approx(
+        exact.stake * exact.staked_share, abs=Z_LIMIT * exact.stake / 2000
+    )
 
 
 @pytest.mark.parametrize(("columns", "out"), [(1, ()), (3, (7, 7, 7))])

@@ -17,6 +17,7 @@ from oichokabu.montecarlo.kernel.play import play
 from oichokabu.montecarlo.kernel.rows import DEALER_COIN
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
 
 ROUNDS = 160
 
@@ -35,12 +36,13 @@ def check_agreement(table, seed):
         assert (bets, dealer_cards) == (readable, played.dealer_cards)
         rounds.append((-played.dealer_net, sum(each.bet.stake for each in played.showdowns)))
 
-    cells = runner.cells
-    stakes = np.array([bet.stake for bet in cells.kinds], np.int64)
+    cells, tally = runner.cells, Tally.empty(runner.cells)
+    tally.add(counted)
+    stakes = tally.stakes("counts", lambda each: each).sum(axis=(0, 1))
     net, staked = np.array(rounds).T
-    assert stakes @ counted.counts.sum(axis=1, dtype=np.int64) == staked.sum()
-    assert stakes @ counted.counts @ cells.outcomes.payoffs[cells.reachable] == net.sum()
-    if cells.slots > 1:
+    assert stakes.sum() == staked.sum()
+    assert stakes @ cells.outcomes.payoffs[cells.reachable] == net.sum()
+    if cells.slots > 1 or cells.weighted:
         assert counted.sums[:3] == (net @ net, net @ staked, staked @ staked)
 
 
@@ -78,8 +80,8 @@ def test_solved_policies_play_alike(policy, bets):
 
 
 @kernel
-def play_given(plan, rows):
-    place_bets(plan, rows)
+def play_given(plan, rows, purses):
+    place_bets(plan, rows, purses)
     play(plan, rows)
 
 
@@ -89,7 +91,7 @@ def test_worked_rounds_replay_in_the_kernel(worked):
     table = seating(worked["rules"], changes, seats=worked["seats"], dealer=worked["dealer_policy"])
     worker = Runner(table, 0).worker()
     worker.rows.given.cards[:] = np.array(worked["deck"])[:, None] - 1
-    play_given(worker.plan, worker.rows)
+    play_given(worker.plan, worker.rows, worker.purses)
     bets, dealer_cards = kernel_round(worker, 0)
     assert list(dealer_cards) == worked["result"]["dealer"]["cards"]
     assert [

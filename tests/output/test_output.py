@@ -50,7 +50,7 @@ def test_out_writes_every_file_with_every_glyph(tmp_path, lang, rounds):
             rounds=rounds, out=tmp_path, lang=lang, set={"name": r"株 $\oops$"}, **GOKE
         )
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(
-        {*ok.Run._files()} - {"by_previous_round.csv"}
+        {*ok.Run._files()} - {"by_previous_round.csv", "by_round_of_deck.csv"}
     )
     assert pd.read_csv(tmp_path / "summary.csv")["ev"].item() == pytest.approx(run.ev)
     assert pd.read_csv(tmp_path / "by_cards.csv")["bets"].sum() == rounds

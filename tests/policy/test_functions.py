@@ -64,7 +64,7 @@ def test_functions_come_from_files(write):
     assert np.array_equal(
         player.draw.chances, seating("plain", player="goke").players[0].draw.chances
     )
-    assert player.bet(ok.BetView((1, 2, 3, 4), None)) == (4,)
+    assert player.bet(ok.BetView((1, 2, 3, 4), None)).keys() == {4}
 
 
 @pytest.mark.parametrize(

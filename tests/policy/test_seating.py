@@ -13,7 +13,7 @@ def test_prefer_takes_the_first_listed_card_on_its_leftmost_column(
     rules, dealer_first, field, column
 ):
     (player,) = seating(rules, bet="Prefer:１、４、１０").players
-    assert player.bet(ok.BetView(field, dealer_first)) == (column,)
+    assert player.bet(ok.BetView(field, dealer_first)).keys() == {column}
 
 
 def test_seats_fall_back_on_the_tables_policies_and_find_charts_beside_their_file(write):

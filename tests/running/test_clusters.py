@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import islice
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, KilledWorker, LocalCluster
@@ -23,10 +24,9 @@ from oichokabu.running.cluster import executor_for
 
 def same_tallies(run, other):
     first, second = run._tally, other._tally
-    arrays = ("counts", "links", "batch_rounds")
-    return first.sums == second.sums and all(
-        (getattr(first, k) == getattr(second, k)).all() for k in arrays
-    )
+    arrays = ([*each.parts.values(), each.batch_rounds] for each in (first, second))
+    same_sums = (first.sums, first.round_sums) == (second.sums, second.round_sums)
+    return same_sums and all(map(np.array_equal, *arrays))
 
 
 def test_a_real_cluster_loses_and_repeats_nothing_when_a_worker_dies(monkeypatch):

@@ -15,7 +15,8 @@ from oichokabu.running import checkpoint
 
 def tallies(run):
     tally = run._tally
-    return tally.counts.tobytes(), tally.links.tobytes(), tally.batch_rounds.tolist(), tally.sums
+    parts = [each.tobytes() for each in tally.parts.values()]
+    return parts, tally.batch_rounds.tolist(), tally.sums, tally.round_sums
 
 
 @pytest.mark.parametrize("table", [{}, {"bet": "all", "shuffle": "cut"}])

@@ -82,9 +82,8 @@ def test_the_headline_error_takes_rounds_as_the_unit(run_and_log):
 def test_by_matches_pandas_on_the_log(run_and_log, keys):
     run, log = run_and_log
     log = log.assign(win=log["net"] > 0, push=log["net"] == 0, loss=log["net"] < 0)
-    sums = (
-        log.fillna({"player_third": 0}).groupby(keys)[["net", "stake", "win", "push", "loss"]].sum()
-    )
+    by = log.fillna({"player_third": 0}).assign(net=(log["net"] / log["stake"]).round(2))
+    sums = log.groupby([by[key] for key in keys])[["net", "stake", "win", "push", "loss"]].sum()
     table = run.by(*keys).fillna({"player_third": 0}).set_index(keys)
     assert len(table) == len(sums)
     sums = sums.loc[table.index.tolist()]

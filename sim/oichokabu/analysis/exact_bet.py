@@ -14,19 +14,20 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.output.progress import Bars
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.placing import bet_weights
-from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Floats, Mask, heeds_field
 
 
 def has_exact_value(seating: Seating) -> bool:
     """The exact engine knows one bet, from a deck in uniform order."""
-    return seating.one_bet and not seating.rules.deck.carried
+    return seating.one_bet and not (seating.rules.deck.carried or seating.functions)
 
 
 class ExactBet:
     """Seats that never get a bet in change nothing, so the one that does stands for the table.
 
-    `weights` count its bets, and `by_stake` weighs them too, where some get the least stake.
+    `weights` count its bets, and `by_stake` weighs them too, where their stakes differ.
     """
 
     def __init__(
@@ -35,14 +36,13 @@ class ExactBet:
         """`takes_bottom` is by card, for a dealer who has glimpsed the bottom one."""
         self.game, self.dealer, self.takes_bottom = game, seating.dealer, takes_bottom
         bets = [bet for book in seating.books for bet in book]
-        self.player, stakes = (
-            seating.players[bets[0].seat if bets else 0],
-            {bet.stake for bet in bets},
-        )
+        seat, stakes = bets[0].seat if bets else 0, {bet.stake for bet in bets}
+        self.player = seating.players[seat]
         self.stake, self.flat = max(stakes, default=0), len(stakes) < 2
-        self.weights = self.by_stake = bet_weights(seating.rules, self.player.bet)
-        if not self.flat:
-            self.by_stake = bet_weights(seating.rules, self.player.bet, min(stakes) / self.stake)
+        slots = [slot for own, slot in seating.slots if own == seat]
+        weights = partial(bet_weights, seating.rules, seating.bet_space, slots)
+        self.weights = weights()
+        self.by_stake = self.weights if self.flat else weights(by_stake=True) / self.stake
         self._game_and_policies = game, self.player.draw.chances, self.dealer.chances
 
     @cached_property

@@ -30,7 +30,7 @@ def forced(seating: Seating, side: Side, action: Action) -> Seating:
     always = DrawPolicy.limited(action, Space(rules, side), np.array(float(action == "draw")))
     if side == "dealer":
         return replace(seating, dealer=always)
-    return Seating(rules, (replace(seating.players[0], draw=always),), seating.dealer)
+    return replace(seating, rules=rules, players=(replace(seating.players[0], draw=always),))
 
 
 def dealer_has_an_answer(player: Space, action: Action) -> bool:

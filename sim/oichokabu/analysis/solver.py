@@ -1,23 +1,27 @@
 """Where names such as `equilibrium` and `best` become tables, before either engine plays them."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import ActionValues, BetValues, OneBetGame
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import Side
 from oichokabu.game.rulebook import one_bet_key
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.progress import Bars
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import BetRule, best_columns, bet_rule
-from oichokabu.policy.draw import BEST_RESPONSE, FIELD_AWARE
-from oichokabu.policy.placing import bet_weights
-from oichokabu.policy.seating import SeatedPlayer, Seating, SeatingRequest
+from oichokabu.policy.bets import BetRule, best_columns, bet_rule, by_column
+from oichokabu.policy.draw import BEST_RESPONSE, EQUILIBRIUM, FIELD_AWARE
+from oichokabu.policy.placing import bet_weights, placed
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Prices, SeatedPlayer, Seating
 from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
+from oichokabu.policy.staking import Staking
 
 _ROUNDING = 1e-12
 
@@ -82,16 +86,37 @@ class Solver:
             dealer = self._table(BEST_RESPONSE, "dealer", player)
 
         @cache
+        def values(draw: DrawPolicy) -> BetValues:
+            # A vectorized policy has no table to work them out from.
+            player = self._table(EQUILIBRIUM, "player") if draw.function else draw
+            return self.by_field(
+                player, self._table(EQUILIBRIUM, "dealer") if dealer.function else dealer
+            )
+
+        @cache
         def solved_bet(name: str, draw: DrawPolicy) -> BetRule:
-            return self.best_columns(name, self.by_field(draw, dealer), company=len(wishes) > 1)
+            return self.best_columns(name, values(draw), company=len(wishes) > 1)
 
         players = []
-        for name, stake, bet, wish, _ in request.seats:
-            if isinstance(bet, str):
-                bet = solved_bet(bet, draws[wish])
-            players.append(SeatedPlayer(name, stake, bet, draws[wish]))
+        for name, stake, bet, wish, _, staking in request.seats:
+            draw, stake = draws[wish], min(stake * staking.multiple, MAX_POINTS)
+            rule = solved_bet(bet, draw) if isinstance(bet, str) else bet
+            prices = self._prices(staking, stake, partial(values, draw))
+            players.append(SeatedPlayer(name, stake, rule, draw, staking, prices))
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer, short_of_chips)
+
+    def _prices(
+        self, staking: Staking, stake: int, values: Callable[[], BetValues]
+    ) -> Prices | None:
+        space = self._bet_space
+        if staking.cards:
+            by_card = [dict(staking.cards).get(card, stake) for card in CARD_VALUES]
+            return Prices(space, np.array(by_card, np.int32)[space.field - 1])
+        if staking.spread:
+            good = by_column(space, values().as_seen(self.game.rules)) > 0
+            return Prices(space, np.array(staking.spread, np.int32)[good.astype(np.uint8)])
+        return None
 
     def by_field(self, player: DrawPolicy, dealer: DrawPolicy) -> BetValues:
         """What a blind bet is worth in each layout of the field."""
@@ -107,9 +132,12 @@ class Solver:
 
     def picking_weights(self, name: str, blind: BetValues) -> Floats:
         rule = bet_rule(name, self._bet_space)
-        return bet_weights(
-            self.game.rules, self.best_columns(name, blind) if isinstance(rule, str) else rule
+        bet, rules = (
+            self.best_columns(name, blind) if isinstance(rule, str) else rule,
+            self.game.rules,
         )
+        slots = placed(rules, bet.slots, np.zeros((1, 1), np.uint8), lambda wish: abs(wish.stakes))
+        return bet_weights(rules, self._bet_space, slots)
 
     def best_columns(self, name: str, blind: BetValues, *, company: bool = False) -> BetRule:
         space = BetSpace(self.game.rules, company=True) if company else self._bet_space
@@ -129,6 +157,11 @@ class Solver:
         space, field_aware = self.space(side), wish == FIELD_AWARE
         if wish == BEST_RESPONSE:
             assert opponent is not None
+            if opponent.function:
+                raise InputError(
+                    f"{side}: best-response needs a table to answer, and {opponent.label} is "
+                    "vectorized. Give another policy, such as equilibrium."
+                )
             worth = self.game.values_against(opponent.space, opponent.chances, field_aware=False)
             chances = (worth.gain_from_drawing > 0).astype(np.float64)
         else:

@@ -1,11 +1,12 @@
 """One round at a whole table, written to be read. The compiled round is tested against it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from oichokabu.game.cards import Cards, total
 from oichokabu.game.hands import HandValue, after_voids, forced_draw, hand_value, payoff, voided_by
+from oichokabu.game.moments import Decision, Minds, Moment, hand_of
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import (
     Bet,
@@ -13,7 +14,8 @@ from oichokabu.game.table import (
     burn_count,
     deciding_seats,
     gets_second_card,
-    wanted_bets,
+    wanted_stakes,
+    within_chips,
     within_limit,
 )
 from oichokabu.game.views import BetView, DealerView, PlayerView, other_field
@@ -42,15 +44,6 @@ class Coins:
 
     player: Callable[[int, int], int]
     dealer: int
-
-
-@dataclass(frozen=True)
-class Decision:
-    """A seat's word on a column's third card (決め札), and the hand that came of it."""
-
-    seat: int
-    column: int
-    cards: Cards
 
 
 @dataclass(frozen=True)
@@ -87,9 +80,10 @@ def play_round(
     deck: Sequence[int],
     coins: Coins,
     chips: Sequence[int] | None = None,
+    minds: Minds | None = None,
 ) -> Round:
     """Play one round from a deck given top first. `chips` is all that each player may stake."""
-    undealt = list(deck)
+    undealt, minds = list(deck), minds or Minds()
     columns = range(1, rules.table.columns + 1)
 
     burnt = tuple(undealt.pop(0) for _ in range(burn_count(rules, len(players))))
@@ -97,27 +91,40 @@ def play_round(
     dealer_first = undealt.pop(rules.deck.draw_index)
     open_card = dealer_first if rules.dealer.first_card == "open" else None
 
-    wanted = tuple(wanted_bets(rules, players, BetView(field, open_card), chips))
+    table = Moment(len(players), burnt, field, (dealer_first,))
+    wanted: list[Bet] = []
+    for seat, player in enumerate(players):
+        if chips is None or chips[seat] > 0:
+            seen = BetView(field, open_card, tuple(sorted({bet.column for bet in wanted})))
+            now = replace(table, bets=tuple(within_limit(rules, wanted)), place=seat + 1)
+            wishes = minds.wishes(now, player.bet(seen))
+            stakes = wanted_stakes(rules, player, seen, wishes, minds.multiple(seat + 1))
+            wanted += within_chips(seat, stakes, None if chips is None else chips[seat])
     bets = within_limit(rules, wanted)
 
     second_cards = {each: undealt.pop(0) for each in columns if gets_second_card(rules, bets, each)}
-    decisions = []
+    table = replace(table, bets=tuple(bets), second_cards=second_cards)
+
+    decisions: list[Decision] = []
     for column, second in second_cards.items():
         pair = field[column - 1], second
         view = PlayerView(*pair, total(pair), open_card, other_field(field, column))
         for seat in deciding_seats(rules, bets, column):
             draws = forced_draw(rules, "player", pair)
             if draws is None:
-                draws = coins.player(seat, column) < _scaled(players[seat].draw(view))
+                now = replace(table, decisions=tuple(decisions), place=seat + 1, column=column)
+                chance = minds.players_chance(now, players[seat].draw(view))
+                draws = coins.player(seat, column) < _scaled(chance)
             cards = (*pair, undealt.pop(0)) if draws else pair
             decisions.append(Decision(seat, column, cards))
-    hands = {bet: _hand_of(bet, decisions) for bet in bets}
+    hands = {bet: hand_of(bet, decisions) for bet in bets}
 
     second_from = rules.deck.draw_index if rules.dealer.second_card == "position" else 0
     dealer_pair = (dealer_first, undealt.pop(second_from))
+    table = replace(table, decisions=tuple(decisions), dealer_cards=dealer_pair)
     forced = forced_draw(rules, "dealer", dealer_pair)
     if forced is None:
-        drawn_against = _dealer_choice(rules, dealer, dealer_pair, field, hands, coins.dealer)
+        drawn_against = _dealer_choice(rules, dealer, table, minds, coins.dealer) if bets else []
     else:
         drawn_against = bets if forced else []
     dealer_cards = (*dealer_pair, undealt.pop(0)) if forced or drawn_against else dealer_pair
@@ -126,11 +133,15 @@ def play_round(
         _showdown(rules, bet, hands, dealer_cards if bet in drawn_against else dealer_pair)
         for bet in bets
     )
-    dealer_net = -sum(showdown.net for showdown in showdowns)
+    nets = [
+        sum(each.net for each in showdowns if each.bet.seat == seat) for seat in range(len(players))
+    ]
+    dealer_net = -sum(nets)
+    minds.remember(replace(table, dealer_cards=dealer_cards, shown_down=True), [dealer_net, *nets])
     return Round(
         burnt,
         field,
-        wanted,
+        tuple(wanted),
         second_cards,
         tuple(decisions),
         dealer_cards,
@@ -144,37 +155,32 @@ def _scaled(chance: float) -> int:
     return round(chance * CERTAIN)
 
 
-def _hand_of(bet: Bet, decisions: Sequence[Decision]) -> Cards:
-    """A bettor holds the hand that he decided on, or else that of the column's first bettor."""
-    hands = {each.seat: each.cards for each in decisions if each.column == bet.column}
-    return hands.get(bet.seat, hands[min(hands)])
-
-
 def _dealer_choice(
-    rules: Rules,
-    dealer: Dealer,
-    pair: tuple[int, int],
-    field: Cards,
-    hands: dict[Bet, Cards],
-    coin: int,
+    rules: Rules, dealer: Dealer, table: Moment, minds: Minds, coin: int
 ) -> list[Bet]:
     """The bets that the dealer takes a third card against, when the choice is his."""
-    chances, gain = {}, 0.0
-    for bet, cards in hands.items():
-        third = cards[2] if len(cards) == 3 else None
-        second = cards[1] if rules.player.second_card == "open" else None
-        view = DealerView(
-            *pair, total(pair), cards[0], third, other_field(field, bet.column), second
+    (own_first, own_second), views = table.dealer_cards, {}
+    for bet in table.bets:
+        field_card, second, *third = hand_of(bet, table.decisions)
+        views[bet] = DealerView(
+            own_first,
+            own_second,
+            total(table.dealer_cards),
+            field_card,
+            third[0] if third else None,
+            other_field(table.field, bet.column),
+            second if rules.player.second_card == "open" else None,
         )
-        chances[bet] = _scaled(dealer(view))
-        gain += bet.stake * dealer.gain(view)
+    asked = minds.dealers_chances(table, {bet: dealer(view) for bet, view in views.items()})
+    chances = {bet: _scaled(chance) for bet, chance in asked.items()}
     if rules.dealer.showdown == "per-hand":
         return [bet for bet, chance in chances.items() if coin < chance]
+    gain = sum(bet.stake * dealer.gain(view) for bet, view in views.items())
     if abs(gain) > TIE:
-        return list(hands) if gain > 0 else []
+        return list(views) if gain > 0 else []
     # The coin against the stake-weighted mean of the chances, without dividing.
     margin = sum(bet.stake * (chance - coin) for bet, chance in chances.items())
-    return list(hands) if margin > 0 else []
+    return list(views) if margin > 0 else []
 
 
 def _showdown(rules: Rules, bet: Bet, hands: dict[Bet, Cards], dealer_cards: Cards) -> Showdown:

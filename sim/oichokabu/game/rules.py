@@ -156,7 +156,12 @@ class DeckRules(Section):
     @property
     def carried(self) -> bool:
         """Whether one round's cards can reach the next."""
-        return self.shuffle != UNIFORM or self.reshuffle_below < DECK_SIZE
+        return self.shuffle != UNIFORM or self.played_on
+
+    @property
+    def played_on(self) -> bool:
+        """Whether a round can be dealt from what the last one left."""
+        return self.reshuffle_below < DECK_SIZE
 
     @property
     def draw_index(self) -> int:

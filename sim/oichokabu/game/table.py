@@ -1,35 +1,34 @@
 """Who sits at the table, what they stake, and how many cards that can take."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from oichokabu.game.cards import CARD_VALUES, DECK, Cards
 from oichokabu.game.hands import Side, forced_draw
 from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.game.views import BetView, PlayerView
 
-
-class Bettor(Protocol):
-    """A bet rule."""
-
-    def __call__(self, view: BetView) -> Sequence[int]:
-        """The columns that he wants; none, to pass."""
-
-    def if_he_must(self, view: BetView) -> Sequence[int]:
-        """His best column when he would rather pass, if his rule ranks them."""
+# The stake that a seat wishes on each column. OWN_STAKE leaves the amount to the seat, and 0 names
+# the column that he would take if he had to bet.
+Wishes = Mapping[int, int]
+OWN_STAKE = -1
 
 
 @dataclass(frozen=True)
 class Player:
-    """A player (子): the columns he backs, and his chance of drawing when the choice is his."""
+    """A player (子): the bets he wishes, and his chance of drawing when the choice is his."""
 
     name: str
     stake: int
-    bet: Bettor
+    bet: Callable[[BetView], Wishes]
     draw: Callable[[PlayerView], float]
+
+    def stake_on(self, view: BetView, column: int, wished: int) -> int:
+        """In points, before the table has its say."""
+        return self.stake if wished == OWN_STAKE else wished
 
 
 class Bet(NamedTuple):
@@ -40,25 +39,37 @@ class Bet(NamedTuple):
     stake: int
 
 
-def wanted_bets(
-    rules: Rules, players: Sequence[Player], view: BetView, chips: Sequence[int] | None = None
-) -> list[Bet]:
-    """In seat order, and each seat's columns from the left. `chips` is all that each may stake."""
-    bets: list[Bet] = []
-    for seat, player in enumerate(players):
-        view = replace(view, taken=tuple(sorted({bet.column for bet in bets})))
-        free = [each for each in range(1, rules.table.columns + 1) if each not in view.taken]
-        columns, stake = player.bet(view), allowed_stake(rules, player.stake)
-        if not columns and rules.table.min_stake:
-            columns, stake = player.bet.if_he_must(view) or free[:1] or [1], rules.table.min_stake
-        if columns and not rules.table.shared_columns:
-            columns = [each for each in columns if each in free] or free[:1]
-        left = stake * len(columns) if chips is None else chips[seat]
-        for column in sorted(columns):
-            if left > 0:
-                bets.append(Bet(seat, column, min(stake, left)))
-                left -= stake
-    return bets
+def wanted_stakes(
+    rules: Rules, player: Player, view: BetView, wishes: Wishes, multiple: float
+) -> dict[int, int]:
+    """What the table makes of one seat's wishes, by column. A progression gives the `multiple`."""
+    free = [each for each in range(1, rules.table.columns + 1) if each not in view.taken]
+    wishes = dict(sorted(wishes.items()))
+    if wishes and not rules.table.shared_columns:
+        moved = dict(zip(free[:1], wishes.values(), strict=False))
+        wishes = {column: each for column, each in wishes.items() if column in free} or moved
+    stakes = {
+        column: _scaled_stake(rules, allowed_stake(rules, stake), multiple)
+        for column, wished in wishes.items()
+        if (stake := player.stake_on(view, column, wished))
+    }
+    if not stakes and rules.table.min_stake:
+        columns = [*wishes, *free, *[1] * rules.table.shared_columns]
+        return dict.fromkeys(columns[:1], rules.table.min_stake)
+    return stakes
+
+
+def _scaled_stake(rules: Rules, stake: int, multiple: float) -> int:
+    """Rounded down. The nudge makes 29% of 100 points 29."""
+    return allowed_stake(rules, int(stake * multiple + 1e-9))
+
+
+def within_chips(seat: int, stakes: Mapping[int, int], chips: int | None) -> Iterator[Bet]:
+    left = sum(stakes.values()) if chips is None else chips
+    for column, stake in stakes.items():
+        if left > 0:
+            yield Bet(seat, column, min(stake, left))
+            left -= stake
 
 
 def stake_bounds(rules: Rules) -> tuple[int, int]:
@@ -97,6 +108,12 @@ def deciding_seats(rules: Rules, bets: Sequence[Bet], column: int) -> list[int]:
 
 def gets_second_card(rules: Rules, bets: Sequence[Bet], column: int) -> bool:
     return rules.table.vacant != "none" or any(bet.column == column for bet in bets)
+
+
+def vacant_way(rules: Rules) -> str:
+    """Open second cards are open on a vacant column too."""
+    shown = rules.table.vacant == "hidden" and rules.player.second_card == "open"
+    return "open" if shown else rules.table.vacant
 
 
 def dealt_cards(rules: Rules) -> Cards:

@@ -9,6 +9,10 @@ from oichokabu.game.cards import CARD_VALUES, Cards
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
 
+# What is known of the dealer's round before, and his result in it over all the bets.
+PREVIOUS_KEYS = ("previous_result", "previous_special", "previous_total")
+RESULTS = ("won", "even", "lost")
+
 
 @dataclass(frozen=True)
 class BetView:

@@ -73,7 +73,7 @@ class ChunkExecutor:
             finally:
                 pool.shutdown(wait=False)
             return
-        task = partial(_deal_stretch, SOURCE_DIGEST, zlib.compress(pickle.dumps(job), 1))
+        task = partial(_deal_stretch, SOURCE_DIGEST, zlib.compress(_pickled(job), 1))
         with self.remote() as (executor, width):
             yield from _in_order(executor, task, stretches(chunks), width, stop)
 
@@ -134,6 +134,19 @@ def _deal_here(job: Job[_Result], chunk: Chunk) -> list[_Result]:
     if not hasattr(_own, "worker"):
         _own.worker = job.new_worker()
     return [_own.worker.deal(chunk)]
+
+
+def _pickled(job: Job[Any]) -> bytes:
+    """A user's function goes by value, since the workers have neither his file nor his notebook."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except Exception as error:
+        raise InputError(
+            f"cluster: a vectorized policy cannot be sent to the workers ({error}). Let it refer "
+            "to plain data only, or leave the cluster out."
+        ) from error
 
 
 def _deal_stretch(digest: str, pickled: bytes, chunks: list[Chunk]) -> list[Any]:

@@ -8,8 +8,10 @@ import pandas as pd
 
 from oichokabu.game.hands import HandValue
 from oichokabu.game.rules import PLAIN, Rules
+from oichokabu.game.views import RESULTS
+from oichokabu.montecarlo.kernel.history import previous_codes
 from oichokabu.montecarlo.lanes import I64
-from oichokabu.montecarlo.tally import RESULTS, Cells
+from oichokabu.montecarlo.tally import Cells
 from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS, Outcomes
 
 
@@ -44,19 +46,20 @@ def cell_frame(cells: Cells, seat_names: Sequence[str], numbers: I64) -> pd.Data
 
 def link_frame(cells: Cells, seat_names: Sequence[str], numbers: I64) -> pd.DataFrame:
     """What these cells of a tally's `links` count. A table's first round has none before it."""
-    shape = len(cells.kinds), cells.rounds_before, len(cells.payoffs)
-    kind, before, payoff = np.unravel_index(numbers, shape)
-    value, result = np.divmod(np.maximum(before - 1, 0), len(RESULTS))
-    dealer = cells.outcomes.dealer.values
-    previous = pd.DataFrame(
+    kind, depth, before, payoff = np.unravel_index(numbers, (len(cells.kinds), *cells.link_shape))
+    result, special, total = (each[before] for each in previous_codes(cells.outcomes).values())
+    return pd.DataFrame(
         {
             "previous_result": pd.Categorical.from_codes(result, pd.Index(RESULTS)),
-            "previous_special": _specials(cells.outcomes.rules, dealer, value),
-            "previous_total": pd.array(np.array([each.total for each in dealer])[value], "Int64"),
+            "previous_special": pd.Categorical.from_codes(
+                special, pd.Index([PLAIN, *cells.outcomes.rules.special])
+            ),
+            "previous_total": pd.arrays.IntegerArray(total, total < 0),
+            "round_of_deck": zero_as_missing(depth),
+            "payoff": cells.payoffs[payoff].astype(np.int64),
+            **_bet_columns(cells, seat_names, kind),
         }
-    ).where(pd.Series(before > 0), axis=0)
-    bets = _bet_columns(cells, seat_names, kind)
-    return previous.assign(payoff=cells.payoffs[payoff].astype(np.int64), **bets)
+    )
 
 
 def _bet_columns(cells: Cells, seat_names: Sequence[str], kind: I64) -> dict[str, Any]:

@@ -5,7 +5,9 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba.core.compiler import Compiler
+from numba.extending import intrinsic
 
 from oichokabu.montecarlo.cache import CACHE_KEY, ForgivingCache
 
@@ -25,7 +27,6 @@ class _RestrictCompiler(Compiler):  # type: ignore[misc]
 
 
 _OPTIONS = {
-    "pipeline_class": _RestrictCompiler,
     "error_model": "numpy",
     # Nothing is allocated, so taking a row of an array need not cost an atomic reference count.
     "_nrt": False,
@@ -35,7 +36,19 @@ _OPTIONS = {
 
 def compiled(function: _Function) -> _Function:
     """A part of a kernel. Python cannot call it, which saves most of the time to compile it."""
-    part: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+    return _part(function, pipeline_class=_RestrictCompiler)
+
+
+def stepping(function: _Function) -> _Function:
+    """A part that may `call_back`. Python then reads and writes its rows, so none is `restrict`.
+
+    It leaves loops over lanes to other parts, and so does a kernel.
+    """
+    return _part(function)
+
+
+def _part(function: _Function, **options: Any) -> _Function:
+    part: Any = numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options)(function)
     # Or numba would compile it again for each constant that it is called with.
     part.get_call_template = lambda given, named: type(part).get_call_template(
         part, tuple(map(numba.types.unliteral, given)), named
@@ -58,3 +71,14 @@ def kernel(function: _Function) -> _Function:
     with suppress(RuntimeError):  # no folder is writable
         entry._cache = ForgivingCache(function)
     return cast(_Function, entry)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call_back(_typing: Any, address: Any) -> Any:
+    """Call a C function `void (void)`. Its address is data, so the kernel can be cached."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer = ir.FunctionType(ir.VoidType(), []).as_pointer()
+        builder.call(builder.inttoptr(arguments[0], pointer), [])
+
+    return numba.void(address), emit

@@ -1,25 +1,32 @@
 """Whole-number tallies. They add up exactly, so the threads' order changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from oichokabu.game.table import Bet, burn_count, dealt_cards
+from oichokabu.game.views import RESULTS
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
-from oichokabu.montecarlo.kernel.plan import slot_bets
-from oichokabu.montecarlo.lanes import I64, U32
+from oichokabu.montecarlo.kernel.slots import slot_bets
+from oichokabu.montecarlo.lanes import I64
 from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, Outcomes
 from oichokabu.policy.seating import Seating
 
 MAX_CELLS = 4_000_000
-# A round's result for the dealer, over all its bets.
-RESULTS = ("won", "even", "lost")
+STAKES_OF = {"counts": "stakes", "links": "link_stakes"}
 
 
 class Cells:
-    """What a tally tells apart: each kind of bet, by each outcome that the policies can reach."""
+    """What a tally tells apart: each kind of bet, by each outcome that the policies can reach.
+
+    A kind is a seat, a column and a stake. Where stakes vary they are `weighted` instead: a kind
+    has the stake 0, and each count has the sum of its stakes beside it. `carried` is whether the
+    rounds are played at tables, which have a history.
+    """
 
     def __init__(self, seating: Seating) -> None:
         self.outcomes = Outcomes(seating.rules)
@@ -27,6 +34,18 @@ class Cells:
         self.slots = len(by_slot)
         self.kinds = [bet for bets in by_slot for bet in bets]
         self.slot_of_kind = np.repeat(range(self.slots), [len(bets) for bets in by_slot])
+        self.weighted = seating.stakes_vary
+        if self.weighted:
+            used = [
+                [bet.column for bet in self.kinds if bet.seat == seat]
+                for seat in range(len(seating.players))
+            ]
+            self.kinds = [
+                Bet(seat, column, 0)
+                for seat, columns in enumerate(used)
+                for column in range(min(columns, default=1), max(columns, default=0) + 1)
+            ]
+            self.slot_of_kind = np.zeros(len(self.kinds), np.int64)
 
         chances = np.concatenate(
             [each.draw.chances.reshape(-1, PAIR_COUNT) for each in seating.players]
@@ -37,11 +56,16 @@ class Cells:
         hands = hands[: self.outcomes.player_hands]
         self.reachable = np.flatnonzero(np.tile(hands, len(self.outcomes.dealer.values)))
 
-        self.carried = seating.rules.deck.carried
-        self.payoffs = np.unique(self.outcomes.payoffs)
-        # The round before is 0 at a table's start, else 1 + dealer's value * 3 + his result.
-        self.rounds_before = self.carried * (1 + len(self.outcomes.dealer.values) * len(RESULTS))
-
+        self.carried, self.payoffs = seating.has_history, np.unique(self.outcomes.payoffs)
+        # By the round of the deck, with 0 where a checkpoint did not keep it; by the round before,
+        # as `History.before` numbers it; and by the payoff.
+        rounds_before = 1 + len(self.outcomes.dealer.values) * len(RESULTS)
+        self.link_shape = _most_rounds_of_deck(seating) + 1, rounds_before, len(self.payoffs)
+        shapes: dict[str, tuple[int, ...]] = {"counts": (len(self.reachable),)}
+        shapes |= {"links": self.link_shape} if self.carried else {}
+        self.part_shapes = shapes | {
+            STAKES_OF[name]: each for name, each in shapes.items() if self.weighted
+        }
         if (size := len(self.kinds) * len(self.reachable)) > MAX_CELLS:
             raise InputError(
                 f"the results would need {size:,} cells, past the limit of {MAX_CELLS:,}. Use "
@@ -49,10 +73,18 @@ class Cells:
             )
 
 
+def _most_rounds_of_deck(seating: Seating) -> int:
+    rules = seating.rules
+    rows = (not rules.table.field) + (rules.table.vacant != "none")
+    fewest_cards = burn_count(rules, len(seating.players)) + rows * rules.table.columns + 2
+    spare = len(dealt_cards(rules)) - max(rules.deck.reshuffle_below, seating.longest_round)
+    return 1 + max(spare, 0) // fewest_cards
+
+
 class UnitSums(NamedTuple):
     """Sums over independent units, of the players' total net (in hundredths) and total stake.
 
-    A unit is a round, or a table where decks are carried. `net_by_rounds` is kept for tables only.
+    A unit is a round, or a table where there is a history. `net_by_rounds` is kept for tables only.
     """
 
     net_squared: int = 0
@@ -70,9 +102,9 @@ class Counted(NamedTuple):
     chunk: Chunk
     batch: int | slice
     rounds: int | I64
-    counts: U32 | I64
+    parts: dict[str, NDArray[Any]]
     sums: UnitSums
-    links: U32 | I64 | int = 0
+    round_sums: UnitSums
 
 
 def packed(stretch: Iterable[Counted]) -> list[Counted]:
@@ -84,9 +116,12 @@ def packed(stretch: Iterable[Counted]) -> list[Counted]:
                 counted.chunk._replace(size=earlier.chunk.size + counted.chunk.size),
                 counted.batch,
                 earlier.rounds + counted.rounds,
-                np.add(earlier.counts, counted.counts, dtype=np.int64),
+                {
+                    name: np.add(earlier.parts[name], each, dtype=np.int64)
+                    for name, each in counted.parts.items()
+                },
                 earlier.sums.plus(counted.sums),
-                np.add(earlier.links, counted.links, dtype=np.int64),
+                earlier.round_sums.plus(counted.round_sums),
             )
         by_batch[str(counted.batch)] = counted
     return list(by_batch.values())
@@ -94,18 +129,33 @@ def packed(stretch: Iterable[Counted]) -> list[Counted]:
 
 @dataclass
 class Tally:
+    """Each of its `parts` is by [batch, kind, ...], as the cells' `part_shapes` have them."""
+
     cells: Cells
-    counts: I64  # [batch, kind, reachable outcome]
-    links: I64  # [batch, kind, round before, payoff]: empty unless decks are carried
+    parts: dict[str, I64]
     batch_rounds: I64
-    sums: UnitSums = UnitSums()  # noqa: RUF009 (immutable); left at 0 for a lone uniform bet
+    sums: UnitSums  # left at 0 for a lone flat bet from uniform decks
+    round_sums: UnitSums | None  # None if a checkpoint did not keep them
 
     @classmethod
     def empty(cls, cells: Cells) -> "Tally":
-        planes = BATCHES, len(cells.kinds)
-        counts = np.zeros((*planes, len(cells.reachable)), np.int64)
-        links = np.zeros((*planes, cells.rounds_before, len(cells.payoffs)), np.int64)
-        return cls(cells, counts, links, np.zeros(BATCHES, np.int64))
+        parts = {
+            name: np.zeros((BATCHES, len(cells.kinds), *shape), np.int64)
+            for name, shape in cells.part_shapes.items()
+        }
+        return cls(cells, parts, np.zeros(BATCHES, np.int64), UnitSums(), UnitSums())
+
+    @property
+    def counts(self) -> I64:
+        """By [batch, kind, reachable outcome]."""
+        return self.parts["counts"]
+
+    def stakes(self, name: str, summed: Callable[[I64], I64]) -> I64:
+        """The points staked on the bets of a part, as `summed` adds them up. It keeps two axes."""
+        if self.cells.weighted:
+            return summed(self.parts[STAKES_OF[name]])
+        counts, stakes = summed(self.parts[name]), [bet.stake for bet in self.cells.kinds]
+        return counts * np.array(stakes, np.int64).reshape(-1, *[1] * (counts.ndim - 2))
 
     @property
     def rounds(self) -> int:
@@ -116,7 +166,8 @@ class Tally:
         return -(-self.rounds // TABLE_ROUNDS) if self.cells.carried else self.rounds
 
     def add(self, counted: Counted) -> None:
-        self.counts[counted.batch] += counted.counts
-        self.links[counted.batch] += counted.links
+        for name, part in counted.parts.items():
+            self.parts[name][counted.batch] += part
         self.batch_rounds[counted.batch] += counted.rounds
         self.sums = self.sums.plus(counted.sums)
+        self.round_sums = self.round_sums and self.round_sums.plus(counted.round_sums)

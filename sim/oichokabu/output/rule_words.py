@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from oichokabu.game.cards import DECK_SIZE, Cards
+from oichokabu.game.cards import Cards
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import HAND_SETS, DrawLimits, Rules, SpecialHand
+from oichokabu.game.table import vacant_way
 from oichokabu.output.document import Table
 from oichokabu.output.names import special_label, special_name
 from oichokabu.output.text import Phrase, Text, series
@@ -40,8 +41,7 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
         _limits(rules, "dealer")
         + [Phrase(f"rule_showdown_{rules.dealer.showdown}")] * _may_draw(rules.dealer),
         [_pays(rules), _ties(rules)] + [_special_ties(rules)] * (rules.special_ties != "total"),
-        [_shuffle(rules)]
-        + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * (deck.reshuffle_below < DECK_SIZE),
+        [_shuffle(rules)] + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * deck.played_on,
     ]
     return [text.joined(group) for group in groups if group]
 
@@ -132,12 +132,6 @@ def _effect(hand: SpecialHand) -> list[Phrase]:
     if hand.strength < 0:
         return [Phrase("cards_losing")]
     return [Phrase("cards_flee")] * (hand.pays == 0)
-
-
-def vacant_way(rules: Rules) -> str:
-    """Open second cards are open on a vacant column too."""
-    shown = rules.table.vacant == "hidden" and rules.player.second_card == "open"
-    return "open" if shown else rules.table.vacant
 
 
 def stake_words(rules: Rules) -> list[Phrase]:

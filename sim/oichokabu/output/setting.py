@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import FixedBet
+from oichokabu.policy.bets import AskedBet, FixedBet, StakedBet
 from oichokabu.policy.draw import BEST_RESPONSE
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.staking import FLAT, Staking
 
 _CHANGES_IN_BRIEF = 3
 
@@ -31,12 +31,13 @@ def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[
     """The rules, then the seats, then the dealer."""
     seats = [
         text(
-            "seat",
+            "seat_own_stakes" if sets_stakes(each.bet) else "seat",
             name=each.name,
             player=each.draw.label,
             bet=each.bet.label,
             stake=seating.stake_of(seat),
         )
+        + staking_note(each.staking, each.bet, text)
         + _cut_note(seating, seat, text)
         for seat, each in enumerate(seating.players)
     ]
@@ -47,8 +48,20 @@ def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[
     ]
 
 
+def sets_stakes(bet: object) -> bool:
+    return isinstance(bet, StakedBet | AskedBet)
+
+
+def staking_note(staking: Staking, bet: object, text: Text) -> str:
+    """A flat multiple is already in the stake that is shown."""
+    shown = staking.label.startswith("flat") and not sets_stakes(bet)
+    return "" if shown or staking == FLAT else text("seat_staking", staking=staking.label)
+
+
 def _cut_note(seating: Seating, seat: int, text: Text) -> str:
     """Say where the limit keeps a seat from staking what its line says."""
+    if seating.asks_for_bets:
+        return ""
     placed, wanted = (
         {tuple(bet for bet in book if bet.seat == seat) for book in books}
         for books in (seating.books, [each.values() for each in seating.wanted_books])
@@ -56,8 +69,14 @@ def _cut_note(seating: Seating, seat: int, text: Text) -> str:
     if not any(wanted) and not seating.rules.table.shared_columns and seat:
         return text("seat_no_column")
     own = seating.players[seat].bet
-    if isinstance(own, FixedBet) and any(
-        tuple(bet.column for bet in each) != own.columns for each in wanted
+    if (
+        isinstance(own, FixedBet)
+        and not seating.rules.table.shared_columns
+        and any(
+            not {bet.column for bet in each} <= {*own.columns}
+            or (len(each) < len(own.columns) and not seating.players[seat].prices)
+            for each in wanted
+        )
     ):
         return text("seat_moved") + ("" if placed == wanted else text("seat_cut"))
     return "" if placed == wanted else text("seat_cut" if any(placed) else "seat_shut_out")
@@ -65,7 +84,13 @@ def _cut_note(seating: Seating, seat: int, text: Text) -> str:
 
 def caveats(seating: Seating, text: Text) -> list[str]:
     solved = seating.dealer.solved or any(each.draw.solved for each in seating.players)
-    lines = [text("solved_for_one_bet")] if solved and max(map(len, seating.books)) > 1 else []
+    lines = (
+        [text("solved_for_one_bet")]
+        if solved
+        and max(map(len, seating.books)) > 1
+        and (len(seating.players) > 1 or not seating.asks_for_bets)
+        else []
+    )
     policies = [seating.dealer, *(each.draw for each in seating.players)]
     if any(each.label == BEST_RESPONSE for each in policies) and any(
         each.field_aware for each in policies
@@ -73,18 +98,25 @@ def caveats(seating: Seating, text: Text) -> list[str]:
         lines.append(text("response_is_blind"))
     if seating.rules.table.field and edge_kind(seating) != "picked":
         lines.append(text("fixed_field"))
-    return [*lines, *deck_caveats(seating.rules.deck, text)]
+    valued = (each for each in seating.players if each.bet.solved or each.staking.spread)
+    if any(each.draw.function or seating.dealer.function for each in valued):
+        lines.append(text("valued_at_equilibrium"))
+    return [*lines, *deck_caveats(seating.rules.deck, text, may_count=bool(seating.functions))]
 
 
-def deck_caveats(deck: DeckRules, text: Text) -> list[str]:
-    played_on = [text("nobody_counts")] * (deck.reshuffle_below < DECK_SIZE)
+def deck_caveats(deck: DeckRules, text: Text, *, may_count: bool = False) -> list[str]:
+    played_on = [text("functions_may_count" if may_count else "nobody_counts")] * deck.played_on
     return played_on + [text("shuffles_assumed")] * (deck.shuffle != UNIFORM)
 
 
 def edge_kind(seating: Seating, only: int | None = None) -> str:
     """Which house edge a table has, or `only` one seat. A seat that never bets does not count."""
-    betting = {bet.seat for book in seating.books for bet in book} if only is None else {only}
-    blind = {_is_blind(seating, seat) for seat in betting}
+    betting = (
+        {*range(len(seating.players))}
+        if seating.loose
+        else {bet.seat for book in seating.books for bet in book}
+    )
+    blind = {_is_blind(seating, seat) for seat in (betting if only is None else {only})}
     return "mixed" if len(blind) == 2 else "blind" if True in blind else "picked"
 
 
@@ -92,12 +124,20 @@ def _is_blind(seating: Seating, seat: int) -> bool:
     """Of a fixed field, a rule that picks can pick the same column every time."""
     bet = seating.players[seat].bet
     named = bet.label == "all" or bet.label.startswith("column:")
-    return isinstance(bet, FixedBet) and (named or not seating.rules.table.field)
+    fixed = isinstance(bet, FixedBet) and seating.players[seat].prices is None
+    return fixed and (named or not seating.rules.table.field)
+
+
+def kind_in_words(seating: Seating, only: int | None = None) -> str:
+    """`edge_kind`, but `staked` where it is the stakes and not only the columns that are picked."""
+    players = seating.players if only is None else [seating.players[only]]
+    staked = any(each.prices or sets_stakes(each.bet) for each in players)
+    return "staked" if staked else edge_kind(seating, only)
 
 
 def edge_key(seating: Seating) -> str:
     """Of the words that say which house edge a figure is."""
-    kind, every = edge_kind(seating), {*range(1, seating.rules.table.columns + 1)}
+    kind, every = kind_in_words(seating), {*range(1, seating.rules.table.columns + 1)}
     some = any({bet.column for bet in book} != every for book in seating.books)
     return (
         "edge_columns" if kind == "blind" and seating.rules.table.field and some else f"edge_{kind}"

@@ -1,13 +1,18 @@
 """Bet rules: fixed columns, or a column picked from what is on the table."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.table import OWN_STAKE, Wishes
 from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.typed import items, keyword, whole_number
@@ -24,6 +29,7 @@ from oichokabu.policy.functions import (
     policy_text,
 )
 from oichokabu.policy.space import Floats
+from oichokabu.policy.vectorized import Vectorized, as_vectorized
 
 NO_BET = 0
 # Added to a column that is his best, but on which he would rather not bet.
@@ -37,6 +43,21 @@ _FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", *_SOLVED, "FILE.py:N
 _VALUE_DECIMALS = 12
 
 
+class Slot(NamedTuple):
+    """A place for one bet, as [columns taken, view], with length 1 along either that it ignores."""
+
+    columns: NDArray[np.uint8]  # or NO_BET
+    stakes: NDArray[np.int32]
+
+    @classmethod
+    def always(cls, column: int, stake: int = OWN_STAKE) -> "Slot":
+        return cls(np.full((1, 1), column, np.uint8), np.full((1, 1), stake, np.int32))
+
+    @property
+    def has_one_stake(self) -> bool:
+        return self.stakes.size == 1 and bool(self.stakes.item())
+
+
 @dataclass(frozen=True)
 class FixedBet:
     """The same columns every round: a blind bet."""
@@ -45,10 +66,12 @@ class FixedBet:
     columns: tuple[int, ...]
     solved: bool = False
 
-    def __call__(self, view: BetView) -> tuple[int, ...]:
-        return self.columns
+    def __call__(self, view: BetView) -> Wishes:
+        return dict.fromkeys(self.columns, OWN_STAKE)
 
-    if_he_must = __call__
+    @property
+    def slots(self) -> list[Slot]:
+        return list(map(Slot.always, self.columns))
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,18 +83,62 @@ class PickedBet:
     picks: NDArray[np.uint8]
     solved: bool = False
 
-    def __call__(self, view: BetView) -> tuple[int, ...]:
-        return (pick,) if NO_BET < (pick := self._pick(view)) < RELUCTANT else ()
+    def __call__(self, view: BetView) -> Wishes:
+        return _wishes_at(self.slots, *self.space.numbers(view))
 
-    def if_he_must(self, view: BetView) -> tuple[int, ...]:
-        return () if (pick := self._pick(view)) == NO_BET else (pick % RELUCTANT,)
+    @cached_property
+    def slots(self) -> list[Slot]:
+        if not (reluctant := self.picks > RELUCTANT).any():
+            return [Slot.always(NO_BET)._replace(columns=self.picks)]
+        return [Slot(self.picks % RELUCTANT, np.where(reluctant, np.int32(0), np.int32(OWN_STAKE)))]
 
-    def _pick(self, view: BetView) -> int:
-        taken, number = self.space.numbers(view)
-        return int(self.picks[taken % len(self.picks), number])
+
+@dataclass(frozen=True, eq=False)
+class StakedBet:
+    """Any columns, each with a stake of its own. The first slot holds the leftmost."""
+
+    label: str
+    space: BetSpace
+    slots: list[Slot]
+    solved: bool = False
+
+    def __call__(self, view: BetView) -> Wishes:
+        return _wishes_at(self.slots, *self.space.numbers(view))
 
 
-BetRule = FixedBet | PickedBet
+@dataclass(frozen=True, eq=False)
+class AskedBet:
+    """A vectorized function, which is asked as the rounds are played. It may back every column."""
+
+    label: str
+    function: Vectorized
+    slots: list[Slot]
+    solved: bool = False
+
+    def __call__(self, view: BetView) -> Wishes:
+        return {}
+
+
+BetRule = FixedBet | PickedBet | StakedBet | AskedBet
+
+
+def _wishes_at(slots: list[Slot], taken: int, view: int) -> Wishes:
+    found = (
+        [int(each[taken % len(each), view % each.shape[1]]) for each in slot] for slot in slots
+    )
+    return {column: stake for column, stake in found if column != NO_BET}
+
+
+def slots_of(stakes: NDArray[Any]) -> list[Slot]:
+    """From stakes as [..., column]: each bet in turn from the left. There is always one slot."""
+    backed, slots = stakes != 0, list[Slot]()
+    while not slots or backed.any():
+        first = backed.argmax(axis=-1)[..., None]
+        columns = (first[..., 0] + 1) * backed.any(axis=-1)
+        found = np.take_along_axis(stakes, first, -1)[..., 0] * (columns != NO_BET)
+        slots.append(Slot(columns.astype(np.uint8), found.astype(np.int32)))
+        np.put_along_axis(backed, first, False, -1)
+    return slots
 
 
 def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRule | str:
@@ -104,20 +171,25 @@ def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRu
 
 def best_columns(label: str, space: BetSpace, values: Floats) -> BetRule:
     """Back the leftmost column of the highest value. `values` has the space's `bet_shape`."""
-    by_column = np.nan_to_num(values).round(_VALUE_DECIMALS).ravel()[space.bet_numbers]
-    picks = _highest(by_column, space, free_only=label == BEST_FREE)
+    worth = by_column(space, values)
+    picks = _highest(worth, space, free_only=label == BEST_FREE)
     if label == BEST_OR_PASS:
-        picks[np.take_along_axis(by_column, picks - 1, axis=0) <= 0] += RELUCTANT
+        picks[np.take_along_axis(worth, picks - 1, axis=0) <= 0] += RELUCTANT
     return replace(_picking(label, space, picks), solved=True)
 
 
+def by_column(space: BetSpace, values: Floats) -> Floats:
+    """Values of the space's `bet_shape`, as [column, view]."""
+    return np.nan_to_num(values).round(_VALUE_DECIMALS).ravel()[space.bet_numbers]
+
+
 def _highest(
-    by_column: NDArray[Any], space: BetSpace, *, free_only: bool = False
+    liking: NDArray[Any], space: BetSpace, *, free_only: bool = False
 ) -> NDArray[np.uint8]:
     """The leftmost of equals; among the free columns, if he must or would and there are any."""
     closed = space.is_taken if free_only or not space.shared else space.is_taken[:1]
     open_columns = (np.flatnonzero(~each | each.all()) for each in closed)
-    return np.array([each[by_column[each].argmax(axis=0)] + 1 for each in open_columns], np.uint8)
+    return np.array([each[liking[each].argmax(axis=0)] + 1 for each in open_columns], np.uint8)
 
 
 def _picking(label: str, space: BetSpace, picks: NDArray[np.uint8]) -> BetRule:
@@ -137,31 +209,50 @@ def _preferred(cards: list[int], space: BetSpace) -> NDArray[np.uint8]:
 
 def _from_function(label: str, function: Function, space: BetSpace) -> BetRule:
     """Few functions read `taken`, so a view is put with each only if the function looked."""
-    columns: list[object] = list(range(1, space.columns + 1))
-    watched = Watched(BetView, "taken")
+    if vectorized := as_vectorized(function):
+        return AskedBet(label, vectorized, [Slot.always(at + 1) for at in range(space.columns)])
+    watched, orders = Watched(BetView, "taken"), {(0,) * space.columns: 0}
 
-    def pick(at: int, taken: int = 0) -> int:
+    def order(at: int, taken: int = 0) -> int:
         view = space.view(space.possible[at], taken, watched.view_type)
         watched.looked = False
-        answer = ask(function, view)
-        if answer is None:
-            return NO_BET
-        is_number = isinstance(answer, int | np.integer) and not isinstance(answer, bool)
-        if is_number and answer in columns:
-            return columns.index(answer) + 1
-        raise InputError(
-            f"the function gave {shown(answer)} for {view}. "
-            f"Return a column from 1 to {space.columns}, or None for no bet."
-        )
+        return orders.setdefault(_stakes_in(ask(function, view), view), len(orders))
 
-    picks = np.full((len(space.is_taken), space.cards.shape[1]), NO_BET, np.uint8)
+    answers = np.zeros((len(space.is_taken), space.cards.shape[1]), np.int32)
     # Where a column takes one bet and none is free, he has nothing to be asked.
-    asked = range(1, len(picks) - (not space.shared))
+    asked = range(1, len(answers) - (not space.shared))
     for at, number in enumerate(space.possible.tolist()):
-        picks[:, number] = pick(at)
+        answers[:, number] = order(at)
         if watched.looked:
-            picks[asked, number] = [pick(at, taken) for taken in asked]
-    check_repeatable(
-        pick, picks[0, space.possible].tolist(), "Pick the column from the view alone."
+            answers[asked, number] = [order(at, taken) for taken in asked]
+    check_repeatable(order, answers[0, space.possible].tolist(), "Bet from the view alone.")
+    stakes = np.array(list(orders))
+    slots = slots_of(stakes)
+    if stakes.max() <= 0:
+        return _picking(label, space, slots[0].columns[answers])
+    answers = answers[:1] if (answers == answers[0]).all() else answers
+    return StakedBet(
+        label, space, [Slot(each.columns[answers], each.stakes[answers]) for each in slots]
     )
-    return _picking(label, space, picks)
+
+
+def _stakes_in(answer: object, view: BetView) -> tuple[int, ...]:
+    """A function's answer, as a stake on each column."""
+    columns = range(1, len(view.field) + 1)
+    if answer is None or (_is_column(answer) and answer in columns):
+        return tuple(OWN_STAKE * int(each == answer) for each in columns)
+    if isinstance(answer, Mapping) and all(_is_column(each) and each in columns for each in answer):
+        stakes = [answer.get(each, 0) for each in columns]
+        if all(
+            isinstance(each, Real | np.bool_) and float(each) >= 0 and float(each).is_integer()
+            for each in stakes
+        ):
+            return tuple(min(int(each), MAX_POINTS) for each in stakes)
+    raise InputError(
+        f"the function gave {shown(answer)} for {view}. Return a column from 1 to {columns[-1]}, "
+        "or None for no bet, or whole stakes from 0 up by column, as in {1: 30}."
+    )
+
+
+def _is_column(value: object) -> bool:
+    return isinstance(value, int | np.integer) and not isinstance(value, bool)

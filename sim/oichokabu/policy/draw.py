@@ -24,6 +24,7 @@ from oichokabu.policy.functions import (
     policy_text,
 )
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, DrawPolicy, Space
+from oichokabu.policy.vectorized import as_vectorized
 
 EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = _SOLVED = "equilibrium", "field-aware", "best-response"
 _GOKE = ("goke", "ゴケ勝負")
@@ -91,6 +92,10 @@ def _habit(label: str, total: int, space: Space) -> DrawPolicy:
 
 
 def _from_function(label: str, function: Function, space: Space) -> DrawPolicy:
+    if vectorized := as_vectorized(function):
+        return _checked(
+            replace(DrawPolicy.limited(label, space, np.array(0.5)), function=vectorized)
+        )
     first, second = OWN_CARDS[space.side]
     policy = _checked(DrawPolicy.limited(label, space, tabulate(function, space)))
     _warn_of_lost_hands(policy, f"look at view.{first} and view.{second} too")
@@ -110,15 +115,16 @@ def _warn_of_lost_hands(policy: DrawPolicy, remedy: str) -> None:
     """A chart needs none, since it gives one up only in a row that names it."""
     space = policy.space
     drawn = policy.chances.reshape(-1, len(PAIRS)).any(axis=0)
-    lost = {
-        hand_value(space.rules, space.side, PAIRS[at]).special: PAIRS[at]
-        for at in np.flatnonzero(drawn & (space.special & space.pairs_dealt).ravel())
-    }
-    if lost:
-        names = (
-            f"{SPECIAL_NAMES.get(name or '', name)} ({a}-{b})" for name, (a, b) in lost.items()
-        )
-        warn(
-            f"the {space.side}'s {policy.label} draws on {listed(names, 'and')}, and so throws "
-            f"away a special hand. To keep it, {remedy}."
-        )
+    if (lost := np.flatnonzero(drawn & (space.special & space.pairs_dealt).ravel())).size:
+        warn(lost_hands(policy, lost.tolist(), remedy))
+
+
+def lost_hands(policy: DrawPolicy, pairs: list[int], remedy: str) -> str:
+    """The warning for a policy that draws on these special pairs, which are numbered."""
+    space = policy.space
+    lost = {hand_value(space.rules, space.side, PAIRS[at]).special: PAIRS[at] for at in pairs}
+    names = (f"{SPECIAL_NAMES.get(name or '', name)} ({a}-{b})" for name, (a, b) in lost.items())
+    return (
+        f"the {space.side}'s {policy.label} draws on {listed(names, 'and')}, and so throws "
+        f"away a special hand. To keep it, {remedy}."
+    )

@@ -7,12 +7,14 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
 
 from oichokabu.inputs.errors import InputError, shown, suggestion
 from oichokabu.inputs.files import record_read, user_path
+from oichokabu.policy.table_view import TableView
 
 Function = Callable[[Any], object]
 
@@ -44,7 +46,7 @@ def loaded_function(path: Path, name: str) -> Iterator[Function]:
         try:
             names = runpy.run_path(str(path))
         except (Exception, SystemExit) as error:
-            raise InputError(f"running the file failed: {_described(error, str(path))}") from error
+            raise InputError(f"running the file failed: {described(error, str(path))}") from error
         functions: dict[str, Function] = {
             key: each for key, each in names.items() if callable(each)
         }
@@ -79,6 +81,12 @@ def _importing_from(folder: Path) -> Iterator[None]:
 
 
 def function_label(function: Function) -> str:
+    if isinstance(function, partial):
+        given = [
+            *map(shown, function.args),
+            *(f"{k}={shown(v)}" for k, v in function.keywords.items()),
+        ]
+        return f"{function_label(function.func)}({', '.join(given)})"
     return str(getattr(function, "__name__", type(function).__name__))
 
 
@@ -87,7 +95,11 @@ def ask(function: Function, view: object) -> object:
         return function(view)
     except (Exception, SystemExit) as error:
         file = getattr(getattr(function, "__code__", None), "co_filename", None)
-        raise InputError(f"the function failed on {view}: {_described(error, file)}") from error
+        wants_more = isinstance(error, AttributeError) and error.name in TableView.__annotations__
+        hint = ". For the whole table, mark it @ok.vectorized." * wants_more
+        raise InputError(
+            f"the function failed on {view}: {described(error, file)}{hint}"
+        ) from error
 
 
 def check_repeatable(
@@ -103,10 +115,12 @@ def check_repeatable(
         )
 
 
-def _described(error: BaseException, file: str | None) -> str:
+def described(error: BaseException, file: str | None) -> str:
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == file]
     line = f"line {frames[-1].lineno}: " if frames else ""
-    return f"{line}{type(error).__name__}: {error}"
+    return line + (
+        str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    )
 
 
 class Watched:

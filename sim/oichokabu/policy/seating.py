@@ -1,17 +1,16 @@
 """A table ready to play: rules, and every seat's policies as tables."""
 
-import os
 from collections.abc import Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path
-from typing import NamedTuple, cast
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.game.table import (
+    OWN_STAKE,
     Bet,
     Player,
     allowed_stake,
@@ -20,23 +19,53 @@ from oichokabu.game.table import (
     most_column_cards,
     within_limit,
 )
-from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.files import read_entries, user_path
+from oichokabu.game.views import BetView
+from oichokabu.inputs.errors import InputError
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import NO_BET, RELUCTANT, BetRule, PickedBet, bet_rule
-from oichokabu.policy.draw import draw_policy
-from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.policy.placing import Placings, placed_in_turn, slot_placings
-from oichokabu.policy.seats import Seat, parse_seats, seat_place
-from oichokabu.policy.space import DrawPolicy, Space
+from oichokabu.policy.bets import NO_BET, AskedBet, BetRule, PickedBet, Slot, StakedBet
+from oichokabu.policy.placing import placed, placed_in_turn, smallest
+from oichokabu.policy.space import DrawPolicy
+from oichokabu.policy.staking import FLAT, Staking
+from oichokabu.policy.vectorized import Vectorized
 
 
-@dataclass(frozen=True)
+class Prices(NamedTuple):
+    """The stake on each [column, view]."""
+
+    space: BetSpace
+    stakes: NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
 class SeatedPlayer(Player):
-    """A player whose policies are tables, which either round can read."""
+    """A player whose policies are tables, which either round can read.
+
+    `stake` has the staking's multiple in it. `prices` takes its place where the cards set it.
+    """
 
     bet: BetRule
     draw: DrawPolicy
+    staking: Staking = FLAT
+    prices: Prices | None = None
+
+    def stake_on(self, view: BetView, column: int, wished: int) -> int:
+        if wished != OWN_STAKE:
+            return wished * self.staking.multiple
+        if self.prices is None:
+            return self.stake
+        return int(self.prices.stakes[column - 1, self.prices.space.numbers(view)[1]])
+
+    def stakes_on(self, wish: Slot) -> NDArray[np.int32]:
+        """The same for many views."""
+        own: Any = self.stake
+        if self.prices is not None:
+            table = self.prices.stakes
+            own = table[wish.columns.astype(np.int8) - 1, np.arange(table.shape[1])]
+        scaled = np.minimum(wish.stakes * np.int64(self.staking.multiple), MAX_POINTS)
+        return np.asarray(np.where(wish.stakes == OWN_STAKE, own, scaled), np.int32)
+
+    def with_flat(self, bet: BetRule) -> "SeatedPlayer":
+        return replace(self, bet=bet, staking=FLAT, prices=None)
 
 
 @dataclass(frozen=True)
@@ -47,6 +76,9 @@ class Seating:
     players: tuple[SeatedPlayer, ...]
     dealer: DrawPolicy
     short_of_chips: bool = False  # whether any bet can be cut or missing for want of them
+    remembers: bool = (
+        False  # whether its tables have a history, though nothing at them asks for one
+    )
 
     def __post_init__(self) -> None:
         if (needed := self.longest_round) > (size := len(dealt_cards(self.rules))):
@@ -60,19 +92,70 @@ class Seating:
     def one_bet(self) -> bool:
         """Whether it is always the same seat that bets, and on one column at most."""
         bets = [bet for book in self.books for bet in book]
-        return max(map(len, self.books)) <= 1 and len({bet.seat for bet in bets}) <= 1
+        return (
+            self.stakes_known
+            and max(map(len, self.books)) <= 1
+            and len({bet.seat for bet in bets}) <= 1
+        )
 
     @property
     def names(self) -> list[str]:
         return [player.name for player in self.players]
 
     @cached_property
-    def slots(self) -> list[tuple[int, Placings]]:
+    def functions(self) -> list[Vectorized]:
+        bets = [each.bet.function for each in self.players if isinstance(each.bet, AskedBet)]
+        draws = [self.dealer, *(each.draw for each in self.players)]
+        return bets + [each.function for each in draws if each.function]
+
+    @property
+    def progresses(self) -> bool:
+        return any(each.staking.progresses for each in self.players)
+
+    @property
+    def has_history(self) -> bool:
+        """Whether one round can bear on the next."""
+        memory = any(each.memory is not None for each in self.functions)
+        return self.rules.deck.carried or self.progresses or memory or self.remembers
+
+    @property
+    def asks_for_bets(self) -> bool:
+        return any(isinstance(each.bet, AskedBet) for each in self.players)
+
+    @property
+    def stakes_known(self) -> bool:
+        """Whether `books` lists every stake. Otherwise it has them as they start."""
+        return not (self.progresses or self.asks_for_bets)
+
+    @property
+    def stakes_vary(self) -> bool:
+        """Whether a slot can wish more than one stake."""
+        return not self.stakes_known or not all(slot.has_one_stake for _, slot in self.slots)
+
+    @property
+    def loose(self) -> bool:
+        """Whether any bet can be missing from a book, and so leave its column to another."""
+        crowds_out = self.progresses and self.rules.table.limit > 0 and len(self.slots) > 1
+        return self.short_of_chips or self.asks_for_bets or crowds_out
+
+    @cached_property
+    def bet_space(self) -> BetSpace:
+        tabled = [each.bet for each in self.players if isinstance(each.bet, PickedBet | StakedBet)]
+        return tabled[0].space if tabled else BetSpace(self.rules)
+
+    @cached_property
+    def slots(self) -> list[tuple[int, Slot]]:
         """Each with its seat, in the order of staking."""
+        taken = np.arange(2**self.rules.table.columns, dtype=np.uint8)[:, None]
         return [
-            (seat, placings)
+            (seat, smallest(slot))
             for seat, player in enumerate(self.players)
-            for placings in slot_placings(self.rules, player.bet)
+            for slot in placed(
+                self.rules,
+                player.bet.slots,
+                taken if len(self.players) > 1 else taken[:1],
+                player.stakes_on,
+            )
         ]
 
     @cached_property
@@ -85,20 +168,25 @@ class Seating:
     @cached_property
     def wanted_books(self) -> list[dict[int, Bet]]:
         """The same before the limit, and by slot."""
-        picked = [each.bet for each in self.players if isinstance(each.bet, PickedBet)]
-        views = picked[0].space.possible if picked else np.zeros(1, np.intp)
-        seats, placings = zip(*self.slots, strict=True)
+        seats = [seat for seat, _ in self.slots]
         return [
             {
-                slot: Bet(seats[slot], placed % RELUCTANT, self.stake_of(seats[slot], placed))
-                for slot, placed in enumerate(way)
-                if placed != NO_BET
+                slot: Bet(seats[slot], column, allowed_stake(self.rules, stake))
+                for slot, (column, stake) in enumerate(way)
+                if column != NO_BET
             }
-            for way in placed_in_turn(placings, views)
+            for way in placed_in_turn(self.slots, self.bet_space)
         ]
 
-    def stake_of(self, seat: int, placed: int = 1) -> int:
-        return allowed_stake(self.rules, 0 if placed > RELUCTANT else self.players[seat].stake)
+    def stake_of(self, seat: int) -> int:
+        return allowed_stake(self.rules, self.players[seat].stake)
+
+    def usual_stakes(self, seat: int) -> int:
+        """The most that a seat wishes in a round, before any is scaled or cut."""
+        return max(
+            sum(bet.stake for bet in book.values() if bet.seat == seat)
+            for book in self.wanted_books
+        )
 
     @cached_property
     def longest_round(self) -> int:
@@ -107,7 +195,7 @@ class Seating:
     @cached_property
     def most_column_cards(self) -> int:
         books: list[Sequence[Bet]] = list(self.books)
-        if self.short_of_chips:
+        if self.loose:
             # Any bets can be missing. None takes more cards than these: all that there can be,
             # one to a column from the right, or all on the last with the others vacant.
             columns, bets = self.rules.table.columns, range(len(self.slots))
@@ -117,73 +205,3 @@ class Seating:
                     [Bet(at, columns - at % spread, 1) for at in bets] for spread in (columns, 1)
                 ]
         return most_column_cards(self.rules, books)
-
-
-class SeatRequest(NamedTuple):
-    """A name in place of a table is one that the exact engine must work out."""
-
-    name: str
-    stake: int
-    bet: BetRule | str
-    draw: DrawPolicy | str
-    dealer: DrawPolicy | str  # when it deals a match
-
-
-class SeatingRequest(NamedTuple):
-    rules: Rules
-    seats: list[SeatRequest]
-    dealer: DrawPolicy | str
-    usual_draw: DrawPolicy | str  # what serves the seats that name none of their own
-    usual_bet: BetRule | str
-    source: str  # of the seats, for messages
-
-    @property
-    def usual(self) -> dict[str, object]:
-        """The policies given for the whole table, by the names of their options."""
-        return {"player": self.usual_draw, "dealer": self.dealer, "bet": self.usual_bet}
-
-
-def read_seating(
-    rules: Rules,
-    *,
-    player: PlayerPolicy,
-    dealer: DealerPolicy,
-    bet: BetPolicy,
-    seats: Seats | None,
-    encoding: str,
-    dealing: bool = False,
-) -> SeatingRequest:
-    """Read and check everything. `player` and `bet` serve each seat that names none of its own."""
-    source, folder, entries = "table", Path(), cast(object, [{}] if seats is None else seats)
-    if isinstance(seats, str | os.PathLike):
-        with located(source := str(path := user_path(seats))):
-            entries, folder = read_entries(path, "seat"), path.parent
-    in_file = partial(located, source) if source != "table" else nullcontext
-    with in_file():
-        described = parse_seats(entries)
-    draw_space, bet_space = Space(rules, "player"), BetSpace(rules, company=len(described) > 1)
-    with located("player"):
-        usual_draw = draw_policy(player, draw_space, encoding)
-    with located("dealer"):
-        dealer_draw = draw_policy(dealer, Space(rules, "dealer"), encoding)
-    with located("bet"):
-        usual_bet = bet_rule(bet, bet_space)
-
-    def tabled(seat: Seat) -> SeatRequest:
-        own_bet, own_draw, own_dealer = usual_bet, usual_draw, dealer_draw
-        if seat.bet is not None:
-            with located("bet"):
-                own_bet = bet_rule(seat.bet, bet_space, folder)
-        if seat.player is not None:
-            with located("player"):
-                own_draw = draw_policy(seat.player, draw_space, encoding, folder)
-        if seat.dealer is not None and dealing:
-            with located("dealer"):
-                own_dealer = draw_policy(seat.dealer, Space(rules, "dealer"), encoding, folder)
-        return SeatRequest(seat.name, seat.stake, own_bet, own_draw, own_dealer)
-
-    players = []
-    for number, seat in enumerate(described, 1):
-        with in_file(), located(seat_place(number, seat.name)):
-            players.append(tabled(seat))
-    return SeatingRequest(rules, players, dealer_draw, usual_draw, usual_bet, source)

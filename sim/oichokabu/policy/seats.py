@@ -31,6 +31,7 @@ class Seat(Section):
     name: Annotated[str, NAME]
     bet: Annotated[Any, _policy("column:1")] = None
     stake: Annotated[int, whole(1, MAX_POINTS)] = 1
+    staking: Annotated[Any, _policy("cards:1=30")] = None
     player: Annotated[Any, _policy("stand-on:6")] = None
     dealer: Annotated[Any, _policy("stand-on:6")] = None
 

@@ -13,6 +13,7 @@ from oichokabu.game.cards import CARD_VALUES, COPIES
 from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, other_field, view_axes
+from oichokabu.policy.vectorized import Vectorized
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -158,7 +159,8 @@ class DrawPolicy:
     """A draw policy as a table of chances, the rules' limits included.
 
     A solved dealer also has `gains`: what drawing gains him in each view, by which he weighs
-    several bets.
+    several bets. A vectorized `function` is asked as the rounds are played, and its table only
+    says that every free choice can go either way.
     """
 
     label: str
@@ -166,6 +168,7 @@ class DrawPolicy:
     chances: Chances
     solved: bool = False
     gains: Floats | None = None
+    function: Vectorized | None = None
 
     @classmethod
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":

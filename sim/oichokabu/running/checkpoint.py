@@ -30,12 +30,13 @@ from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
 from oichokabu.output.files import remove_drafts, write_files
 from oichokabu.output.paths import writing
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import NO_BET, RELUCTANT, FixedBet, PickedBet
+from oichokabu.policy.bets import NO_BET, RELUCTANT, BetRule, FixedBet, PickedBet, StakedBet
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy
+from oichokabu.policy.staking import FLAT
 
-FORMAT, FORMAT_VERSION = "oichokabu-checkpoint", 1
+FORMAT, FORMAT_VERSION = "oichokabu-checkpoint", 2
 SECONDS_BETWEEN_SAVES = 3.0
 MAX_BYTES = 4 << 30
 
@@ -89,6 +90,10 @@ class Checkpoint:
                     each,
                     draw=self._table(each.draw, f"seat{at}"),
                     bet=self._bet(each.bet, at, seating),
+                    prices=each.prices
+                    and each.prices._replace(
+                        stakes=self._arrays.get(f"seat{at}_prices", each.prices.stakes)
+                    ),
                 )
                 for at, each in enumerate(seating.players)
             )
@@ -100,9 +105,16 @@ class Checkpoint:
         if not self._header:
             return tally, 0.0
         with self._reading():
-            for name in ("counts", "links", "batch_rounds"):
-                getattr(tally, name)[...] = self._arrays[name].reshape(getattr(tally, name).shape)
+            parts = tally.parts | {"batch_rounds": tally.batch_rounds}
+            round_sums = self._header.get("round_sums")
+            if self._header["version"] == 1 and cells.carried:
+                parts["links"] = parts["links"][:, :, 0]  # it did not keep the round of the deck
+            elif self._header["version"] == 1:
+                round_sums = self._header["sums"]
+            for name, part in parts.items():
+                part[...] = self._arrays[name].reshape(part.shape)
             tally.sums = UnitSums(*map(int, self._header["sums"]))
+            tally.round_sums = round_sums and UnitSums(*map(int, round_sums))
             if not np.array_equal(self._arrays["reachable"], cells.reachable) or not np.array_equal(
                 tally.batch_rounds, rounds_by_batch(tally.rounds, carried=cells.carried)
             ):
@@ -125,10 +137,8 @@ class Checkpoint:
     def save(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
         """Whole or not at all. A `failure` does not end the run, whose rounds are still good."""
         header = {"format": FORMAT, "version": FORMAT_VERSION} | _settings(seating, seed)
-        header |= {"sums": list(tally.sums), "seconds": seconds}
-        arrays: dict[str, Any] = {
-            name: getattr(tally, name) for name in ("counts", "links", "batch_rounds")
-        }
+        header |= {"sums": list(tally.sums), "round_sums": tally.round_sums, "seconds": seconds}
+        arrays: dict[str, Any] = {**tally.parts, "batch_rounds": tally.batch_rounds}
         arrays |= {"reachable": tally.cells.reachable, **_solved_tables(seating)}
         np.savez_compressed(packed := BytesIO(), header=json.dumps(header), **arrays)
         try:
@@ -155,7 +165,7 @@ class Checkpoint:
             raise InputError("it is of another run: its special hands are in another order.")
         for key, value in _settings(seating, seed).items():
             if key != "rules" and json.dumps(self._header[key]) != json.dumps(value):
-                had = f" ({self._header[key]})" if key in ("seed", "stakes") else ""
+                had = f" ({self._header[key]})" if key in ("seed", "stakes", "stakings") else ""
                 raise InputError(
                     f"it is of another run: its {key.replace('_', ' ')}{had} and yours differ. "
                     "Give the options that made it, or name a new file."
@@ -172,6 +182,8 @@ class Checkpoint:
             raise ValueError
         if self._header["version"] > FORMAT_VERSION:
             raise InputError("it was saved by a later release. Upgrade oichokabu to go on with it.")
+        if self._header["version"] == 1:
+            self._header["stakings"] = [FLAT.label] * len(self._header["stakes"])
         if not isinstance(self._header["seed"], int):
             raise ValueError
 
@@ -208,7 +220,7 @@ class Checkpoint:
             gains=None if gains is None else _restored(gains, table),
         )
 
-    def _bet(self, bet: FixedBet | PickedBet, seat: int, seating: Seating) -> FixedBet | PickedBet:
+    def _bet(self, bet: BetRule, seat: int, seating: Seating) -> BetRule:
         picks = self._arrays.get(f"seat{seat}_picks")
         return (
             bet
@@ -223,14 +235,17 @@ def _settings(seating: Seating, seed: int) -> dict[str, Any]:
     def policy(table: DrawPolicy) -> str:
         return table.label if table.solved else _digest(_stored(table.chances, table))
 
-    def bet(rule: FixedBet | PickedBet) -> object:
+    def bet(rule: BetRule) -> object:
         if rule.solved:
             return rule.label
-        return list(rule.columns) if isinstance(rule, FixedBet) else _digest(_stored_picks(rule))
+        if isinstance(rule, FixedBet):
+            return list(rule.columns)
+        return _digest(_stored_picks(rule) if isinstance(rule, PickedBet) else np.array(rule.slots))
 
     return {
         "rules": _rule_keys(seating.rules),
         "stakes": [seating.stake_of(seat) for seat in range(len(seating.players))],
+        "stakings": [each.staking.label for each in seating.players],
         "bets": [bet(each.bet) for each in seating.players],
         "player_policies": [policy(each.draw) for each in seating.players],
         "dealer_policy": policy(seating.dealer),
@@ -252,6 +267,11 @@ def _bears_on(change: str, seating: Seating) -> bool:
         fixed = [column for bet in bets if isinstance(bet, FixedBet) for column in bet.columns]
         apart = all(isinstance(bet, FixedBet) for bet in bets) and len({*fixed}) == len(fixed)
         return len(bets) > 1 and not apart
+    if any(
+        each.prices or each.staking.progresses or isinstance(each.bet, StakedBet)
+        for each in seating.players
+    ):
+        return True
     if key == "table.min_stake":  # the stakes are compared apart, so only a pass can differ
         picked = (each.bet for each in seating.players if isinstance(each.bet, PickedBet))
         passes = (bet.picks[:, bet.space.possible] for bet in picked)
@@ -292,6 +312,11 @@ def _solved_tables(seating: Seating) -> _Arrays:
         for name, table in tables.items()
         for part, array in (("chances", table.chances), ("gains", table.gains))
         if table.solved and array is not None
+    }
+    arrays |= {
+        f"seat{at}_prices": each.prices.stakes
+        for at, each in enumerate(seating.players)
+        if each.prices and each.staking.spread
     }
     return arrays | {
         f"seat{at}_picks": _stored_picks(each.bet)

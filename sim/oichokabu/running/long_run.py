@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from threading import Event
 from typing import NamedTuple
 
+import numpy as np
+
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.chunks import chunks, ends_stretch, whole_chunks
@@ -110,7 +112,9 @@ class LongRun:
         if not ends_stretch(whole_chunks(rounds, carried=self._tally.cells.carried)[0] - 1):
             return None
         if math.isnan(half_width := self._half_width()):
-            return None if any(self._runner.seating.books) else rounds
+            # A function that has not bet in so many rounds is not waited for.
+            never = self._runner.seating.asks_for_bets and not self._tally.counts.any()
+            return None if any(self._runner.seating.books) and not never else rounds
         if half_width <= self._precision:
             return rounds
         return min(math.ceil(rounds * (half_width / self._precision) ** 2), self._rounds)
@@ -121,6 +125,11 @@ class LongRun:
         if found.bets < FEWEST_FOR_INTERVAL:
             return math.nan
         staked = max(sum(bet.stake for bet in book) for book in self._runner.seating.books)
+        if not self._runner.seating.stakes_known:
+            # Short of a limit, all that can be said is how large they have been.
+            means = self._tally.parts["stakes"] // np.maximum(self._tally.counts, 1)
+            seen = cells.slots * int(means.max())
+            staked = min(seen, cells.outcomes.rules.table.limit or seen)
         largest = staked * int(abs(cells.outcomes.payoffs[cells.reachable]).max()) / HUNDREDTHS
         variance = found.ev.se**2 + _UNSEEN * (largest / found.staked) ** 2
         return quantile(freedom=found.ev.freedom) * math.sqrt(variance)

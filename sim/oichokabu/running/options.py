@@ -79,6 +79,12 @@ class Options:
         "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass or FILE.py:NAME. "
         "With several --players the default is best-free.",
     )
+    staking: str = _option(
+        "flat",
+        "RULE",
+        "flat:N, cards:1=30,4=20 by the field card, spread:1-30 for more on a good bet, or double "
+        "after a loss. With a bankroll or chips, also fraction:F.",
+    )
     players: int | str | None = _option(
         None, "N", "Seat so many players, A, B and so on, beside the dealer."
     )

@@ -43,6 +43,7 @@ def setting_of(seating: Seating, by_seat: pd.DataFrame | None = None) -> dict[st
                 "name": each.name,
                 "bet": each.bet.label,
                 "stake": seating.stake_of(seat),
+                "staking": each.staking.label,
                 "player": each.draw.label,
             }
             | edges.get(each.name, {})

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import warn
+from oichokabu.inputs.errors import InputError, warn
 from oichokabu.inputs.files import recording_reads, user_path
 from oichokabu.output.paths import check_writable
-from oichokabu.policy.seating import SeatingRequest, read_seating
+from oichokabu.policy.requests import SeatingRequest, read_seating
 from oichokabu.running.options import Options
 
 
@@ -18,11 +18,14 @@ def read_request(
     writes: Iterable[Path] = (),
     reads: Iterable[Path] = (),
     dealing: bool = False,
+    asks: bool = False,
+    bankroll: bool = False,
 ) -> SeatingRequest:
     """Nothing slow has happened yet when this refuses an option, or a file that is to be written.
 
     `files` are the names that may go into `out`; `writes` and `reads` are any other paths.
-    `dealing` is for seats that take turns to deal.
+    `dealing` is for seats that take turns to deal. Only a study that `asks` can play
+    vectorized policies, and only one with a `bankroll` or chips can stake a share of them.
     """
     options = options.seated()
     with recording_reads() as inputs:
@@ -31,10 +34,25 @@ def read_request(
             player=options.player,
             dealer=options.dealer,
             bet=options.bet,
+            staking=options.staking,
             seats=options.seats,
             encoding=options.encoding,
             dealing=dealing,
         )
+    if request.vectorized and not asks:
+        raise InputError(
+            f"{request.vectorized[0]} is vectorized, and this command needs exact values, which "
+            "only a lookup table has. Use simulate, compare, match, risk or deal, or write it as "
+            "a plain function of one view."
+        )
+    for staking in () if bankroll else (seat.staking for seat in request.seats):
+        if staking.takes_a_share and not (
+            staking.fraction and dealing and request.rules.match.chips
+        ):
+            raise InputError(
+                f"staking: {staking.label} stakes a share of a bankroll, and there is none here. "
+                "Use risk, or fraction:F in a match with match.chips."
+            )
     in_out = [] if options.out is None else [user_path(options.out) / each for each in files]
     check_writable([*in_out, *writes], [*inputs, *reads])
     return request

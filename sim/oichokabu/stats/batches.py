@@ -1,32 +1,52 @@
 """A tally's ev batch by batch, so that two of one seed can be subtracted as pairs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 
 import numpy as np
 
 from oichokabu.game.hands import HUNDREDTHS, HandValue
-from oichokabu.montecarlo.lanes import I32, I64
-from oichokabu.montecarlo.tally import RESULTS, Tally
+from oichokabu.game.views import RESULTS
+from oichokabu.montecarlo.lanes import I64
+from oichokabu.montecarlo.tally import Cells, Tally
 from oichokabu.stats.ratio import Ratio
+
+# Whether a round counts, by the hand that the dealer ended with and his result.
+Before = Callable[[HandValue, str], bool]
 
 
 def batched_ev(tally: Tally, *, per_round: bool = False) -> Ratio:
-    cells = tally.cells
-    return _ratio(tally, tally.counts, cells.outcomes.payoffs[cells.reachable], per_round)
+    return _ratio([tally], "counts", partial(by_payoff, tally.cells), per_round=per_round)
 
 
-def ev_after(tally: Tally, wanted: Callable[[HandValue, str], bool]) -> Ratio:
-    """Of the rounds that follow one in which the dealer had such a hand and result."""
-    before = product(tally.cells.outcomes.dealer.values, RESULTS)
+def ev_after(wanted: Before, *tallies: Tally) -> Ratio:
+    """Of the rounds that follow one in which the dealer had such a hand and result.
+
+    Several tallies of one rule set are pooled.
+    """
+    before = product(tallies[0].cells.outcomes.dealer.values, RESULTS)
     chosen = [False, *(wanted(value, result) for value, result in before)]
-    return _ratio(tally, tally.links[:, :, chosen].sum(axis=2), tally.cells.payoffs, False)
+    return _ratio(tallies, "links", lambda links: links[:, :, :, chosen].sum(axis=(2, 3)))
 
 
-def _ratio(tally: Tally, counts: I64, payoffs: I32, per_round: bool) -> Ratio:
-    stakes = np.array([bet.stake for bet in tally.cells.kinds], np.float64)
-    net = np.array([stakes @ batch @ (payoffs / HUNDREDTHS) for batch in counts])
-    weight = tally.batch_rounds.astype(np.float64) if per_round else counts.sum(axis=2) @ stakes
+def by_payoff(cells: Cells, counts: I64) -> I64:
+    """From [batch, kind, reachable outcome] to [batch, kind, payoff]."""
+    payoffs = cells.outcomes.payoffs[cells.reachable]
+    return np.stack([counts[..., payoffs == each].sum(axis=-1) for each in cells.payoffs], axis=-1)
+
+
+def _ratio(
+    tallies: Sequence[Tally], part: str, summed: Callable[[I64], I64], *, per_round: bool = False
+) -> Ratio:
+    stakes = np.sum(
+        [each.stakes(part, summed).sum(axis=1) for each in tallies], axis=0, dtype=float
+    )
+    rounds = np.sum([each.batch_rounds for each in tallies], axis=0)
     return Ratio.of_batches(
-        net, weight, tally.batch_rounds, cases=int(counts.sum()), units=tally.units
+        stakes @ (tallies[0].cells.payoffs / HUNDREDTHS),
+        rounds.astype(np.float64) if per_round else stakes.sum(axis=1),
+        rounds,
+        cases=sum(int(summed(each.parts[part]).sum()) for each in tallies),
+        units=sum(each.units for each in tallies),
     )

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.views import PREVIOUS_KEYS
+from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.frames import cell_frame, link_frame, outcome_frame
 from oichokabu.montecarlo.lanes import F64
-from oichokabu.montecarlo.tally import Tally
+from oichokabu.montecarlo.tally import STAKES_OF, Tally
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
@@ -24,62 +26,69 @@ KEYS = (
     "special",
     "dealer_final_total",
     "dealer_special",
+    "net",
 )
-PREVIOUS_KEYS = ("previous_result", "previous_special", "previous_total")
+# These are counted apart, at tables with a history, and go with only a few of the others.
+LINK_KEYS = (*PREVIOUS_KEYS, "round_of_deck")
+WITH_LINK_KEYS = ("seat", "column", "net")
 
 
 class Groups:
-    """A tally's cells that were ever hit, sorted into groups by some of `KEYS`."""
+    """A tally's cells that were ever hit, sorted into groups by some of the keys."""
 
     def __init__(self, tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> None:
-        self._tally = tally
-        looks_back = bool({*keys} & {*PREVIOUS_KEYS})
-        counts, frame = (tally.links, link_frame) if looks_back else (tally.counts, cell_frame)
-        self._by_batch = counts.reshape(len(counts), -1)
-        summed = self._by_batch.sum(axis=0)
-        self._hit = np.flatnonzero(summed)
-        self.cells = frame(tally.cells, seat_names, self._hit).assign(bets=summed[self._hit])
-        grouped = self.cells.assign(all=0).groupby(list(keys) or "all", observed=True, dropna=False)
+        self._tally, cells = tally, tally.cells
+        linked = cells.carried and bool({*keys} & {*LINK_KEYS})
+        part, frame = ("links", link_frame) if linked else ("counts", cell_frame)
+        counts = tally.parts[part].reshape(BATCHES, -1)
+        hit = np.flatnonzero(counts.sum(axis=0))
+        self.cells, self.counts = frame(cells, seat_names, hit), counts[:, hit].astype(np.float64)
+        self.cells = self.cells.assign(
+            bets=counts[:, hit].sum(axis=0), net=self.cells["payoff"] / HUNDREDTHS
+        )
+        self.stakes = self.counts * self.cells["stake"].to_numpy()
+        if cells.weighted:
+            self.stakes = (
+                tally.parts[STAKES_OF[part]].reshape(BATCHES, -1)[:, hit].astype(np.float64)
+            )
+        whole = self.cells.assign(all=0) if linked else self.cells.assign(all=0, round_of_deck=1)
+        grouped = whole.groupby(list(keys) or "all", observed=True, dropna=False)
         self._group = grouped.ngroup().to_numpy()
         self.table = grouped["bets"].sum().reset_index()[[*keys, "bets"]]
-        # Bets of one round share the dealer's hand, so only one slot's bets are independent,
-        # and not even those when the deck is carried.
-        self._independent = (grouped["slot"].nunique() == 1).to_numpy() & (not tally.cells.carried)
+        # Bets of one round share the dealer's hand, so only one slot's bets are independent, and
+        # not even those at a table with a history. Weighted cells lack their stakes' squares.
+        self._independent = (grouped["slot"].nunique() == 1).to_numpy() & (
+            not cells.carried and not cells.weighted
+        )
 
-    def sums(self, per_bet: F64) -> F64:
-        return self._summed(per_bet * self.cells["bets"].to_numpy())
-
-    def _batch_sums(self, per_bet: F64) -> F64:
-        """As [batch, group]."""
-        return np.array([self._summed(per_bet * batch[self._hit]) for batch in self._by_batch])
-
-    def ratio(self, gain: F64, weight: F64) -> Estimate:
-        """Each group's Σgain / Σweight."""
-        divisor, bets, tally = self.sums(weight), self.table["bets"].to_numpy(), self._tally
-        value = self.sums(gain) / divisor
-        scatter = self.sums((gain - value[self._group] * weight) ** 2)
+    def mean(self, values: F64, weights: F64) -> Estimate:
+        """Each group's mean of its cells' values. `weights` are the `counts` or the `stakes`."""
+        weight, bets, tally = weights.sum(axis=0), self.table["bets"].to_numpy(), self._tally
+        divisor = self.summed(weight)
+        value = self.summed(values * weight) / divisor
+        squares = weight**2 / self.cells["bets"].to_numpy()
+        scatter = self.summed((values - value[self._group]) ** 2 * squares)
         by_bets = Ratio.of_units(value, divisor, scatter, cases=bets, units=bets).estimate()
         if self._independent.all():
             return by_bets
-        sums = self._batch_sums(gain), self._batch_sums(weight)
-        by_batches = Ratio.of_batches(*sums, tally.batch_rounds, cases=bets, units=tally.units)
+        x, w = (np.array([self.summed(each * batch) for batch in weights]) for each in (values, 1))
+        by_batches = Ratio.of_batches(x, w, tally.batch_rounds, cases=bets, units=tally.units)
         return Estimate(*np.where(self._independent, by_bets, by_batches.estimate()))
 
-    def _summed(self, values: F64) -> F64:
+    def summed(self, values: F64) -> F64:
         return np.bincount(self._group, values, len(self.table)).astype(np.float64)
 
 
 def results_by(tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> pd.DataFrame:
     groups = Groups(tally, seat_names, keys)
-    stake = groups.cells["stake"].to_numpy(np.float64)
-    payoff = groups.cells["payoff"].to_numpy(np.float64) / HUNDREDTHS
+    net = groups.cells["net"].to_numpy(np.float64)
     shares = {
-        name: groups.ratio(happened.astype(np.float64), np.ones_like(stake))
-        for name, happened in (("win", payoff > 0), ("push", payoff == 0), ("loss", payoff < 0))
+        name: groups.mean(happened.astype(np.float64), groups.counts)
+        for name, happened in (("win", net > 0), ("push", net == 0), ("loss", net < 0))
     }
     return groups.table.assign(
-        staked=groups.sums(stake),
-        **groups.ratio(stake * payoff, stake).as_ev(),
+        staked=groups.summed(groups.stakes.sum(axis=0)),
+        **groups.mean(net, groups.stakes).as_ev(),
         **{name: each.value for name, each in shares.items()},
         **{f"{name}_se": each.se for name, each in shares.items()},
     )
@@ -89,6 +98,7 @@ def exact_by(outcomes: Outcomes, chances: F64, keys: Sequence[str]) -> pd.DataFr
     """The exact ev for each combination of keys, from each outcome's chance."""
     possible = np.flatnonzero(chances > 0)
     cells = outcome_frame(outcomes, possible).assign(chance=chances[possible], all=0)
-    cells["part"] = cells["chance"] * cells["payoff"] / HUNDREDTHS
+    cells["net"], cells["round_of_deck"] = cells["payoff"] / HUNDREDTHS, 1
+    cells["part"] = cells["chance"] * cells["net"]
     sums = cells.groupby(["all", *keys], observed=True, dropna=False)[["part", "chance"]].sum()
     return (sums["part"] / sums["chance"]).rename("exact").reset_index()

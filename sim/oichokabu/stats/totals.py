@@ -1,7 +1,8 @@
-"""A whole run's figures. Its independent units are rounds, or tables where decks are carried."""
+"""A whole run's figures. Its independent units are rounds, or tables where there is a history."""
 
 import math
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.montecarlo.tally import Tally, UnitSums
+from oichokabu.stats.batches import by_payoff
 from oichokabu.stats.ratio import Ratio
 
 
@@ -22,6 +24,8 @@ class Totals(NamedTuple):
     win: float
     push: float
     loss: float
+    sd: float
+    sd_per_round: float
 
     def figures(self) -> dict[str, Any]:
         """By the names that users know."""
@@ -32,24 +36,19 @@ class Totals(NamedTuple):
 
 def totals(tally: Tally) -> Totals:
     """Worked out in whole numbers and fractions, so nothing overflows or cancels."""
-    cells, counts = tally.cells, tally.counts.sum(axis=0)
-    payoffs = cells.outcomes.payoffs[cells.reachable]
-    tallied = [
-        (int(count), bet.stake, bet.stake * int(payoff))
-        for payoff in np.unique(payoffs)
-        for bet, count in zip(cells.kinds, counts[:, payoffs == payoff].sum(axis=1), strict=True)
-    ]
-    bets = sum(count for count, _, _ in tallied)
-    staked = sum(count * stake for count, stake, _ in tallied)
-    net = sum(count * gain for count, _, gain in tallied)
-    rounds, sums, units = tally.rounds, tally.sums, tally.units
-    if cells.slots == 1 and not cells.carried:
+    cells, summed = tally.cells, partial(by_payoff, tally.cells)
+    payoffs = cells.payoffs.astype(object)
+    by_kind = summed(tally.counts.sum(axis=0)).astype(object)
+    counts, stakes = (
+        by_kind.sum(axis=0),
+        tally.stakes("counts", summed).astype(object).sum(axis=(0, 1)),
+    )
+    bets, staked, net = int(counts.sum()), int(stakes.sum()), int(stakes @ payoffs)
+    rounds, sums, round_sums, units = tally.rounds, tally.sums, tally.round_sums, tally.units
+    if cells.slots == 1 and not (cells.carried or cells.weighted):
+        squares = np.array([bet.stake**2 for bet in cells.kinds], object) @ by_kind
+        sums = round_sums = UnitSums(*(int(squares @ payoffs**power) for power in (2, 1, 0)))
         units = bets
-        sums = UnitSums(
-            sum(count * gain**2 for count, _, gain in tallied),
-            sum(count * gain * stake for count, stake, gain in tallied),
-            sum(count * stake**2 for count, stake, _ in tallied),
-        )
     net_by_rounds, rounds_squared = net, rounds
     if cells.carried:
         whole_tables, rest = divmod(rounds, TABLE_ROUNDS)
@@ -71,7 +70,15 @@ def totals(tally: Tally) -> Totals:
         staked,
         ev=net_over(staked, sums.net_by_stake, sums.stake_squared, units, bets),
         ev_per_round=net_over(rounds, net_by_rounds, rounds_squared, tally.units, rounds),
-        win=sum(count for count, _, gain in tallied if gain > 0) / (bets or math.nan),
-        push=sum(count for count, _, gain in tallied if gain == 0) / (bets or math.nan),
-        loss=sum(count for count, _, gain in tallied if gain < 0) / (bets or math.nan),
+        win=counts[payoffs > 0].sum() / (bets or math.nan),
+        push=counts[payoffs == 0].sum() / (bets or math.nan),
+        loss=counts[payoffs < 0].sum() / (bets or math.nan),
+        sd=_deviation(int(counts @ payoffs), int(counts @ payoffs**2), bets),
+        sd_per_round=_deviation(net, round_sums.net_squared, rounds) if round_sums else math.nan,
     )
+
+
+def _deviation(total: int, squares: int, count: int) -> float:
+    if count < 2:
+        return math.nan
+    return math.sqrt(max(count * squares - total**2, 0) / (count * (count - 1))) / HUNDREDTHS

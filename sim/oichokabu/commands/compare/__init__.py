@@ -1,6 +1,6 @@
 """`compare`: its arguments and flags."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
@@ -17,12 +17,13 @@ def compare(
     rounds: float | str = 10_000_000,
     rules: RulesSource = Options.rules,
     set: Changes = (),
-    player: PlayerPolicy | Sequence[PlayerPolicy] = Options.player,
-    dealer: DealerPolicy | Sequence[DealerPolicy] = Options.dealer,
-    bet: BetPolicy | Sequence[BetPolicy] = Options.bet,
+    player: PlayerPolicy | Sequence[PlayerPolicy] | Mapping[str, PlayerPolicy] = Options.player,
+    dealer: DealerPolicy | Sequence[DealerPolicy] | Mapping[str, DealerPolicy] = Options.dealer,
+    bet: BetPolicy | Sequence[BetPolicy] | Mapping[str, BetPolicy] = Options.bet,
+    staking: str | Sequence[str] | Mapping[str, str] = Options.staking,
     players: int | str | None = None,
     seats: Seats | None = None,
-    draw_from: str | int | Sequence[str | int] | None = None,
+    draw_from: str | int | Sequence[str | int] | Mapping[str, str | int] | None = None,
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
@@ -33,9 +34,10 @@ def compare(
     encoding: str = Options.encoding,
     progress: bool = False,
 ) -> "Comparison":
-    """Compare policies, bets or draw positions on the same decks.
+    """Compare policies, bets, stakes or draw positions on the same decks.
 
-    Give a list for `player`, `dealer`, `bet` or `draw_from`. Several lists are taken side by side.
+    Give a list, or a mapping from names, for `player`, `dealer`, `bet`, `staking` or `draw_from`.
+    Several are taken side by side.
     """
     from oichokabu.commands.compare.study import compare_study
 
@@ -48,5 +50,6 @@ COMMAND = Command(
     player=Flag("POLICY", "Repeat to compare.", repeats=True),
     dealer=Flag("POLICY", "Repeat to compare.", repeats=True),
     bet=Flag("RULE", "Repeat to compare.", repeats=True),
+    staking=Flag("RULE", "Repeat to compare.", repeats=True),
     draw_from=Flag("POSITION", "Repeat to compare.", repeats=True),
 )

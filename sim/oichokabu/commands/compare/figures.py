@@ -15,7 +15,7 @@ from oichokabu.output.text import Text
 def differences(comparison: Comparison, text: Text, on: Figure | Axes) -> None:
     table, variants = comparison.differences, comparison.variants
     caption = setting(comparison, text, brief=True)
-    if variants["bets"].nunique() > 1:
+    if variants["staked"].nunique() > 1:
         caption.append(text("compare_bets_differ"))
     if isinstance(on, Figure):
         on.set_figheight(2.8 + 0.55 * len(table))

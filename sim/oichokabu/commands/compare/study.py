@@ -1,7 +1,7 @@
-"""`compare`: policies, bet rules or draw positions on the same decks."""
+"""`compare`: policies, bet rules, stakings or draw positions on the same decks."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +12,8 @@ from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import edge_kind, policy_label, setting_lines
-from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Seating
 from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.options import MAX_ROUNDS, Options
 from oichokabu.running.records import setting_of
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 MAX_VARIANTS = 24
 
-_VARIABLE = ("player", "dealer", "bet", "draw_from")
+_VARIABLE = ("player", "dealer", "bet", "staking", "draw_from")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -74,15 +75,20 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
     variants, varied = _variants(options)
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS)
-    requests = [read_request(each, Comparison._files()) for each in variants]
+    requests = [read_request(each, Comparison._files(), asks=True) for each in variants]
     labels = [
-        ", ".join(each)
-        for each in zip(*(_labels(name, variants, requests) for name in varied), strict=True)
+        ", ".join(dict.fromkeys(each))
+        for each in zip(
+            *(_labels(name, options, variants, requests) for name in varied), strict=True
+        )
     ]
     sampler = Sampler.of(options)
     seatings, exacts = zip(
         *(seat_and_value(request, sampler.bars) for request in requests), strict=True
     )
+
+    if any(each.has_history for each in seatings):  # so that all are dealt the same decks
+        seatings = tuple(replace(each, remembers=True) for each in seatings)
 
     rows: list[dict[str, Any]] = []
     batches, by_seat = [], []
@@ -95,6 +101,7 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
             | found.ev.estimate().as_ev()
             | {"exact": exact.ev if exact else math.nan}
             | {"ev_per_round": found.ev_per_round.value, "ev_per_round_se": found.ev_per_round.se}
+            | {"staked": found.staked, "sd": found.sd, "sd_per_round": found.sd_per_round}
         )
         batches.append((batched_ev(tally), batched_ev(tally, per_round=True)))
     differences = [
@@ -118,7 +125,11 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
 def _variants(options: Options) -> tuple[list[Options], list[str]]:
     """Each variant's options, and the names of those that vary."""
     given = {name: getattr(options, name) for name in _VARIABLE}
-    lists = {name: each for name, each in given.items() if isinstance(each, list | tuple)}
+    lists = {
+        name: list(each.values() if isinstance(each, Mapping) else each)
+        for name, each in given.items()
+        if isinstance(each, list | tuple | Mapping)
+    }
     varied = [name for name, values in lists.items() if len(values) != 1]
     lengths = {len(lists[name]) for name in varied}
     if len(lengths) > 1:
@@ -128,8 +139,8 @@ def _variants(options: Options) -> tuple[list[Options], list[str]]:
         )
     if not lengths or not 2 <= (size := lengths.pop()) <= MAX_VARIANTS:
         raise InputError(
-            f"give 2 to {MAX_VARIANTS} of --player, --dealer, --bet or --draw-from to compare, "
-            "as in --player goke --player stand-on:6."
+            f"give 2 to {MAX_VARIANTS} of --player, --dealer, --bet, --staking or --draw-from to "
+            "compare, as in --player goke --player stand-on:6."
         )
     return [
         replace(options, **{name: values[at % len(values)] for name, values in lists.items()})
@@ -137,8 +148,12 @@ def _variants(options: Options) -> tuple[list[Options], list[str]]:
     ], varied
 
 
-def _labels(varied: str, variants: list[Options], requests: list[SeatingRequest]) -> list[str]:
+def _labels(
+    varied: str, options: Options, variants: list[Options], requests: list[SeatingRequest]
+) -> list[str]:
     labels = [_label(request, varied) for request in requests]
+    if isinstance(named := getattr(options, varied), Mapping):
+        return list(map(str, named))
     apart = told_apart(labels, [getattr(each, varied) for each in variants])
     return [f"{varied.replace('_', '-')} {each}" for each in apart]
 
@@ -146,8 +161,8 @@ def _labels(varied: str, variants: list[Options], requests: list[SeatingRequest]
 def _label(request: SeatingRequest, varied: str) -> str:
     if varied == "draw_from":
         return str(request.rules.deck.draw_from)
-    usual = request.usual[varied]
-    own = [seat.draw if varied == "player" else seat.bet for seat in request.seats]
+    usual = request.usual_staking if varied == "staking" else request.usual[varied]
+    own = [getattr(seat, "draw" if varied == "player" else varied) for seat in request.seats]
     if varied != "dealer" and not any(each is usual for each in own):
         raise InputError(
             f"{varied}: every seat names its own, so there is nothing to compare. "

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from oichokabu.commands.compare.study import Comparison
+from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
 from oichokabu.output.setting import caveats, setting_lines
@@ -51,7 +52,7 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     yield Table(text("table_differences"), heads, rows, words=2)
     if comparison.differences["exact"].notna().any():
         yield from lines(text("finding_from_exact"))
-    if variants["bets"].nunique() > 1:
+    if variants["staked"].nunique() > 1:
         rows = [
             [
                 row["variant"],
@@ -70,5 +71,7 @@ def setting(comparison: Comparison, text: Text, *, brief: bool = False) -> list[
     return [
         text("compare_first", variant=comparison.variants["variant"][0]),
         *setting_lines(first, text, brief=brief),
+        *[text("history_tables", rounds=TABLE_ROUNDS)]
+        * (first.has_history and not first.rules.deck.carried),
         text(dealt, rounds=comparison.rounds, seed=comparison.seed),
     ]

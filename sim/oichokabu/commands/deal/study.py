@@ -15,6 +15,7 @@ from oichokabu.game.rules import Rules
 from oichokabu.game.table import dealt_cards
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.typed import numbers
+from oichokabu.policy.minds import TableMinds
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request, warn_if_carried
 from oichokabu.running.story import Story
@@ -60,14 +61,16 @@ class Deal(Story):
 
 
 def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
-    request = read_request(options)
+    request = read_request(options, asks=True)
     warn_if_carried(request.rules)
     seed, text = options.read_seed(), options.text
     chance = random.Random(seed)
     cards = _whole_deck(numbers("deck", deck, 10), request.rules, chance)
     seating = Solver(request.rules, options.bars).seat(request)
     coins = Coins(lambda _seat, _column: chance.randrange(CERTAIN), chance.randrange(CERTAIN))
-    played = play_round(request.rules, seating.players, seating.dealer, cards, coins)
+    played = play_round(
+        request.rules, seating.players, seating.dealer, cards, coins, minds=TableMinds([seating], 1)
+    )
     bets = tuple(
         DealtBet(seating.names[each.bet.seat], *each.bet[1:], each.cards, _points(each.net))
         for each in played.showdowns

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HandValue, Side, flees, forced_draw, hand_value
 from oichokabu.game.round import Round
+from oichokabu.game.table import vacant_way
 from oichokabu.output.names import bet_result, column_name, hand_name
 from oichokabu.output.numbers import as_points
-from oichokabu.output.rule_words import vacant_way
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.text import Text
 from oichokabu.policy.seating import Seating

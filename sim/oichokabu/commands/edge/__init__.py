@@ -18,6 +18,7 @@ def edge(
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
     bet: BetPolicy = Options.bet,
+    staking: str = Options.staking,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,

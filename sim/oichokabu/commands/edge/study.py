@@ -59,6 +59,7 @@ class Edge(Seated):
     removal: pd.DataFrame | None
     glimpse: pd.DataFrame | None
     mistakes: pd.DataFrame
+    _staked_per_round: float
 
     @property
     def house_edge(self) -> float:
@@ -93,6 +94,10 @@ def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
         raise InputError("--removal and --glimpse cannot be combined. Ask for one at a time.")
     solver = Solver(request.rules, bars)
     seating = solver.seat(request)
+    if seating.progresses:
+        raise _not_exact(
+            "there is no exact value for stakes that depend on earlier rounds", options
+        )
     if not has_exact_value(seating):
         raise _not_exact("there is no exact value for a table with several bets", options)
 
@@ -131,6 +136,7 @@ def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
         removal=_removal(exact, bars) if removal else None,
         glimpse=glimpsed,
         mistakes=mistakes(solver.game, exact.player.draw, exact.dealer),
+        _staked_per_round=exact.stake * exact.staked_share,
         _seating=seating,
         _lang=options.text.lang,
     )

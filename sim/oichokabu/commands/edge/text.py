@@ -8,7 +8,7 @@ from oichokabu.game.cards import CARD_VALUES
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.setting import caveats, edge_lines, setting_lines
+from oichokabu.output.setting import caveats, edge_lines, kind_in_words, setting_lines
 from oichokabu.output.text import Text
 
 _MISTAKES_SHOWN = 5
@@ -30,7 +30,7 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
         text(
             "this_column"
             if edge.rules.table.field and edge.edge_kind == "blind"
-            else f"this_{edge.edge_kind}",
+            else f"this_{kind_in_words(edge._seating)}",
             edge=exact_percent(edge.house_edge),
             sd=f"{edge.sd:.4f}",
         )
@@ -41,6 +41,15 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
     if edge.bet_share < 1:
         yield from lines(
             text("bet_share", share=_share(edge.bet_share), gain=f"{edge.ev_per_round:+z,.6f}")
+        )
+
+    if edge._seating.stakes_vary:
+        yield from lines(
+            text(
+                "mean_stake",
+                stake=f"{edge._staked_per_round:,.4f}",
+                gain=f"{edge.ev_per_round:+z,.6f}",
+            )
         )
 
     rows = [

@@ -1,6 +1,7 @@
 """Who sits at a match, and the table that each of them faces as its dealer."""
 
 import math
+import re
 from collections.abc import Mapping
 from string import ascii_uppercase
 
@@ -8,8 +9,10 @@ from oichokabu.analysis.solver import Solver
 from oichokabu.game.match import players_round
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import keyword
 from oichokabu.output.progress import Bars
-from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Seating
 from oichokabu.policy.seats import seat_place
 
 _USUAL_SEATS = 4
@@ -18,9 +21,11 @@ _SHARE_OF_LIMIT, _STAKE_WITHOUT_LIMIT = 0.4, 10
 
 
 def usual_seats(
-    rules: Rules, players: int | None, *, own_columns: bool
+    rules: Rules, players: int | None, *, own_columns: bool, staking: str
 ) -> list[Mapping[str, object]]:
     stake = math.ceil(_SHARE_OF_LIMIT * rules.table.limit) or _STAKE_WITHOUT_LIMIT
+    if re.match(r"(flat|double) ?:", keyword(str(staking))):  # it names the stake itself
+        stake = 1
     return [
         {"name": ascii_uppercase[seat], "stake": stake}
         | ({"bet": f"column:{seat % rules.table.columns + 1}"} if own_columns else {})

@@ -87,10 +87,12 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
     if players and players > 1 and options.bet is None:
         options = replace(options, bet=BEST_FREE)
     if options.seats is None:
-        seats = usual_seats(options.read_rules(), players, own_columns=options.bet is None)
+        seats = usual_seats(
+            options.read_rules(), players, own_columns=options.bet is None, staking=options.staking
+        )
         options = replace(options, players=None, seats=seats)
     options = replace(options, bet=Options.bet) if options.bet is None else options
-    request = read_request(options, Matches._files(), dealing=True)
+    request = read_request(options, Matches._files(), dealing=True, asks=True)
     length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
     with located(f"matches, of {length:,} rounds each"):
         usual = 1 if show else min(DEFAULT_MATCHES, MOST_USUAL_ROUNDS // length)
@@ -113,9 +115,13 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
         {
             "name": seat.name,
             "bet": policy_label(seat.bet),
-            "stake": allowed_stake(request.rules, seat.stake),
+            "stake": allowed_stake(request.rules, seat.stake * seat.staking.multiple),
         }
-        | {"player": policy_label(seat.draw), "dealer": policy_label(seat.dealer)}
+        | {
+            "player": policy_label(seat.draw),
+            "dealer": policy_label(seat.dealer),
+            "staking": seat.staking.label,
+        }
         for seat in request.seats
     )
     result = Matches(

@@ -9,7 +9,13 @@ from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import MISSING, plus_minus, points
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
-from oichokabu.output.setting import caveats, edge_kind, rules_label
+from oichokabu.output.setting import (
+    caveats,
+    kind_in_words,
+    rules_label,
+    sets_stakes,
+    staking_note,
+)
 from oichokabu.output.text import Text
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 
@@ -36,17 +42,22 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
             ]
         ),
     ]
-    kinds = {edge_kind(each) for each in seatings if any(each.books)}
-    if rules.table.limit > max(
+    kinds = {kind_in_words(each) for each in seatings if any(each.books)}
+    if all(each.stakes_known for each in seatings) and rules.table.limit > max(
         sum(bet.stake for bet in book) for each in seatings for book in each.books
     ):
         lines.append(text("match_limit_idle"))
     lines.append(text(f"match_bets_{kinds.pop() if len(kinds) == 1 else 'mixed'}"))
     if brief:
         return [lines[0], text.joined(lines[1:]), _played(matches, text)]
+    players = (seatings[seat - 1].players[0] for seat in range(len(seatings)))
     lines[1:1] = [
-        text("match_seat", **{str(k): each for k, each in seat.items()})
-        for seat in seats.to_dict("records")
+        text(
+            "match_seat_own_stakes" if sets_stakes(player.bet) else "match_seat",
+            **{str(k): each for k, each in seat.items()}
+            | {"staking": staking_note(player.staking, player.bet, text)},
+        )
+        for seat, player in zip(seats.to_dict("records"), players, strict=True)
     ]
     lines += dict.fromkeys(line for each in seatings for line in caveats(each, text))
     return [*lines, _played(matches, text)]

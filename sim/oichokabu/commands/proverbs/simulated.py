@@ -3,18 +3,21 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from oichokabu.analysis.lone_bet import Action, forced, lone_bet
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
+from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.outcomes import PAIR_COUNT
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Situation
-from oichokabu.running.blind_bet import blind_cases
+from oichokabu.policy.space import DrawPolicy, Situation
+from oichokabu.running.blind_bet import blind_cases, on_each_column
 from oichokabu.running.sampler import Sampler
-from oichokabu.stats.batches import batched_ev, ev_after
+from oichokabu.stats.batches import Before, batched_ev, ev_after
 from oichokabu.stats.cases import Cases, holding
 from oichokabu.stats.ratio import Ratio
 
@@ -36,6 +39,7 @@ class Simulated:
         self._runs: dict[object, Cases] = {}
         self._longer: dict[int, Simulated] = {1: self}
         self._after: dict[tuple[Deck, frozenset[HandValue]], Ratio] = {}
+        self._links: dict[object, list[Tally]] = {}
         self._positions: dict[tuple[Deck, str], Ratio] = {}
 
     def longer(self, times: int) -> "Simulated":
@@ -62,10 +66,40 @@ class Simulated:
         """The ev of a round after the dealer held one of these, minus that after any other."""
         if (deck, hands) not in self._after:
             tally = self._sampler.tally(self._table(deck), self._rounds(deck))
-            self._after[deck, hands] = ev_after(tally, lambda hand, _: hand in hands) - ev_after(
-                tally, lambda hand, _: hand not in hands
+            self._after[deck, hands] = ev_after(lambda hand, _: hand in hands, tally) - ev_after(
+                lambda hand, _: hand not in hands, tally
             )
         return self._after[deck, hands]
+
+    def gap_after(
+        self, before: Before, deck: Deck, situation: Situation, *, betting: bool
+    ) -> Ratio:
+        """In the rounds after such a one: a bet's ev, or standing minus drawing to the side."""
+        if betting:
+            return ev_after(before, *self._linked(deck, situation, None))
+        stand, draw = (
+            ev_after(before, *self._linked(deck, situation, each)) for each in (0.0, 1.0)
+        )
+        return stand - draw if situation.side == "player" else draw - stand
+
+    def _linked(self, deck: Deck, situation: Situation, chance: float | None) -> list[Tally]:
+        """The choice is forced in the situation alone, because it changes the decks that follow."""
+        side, views = situation
+        if (key := (deck, side, views.shape, views.tobytes(), chance)) not in self._links:
+            table = replace(self._table(deck), remembers=True)
+            if chance is not None:
+                own = table.dealer if side == "dealer" else table.players[0].draw
+                own = DrawPolicy.limited("", own.space, np.where(views, chance, own.chances))
+                player = replace(table.players[0], draw=own)
+                table = (
+                    replace(table, dealer=own)
+                    if side == "dealer"
+                    else replace(table, players=(player,))
+                )
+            columns = on_each_column(table, self._sampler)
+            rounds = -(-self._rounds(deck) // len(columns))
+            self._links[key] = [sampler.tally(each, rounds, situation) for each, sampler in columns]
+        return self._links[key]
 
     def drawing_from(self, position: str, deck: Deck) -> Ratio:
         if (deck, position) not in self._positions:
@@ -99,5 +133,5 @@ class Simulated:
 
     def _seated(self, rules: Rules, every_column: bool) -> Seating:
         columns = tuple(range(1, rules.table.columns + 1 if every_column else 2))
-        player = replace(self._seating.players[0], bet=FixedBet("", columns))
+        player = self._seating.players[0].with_flat(FixedBet("", columns))
         return Seating(rules, (player,), self._seating.dealer)

@@ -103,7 +103,7 @@ class Findings:
         }
         return {
             (side, bet): risk_study(
-                self._under(self.uniform, bet=bet), goal=None, staking="flat", as_=side, **sizes
+                self._under(self.uniform, bet=bet), goal=None, as_=side, **sizes
             )
             for side in ("player", "dealer")
             for bet in self._bets[:2]

@@ -14,6 +14,7 @@ from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.output.document import Block, Code, Items, Paragraph
 from oichokabu.policy.draw import EQUILIBRIUM, is_named
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.staking import FLAT
 
 
 def method(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -67,6 +68,12 @@ def _seat_file(seating: Seating, files: Attachments) -> str:
                 f"given_seat_{number}", chart_rows(each.draw.space, each.draw.chances)
             )
         seats.append(
-            {"name": each.name, "bet": each.bet.label, "stake": each.stake, "player": draw}
+            {
+                "name": each.name,
+                "bet": each.bet.label,
+                "stake": each.stake // each.staking.multiple,
+                "player": draw,
+            }
+            | ({} if each.staking == FLAT else {"staking": each.staking.label})
         )
     return tomli_w.dumps({"seat": seats})

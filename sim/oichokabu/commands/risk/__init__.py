@@ -16,7 +16,7 @@ def risk(
     bankroll: int | str = 100,
     rounds: float | str = 1000,
     goal: int | str | None = None,
-    staking: str = "flat",
+    staking: str = Options.staking,
     as_: str = "player",
     trials: float | str | None = None,
     rules: RulesSource = Options.rules,
@@ -44,7 +44,7 @@ def risk(
     """
     from oichokabu.commands.risk.study import risk_study
 
-    return risk_study(Options.among(locals()), bankroll, rounds, goal, staking, as_, trials)
+    return risk_study(Options.among(locals()), bankroll, rounds, goal, as_, trials)
 
 
 COMMAND = Command(
@@ -52,7 +52,9 @@ COMMAND = Command(
     bankroll=Flag("POINTS", "What there is to start with."),
     rounds=Flag("N", "How many to play at most."),
     goal=Flag("POINTS", "Stop when the bankroll reaches this."),
-    staking=Flag("RULE", "flat, flat:N, fraction:F, kelly, or double or double:N after a loss."),
+    staking=Flag(
+        "RULE", "flat:N, cards:1=30,4=20, spread:1-30, fraction:F, kelly, or double:N after a loss."
+    ),
     as_=Flag("player|dealer", "Whose bankroll it is."),
     trials=Flag("N", "How many times to play it out. Up to 100,000 by default."),
 )

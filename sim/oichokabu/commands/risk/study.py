@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.commands.risk.tally import RiskTally
-from oichokabu.commands.risk.venture import Venture
+from oichokabu.commands.risk.venture import Advantage, Venture, own_staking
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located
@@ -16,7 +16,7 @@ from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.staking import KELLY, staking_rule
+from oichokabu.policy.staking import KELLY
 from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Plotted, Seated
@@ -78,21 +78,22 @@ def risk_study(
     bankroll: int | str,
     rounds: float | str,
     goal: int | str | None,
-    staking: str,
     as_: str,
     trials: float | str | None,
 ) -> Risk:
-    request = read_request(options, Risk._files())
+    request = read_request(options, Risk._files(), asks=True, bankroll=True)
     start, target = _amounts(bankroll, goal)
     length, times = _sizes(rounds, trials)
     with located("as"):
         side = one_of(as_, ("player", "dealer"))
     with located("staking"):
-        rule = staking_rule(staking)
+        request, rule = own_staking(request, dealer=side == "dealer")
     sampler = Sampler.of(options)
-    venture = Venture(request, rule.multiple, sampler.bars, dealer=side == "dealer")
+    venture = Venture(request, sampler.bars, dealer=side == "dealer")
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
-    advantage = venture.advantage(sampler.independent)
+    advantage = Advantage(*[math.nan] * 4)
+    if rule.label == KELLY or not request.vectorized:
+        advantage = venture.advantage(sampler.independent)
     if rule.label == KELLY and math.isnan(advantage.kelly):
         raise InputError(
             f"staking: the {side} shows no edge at this table, so there is no Kelly stake. "
@@ -112,6 +113,8 @@ def risk_study(
     sampler.warm_up(job)
     for histories in sampler.each(job, times, LANES):
         tally.add(histories)
+    if request.vectorized:  # what they stake and draw can hang on the bankroll itself
+        advantage = venture.as_played(advantage, tally)
 
     exact_ruin, exact_goal = venture.exact_chances(terms, length)
     ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)

@@ -1,5 +1,7 @@
 """What is kept of many bankrolls' histories, and the tables that come of it."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,8 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.loops.bankroll import Histories
 from oichokabu.montecarlo.loops.bankroll_money import Terms
+from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.ratio import Ratio
 
 # Percentiles come from this many histories, so that memory does not grow with the trials.
 MOST_KEPT = 100_000
@@ -19,10 +23,16 @@ class RiskTally:
         self.ruined, self.reached = np.zeros((2, len(marks)), np.int64)
         # Of the gain, not the money itself, whose square would swamp a small spread.
         self.gain_sums = np.zeros(2)
+        self._bet_sums: Any = 0
         self._kept = np.zeros((len(marks) + 1, min(trials, MOST_KEPT)))
 
     def add(self, histories: Histories) -> None:
-        money, drawdown = histories
+        money, drawdown, bets = histories
+        if bets is not None:
+            net, staked = np.concatenate([bets, bets.sum(axis=1, keepdims=True)], axis=1)
+            self._bet_sums += np.array([net, staked, net * net, net * staked, staked * staked]).sum(
+                axis=-1
+            )
         room = self._kept[:, self.trials : self.trials + len(drawdown)]
         room[:] = np.vstack([money, drawdown])[:, : room.shape[1]] / HUNDREDTHS
         self.ruined += (money < HUNDREDTHS).sum(axis=1)
@@ -30,6 +40,15 @@ class RiskTally:
         gain = money[-1] - self._terms.start
         self.gain_sums += gain.sum(), (gain**2).sum()
         self.trials += len(drawdown)
+
+    def edges(self) -> Estimate:
+        """Each player's gain for each point staked, and last that of all of them."""
+        net, staked, net_squared, net_by_stake, stake_squared = self._bet_sums
+        ratio = net / np.where(staked > 0, staked, np.nan)
+        scatter = net_squared - 2 * ratio * net_by_stake + ratio**2 * stake_squared
+        return Ratio.of_units(
+            ratio / HUNDREDTHS, staked * HUNDREDTHS, scatter, cases=self.trials, units=self.trials
+        ).estimate()
 
     def fan(self) -> pd.DataFrame:
         """The bankroll's percentiles after each mark, and the shares that have stopped by then."""

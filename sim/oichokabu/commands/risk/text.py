@@ -9,7 +9,7 @@ from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.table import stake_bounds
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
-from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.setting import caveats, kind_in_words, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
@@ -27,6 +27,8 @@ def plan(risk: Risk, text: Text) -> str:
     seating = risk._seating
     kind, _, amount = risk.staking.partition(":")
     amount = share(float(amount or risk.kelly)) if kind in ("fraction", "kelly") else ""
+    if kind == "flat" and kind_in_words(seating, _own_seat(risk)) == "staked":
+        kind = "own"
     several = len(seating.players) > 1 and risk.side == "player"
     who = text("risk_seat", name=seating.names[0]) if several else text(f"risk_{risk.side}")
     limit = seating.rules.table.limit
@@ -41,7 +43,7 @@ def plan(risk: Risk, text: Text) -> str:
             *([text("risk_limit", limit=limit)] if limit else []),
             *(
                 [text("risk_cap", most=stake_bounds(seating.rules)[1])]
-                if not limit and kind != "flat"
+                if not limit and kind in ("double", "fraction", "kelly")
                 else []
             ),
             *([text("risk_goal", goal=risk.goal)] if risk.goal else []),
@@ -103,7 +105,15 @@ def amount(value: float) -> str:
 def _advantage(risk: Risk, text: Text) -> str:
     exact = risk.ev_se == 0
     ev = exact_percent(risk.ev, 2) if exact else plus_minus(risk.ev, NORMAL_QUANTILE * risk.ev_se)
-    words = [text(f"risk_ev_{risk.edge_kind}", ev=ev, side=text(f"side_{risk.side}"))]
+    words = [
+        text(
+            f"risk_ev_{kind_in_words(risk._seating, _own_seat(risk))}",
+            ev=ev,
+            side=text(f"side_{risk.side}"),
+        )
+    ]
+    if risk._seating.functions and math.isnan(risk.kelly):
+        return text.joined([*words, text("kelly_not_sought")])
     if math.isnan(kelly := risk.kelly):
         known = risk.ev + NORMAL_QUANTILE * risk.ev_se <= TIE
         return text.joined([*words, text("kelly_none" if known else "kelly_unknown")])
@@ -117,3 +127,7 @@ def _advantage(risk: Risk, text: Text) -> str:
     if (risk.rules.table.limit or MAX_POINTS) < stake:
         words.append(text("kelly_over_limit"))
     return text.joined([*words, *([text("kelly_under_one")] if stake < 1 else [])])
+
+
+def _own_seat(risk: Risk) -> int | None:
+    return None if risk.side == "dealer" else 0

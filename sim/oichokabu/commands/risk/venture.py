@@ -11,12 +11,13 @@ import pandas as pd
 from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.commands.risk.kelly import dealt_kelly, most_staked
+from oichokabu.commands.risk.tally import RiskTally
 from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.exact.ruin import ruin_and_goal
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import MAX_POINTS
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import I64
 from oichokabu.montecarlo.loops.bankroll import (
@@ -28,7 +29,8 @@ from oichokabu.montecarlo.loops.bankroll import (
 )
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.progress import Bars
-from oichokabu.policy.seating import SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.staking import FLAT, Staking
 from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import Estimate
@@ -50,19 +52,40 @@ class Advantage(NamedTuple):
         return cls(ev, se, *(kelly if kelly.value else Estimate())[:2])
 
 
+def own_staking(request: SeatingRequest, *, dealer: bool) -> tuple[SeatingRequest, Staking]:
+    """The bankroll's staking, and the table less its progression, which the bankroll applies.
+
+    `--staking` is for the bankroll: the first seat's bets, or all that the dealer accepts.
+    """
+    usual = request.usual_staking
+    rule, seats = usual if dealer else request.seats[0].staking, []
+    for at, seat in enumerate(request.seats):
+        staking = seat.staking
+        if staking is usual if dealer else at == 0:
+            staking = staking.at_the_start
+        elif staking is usual:
+            staking = FLAT
+        if staking.takes_a_share or (dealer and staking.doubles):
+            whose = (
+                "the dealer's bankroll scales every bet"
+                if dealer
+                else "only the first seat has a bankroll"
+            )
+            raise InputError(
+                f"{whose}, so seat {shown(seat.name)} cannot stake by {staking.label}. "
+                "Give it another staking."
+            )
+        seats.append(seat._replace(staking=staking))
+    return request._replace(seats=seats), rule
+
+
 class Venture:
     """The bankroll is the dealer's, or the first seat's."""
 
-    def __init__(self, request: SeatingRequest, multiple: int, bars: Bars, *, dealer: bool) -> None:
-        seats = [
-            seat._replace(stake=min(seat.stake * multiple, MAX_POINTS))
-            if dealer or not at
-            else seat
-            for at, seat in enumerate(request.seats)
-        ]
-        request = request._replace(seats=seats)
+    def __init__(self, request: SeatingRequest, bars: Bars, *, dealer: bool) -> None:
         solver, self._dealer = Solver(request.rules, bars), dealer
         self.seating, self.sign = solver.seat(request), -1 if dealer else 1
+        self.seating = replace(self.seating, remembers=bool(self.seating.functions))
         with located(request.source):
             self._unlimited = replace(
                 self.seating, rules=changed(request.rules, {"table.limit": 0})
@@ -75,9 +98,9 @@ class Venture:
                 "bet: this bankroll is never staked. Give a rule that bets, such as best."
             )
         self.by_seat: pd.DataFrame | None = None  # once `advantage` has dealt
-        exact = ExactBet(solver.game, self._unlimited)
-        self.known = has_exact_value(self._unlimited) and exact.flat
+        self.known = has_exact_value(self._unlimited) and not self._unlimited.stakes_vary
         if self.known:
+            exact = ExactBet(solver.game, self._unlimited)
             payoffs = np.append(solver.game.showdowns.outcomes.payoffs, 0)
             chances = np.append(exact.outcome_chances * exact.bet_share, 1 - exact.bet_share)
             self._payoffs, which = np.unique(payoffs[chances > 0], return_inverse=True)
@@ -99,6 +122,16 @@ class Venture:
             # Another seed again, so that having shown an edge does not inflate the stake.
             kelly = dealt_kelly(self.seating, sampler.independent, dealer=self._dealer)
         return Advantage.of(self.sign * ev.value, ev.se, kelly)
+
+    def as_played(self, advantage: Advantage, tally: RiskTally) -> Advantage:
+        """With the edges of the trials themselves."""
+        edges, own = tally.edges(), -1 if self._dealer else 0
+        if len(names := self.seating.names) > 1:
+            by_seat = pd.DataFrame(edges.as_ev())[:-1].set_axis(names)
+            self.by_seat = by_seat.assign(house_edge=0.0 - by_seat["ev"])
+        return advantage._replace(
+            ev=float(self.sign * edges.value[own]), ev_se=float(edges.se[own])
+        )
 
     def job(self, terms: Terms, marks: I64, seed: int) -> Job[Histories]:
         limit = self.seating.rules.table.limit

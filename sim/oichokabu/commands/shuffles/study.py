@@ -82,7 +82,7 @@ def shuffles_study(
     passes: Sequence[int] | str,
     gather: str | None,
 ) -> ShuffleStudy:
-    request = read_request(options, ShuffleStudy._files())
+    request = read_request(options, ShuffleStudy._files(), asks=True)
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
     deck = request.rules.deck
@@ -173,8 +173,8 @@ def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:
     shift = Estimate(
         uniform.value - ev.value, shift_se, ev.half_width * shift_se / (ev.se or math.nan)
     )
-    lost = ev_after(tally, lambda _, result: result == "lost")
-    link = (lost - ev_after(tally, lambda _, result: result == "won")).estimate()
+    lost = ev_after(lambda _, result: result == "lost", tally)
+    link = (lost - ev_after(lambda _, result: result == "won", tally)).estimate()
     edge = {"ev": ev.value, "se": ev.se, "house_edge": -ev.value}
     return edge | shift.columns("shift") | link.columns("link")
 

@@ -22,6 +22,7 @@ def simulate(
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
     bet: BetPolicy = Options.bet,
+    staking: str = Options.staking,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,
@@ -31,7 +32,7 @@ def simulate(
     threads: int | str | None = None,
     cluster: Cluster | None = None,
     out: Folder | None = None,
-    log: str | os.PathLike[str] | None = None,
+    log: str | os.PathLike[str] | bool | None = None,
     lang: str = Options.lang,
     encoding: str = Options.encoding,
     progress: bool = False,
@@ -40,7 +41,7 @@ def simulate(
 
     It deals `rounds` (a million by default), or until the interval is within `precision`. Bad input
     raises `InputError` before anything is dealt or written. Ctrl-C raises `Interrupted`, which
-    holds the rounds finished.
+    holds the rounds finished. `log=True` keeps every bet in `run.log`.
     """
     from oichokabu.commands.simulate.study import simulate_study
 

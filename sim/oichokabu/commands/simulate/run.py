@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
 from oichokabu.analysis.exact_bet import KnownValue
 from oichokabu.commands.simulate.stand_or_draw import MOST_FORCED_ROUNDS, stand_or_draw
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.views import PREVIOUS_KEYS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import one_of
 from oichokabu.montecarlo.executor import ChunkExecutor
+from oichokabu.montecarlo.round_nets import round_nets
+from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.seating import Seating
@@ -20,7 +25,7 @@ from oichokabu.running.long_run import RunSoFar
 from oichokabu.running.result import Seated
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import CONFIDENCE
-from oichokabu.stats.groups import KEYS, PREVIOUS_KEYS, exact_by, results_by
+from oichokabu.stats.groups import KEYS, LINK_KEYS, WITH_LINK_KEYS, exact_by, results_by
 from oichokabu.stats.totals import totals
 
 if TYPE_CHECKING:
@@ -34,8 +39,11 @@ _GROUPINGS = {
     "by_final_total": ("special", "final_total"),
     "by_special": ("special",),
     "by_dealer_hand": ("dealer_special", "dealer_final_total"),
+    "by_net": ("net",),
+    "by_round_of_deck": ("round_of_deck",),
     "by_previous_round": ("previous_result", "previous_special"),
 }
+MOST_ROUNDS_COUNTED = 10**8
 _KINDS = {"field_card": "by_field_card", "stand_or_draw": "shian_roppo"}
 
 
@@ -45,7 +53,8 @@ class Run(Seated):
 
     `ev` is the players' net gain over their stakes, and `se` its standard error. `ev_per_round`
     is their net gain in points over all rounds, those without a bet included. `exact` is the
-    true `ev`, where the table has one bet; otherwise NaN.
+    true `ev`, where the table has one bet; otherwise NaN. `sd` is that of one bet's net over its
+    stake, and `sd_per_round` that of a round's net in points.
     """
 
     _ALSO_IN_JSON = ("house_edge", "edge_kind", "ev_low", "ev_high")
@@ -63,6 +72,8 @@ class Run(Seated):
     win: float
     push: float
     loss: float
+    sd: float
+    sd_per_round: float
     seed: int
     threads: int
     seconds: float
@@ -70,6 +81,7 @@ class Run(Seated):
     precision_met: bool | None
     _tally: Tally
     _exact: KnownValue | None
+    _log: pd.DataFrame | None = None
 
     @classmethod
     def _of(
@@ -115,6 +127,11 @@ class Run(Seated):
     def ev_high(self) -> float:
         return self.interval()[1]
 
+    @property
+    def log(self) -> pd.DataFrame | None:
+        """Every bet of every round, if `simulate` was given `log=True`."""
+        return self._log
+
     def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float]:
         """A confidence interval for `ev`. NaN below 30 bets or tables, or if all ended alike."""
         if not 0 < confidence < 1:
@@ -126,13 +143,13 @@ class Run(Seated):
         """The players' results, one row for each combination of the keys that occurred.
 
         The keys are `seat`, `column`, `field_card`, `player_second`, `player_third`, `total` (of
-        two cards), `final_total`, `special`, `dealer_final_total` and `dealer_special`.
-        Where decks are carried, `previous_result`, `previous_special` and `previous_total` tell
-        of the dealer in the round before.
+        two cards), `final_total`, `special`, `dealer_final_total`, `dealer_special`, `net` (for
+        each point staked) and `round_of_deck`. At tables with a history, `previous_result`,
+        `previous_special` and `previous_total` tell of the dealer in the round before.
         """
         listed = [key for each in keys for key in ([each] if isinstance(each, str) else each)]
         with located("by"):
-            names = list(dict.fromkeys(one_of(key, KEYS + PREVIOUS_KEYS) for key in listed))
+            names = list(dict.fromkeys(one_of(key, KEYS + LINK_KEYS) for key in listed))
             self._check_looking_back(names)
         table = results_by(self._tally, self._seating.names, names)
         if self._exact is None or ("column" in names and self.edge_kind != "blind"):
@@ -140,6 +157,22 @@ class Run(Seated):
         hands = [name for name in names if name not in ("seat", "column")]
         exact = exact_by(self._tally.cells.outcomes, self._exact.outcome_stakes, hands)
         return table.assign(all=0).merge(exact, "left", ["all", *hands]).drop(columns="all")
+
+    def round_payoffs(self, *, progress: bool = False) -> pd.DataFrame:
+        """The distribution of the players' net in a round: each `net` in points, the `rounds` that
+        ended so, and their `probability`.
+
+        This deals the run's rounds again, up to the first 100 million.
+        """
+        rounds, runner = min(self.rounds, MOST_ROUNDS_COUNTED), Runner(self._seating, self.seed)
+        with self._retold(None, progress)._bars.bar("counting_rounds", rounds) as advance:
+            found = round_nets(runner, rounds, ChunkExecutor(self.threads), advance)
+        nets, counts = np.array(sorted(found.items())).T
+        if rounds == self.rounds:
+            self._check_replay(float(nets @ (counts / HUNDREDTHS)))
+        return pd.DataFrame(
+            {"net": nets / HUNDREDTHS, "rounds": counts, "probability": counts / rounds}
+        )
 
     def stand_or_draw(self, *, progress: bool = False) -> pd.DataFrame:
         """思案六方: what standing and drawing are worth on each plain two-card total.
@@ -165,20 +198,30 @@ class Run(Seated):
         )
 
     def _check_looking_back(self, keys: list[str]) -> None:
-        if not {*keys} & {*PREVIOUS_KEYS}:
-            return
-        if not self.rules.deck.carried:
+        if {*keys} & {*PREVIOUS_KEYS} and not self._seating.has_history:
             raise InputError(
                 "after a uniform shuffle the round before changes nothing, and is not kept. "
-                "Simulate with a shuffle routine or reshuffle_below."
+                "Simulate with a shuffle routine, reshuffle_below, or a policy with a memory."
             )
-        if {*keys} - {*PREVIOUS_KEYS, "seat", "column"}:
+        linked = self._seating.has_history and {*keys} & {*LINK_KEYS}
+        if linked and {*keys} - {*LINK_KEYS, *WITH_LINK_KEYS}:
             raise InputError(
-                "the round before goes with seat and column only. For more, use the log."
+                "the round before and round_of_deck go with seat, column and net only. "
+                "For more, use the log."
+            )
+
+    def _check_replay(self, net: float) -> None:
+        """`net` is the players' in points, when the rounds were dealt again."""
+        if not math.isclose(net, self.ev_per_round * self.rounds, rel_tol=1e-9, abs_tol=1e-4):
+            raise InputError(
+                "a vectorized policy played otherwise when the rounds were dealt again. Let it "
+                "answer from its view alone: return chances to mix, and remember in t.memory."
             )
 
     def _table(self, name: str) -> pd.DataFrame | None:
-        if name == "by_previous_round" and not self.rules.deck.carried:
+        if name == "by_previous_round" and not self._seating.has_history:
+            return None
+        if name == "by_round_of_deck" and not self.rules.deck.played_on:
             return None
         if name in _GROUPINGS:
             return self.by(*_GROUPINGS[name])

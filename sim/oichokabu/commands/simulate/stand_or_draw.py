@@ -4,6 +4,8 @@ A run shows only the choice that its policy makes. So the same decks are dealt t
 player who always stands and to one who always draws, and the two are compared batch by batch.
 """
 
+from dataclasses import replace
+
 import pandas as pd
 
 from oichokabu.analysis.lone_bet import Action, dealer_has_an_answer, forced, lone_bet
@@ -24,6 +26,7 @@ def stand_or_draw(seating: Seating, rounds: int, sampler: Sampler) -> pd.DataFra
     """One row for each plain two-card total, for a blind bet against this table's dealer."""
     space = Space(seating.rules, "player")
     lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
+    lone = replace(lone, remembers=bool(seating.dealer.function and seating.has_history))
     runs = [
         blind_cases(forced(lone, "player", each), sampler, rounds, task=f"forcing_{each}")
         for each in _ACTIONS

@@ -18,14 +18,14 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.csv_files import csv_bytes
 from oichokabu.output.files import write_files
 from oichokabu.output.paths import file_path
-from oichokabu.output.progress import Advance
+from oichokabu.output.progress import Bars
 from oichokabu.running.checkpoint import held_checkpoint
 from oichokabu.running.long_run import LongRun
 from oichokabu.running.options import MAX_ROUNDS, Options
 from oichokabu.running.request import read_request
 from oichokabu.running.sampler import Sampler
 
-DEFAULT_ROUNDS, MAX_LOGGED_ROUNDS = 10**6, 10**8
+DEFAULT_ROUNDS, MAX_LOGGED_ROUNDS, MAX_ROUNDS_IN_MEMORY = 10**6, 10**8, 10**7
 # With a spread of one stake, this takes some four trillion rounds.
 FINEST_PRECISION = 1e-6
 
@@ -35,11 +35,21 @@ def simulate_study(
     rounds: float | str | None,
     precision: float | str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
-    log: str | os.PathLike[str] | None = None,
+    log: str | os.PathLike[str] | bool | None = None,
 ) -> Run:
-    wanted, half_width = _length(rounds, precision, logged=log is not None)
-    log_path, saved_path = _path("log", log), _path("checkpoint", checkpoint)
-    request = read_request(options, Run._files(), writes=filter(None, (log_path, saved_path)))
+    wanted, half_width = _length(rounds, precision, log)
+    log_path, saved_path = (
+        _path("log", None if isinstance(log, bool) else log),
+        _path("checkpoint", checkpoint),
+    )
+    request = read_request(
+        options, Run._files(), writes=filter(None, (log_path, saved_path)), asks=True
+    )
+    if saved_path and request.vectorized:
+        raise InputError(
+            f"checkpoint: it could not tell if {request.vectorized[0]} had changed, and would mix "
+            "two policies' rounds. Leave it out, and pool runs of different seeds instead."
+        )
     with held_checkpoint(saved_path) if saved_path else nullcontext() as saved:
         if saved and options.seed is None:
             options = replace(options, seed=saved.seed)
@@ -64,11 +74,11 @@ def simulate_study(
         with keeping(run):
             try:
                 if log_path:
-                    frames = round_frames(
-                        runner.worker(whole_field=True), seating.names, run.rounds
+                    write_files({log_path: csv_bytes(_logged(run, runner, options.bars))})
+                elif log:
+                    run = replace(
+                        run, _log=pd.concat(_logged(run, runner, options.bars), ignore_index=True)
                     )
-                    with options.bars.bar("logging", run.rounds) as advance:
-                        write_files({log_path: csv_bytes(_counted(frames, advance))})
             except InputError:
                 run._delivered(options)  # a log that does not fit is no reason to lose the tables
                 raise
@@ -92,10 +102,10 @@ def _interrupted(run: Run, note: str) -> Interrupted:
 
 
 def _length(
-    rounds: float | str | None, precision: float | str | None, *, logged: bool
+    rounds: float | str | None, precision: float | str | None, log: object
 ) -> tuple[int, float | None]:
     """The most rounds to deal, and the half-width at which to stop sooner."""
-    most = MAX_LOGGED_ROUNDS if logged else MAX_ROUNDS
+    most = MAX_ROUNDS_IN_MEMORY if log is True else MAX_LOGGED_ROUNDS if log else MAX_ROUNDS
     usual = DEFAULT_ROUNDS if precision is None else most
     half_width = None if precision is None else share(precision)
     if half_width is not None and not FINEST_PRECISION <= half_width < 1:
@@ -103,11 +113,16 @@ def _length(
             f"precision: {shown(precision)} will not do. Write a share of the stake, from "
             f"{FINEST_PRECISION:.6f} to under 1, as in 0.0001 or 0.01%."
         )
-    with located("rounds, with a log" if logged else "rounds"):
+    with located("rounds, with a log" if log else "rounds"):
         return count(usual if rounds is None else rounds, most), half_width
 
 
-def _counted(frames: Iterator[pd.DataFrame], advance: Advance) -> Iterator[pd.DataFrame]:
-    for frame in frames:
-        yield frame
-        advance(frame["round"].nunique())
+def _logged(run: Run, runner: Runner, bars: Bars) -> Iterator[pd.DataFrame]:
+    net = 0.0
+    with bars.bar("logging", run.rounds) as advance:
+        for frame in round_frames(runner, run.rounds):
+            yield frame
+            net += frame["net"].sum()
+            advance(frame["round"].nunique())
+    with located("log"):
+        run._check_replay(net)

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from oichokabu.commands.simulate.run import Run
 from oichokabu.game.rules import PLAIN
-from oichokabu.montecarlo.tally import RESULTS
+from oichokabu.game.views import RESULTS
+from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points
 from oichokabu.output.setting import caveats, edge_key, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.running.by_seat import seat_lines
+from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 from oichokabu.stats.totals import totals
 
 _SHARES = ("win", "push", "loss")
@@ -34,9 +36,13 @@ def tell(run: Run, text: Text) -> Iterator[Block]:
     edge, *remarks = _headline(run, text)
     yield from lines(edge, strong=True)
     yield from lines(*seat_lines(run._by_seat, text), *remarks, *caveats(run._seating, text))
+    if run._seating.progresses or (run._seating.functions and run._seating.has_history):
+        yield from lines(text("history_tables", rounds=TABLE_ROUNDS))
     yield from _by(run, "field_card", text)
     if len(run._seating.players) > 1:
         yield from _by(run, "seat", text)
+    if run.rules.deck.played_on:
+        yield from _by(run, "round_of_deck", text)
     if run.rules.deck.carried:
         yield from _by(run, "previous_result", text)
         yield from _by(run, "previous_special", text)
@@ -70,6 +76,10 @@ def _headline(run: Run, text: Text) -> list[str]:
     if run.staked != run.rounds and not math.isnan(half_width):
         half_width = totals(run._tally).ev_per_round.estimate().half_width
         lines.append(text("per_round", gain=points(run.ev_per_round, half_width)))
+    if run.bets >= FEWEST_FOR_INTERVAL and not math.isnan(run.sd_per_round):
+        lines.append(
+            text("spread_of_results", sd=f"{run.sd:.2f}", per_round=f"{run.sd_per_round:,.2f}")
+        )
     return lines
 
 
@@ -102,4 +112,4 @@ def _by(run: Run, key: str, text: Text) -> Iterator[Block]:
         for row in results.to_dict("records")
     ]
     heads = text.heads(key, "bets", "gain", "half_width", *exact, *_SHARES)
-    yield Table(text(f"table_{key}"), heads, rows, words=key != "field_card")
+    yield Table(text(f"table_{key}"), heads, rows, words=key not in ("field_card", "round_of_deck"))

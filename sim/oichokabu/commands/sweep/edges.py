@@ -8,7 +8,9 @@ from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.bets import BEST, FixedBet
-from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.staking import FLAT
 from oichokabu.running.blind_bet import on_each_column
 from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.sampler import Sampler
@@ -32,7 +34,7 @@ def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[s
         return found.value, math.nan if math.isnan(found.half_width) else found.se
 
     evs, errors = zip(*(value(*each) for each in on_each_column(seating, sampler)), strict=True)
-    picking = replace(seating, players=(replace(first, bet=solver.best_columns(BEST, blind)),))
+    picking = replace(seating, players=(first.with_flat(solver.best_columns(BEST, blind)),))
     values = {
         "blind": (sum(evs) / len(evs), math.hypot(*errors) / len(evs)),
         "best_column": value(picking),
@@ -44,6 +46,8 @@ def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[s
         seats = seat_edges(tally, seating)
         assert seats is not None
         values |= {f"seat_{name}": (row["ev"], row["se"]) for name, row in seats.iterrows()}
+    elif first.staking != FLAT:
+        own = value(seating)
     elif first.bet == FixedBet("column:1", (1,)) and not rules.table.field:
         own = values["blind"]
     else:

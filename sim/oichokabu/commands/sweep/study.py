@@ -21,7 +21,7 @@ from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BEST_FREE
-from oichokabu.policy.seating import SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
 from oichokabu.running.options import MAX_ROUNDS, Options, Usual
 from oichokabu.running.request import read_request, warn_if_carried
 from oichokabu.running.result import Plotted

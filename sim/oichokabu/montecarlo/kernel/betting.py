@@ -1,11 +1,14 @@
-"""Bet rules and the limit, which do no more than fill the column and stake rows."""
+"""Bet rules, stakings and the limit, which do no more than fill the column and stake rows."""
 
-from numpy import float32, int32, uint8, uint32
+from numpy import float32, float64, int32, uint8, uint32
 
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.jit import compiled, spliced
-from oichokabu.montecarlo.kernel.plan import NO_COLUMN, PICKED, Plan, Slots
+from oichokabu.montecarlo.kernel.history import Purses
+from oichokabu.montecarlo.kernel.hook import BET, ask
+from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
+from oichokabu.montecarlo.kernel.slots import NO_COLUMN, PICKED, Slots
 from oichokabu.montecarlo.lanes import (
     I16,
     I32,
@@ -14,27 +17,28 @@ from oichokabu.montecarlo.lanes import (
     U32,
     add_scaled,
     choose,
+    copy_where,
     fill,
     look_up,
     pick,
 )
-from oichokabu.policy.bets import RELUCTANT
 from oichokabu.policy.outcomes import RANKS
 
 _WHOLE_SHARE = float32(32_767)
 
 
 @spliced
-def place_bets(plan: Plan, rows: Rows) -> None:
-    open_bets(plan, rows)
+def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
+    _open_bets(plan, rows)
     for slot in range(len(plan.slots.seat)):
-        want_bet(plan.slots, rows, slot)
-        make_bet(plan.slots, rows, slot, rows.given.staked, False)
-    close_bets(rows, plan.slots.limit)
+        _want_bet(plan.slots, rows, slot)
+        ask(rows.given.hook, BET, 0, slot)
+        _make_bet(plan.slots, rows, slot, purses)
+    _close_bets(rows, plan.slots.limit)
 
 
 @compiled
-def open_bets(plan: Plan, rows: Rows) -> None:
+def _open_bets(plan: Plan, rows: Rows) -> None:
     """Number what the bettors see. Then each slot in turn wants its bet, and makes it."""
     slots, positions, (given, _, scratch) = plan.slots, plan.positions, rows
     choose(given.dealer_policy, plan.dealer.policy, given.dealer)
@@ -47,36 +51,69 @@ def open_bets(plan: Plan, rows: Rows) -> None:
 
 
 @compiled
-def want_bet(slots: Slots, rows: Rows, slot: int) -> None:
+def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
     """Seat the slot's player in each lane, and give him his column and his full stake."""
     given, _, scratch = rows
     entry, picked, wanted = scratch.entry, scratch.small[0], scratch.amount
     column, stake = given.column[slot], given.stake[slot]
     choose(given.policy[slot], slots.policy[slot], given.dealer)
     choose(column, slots.column[slot], given.dealer)
+    choose(wanted, slots.stake[slot], given.dealer)
     if len(slots.picks):
         choose(entry, slots.picks_start[slot], given.dealer)
         add_scaled(entry, scratch.offset, 1)
-        add_scaled(entry, given.backed, slots.taken_stride)
+        if slots.taken_stride:
+            taken = scratch.small[1]  # by earlier seats, so it is kept over a seat's slots
+            choose(picked, slots.first_of_seat[slot], given.dealer)
+            copy_where(taken, given.backed, picked, 1)
+            add_scaled(entry, taken, slots.taken_stride)
         look_up(picked, slots.picks, entry)
+        if len(slots.stakes):
+            look_up(stake, slots.stakes, entry)
+            for lane in range(LANES):
+                wanted[lane] += pick(
+                    column[lane] == uint8(PICKED), int32(stake[lane] - wanted[lane]), int32(0)
+                )
         for lane in range(LANES):
             column[lane] = pick(column[lane] == uint8(PICKED), picked[lane], column[lane])
-    choose(wanted, slots.stake[slot], given.dealer)
     for lane in range(LANES):
         stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted[lane], int32(0))
 
 
 @compiled
-def make_bet(slots: Slots, rows: Rows, slot: int, chips: I32, has_chips: bool) -> None:
-    """A reluctant bet gets the least stake. If the slot `has_chips`, it stakes out of them."""
-    column, stake = rows.given.column[slot], rows.given.stake[slot]
-    for lane in range(LANES if slots.least_stake else 0):
-        if RELUCTANT <= column[lane] < PICKED:
-            column[lane], stake[lane] = column[lane] - RELUCTANT, slots.least_stake
-    if has_chips:
-        cut_to_what_is_left(column, stake, chips)
+def _make_bet(slots: Slots, rows: Rows, slot: int, purses: Purses) -> None:
+    """A reluctant bet, which has a column and no stake, gets the least."""
+    given, payer = rows.given, rows.scratch.small[0]
+    column, stake, least = given.column[slot], given.stake[slot], int32(slots.least_stake)
+    for place in range(len(purses.left)):
+        if place in slots.payer[slot]:
+            choose(payer, slots.payer[slot], given.dealer)
+            _stake_out_of(purses, place, payer, column, stake, least, slots.most_stake)
+    for lane in range(LANES if slots.has_reluctant else 0):
+        reluctant = (column[lane] != uint8(NO_COLUMN)) & (stake[lane] == int32(0))
+        stake[lane] += pick(reluctant, least, int32(0))
     if slots.taken_stride:
-        mark_backed(rows.given.backed, column)
+        mark_backed(given.backed, column)
+
+
+@compiled
+def _stake_out_of(
+    purses: Purses, place: int, payer: U8, column: U8, stake: I32, least: int32, most: int
+) -> None:
+    """Scale the stakes that this place pays, and cut them to what it has left."""
+    multiple, left = purses.multiple[place], purses.left[place]
+    for lane in range(LANES):
+        pays = (payer[lane] == uint8(place)) & (column[lane] != uint8(NO_COLUMN))
+        paid = min(max(scaled(stake[lane], multiple[lane], least, most), least), left[lane])
+        stake[lane] += pick(pays, int32(paid - stake[lane]), int32(0))
+        left[lane] -= pick(pays, paid, int32(0))
+        column[lane] = pick(pays & (paid == 0), uint8(NO_COLUMN), column[lane])
+
+
+@compiled
+def scaled(stake: int32, multiple: float, least: int32, most: int) -> int32:
+    """Round down, but not below the least stake. The nudge makes 29% of 100 points 29."""
+    return max(int32(min(stake * multiple + 1e-9, float64(most))), min(stake, least))
 
 
 @compiled
@@ -87,7 +124,7 @@ def mark_backed(backed: U8, column: U8) -> None:
 
 
 @compiled
-def close_bets(rows: Rows, limit: int) -> None:
+def _close_bets(rows: Rows, limit: int) -> None:
     """Hold them to the limit, if there is one, and add them up."""
     given, left = rows.given, rows.scratch.amount
     fill(left, limit)
@@ -95,7 +132,7 @@ def close_bets(rows: Rows, limit: int) -> None:
     for slot in range(len(given.stake)):
         stake = given.stake[slot]
         if limit:
-            cut_to_what_is_left(given.column[slot], stake, left)
+            _cut_to_what_is_left(given.column[slot], stake, left)
         for lane in range(LANES):
             given.staked[lane] += stake[lane]
     if len(given.stake) > 1:
@@ -123,7 +160,7 @@ def number_field(out: U32, cards: U8, positions: U8) -> None:
 
 
 @compiled
-def cut_to_what_is_left(column: U8, stake: I32, left: I32) -> None:
+def _cut_to_what_is_left(column: U8, stake: I32, left: I32) -> None:
     for lane in range(LANES):
         placed = min(stake[lane], left[lane])
         stake[lane] = placed

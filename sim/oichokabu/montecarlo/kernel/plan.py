@@ -1,31 +1,29 @@
 """A seating as the arrays that the kernel reads.
 
-Slots, the places for one bet each, are in staking order. Inside the kernel columns count from 0.
+Inside the kernel columns count from 0.
 
 A match has one seating for each seat that can deal, and each lane reads those of its own dealer.
 Any other table has one dealer.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import voided_by
 from oichokabu.game.round import CERTAIN
-from oichokabu.game.table import Bet, burn_count, deciding_seats, within_limit
+from oichokabu.game.table import burn_count, deciding_seats
+from oichokabu.montecarlo.kernel.slots import Distinct, Slots, make_slots
 from oichokabu.montecarlo.kernel.views import Strides, view_strides
-from oichokabu.montecarlo.lanes import F64, I16, I32, I64, U8, U16, U32, Flags
+from oichokabu.montecarlo.lanes import F64, I16, I32, U8, U16, U32, Flags
 from oichokabu.montecarlo.random.coins import ChanceLookup, chance_lookup
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import RELUCTANT
-from oichokabu.policy.outcomes import RANKS, Outcomes, Valuation
+from oichokabu.policy.outcomes import Outcomes, Valuation
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Chances
 
-NO_COLUMN, PICKED = 255, 254
 SURE_LEAN = 1 << 14
 
 
@@ -42,6 +40,7 @@ class Positions(NamedTuple):
     # Whether only backed columns get a second card. Then `second` is by the second cards dealt so
     # far, and they count among the third cards too.
     packed: bool
+    burnt: int  # how many, from the top
 
     def looked_at(self, last_column: int, *, whole_field: bool = True) -> set[int]:
         """The positions that can matter, when no column past this one can have a bet."""
@@ -49,24 +48,9 @@ class Positions(NamedTuple):
         rows = field, self.second[: last_column + 1], self.third
         return {self.dealer_first, *np.concatenate([*rows, self.dealer_second, self.dealer_third])}
 
-
-class Slots(NamedTuple):
-    """Who bets where. A slot's column is from `first_column` to `last_column`, or none."""
-
-    first_column: I64
-    last_column: I64
-    seat: U8  # [slot, dealer]: among that seating's players
-    policy: U8  # [slot, dealer]: which of the player tables
-    stake: I32  # [slot, dealer]
-    column: U8  # [slot, dealer]: a fixed one, NO_COLUMN or PICKED
-    picks_start: U32  # [slot, dealer]
-    picks: U8  # by table, columns taken and bet view: a column, perhaps RELUCTANT, or NO_COLUMN
-    taken_stride: int
-    sees_field: bool
-    dealer_first_stride: int
-    least_stake: int  # of a reluctant bet; 0 if there is none
-    limit: int  # 0 if no round can reach it
-    can_be_empty: bool  # whether a round can have no bet
+    def dealt(self, *, burnt: bool) -> set[int]:
+        """All that a round can deal, with or without its burnt cards."""
+        return self.looked_at(len(self.field) - 1) | {*range(self.burnt * burnt)}
 
 
 class PlayerLookup(NamedTuple):
@@ -121,24 +105,12 @@ class Plan(NamedTuple):
     other_field: U16  # [column, field]: empty if no policy looks
 
 
-def slot_bets(seating: Seating) -> dict[int, list[Bet]]:
-    """The bets that each of a seating's slots can hold. One that never holds any is left out."""
-    held: dict[int, set[Bet]] = {}
-    for book in seating.wanted_books:
-        for slot, bet in zip(book, within_limit(seating.rules, book.values()), strict=False):
-            held.setdefault(slot, set()).add(bet)
-    if seating.short_of_chips:
-        held = {slot: held.get(slot, set()) for slot in range(len(seating.slots))}
-    # A table at which nobody ever bets keeps one empty slot, so that no array is without rows.
-    return {slot: sorted(held[slot]) for slot in sorted(held)} or {0: []}
-
-
 def make_plan(
     seatings: Sequence[Seating], outcomes: Outcomes, *, field_aware: bool = False
 ) -> Plan:
     """`field_aware` has the other field cards numbered even if no policy looks at them."""
-    policies = _Distinct()
-    slots = _slots(seatings, policies)
+    policies = Distinct()
+    slots = make_slots(seatings, policies)
     positions = _positions(max(seatings, key=lambda each: each.most_column_cards))
     player = _player_lookup(seatings, policies.tables, positions)
     dealer = _dealer_lookup(seatings, len(slots.seat), positions)
@@ -153,24 +125,11 @@ def make_plan(
     )
 
 
-class _Distinct:
-    """Numbers tables as they come, and equal ones alike."""
-
-    def __init__(self) -> None:
-        self.tables: list[NDArray[Any]] = []
-
-    def number(self, table: NDArray[Any]) -> int:
-        for number, known in enumerate(self.tables):
-            if np.array_equal(known, table):
-                return number
-        self.tables.append(table)
-        return len(self.tables) - 1
-
-
 def _positions(seating: Seating) -> Positions:
     rules, fixed = seating.rules, seating.rules.table.field
     columns, packed = range(rules.table.columns), rules.table.vacant == "none"
-    undealt = list(range(burn_count(rules, len(seating.players)), DECK_SIZE - len(fixed)))
+    burnt = burn_count(rules, len(seating.players))
+    undealt = list(range(burnt, DECK_SIZE - len(fixed)))
     field = [DECK_SIZE - len(fixed) + each if fixed else undealt.pop(0) for each in columns]
     dealer_first = undealt.pop(rules.deck.draw_index)
     second = [
@@ -193,56 +152,15 @@ def _positions(seating: Seating) -> Positions:
     )
     second_row, third, seconds, thirds, ranks = (np.array(each, np.uint8) for each in rows)
     return Positions(
-        np.array(field, np.uint8), dealer_first, second_row, third, seconds, thirds, ranks, packed
-    )
-
-
-def _slots(seatings: Sequence[Seating], policies: _Distinct) -> Slots:
-    rules, by_dealer = seatings[0].rules, [slot_bets(each) for each in seatings]
-    shape, picks = (max(map(len, by_dealer)), len(seatings)), _Distinct()
-    seat, policy, stake, table = np.zeros((4, *shape), np.int64)
-    column, used = np.full(shape, NO_COLUMN, np.uint8), [set[int]() for _ in range(shape[0])]
-    for dealer, (seating, slots) in enumerate(zip(seatings, by_dealer, strict=True)):
-        for slot, (number, bets) in enumerate(slots.items()):
-            at, placings = (slot, dealer), seating.slots[number][1]
-            seat[at] = own = seating.slots[number][0]
-            policy[at], stake[at] = (
-                policies.number(seating.players[own].draw.chances),
-                seating.stake_of(own),
-            )
-            used[slot] |= {bet.column - 1 for bet in bets}
-            wanted, *others = {book.get(number) for book in seating.wanted_books}
-            if seating.short_of_chips:
-                used[slot] |= {int(each) % RELUCTANT - 1 for each in np.unique(placings) if each}
-            if (
-                others
-                or (seating.short_of_chips and placings.size > 1)
-                or placings.max() > RELUCTANT
-            ):
-                column[at], table[at] = PICKED, picks.number(placings)
-            elif wanted:
-                column[at] = wanted.column - 1
-    # NO_BET wraps round to NO_COLUMN.
-    stacked = np.array(
-        np.broadcast_arrays(*picks.tables or [np.zeros((1, 1))]), np.uint8
-    ) - np.uint8(1)
-    _, takens, views = stacked.shape
-    fields = RANKS ** (rules.table.columns - len(rules.table.field))
-    return Slots(
-        np.array([min(each, default=0) for each in used], np.int64),
-        np.array([max(each, default=0) for each in used], np.int64),
-        seat.astype(np.uint8),
-        policy.astype(np.uint8),
-        stake.astype(np.int32),
-        column,
-        (table * takens * views).astype(np.uint32),
-        stacked[: len(picks.tables)].ravel(),
-        taken_stride=views if takens > 1 else 0,
-        sees_field=views > 1 and fields > 1,
-        dealer_first_stride=fields if views > fields else 0,
-        least_stake=rules.table.min_stake * any(each.max() > RELUCTANT for each in picks.tables),
-        limit=rules.table.limit if stake.sum(axis=0).max() > rules.table.limit else 0,
-        can_be_empty=any(() in each.books or each.short_of_chips for each in seatings),
+        np.array(field, np.uint8),
+        dealer_first,
+        second_row,
+        third,
+        seconds,
+        thirds,
+        ranks,
+        packed,
+        burnt,
     )
 
 
@@ -263,7 +181,7 @@ def _player_lookup(
         )
         for column in range(1, rules.table.columns + 1)
     ]
-    if seatings[0].short_of_chips:
+    if any(each.loose for each in seatings):
         plays_vacant = [rules.table.vacant == "played"] * len(plays_vacant)
     return PlayerLookup(
         _scaled(stacked),
@@ -276,7 +194,7 @@ def _player_lookup(
 
 
 def _dealer_lookup(seatings: Sequence[Seating], slots: int, positions: Positions) -> DealerLookup:
-    dealers, policies = [each.dealer for each in seatings], _Distinct()
+    dealers, policies = [each.dealer for each in seatings], Distinct()
     per_hand = seatings[0].rules.dealer.showdown == "per-hand"
     together = not per_hand and slots > 1
     weighs = together and any(each.gains is not None for each in dealers)

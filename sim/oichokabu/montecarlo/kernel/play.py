@@ -1,25 +1,25 @@
 """The compiled round: `game.round.play_round`, for every lane at once.
 
 It reads cards, coins and stakes, and writes hands and outcomes. It knows no generator and no
-tally. No policy looks at another hand's third card, so all choices are made first, and the third
-cards are then handed out in order.
+tally. No lookup table looks at another hand's third card, so the tables' choices are all made
+first. The third cards are then handed out in order, and a vectorized policy is asked before each.
 """
 
 from numpy import uint8, uint16, uint32
 
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.montecarlo.jit import compiled, spliced
+from oichokabu.montecarlo.jit import compiled, spliced, stepping
 from oichokabu.montecarlo.kernel.betting import mark_backed, number_field
+from oichokabu.montecarlo.kernel.hook import DEALER, HAND, VACANT_HAND, ask
 from oichokabu.montecarlo.kernel.plan import (
-    NO_COLUMN,
     DealerLookup,
     Plan,
     PlayerLookup,
     Positions,
     ShowdownLookup,
-    Slots,
 )
-from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN, Rows
+from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_VACANT_COIN, STOOD, UNDECIDED, Rows
+from oichokabu.montecarlo.kernel.slots import NO_COLUMN, Slots
 from oichokabu.montecarlo.kernel.views import find_entry
 from oichokabu.montecarlo.kernel.weighing import find_dealer_entry, weigh_bets
 from oichokabu.montecarlo.lanes import (
@@ -38,10 +38,6 @@ from oichokabu.montecarlo.lanes import (
 from oichokabu.montecarlo.random.coins import decide
 from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 
-# In place of a third card's number.
-_STOOD = 255
-_UNDECIDED = 254
-
 
 @spliced
 def play(plan: Plan, rows: Rows) -> None:
@@ -54,7 +50,9 @@ def play(plan: Plan, rows: Rows) -> None:
     if plan.player.plays_vacant.any():
         _vacant_columns_choose(plan, rows)
     _deal_third_cards(plan.slots, plan.positions, plan.player, rows)
-    _dealer_plays(plan.dealer, plan.positions, plan.slots.can_be_empty, rows)
+    _dealer_chooses(plan.dealer, plan.positions, plan.slots.can_be_empty, rows)
+    ask(rows.given.hook, DEALER, len(plan.positions.field), 0)
+    _deal_dealers_third(plan.positions, rows)
     _show_down(plan.showdown, plan.dealer.per_hand, rows)
 
 
@@ -108,7 +106,7 @@ def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, ro
         _pair_up(pair, field_card)
         find_entry(scratch.entry, lookup.strides, pair, rows, slot)
         add_scaled(scratch.entry, given.policy[slot], lookup.policy_stride * lookup.several)
-        coin = FIRST_SLOT_COIN + slot
+        coin = slots.coin[slot]
         decide(scratch.draws[slot], scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
 
 
@@ -137,7 +135,7 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
                 _put_where(draws, 0, given.column[slot], column)
 
 
-@compiled
+@stepping
 def _deal_third_cards(slots: Slots, positions: Positions, lookup: PlayerLookup, rows: Rows) -> None:
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
@@ -146,16 +144,16 @@ def _deal_third_cards(slots: Slots, positions: Positions, lookup: PlayerLookup, 
     hands_so_far = len(positions.field) * positions.packed
     for column in range(len(positions.field)):
         if lookup.plays_vacant[column]:
-            draws = scratch.vacant_draws[column]
-            for lane in range(LANES):
-                dealt[lane] += draws[lane]
+            ask(given.hook, VACANT_HAND, column, 0)
+            _add(dealt, scratch.vacant_draws[column])
         hands_here = 0
         for slot in range(len(slots.seat)):
             if not slots.first_column[slot] <= column <= slots.last_column[slot]:
                 continue
             if not hands_here or lookup.per_bettor:
-                fill(column_card, _UNDECIDED)
+                fill(column_card, UNDECIDED)
                 hands_here += 1
+            ask(given.hook, HAND, column, slot)
             third_at = scratch.third_at[slot]
             _claim_card(
                 third_at, column_card, dealt, scratch.draws[slot], given.column[slot], column
@@ -174,8 +172,8 @@ def _claim_card(third_at: U8, column_card: U8, dealt: U8, draws: U8, column: U8,
     """A slot on this column takes the card already decided on, or else makes the decision."""
     for lane in range(LANES):
         present, card, count = column[lane] == uint8(here), column_card[lane], dealt[lane]
-        decides = present & (card == uint8(_UNDECIDED))
-        card = pick(decides, pick(draws[lane], count, uint8(_STOOD)), card)
+        decides = present & (card == uint8(UNDECIDED))
+        card = pick(decides, pick(draws[lane], count, uint8(STOOD)), card)
         column_card[lane] = card
         dealt[lane] = count + pick(decides, draws[lane], uint8(0))
         third_at[lane] = pick(present, card, third_at[lane])
@@ -184,18 +182,18 @@ def _claim_card(third_at: U8, column_card: U8, dealt: U8, draws: U8, column: U8,
 @compiled
 def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
     for lane in range(LANES):
-        value = pick(third_at[lane] == uint8(_STOOD), uint8(0), uint8(third[lane] + uint8(1)))
+        value = pick(third_at[lane] == uint8(STOOD), uint8(0), uint8(third[lane] + uint8(1)))
         third[lane] = value
         hand[lane] = uint16(uint16(value) * uint16(PAIR_COUNT)) + uint16(pair[lane])
 
 
 @compiled
-def _dealer_plays(
+def _dealer_chooses(
     lookup: DealerLookup, positions: Positions, can_be_empty: bool, rows: Rows
 ) -> None:
+    """His choice is left in the first small row, and in `met_third`."""
     given, played, scratch = rows
-    slots = len(given.stake)
-    pair, third, draws = played.dealer_pair, played.dealer_third, scratch.small[0]
+    slots, pair, draws = len(given.stake), played.dealer_pair, scratch.small[0]
     most = len(positions.dealer_second) - 1
     take_card(pair, given.cards, positions.dealer_second, played.thirds_before[-1], 0, most)
     _pair_up(pair, given.cards[positions.dealer_first])
@@ -212,12 +210,18 @@ def _dealer_plays(
     if can_be_empty:
         _without_bets_draw_if_forced(draws, lookup.forced, rows)
 
-    take_card(third, given.cards, positions.dealer_third, played.thirds_before[-1], 0, most)
-    for lane in range(LANES):
-        third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
     if not (bets_differ and lookup.per_hand):
         for slot in range(slots):
             copy(played.met_third[slot], draws)
+
+
+@compiled
+def _deal_dealers_third(positions: Positions, rows: Rows) -> None:
+    given, played, scratch = rows
+    third, draws, most = played.dealer_third, scratch.small[0], len(positions.dealer_third) - 1
+    take_card(third, given.cards, positions.dealer_third, played.thirds_before[-1], 0, most)
+    for lane in range(LANES):
+        third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
 
 
 @compiled
@@ -300,6 +304,12 @@ def _pair_up(second: U8, first: U8) -> None:
     """Turn a row of second cards into one of pairs."""
     for lane in range(LANES):
         second[lane] += uint8(first[lane] * uint8(RANKS))
+
+
+@compiled
+def _add(out: U8, row: U8) -> None:
+    for lane in range(LANES):
+        out[lane] += row[lane]
 
 
 @compiled

@@ -7,7 +7,8 @@ import numpy as np
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.round import Coins
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.montecarlo.lanes import I16, I32, LANES, U8, U16, U32, aligned
+from oichokabu.montecarlo.kernel.hook import FAILED
+from oichokabu.montecarlo.lanes import I16, I32, I64, LANES, U8, U16, U32, aligned
 from oichokabu.montecarlo.random.coins import CoinRows, new_coins, whole_coins
 
 # Rows of `Given.coins`. The slots' rows follow the vacant columns'.
@@ -29,6 +30,7 @@ class Given(NamedTuple):
     backed: U8  # a bit for each column that has a bet; kept only where that is looked at
     staked: I32  # in all
     share: I16  # [slot]: of that, in 32,767ths; kept only if there are several slots
+    hook: I64  # as `hook.py` has it
 
 
 class Played(NamedTuple):
@@ -63,6 +65,10 @@ class Scratch(NamedTuple):
     medium: U16
 
 
+# In `Scratch.third_at`, in place of a third card's number.
+STOOD, UNDECIDED = 255, 254
+
+
 class Rows(NamedTuple):
     given: Given
     played: Played
@@ -82,6 +88,7 @@ def new_rows(slots: int) -> Rows:
             backed=aligned(np.uint8, LANES),
             staked=aligned(np.int32, LANES),
             share=aligned(np.int16, slots, LANES),
+            hook=aligned(np.int64, FAILED + 1),
         ),
         Played(
             field_card=aligned(np.uint8, slots, LANES),
@@ -112,15 +119,13 @@ def new_rows(slots: int) -> Rows:
     )
 
 
-def coins_in(given: Given, seats: U8, lane: int) -> Coins:
-    """One lane's coins, for the readable round. `seats` is by slot."""
-    coins, columns = whole_coins(given.coins, lane), given.column[:, lane].tolist()
-    slots = {bet: slot for slot, bet in enumerate(zip(seats.tolist(), columns, strict=True))}
+def coins_in(given: Given, seats: U8, coin_rows: I64, lane: int) -> Coins:
+    """One lane's coins, for the readable round. `seats` and `coin_rows` are by slot."""
+    columns = given.column[:, lane].tolist()
+    coins = whole_coins(given.coins, np.arange(len(given.coins.keys)), lane).tolist()
+    rows = dict(zip(zip(seats.tolist(), columns, strict=True), coin_rows, strict=True))
 
     def coin(seat: int, column: int) -> int:
-        slot = slots.get((seat, column - 1))
-        return int(
-            coins[FIRST_VACANT_COIN + column - 1 if slot is None else FIRST_SLOT_COIN + slot]
-        )
+        return int(coins[rows.get((seat, column - 1), FIRST_VACANT_COIN + column - 1)])
 
     return Coins(coin, coins[DEALER_COIN])

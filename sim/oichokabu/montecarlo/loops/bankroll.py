@@ -9,16 +9,21 @@ import numpy as np
 from oichokabu.game.round import CERTAIN
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.montecarlo.chunks import Chunk
-from oichokabu.montecarlo.jit import kernel
-from oichokabu.montecarlo.kernel.betting import (
-    close_bets,
-    make_bet,
-    open_bets,
-    want_bet,
+from oichokabu.montecarlo.jit import compiled, kernel
+from oichokabu.montecarlo.kernel.asking import Asker, Past
+from oichokabu.montecarlo.kernel.betting import place_bets, scaled
+from oichokabu.montecarlo.kernel.history import (
+    History,
+    new_history,
+    remember,
+    size_stakes,
+    start_history,
 )
+from oichokabu.montecarlo.kernel.hook import FAILED
 from oichokabu.montecarlo.kernel.plan import Plan, make_plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, new_rows
+from oichokabu.montecarlo.kernel.slots import NO_PAYER
 from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U64, Flags, aligned, fill, pick
 from oichokabu.montecarlo.loops.bankroll_money import (
     Bankrolls,
@@ -27,9 +32,9 @@ from oichokabu.montecarlo.loops.bankroll_money import (
     new_bankrolls,
     note_money,
     open_bankrolls,
+    open_purse,
     pay,
-    scale_stakes,
-    size_stakes,
+    size_from_bankrolls,
 )
 from oichokabu.montecarlo.loops.carrying import (
     Carrying,
@@ -52,6 +57,7 @@ from oichokabu.policy.seating import Seating
 class Histories(NamedTuple):
     money: F64  # [mark, bankroll]
     drawdown: F64
+    bets: F64 | None = None  # [net or stakes, player, bankroll], where functions play
 
 
 class BankrollWorker(ABC):
@@ -101,30 +107,59 @@ class SampledWorker(BankrollWorker):
 
 
 class StakedPlan:
-    """A table whose stakes change. `seating` is as if there were no limit to shut a bet out."""
+    """A table whose stakes change. `seating` is as if there were no limit to shut a bet out.
+
+    The bankroll is the dealer's or the first player's, at `place`.
+    """
 
     def __init__(self, seating: Seating, limit: int, *, dealer: bool) -> None:
-        if len(seating.players) > 1 and any(len(placings) > 1 for _, placings in seating.slots):
+        if len(seating.players) > 1 and any(len(slot.columns) > 1 for _, slot in seating.slots):
             seating = replace(seating, short_of_chips=True)  # a missing bet frees its column
-        self.seating, self.limit = seating, limit
+        self.seating, self.place = seating, int(not dealer)
         plan = make_plan([seating], Outcomes(seating.rules))
+        self.own = (plan.slots.seat[:, 0] == 0) | dealer
+        payers = [
+            [
+                self.place
+                if own
+                else seat + 1
+                if seating.players[seat].staking.progresses
+                else NO_PAYER
+            ]
+            for own, seat in zip(self.own, plan.slots.seat[:, 0], strict=True)
+        ]
         # Any bet can be cut to nothing, which leaves its column vacant.
         vacant = np.arange(seating.rules.table.columns) < plan.slots.last_column.max()
         played = vacant & (seating.rules.table.vacant == "played")
-        self.plan = plan._replace(player=plan.player._replace(plays_vacant=played))
-        self.own = (plan.slots.seat[:, 0] == 0) | dealer
+        self.plan = plan._replace(
+            slots=plan.slots._replace(payer=np.array(payers, np.uint8), limit=limit),
+            player=plan.player._replace(plays_vacant=played),
+        )
 
 
 class SeatedWorker(BankrollWorker):
     def __init__(self, terms: Terms, marks: I64, seed: int, table: StakedPlan) -> None:
         super().__init__(terms, marks, seed)
-        self.table, self.rows = table, new_rows(len(table.own))
-        self.carrying = new_carrying([table.seating], table.plan)
+        self.table, self.rows, seatings = table, new_rows(len(table.own)), [table.seating]
+        self.carrying, self.history = new_carrying(seatings, table.plan), new_history(seatings)
+        self.history.start[table.place] = terms.start
+        past = Past(self.history, int(marks[-1]), self.carrying.round_of_deck)
+        self.asker = Asker(seatings, table.plan, self.rows, past)
+
+    def deal(self, chunk: Chunk) -> Histories:
+        histories = super().deal(chunk)
+        if not self.table.seating.functions:
+            return histories
+        bets = np.array([self.history.net, self.history.staked])
+        return histories._replace(bets=bets[:, 1:, : chunk.size])
 
     def _play(self, bankrolls: Bankrolls, chunk: int) -> None:
         seed_carrying(self.carrying, self.seed, chunk)
         table = self.table
-        _deal_rounds(bankrolls, table.plan, self.rows, self.carrying, table.own, table.limit)
+        _deal_rounds(
+            bankrolls, table.plan, self.rows, self.carrying, self.history, table.own, table.place
+        )
+        self.asker.raise_failure()
 
 
 @kernel
@@ -134,45 +169,61 @@ def _sample_rounds(
     coin, stake, payoff, played = rows[0], rows[1], rows[2], 0
     open_bankrolls(bankrolls)
     for mark, rounds in enumerate(bankrolls.marks):
-        while played < rounds and size_stakes(bankrolls):
-            fill(stake, payoffs.stake)
-            scale_stakes(stake, bankrolls.multiple, bankrolls.terms)
-            for lane in range(LANES):
-                stake[lane] = min(stake[lane], bankrolls.left[lane], np.int32(payoffs.limit))
+        while played < rounds and size_from_bankrolls(bankrolls):
             toss_whole_coins(coin, stream, words)
-            fill(payoff, 0)
-            for at in range(len(payoffs.steps)):
-                step, below = payoffs.steps[at], payoffs.chance_below[at]
-                for lane in range(LANES):
-                    payoff[lane] += pick(coin[lane] >= below, step, np.int32(0))
+            _sample_bets(stake, payoff, coin, payoffs, bankrolls)
             add_nets(bankrolls.net, stake, payoff)
             pay(bankrolls)
             played += 1
         note_money(bankrolls.track[mark], bankrolls.money)
 
 
+@compiled
+def _sample_bets(
+    stake: I32, payoff: I32, coin: I32, payoffs: Payoffs, bankrolls: Bankrolls
+) -> None:
+    usual, least, most = (
+        np.int32(payoffs.stake),
+        np.int32(bankrolls.terms.least),
+        bankrolls.terms.most,
+    )
+    for lane in range(LANES):
+        wished = scaled(usual, bankrolls.multiple[lane], least, most)
+        stake[lane] = min(wished, bankrolls.left[lane], np.int32(payoffs.limit))
+    fill(payoff, 0)
+    for at in range(len(payoffs.steps)):
+        step, below = payoffs.steps[at], payoffs.chance_below[at]
+        for lane in range(LANES):
+            payoff[lane] += pick(coin[lane] >= below, step, np.int32(0))
+
+
 @kernel
 def _deal_rounds(
-    bankrolls: Bankrolls, plan: Plan, rows: Rows, carrying: Carrying, own: Flags, limit: int
+    bankrolls: Bankrolls,
+    plan: Plan,
+    rows: Rows,
+    carrying: Carrying,
+    history: History,
+    own: Flags,
+    place: int,
 ) -> None:
     given, played = rows.given, 0
     open_bankrolls(bankrolls)
+    start_history(history, given.hook)
     for mark, rounds in enumerate(bankrolls.marks):
-        while played < rounds and size_stakes(bankrolls):
+        while played < rounds and size_from_bankrolls(bankrolls) and not given.hook[FAILED]:
             start_round(carrying, rows, played == 0, LANES)
-            open_bets(plan, rows)
-            for slot in range(len(own)):
-                want_bet(plan.slots, rows, slot)
-                if own[slot]:
-                    scale_stakes(given.stake[slot], bankrolls.multiple, bankrolls.terms)
-                make_bet(plan.slots, rows, slot, bankrolls.left, own[slot])
-            close_bets(rows, limit)
+            if history.sizes_stakes:
+                size_stakes(history, given.dealer)
+            open_purse(history.purses, place, bankrolls)
+            place_bets(plan, rows, history.purses)
             play(plan, rows)
             settle(plan, rows)
             for slot in range(len(own)):
                 if own[slot]:
                     add_nets(bankrolls.net, given.stake[slot], rows.played.payoff[slot])
             pay(bankrolls)
+            remember(history, plan, rows)
             end_round(carrying, plan, rows, LANES)
             played += 1
         note_money(bankrolls.track[mark], bankrolls.money)

@@ -8,6 +8,7 @@ from numpy import float64, int32
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.kernel.history import Purses, doubled_after
 from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, aligned, fill, pick
 
 # More than any table can stake in a round, and safe in 32 bits.
@@ -53,7 +54,7 @@ def open_bankrolls(bankrolls: Bankrolls) -> None:
 
 
 @compiled
-def size_stakes(bankrolls: Bankrolls) -> bool:
+def size_from_bankrolls(bankrolls: Bankrolls) -> bool:
     """Set each lane's `multiple` and `left`. Gives whether any is still playing."""
     money, multiple, left, terms = (
         bankrolls.money,
@@ -74,11 +75,10 @@ def size_stakes(bankrolls: Bankrolls) -> bool:
 
 
 @compiled
-def scale_stakes(stake: I32, multiple: F64, terms: Terms) -> None:
-    """Round down, but not below the least stake. The nudge makes 29% of 100 points 29."""
+def open_purse(purses: Purses, place: int, bankrolls: Bankrolls) -> None:
+    multiple, left = purses.multiple[place], purses.left[place]
     for lane in range(LANES):
-        scaled = int32(min(stake[lane] * multiple[lane] + 1e-9, float64(terms.most)))
-        stake[lane] = max(scaled, min(stake[lane], int32(terms.least)))
+        multiple[lane], left[lane] = bankrolls.multiple[lane], bankrolls.left[lane]
 
 
 @compiled
@@ -105,8 +105,7 @@ def pay(bankrolls: Bankrolls) -> None:
         drawdown[lane] = pick(highest - after > drawdown[lane], highest - after, drawdown[lane])
     if bankrolls.terms.doubles:
         for lane in range(LANES):
-            gain, doubled = sign * net[lane], min(2 * multiple[lane], float64(MAX_POINTS))
-            multiple[lane] = pick(gain > 0, 1.0, pick(gain < 0, doubled, multiple[lane]))
+            multiple[lane] = doubled_after(multiple[lane], sign * net[lane])
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""One thread's tables, each of which keeps its deck for `TABLE_ROUNDS` rounds."""
+"""One thread's tables, each of which keeps its deck and its history for `TABLE_ROUNDS` rounds."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,21 @@ import numpy as np
 
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
 from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.kernel.asking import Asker, Past
 from oichokabu.montecarlo.kernel.betting import place_bets
+from oichokabu.montecarlo.kernel.history import (
+    History,
+    new_history,
+    remember,
+    size_stakes,
+    start_history,
+)
+from oichokabu.montecarlo.kernel.hook import FAILED
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, new_rows
 from oichokabu.montecarlo.lanes import I64, LANES, aligned
-from oichokabu.montecarlo.loops.carried_tally import CarriedCounter, count_carried
+from oichokabu.montecarlo.loops.carried_tally import CarriedCounter, add_to_tables, count_carried
 from oichokabu.montecarlo.loops.carrying import (
     Carrying,
     end_round,
@@ -19,7 +28,8 @@ from oichokabu.montecarlo.loops.carrying import (
     seed_carrying,
     start_round,
 )
-from oichokabu.montecarlo.loops.uniform_tally import kinds_of
+from oichokabu.montecarlo.loops.filter import Filter
+from oichokabu.montecarlo.loops.uniform_tally import RUNNING_SUMS, kinds_of
 from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
 from oichokabu.policy.seating import Seating
 
@@ -27,21 +37,36 @@ BLOCK_ROUNDS = LANES * TABLE_ROUNDS
 
 
 class CarriedWorker:
-    def __init__(self, seating: Seating, plan: Plan, cells: Cells, seed: int) -> None:
+    def __init__(
+        self,
+        seating: Seating,
+        plan: Plan,
+        cells: Cells,
+        seed: int,
+        only: Filter,
+        *,
+        every_card: bool,
+    ) -> None:
         self.plan, self.cells, self.seed = plan, cells, seed
-        self.rows, self.carrying = new_rows(cells.slots), new_carrying([seating], plan)
+        self.rows = new_rows(cells.slots)
+        self.carrying = new_carrying([seating], plan, every_card=every_card)
+        self.history = new_history([seating])._replace(looks_back=True)
+        past = Past(self.history, TABLE_ROUNDS, self.carrying.round_of_deck)
+        self.asker = Asker([seating], plan, self.rows, past)
         cell_of = np.zeros(cells.outcomes.count, np.uint32)
         cell_of[cells.reachable] = range(len(cells.reachable))
-        planes = BATCHES, len(cells.kinds) + 1
+        kinds, weighted = len(cells.kinds) + 1, BATCHES * cells.weighted
         self.counter = CarriedCounter(
-            kinds_of(cells),
+            kinds_of(cells, plan.slots),
+            only,
             cell_of,
             np.searchsorted(cells.payoffs, cells.outcomes.payoffs).astype(np.uint8),
-            counts=aligned(np.uint32, *planes, len(cells.reachable)),
-            links=aligned(np.uint32, *planes, cells.rounds_before, len(cells.payoffs)),
-            before=aligned(np.uint16, LANES),
-            net=aligned(np.float64, LANES),
+            counts=aligned(np.uint32, BATCHES, kinds, len(cells.reachable)),
+            links=aligned(np.uint32, BATCHES, kinds, *cells.link_shape),
+            stakes=aligned(np.int64, weighted, kinds, len(cells.reachable)),
+            link_stakes=aligned(np.int64, weighted, kinds, *cells.link_shape),
             table_sums=aligned(np.float64, 2, LANES),
+            round_sums=aligned(np.float64, 3, RUNNING_SUMS),
             plane=aligned(np.uint32, LANES),
         )
 
@@ -57,8 +82,9 @@ class CarriedWorker:
             net, staked = counter.table_sums
             products = net * net, net * staked, staked * staked, net * lengths
             sums = sums.plus(UnitSums(*(int(each.sum()) for each in products)))
-        counts, links = counter.counts[:, :-1].copy(), counter.links[:, :-1].copy()
-        return Counted(chunk, slice(None), batch_rounds, counts, sums, links)
+        parts = {name: getattr(counter, name)[:, :-1].copy() for name in self.cells.part_shapes}
+        round_sums = UnitSums(*map(int, counter.round_sums.sum(axis=1)))
+        return Counted(chunk, slice(None), batch_rounds, parts, sums, round_sums)
 
     def replay(self, chunk: Chunk) -> Iterator[I64]:
         """Leave each round of each block of tables in `rows` in turn. Gives the rounds' numbers."""
@@ -69,23 +95,17 @@ class CarriedWorker:
 
     def _blocks(self, chunk: Chunk) -> Iterator[tuple[int, int]]:
         seed_carrying(self.carrying, self.seed, chunk.number)
-        self.counter.counts.fill(0)
-        self.counter.links.fill(0)
+        for name in (*self.cells.part_shapes, "round_sums"):
+            getattr(self.counter, name).fill(0)
         for start in range(0, chunk.size, BLOCK_ROUNDS):
-            self.counter.before.fill(0)
             self.counter.table_sums.fill(0)
             yield chunk.start + start, min(BLOCK_ROUNDS, chunk.size - start)
 
-    def _play(self, rounds: int, first_turn: int, end_turn: int) -> None:
+    def _play(self, rounds: int, *turns: int) -> None:
         _play_carried(
-            self.plan,
-            self.rows,
-            self.carrying,
-            self.counter,
-            rounds,
-            first_turn,
-            end_turn,
+            self.plan, self.rows, self.carrying, self.history, self.counter, rounds, *turns
         )
+        self.asker.raise_failure()
 
 
 @kernel
@@ -93,6 +113,7 @@ def _play_carried(
     plan: Plan,
     rows: Rows,
     carrying: Carrying,
+    history: History,
     counter: CarriedCounter,
     rounds: int,
     first_turn: int,
@@ -101,10 +122,18 @@ def _play_carried(
     """Play these turns at the tables that share `rounds`, of which the last may be cut short."""
     for turn in range(first_turn, end_turn):
         lanes = (rounds - turn + TABLE_ROUNDS - 1) // TABLE_ROUNDS
+        if turn == 0:
+            start_history(history, rows.given.hook)
         start_round(carrying, rows, turn == 0, lanes)
-        if turn == 0 or len(plan.slots.picks):
-            place_bets(plan, rows)
+        if history.sizes_stakes:
+            size_stakes(history, rows.given.dealer)
+        if turn == 0 or plan.slots.vary:
+            place_bets(plan, rows, history.purses)
         play(plan, rows)
         settle(plan, rows)
-        count_carried(counter, plan, rows, lanes)
+        count_carried(counter, history.before, carrying.round_of_deck, rows, lanes)
+        remember(history, plan, rows)
+        add_to_tables(counter, history.players_net, rows.given.staked, lanes)
         end_round(carrying, plan, rows, lanes)
+        if rows.given.hook[FAILED]:
+            return

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy import uint8
+
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.routine import UNIFORM
-from oichokabu.montecarlo.jit import spliced
+from oichokabu.montecarlo.jit import compiled, spliced
+from oichokabu.montecarlo.kernel.hook import LANES_IN_PLAY
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
-from oichokabu.montecarlo.lanes import U8, fill
+from oichokabu.montecarlo.lanes import LANES, U8, aligned, fill, pick
 from oichokabu.montecarlo.loops.gathering import (
     Gathering,
     gather,
@@ -36,24 +40,21 @@ class Carrying(NamedTuple):
     routine: Routine
     kept: bool  # whether one round's cards can reach the next
     uniform: bool  # whether a deck that is due gets a fresh uniform order in place of a routine
+    round_of_deck: U8  # 1 after a shuffle
 
 
-def new_carrying(seatings: Sequence[Seating], plan: Plan) -> Carrying:
+def new_carrying(seatings: Sequence[Seating], plan: Plan, *, every_card: bool = False) -> Carrying:
     longest = max(seatings, key=lambda each: each.longest_round)
-    deck, gathering = longest.rules.deck, new_gathering(longest, plan)
-    chance = new_chance(
-        plan,
-        range(DECK_SIZE)
-        if deck.carried
-        else plan.positions.looked_at(len(plan.positions.field) - 1),
-    )
+    looked_at = plan.positions.dealt(burnt=every_card or any(each.functions for each in seatings))
+    deck, gathering = longest.rules.deck, new_gathering(longest, plan, looked_at)
     return Carrying(
-        chance,
+        new_chance(plan, range(DECK_SIZE) if deck.carried else looked_at),
         new_decks(),
         gathering,
         new_routine(deck, gathering.size),
         deck.carried,
         deck.shuffle == UNIFORM,
+        aligned(np.uint8, LANES),
     )
 
 
@@ -76,6 +77,14 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
     if carrying.kept:
         lay_out(cards, carrying.decks[0], gathering, lanes)
     toss_mixed_coins(rows.given.coins, chance)
+    _count_round(carrying.round_of_deck, gathering.due)
+    rows.given.hook[LANES_IN_PLAY] = lanes
+
+
+@compiled
+def _count_round(round_of_deck: U8, shuffled: U8) -> None:
+    for lane in range(LANES):
+        round_of_deck[lane] = pick(shuffled[lane], uint8(1), uint8(round_of_deck[lane] + uint8(1)))
 
 
 @spliced

@@ -29,11 +29,12 @@ def new_filter(situation: Situation | None, rules: Rules, plan: Plan) -> Filter:
 
 
 @compiled
-def filter_outcomes(out: U32, only: Filter, rows: Rows, discard: int) -> None:
-    """The bet's outcome in the lanes that pass, and `discard` in the others."""
+def discard_others(out: U32, only: Filter, rows: Rows, discard: int) -> None:
+    """Put `discard` in the lanes that do not pass."""
     _, played, scratch = rows
-    find_entry(out, only.strides, played.dealer_pair if only.of_dealer else played.pair[0], rows, 0)
-    passed, outcome = scratch.small[0], played.outcome[0]
-    look_up(passed, only.passes, out)
+    pair = played.dealer_pair if only.of_dealer else played.pair[0]
+    find_entry(scratch.offset, only.strides, pair, rows, 0)
+    passed = scratch.small[0]
+    look_up(passed, only.passes, scratch.offset)
     for lane in range(LANES):
-        out[lane] = pick(passed[lane], outcome[lane], uint32(discard))
+        out[lane] += pick(passed[lane], uint32(0), uint32(uint32(discard) - out[lane]))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy import uint8, uint64
 
 from oichokabu.game.cards import DECK_SIZE
-from oichokabu.game.table import burn_count, dealt_cards
+from oichokabu.game.table import dealt_cards
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.kernel.plan import Plan, Positions
 from oichokabu.montecarlo.kernel.rows import Rows
@@ -40,9 +40,9 @@ class Gathering(NamedTuple):
     columns: U8  # [column, lane]: what became of its bets
 
 
-def new_gathering(seating: Seating, plan: Plan) -> Gathering:
+def new_gathering(seating: Seating, plan: Plan, looked_at: set[int]) -> Gathering:
     rules, positions = seating.rules, plan.positions
-    burnt, size = burn_count(rules, len(seating.players)), len(dealt_cards(rules))
+    burnt, size = positions.burnt, len(dealt_cards(rules))
     every_round = [*range(burnt), *positions.field, *(() if positions.packed else positions.second)]
     from_bottom = (rules.deck.draw_from == "bottom") * (
         1 + (rules.dealer.second_card == "position")
@@ -65,7 +65,7 @@ def new_gathering(seating: Seating, plan: Plan) -> Gathering:
         count[thirds, drew], run_start[thirds, drew] = len(skipped), max(dealt, default=-1) + 1
     return Gathering(
         size,
-        np.array(sorted(positions.looked_at(rules.table.columns - 1) & {*range(size)}), np.int64),
+        np.array(sorted(looked_at & {*range(size)}), np.int64),
         from_bottom,
         burnt,
         len(every_round) - len(rules.table.field) + 2,

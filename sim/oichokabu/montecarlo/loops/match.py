@@ -8,7 +8,16 @@ from oichokabu.game.match import MatchRound, TurnedCard, draw_for_dealer, play_m
 from oichokabu.game.round import Round, play_round
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.kernel.asking import Asker, Past
 from oichokabu.montecarlo.kernel.betting import place_bets
+from oichokabu.montecarlo.kernel.history import (
+    History,
+    new_history,
+    remember,
+    size_stakes,
+    start_history,
+)
+from oichokabu.montecarlo.kernel.hook import FAILED
 from oichokabu.montecarlo.kernel.plan import Plan, make_plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, coins_in, new_rows
@@ -24,13 +33,14 @@ from oichokabu.montecarlo.loops.match_scoring import (
     STAYS,
     TURNED_CARDS,
     Scorer,
-    bet_from_chips,
     new_scorer,
     score,
+    size_from_chips,
     start_matches,
 )
 from oichokabu.montecarlo.loops.match_tally import MatchTally, bin_width, count_matches
 from oichokabu.montecarlo.random.streams import Purpose, seed_streams
+from oichokabu.policy.minds import TableMinds
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
 
@@ -44,6 +54,7 @@ class MatchSetup:
         self.seatings, self.seed, self.rules = seatings, seed, seatings[0].rules
         self.outcomes, self.bin_width = Outcomes(self.rules), bin_width(seatings)
         self.plan = make_plan(seatings, self.outcomes)
+        self.points = [self.rules.match.chips] * len(seatings)
         blocks = _ROUNDS_IN_CHUNK // (LANES * self.rules.match.rounds)
         self.chunk_size = LANES * max(blocks, 1)
 
@@ -57,6 +68,9 @@ class MatchWorker:
         self.carrying = new_carrying(setup.seatings, setup.plan)
         self.scorer = new_scorer(setup.outcomes, len(setup.seatings))
         self.tally = MatchTally.empty(self.scorer)
+        self.history = new_history(setup.seatings, setup.points)
+        past = Past(self.history, setup.rules.match.rounds, self.carrying.round_of_deck)
+        self.asker = Asker(setup.seatings, setup.plan, self.rows, past)
 
     def load(self) -> None:
         self._play(0, 0, 0)
@@ -71,7 +85,8 @@ class MatchWorker:
         """One of the first `LANES` matches, played by the readable match on the kernel's cards."""
         setup = self.setup
         given = self.rows.given
-        turns = iter(range(self.setup.rules.match.rounds))
+        turns = iter(range(setup.rules.match.rounds))
+        minds = TableMinds(setup.seatings, setup.rules.match.rounds, setup.points)
         self._start(Chunk(0, 0, match + 1))
         self._play(match + 1, 0, 1)
         turned = [TURNED_CARDS[card] for card in self.scorer.turned[match]]
@@ -84,8 +99,13 @@ class MatchWorker:
                 setup.seatings[dealer],
                 (given.cards[: self.carrying.gathering.size, match] + 1).tolist(),
             )
-            coins = coins_in(given, setup.plan.slots.seat[:, dealer], match)
-            return play_round(setup.rules, seating.players, seating.dealer, deck, coins, chips)
+            coins = coins_in(given, setup.plan.slots.seat[:, dealer], setup.plan.slots.coin, match)
+            minds.dealer = dealer
+            if self.carrying.round_of_deck[match] == 1:
+                minds.shuffled()
+            return play_round(
+                setup.rules, seating.players, seating.dealer, deck, coins, chips, minds
+            )
 
         return draws, list(play_match(setup.rules, len(setup.seatings), first, next_round))
 
@@ -101,12 +121,14 @@ class MatchWorker:
             self.setup.plan,
             self.rows,
             self.carrying,
+            self.history,
             self.scorer,
             self.tally,
             self.setup.bin_width,
             matches,
             *turns,
         )
+        self.asker.raise_failure()
 
 
 @kernel
@@ -114,6 +136,7 @@ def _play_matches(
     plan: Plan,
     rows: Rows,
     carrying: Carrying,
+    history: History,
     scorer: Scorer,
     tally: MatchTally,
     width: int,
@@ -127,14 +150,19 @@ def _play_matches(
         for turn in range(first_turn, end_turn):
             if turn == 0:
                 start_matches(scorer, rows, lanes)
+                start_history(history, rows.given.hook)
             start_round(carrying, rows, turn == 0, lanes)
             if scorer.chips:
-                bet_from_chips(scorer, plan, rows)
-            else:
-                place_bets(plan, rows)
+                size_from_chips(scorer, history, rows.given.dealer)
+            elif history.sizes_stakes:
+                size_stakes(history, rows.given.dealer)
+            place_bets(plan, rows, history.purses)
             play(plan, rows)
             settle(plan, rows)
-            score(scorer, plan, rows, lanes, turn + 1, turn == turns - 1)
+            remember(history, plan, rows)
+            score(scorer, history, rows, lanes, turn + 1, turn == turns - 1)
             end_round(carrying, plan, rows, lanes)
+            if rows.given.hook[FAILED]:
+                return
         if end_turn == turns:
-            count_matches(tally, scorer, width, turns, lanes)
+            count_matches(tally, scorer, history, width, turns, lanes)

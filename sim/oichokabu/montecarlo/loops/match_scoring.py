@@ -4,18 +4,16 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy import float64, int32, int64, uint8, uint64
+from numpy import int32, int64, uint8, uint64
 
 from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.match import REASONS, TurnedCard, is_low, passing_amount, turned_rank
-from oichokabu.game.rules import MAX_CHIPS
 from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.kernel.betting import close_bets, make_bet, open_bets, want_bet
-from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.history import History, size_stakes
 from oichokabu.montecarlo.kernel.rows import Rows
-from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U64, aligned, choose, fill, pick
+from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
 from oichokabu.montecarlo.random.streams import STATE_WORDS, next_word
 from oichokabu.policy.outcomes import PAIR_COUNT, Outcomes
 
@@ -47,13 +45,7 @@ class Scorer(NamedTuple):
     term_rounds: I32
     first_dealer: U8
     rounds: I32  # how many the match lasted; 0 until it has ended for want of chips
-    left: I32  # [place]: whole points that it may still stake in this round
-    own_left: I32
-    # A place is 0 for the dealer, 1 for the first bettor, and so on.
-    round_net: F64  # [place]
-    seat_net: F64  # [seat]: over the match so far, like the two below
-    place_net: F64  # [place]
-    place_staked: F64  # [place]
+    place_net: F64  # [place]: over the match so far
     terms: I64  # [batch, seat, reason, terms or their rounds]; lane n is in batch n mod BATCHES
     lengths: I64  # [reason, rounds]
 
@@ -79,12 +71,7 @@ def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
         term_rounds=aligned(np.int32, LANES),
         first_dealer=aligned(np.uint8, LANES),
         rounds=aligned(np.int32, LANES),
-        left=aligned(np.int32, seats, LANES),
-        own_left=aligned(np.int32, LANES),
-        round_net=aligned(np.float64, seats, LANES),
-        seat_net=aligned(np.float64, seats, LANES),
         place_net=aligned(np.float64, seats, LANES),
-        place_staked=aligned(np.float64, seats, LANES),
         terms=aligned(np.int64, BATCHES, seats, STAYS + 1, 2),
         lengths=aligned(np.int64, STAYS + 1, min(rules.match.rounds, LONGEST_TERM) + 1),
     )
@@ -92,14 +79,12 @@ def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
 
 @compiled
 def start_matches(scorer: Scorer, rows: Rows, lanes: int) -> None:
-    seats = len(scorer.seat_net)
+    seats = len(scorer.place_net)
     fill(scorer.term_net, 0.0)
     fill(scorer.term_rounds, 0)
     fill(scorer.rounds, 0)
     for seat in range(seats):
-        fill(scorer.seat_net[seat], 0.0)
         fill(scorer.place_net[seat], 0.0)
-        fill(scorer.place_staked[seat], 0.0)
     for lane in range(lanes):
         dealer = _draw_for_dealer(scorer.turned[lane], scorer.stream[0], scorer.ranks, seats)
         rows.given.dealer[lane] = scorer.first_dealer[lane] = dealer
@@ -127,47 +112,24 @@ def _draw_for_dealer(turned: U8, stream: U64, ranks: U8, seats: int) -> int:
 
 
 @compiled
-def score(scorer: Scorer, plan: Plan, rows: Rows, lanes: int, number: int, last: bool) -> None:
-    """Enter a settled round in the scores, and pass the deal where the rules say."""
-    given, played, scratch = rows
-    seats = len(scorer.seat_net)
-    dealer, player, seat = given.dealer, scratch.small[0], scratch.small[1]
-    for place in range(seats):
-        fill(scorer.round_net[place], 0.0)
-    for slot in range(len(given.stake)):
-        stake, payoff, players = given.stake[slot], played.payoff[slot], plan.slots.seat[slot]
-        choose(player, players, dealer)
-        for place in range(1, seats):
-            if place - 1 in players:
-                own = scorer.round_net[place], scorer.place_staked[place]
-                _add_bets(scorer.round_net[0], own[0], own[1], stake, payoff, player, place - 1)
-    for place in range(seats):
-        net, so_far = scorer.round_net[place], scorer.place_net[place]
+def score(
+    scorer: Scorer, history: History, rows: Rows, lanes: int, number: int, last: bool
+) -> None:
+    """Enter a round that the history has, and pass the deal where the rules say."""
+    for place in range(len(history.net)):
+        net, so_far = history.round_net[place], scorer.place_net[place]
         for lane in range(LANES):
             so_far[lane] += net[lane]
-            round_the_table = uint8(dealer[lane] + uint8(place))
-            seat[lane] = min(round_the_table, uint8(round_the_table - uint8(seats)))
-        for lane in range(LANES):
-            scorer.seat_net[seat[lane], lane] += net[lane]
-    _pass_deals(scorer, rows, lanes, number, last)
+    _pass_deals(scorer, history, rows, lanes, number, last)
 
 
 @compiled
-def _add_bets(
-    dealer_net: F64, net: F64, staked: F64, stake: I32, payoff: I32, player: U8, wanted: int
+def _pass_deals(
+    scorer: Scorer, history: History, rows: Rows, lanes: int, number: int, last: bool
 ) -> None:
-    for lane in range(LANES):
-        own = float64(pick(player[lane] == uint8(wanted), stake[lane], int32(0)))
-        staked[lane] += own
-        net[lane] += own * payoff[lane]
-        dealer_net[lane] -= own * payoff[lane]
-
-
-@compiled
-def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, number: int, last: bool) -> None:
     given, played, scratch = rows
-    passing, seats, longest = scorer.passing, len(scorer.seat_net), scorer.lengths.shape[1] - 1
-    term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, scorer.round_net[0]
+    passing, seats, longest = scorer.passing, len(scorer.place_net), scorer.lengths.shape[1] - 1
+    term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, history.round_net[0]
     reasons, otherwise = scratch.small[0], uint8(pick(last, END, STAYS))
     for lane in range(LANES):
         hand = uint64(played.dealer_third[lane]) * uint64(PAIR_COUNT) + played.dealer_pair[lane]
@@ -187,7 +149,7 @@ def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, number: int, last: bool)
         reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
         reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
     if scorer.chips:
-        _look_for_broke_seats(reasons, scorer, given.dealer, number)
+        _look_for_broke_seats(reasons, scorer, history.net, given.dealer, number)
     for lane in range(lanes):
         batch = uint64(lane) % uint64(BATCHES)
         dealer = given.dealer[lane]
@@ -204,39 +166,30 @@ def _pass_deals(scorer: Scorer, rows: Rows, lanes: int, number: int, last: bool)
 
 
 @compiled
-def _look_for_broke_seats(reasons: U8, scorer: Scorer, dealer: U8, number: int) -> None:
+def _look_for_broke_seats(
+    reasons: U8, scorer: Scorer, seat_net: F64, dealer: U8, number: int
+) -> None:
     for lane in range(LANES):
         left = 0
-        for seat in range(len(scorer.seat_net)):
-            left += int(scorer.seat_net[seat, lane] > -scorer.chips)
+        for seat in range(len(scorer.place_net)):
+            left += int(seat_net[seat, lane] > -scorer.chips)
         if scorer.rounds[lane]:  # an ended match's rounds are dealt with no bets, and not counted
             reasons[lane] = STAYS
             continue
-        if scorer.seat_net[dealer[lane], lane] <= -scorer.chips:
+        if seat_net[dealer[lane], lane] <= -scorer.chips:
             reasons[lane] = BROKE
         if left < scorer.fewest_left:
             reasons[lane], scorer.rounds[lane] = min(reasons[lane], END), number
 
 
 @compiled
-def bet_from_chips(scorer: Scorer, plan: Plan, rows: Rows) -> None:
-    """`place_bets`, where a seat with no chips neither deals nor bets, and none bets more."""
-    seats, dealer, left, own = len(scorer.seat_net), rows.given.dealer, scorer.left, scorer.own_left
+def size_from_chips(scorer: Scorer, history: History, dealer: U8) -> None:
+    """`size_stakes`, where a seat with no chips does not deal, and an ended match has no bets."""
+    seats = len(history.net)
     for lane in range(LANES):
-        while scorer.seat_net[dealer[lane], lane] <= -scorer.chips:
+        while history.net[dealer[lane], lane] <= -scorer.chips:
             dealer[lane] = (dealer[lane] + 1) % seats
-        for place in range(seats):
-            points = (
-                scorer.chips + scorer.seat_net[(dealer[lane] + place) % seats, lane]
-            ) // HUNDREDTHS
-            left[place, lane] = int32(min(max(points, 0.0), MAX_CHIPS)) * (scorer.rounds[lane] == 0)
-    open_bets(plan, rows)
-    for slot in range(len(plan.slots.seat)):
-        players = plan.slots.seat[slot]
-        want_bet(plan.slots, rows, slot)
+    size_stakes(history, dealer)
+    for place in range(seats):
         for lane in range(LANES):
-            own[lane] = left[players[dealer[lane]] + 1, lane]
-        make_bet(plan.slots, rows, slot, own, True)
-        for lane in range(LANES):
-            left[players[dealer[lane]] + 1, lane] = own[lane]
-    close_bets(rows, plan.slots.limit)
+            history.purses.left[place, lane] *= scorer.rounds[lane] == 0

@@ -8,11 +8,14 @@ import numpy as np
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.kernel.history import History
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.loops.match_scoring import Scorer
 from oichokabu.policy.seating import Seating
 
 BINS_EACH_WAY = 80
+# A guess at how far stakes grow, where they cannot be known and there is no limit.
+_GROWTH = 8
 
 
 class MatchTally(NamedTuple):
@@ -33,7 +36,7 @@ class MatchTally(NamedTuple):
     @classmethod
     def empty(cls, scorer: Scorer) -> "MatchTally":
         """It shares the scorer's counts of terms."""
-        seats = len(scorer.seat_net)
+        seats = len(scorer.place_net)
         return cls(
             np.zeros(seats, np.int64),
             np.zeros((2, seats, seats)),
@@ -54,23 +57,23 @@ class MatchTally(NamedTuple):
 
 @compiled
 def count_matches(
-    tally: MatchTally, scorer: Scorer, bin_width: int, turns: int, lanes: int
+    tally: MatchTally, scorer: Scorer, history: History, bin_width: int, turns: int, lanes: int
 ) -> None:
-    seats, per_bin = len(scorer.seat_net), 1 / (bin_width * HUNDREDTHS)
+    seats, per_bin = len(scorer.place_net), 1 / (bin_width * HUNDREDTHS)
     for lane in range(lanes):
         first, best, winners = scorer.first_dealer[lane], 0.0, 0
         all_staked = 0.0
         for seat in range(seats):
-            all_staked += scorer.place_staked[seat, lane]
-            best = max(best, scorer.seat_net[seat, lane])
+            all_staked += history.staked[seat, lane]
+            best = max(best, history.net[seat, lane])
         for seat in range(seats):
-            winners += int(scorer.seat_net[seat, lane] == best)
+            winners += int(history.net[seat, lane] == best)
         tally.matches[first] += 1
         rounds = float(scorer.rounds[lane] or turns)
         tally.rounds[0] += rounds
         tally.rounds[1] += rounds * rounds
         for seat in range(seats):
-            net, place_net = scorer.seat_net[seat, lane], scorer.place_net[seat, lane]
+            net, place_net = history.net[seat, lane], scorer.place_net[seat, lane]
             won = (net == best) / winners
             tally.net[0, first, seat] += net
             tally.net[1, first, seat] += net * net
@@ -79,7 +82,7 @@ def count_matches(
             tally.place_net[0, seat] += place_net
             tally.place_net[1, seat] += place_net * place_net
             tally.net_by_rounds[seat] += place_net * rounds
-            staked = scorer.place_staked[seat, lane] if seat else all_staked
+            staked = history.staked[seat, lane] if seat else all_staked
             tally.place_staked[seat] += staked
             tally.by_staked[0, seat] += place_net * staked
             tally.by_staked[1, seat] += staked * staked
@@ -91,5 +94,8 @@ def bin_width(seatings: Sequence[Seating]) -> int:
     """In points: a multiple of the stakes' common step, and wide enough for nearly any score."""
     books = [[bet.stake for bet in book] for seating in seatings for book in seating.books]
     step = gcd(*(stake for book in books for stake in book)) or 1
-    reach = 4 * max(map(sum, books)) * sqrt(seatings[0].rules.match.rounds)
+    most = max(map(sum, books))
+    if not all(each.stakes_known for each in seatings):
+        step, most = 1, seatings[0].rules.table.limit or _GROWTH * most
+    reach = 4 * most * sqrt(seatings[0].rules.match.rounds)
     return step * max(ceil(reach / BINS_EACH_WAY / step), 1)

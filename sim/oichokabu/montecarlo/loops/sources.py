@@ -8,7 +8,7 @@ import numpy as np
 from oichokabu.game.round import CERTAIN
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.kernel.plan import Plan
-from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_SLOT_COIN, FIRST_VACANT_COIN
+from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_VACANT_COIN
 from oichokabu.montecarlo.lanes import I32, I64, U64, aligned
 from oichokabu.montecarlo.random.coins import CoinRows, toss
 from oichokabu.montecarlo.random.decks import UniformDecks, uniform_decks
@@ -54,7 +54,9 @@ def _mixed_coin_rows(plan: Plan) -> list[int]:
 
     policies = plan.player.chances.exact.reshape(-1, plan.player.policy_stride)
     rows = [
-        FIRST_SLOT_COIN + slot for slot, own in enumerate(plan.slots.policy) if mixes(policies[own])
+        int(coin)
+        for coin, own in zip(plan.slots.coin, plan.slots.policy, strict=True)
+        if mixes(policies[own])
     ]
     if rows:
         rows += (FIRST_VACANT_COIN + np.flatnonzero(plan.player.plays_vacant)).tolist()

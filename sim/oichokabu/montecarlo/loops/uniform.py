@@ -1,12 +1,17 @@
 """One thread's rows and streams, and the loop that deals a chunk from uniform decks."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.montecarlo.chunks import BATCHES, Chunk
 from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.kernel.asking import Asker
 from oichokabu.montecarlo.kernel.betting import place_bets
+from oichokabu.montecarlo.kernel.history import Purses, new_purses
+from oichokabu.montecarlo.kernel.hook import FAILED, LANES_IN_PLAY
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.play import play
 from oichokabu.montecarlo.kernel.rows import Rows, new_rows
@@ -16,21 +21,36 @@ from oichokabu.montecarlo.loops.sources import Chance, new_chance, seed_chance, 
 from oichokabu.montecarlo.loops.uniform_tally import RUNNING_SUMS, Counter, count, kinds_of
 from oichokabu.montecarlo.random.decks import shuffle
 from oichokabu.montecarlo.tally import Cells, Counted, UnitSums
+from oichokabu.policy.seating import Seating
 
 
 class UniformWorker:
     def __init__(
-        self, plan: Plan, cells: Cells, seed: int, only: Filter, *, whole_field: bool
+        self,
+        seating: Seating,
+        plan: Plan,
+        cells: Cells,
+        seed: int,
+        only: Filter,
+        *,
+        every_card: bool,
     ) -> None:
         self.plan, self.cells, self.seed = plan, cells, seed
-        self.rows = new_rows(cells.slots)
-        whole_field |= bool(plan.slots.picks.size or plan.other_field.size)
+        self.rows, self.purses = new_rows(cells.slots), new_purses(0)
+        self.asker = Asker([seating], plan, self.rows)
+        whole_field = bool(plan.slots.picks.size or plan.other_field.size)
         looked_at = plan.positions.looked_at(plan.slots.last_column.max(), whole_field=whole_field)
-        self.chance = new_chance(plan, looked_at)
+        if every_card or seating.functions:
+            looked_at = plan.positions.dealt(burnt=True)
+        self.chance, shape = (
+            new_chance(plan, looked_at),
+            (len(cells.kinds) + 1, cells.outcomes.count),
+        )
         self.counter = Counter(
-            kinds_of(cells),
+            kinds_of(cells, plan.slots),
             only,
-            counts=aligned(np.uint32, len(cells.kinds) + 1, cells.outcomes.count),
+            counts=aligned(np.uint32, *shape),
+            stakes=aligned(np.int64, shape[0] * cells.weighted, shape[1]),
             net=aligned(np.float64, LANES),
             sums=aligned(np.float64, 3, RUNNING_SUMS),
         )
@@ -40,35 +60,48 @@ class UniformWorker:
 
     def deal(self, chunk: Chunk) -> Counted:
         self._start(chunk)
-        _deal_and_count(self.plan, self.chance, self.rows, self.counter, chunk.size)
+        self._play(chunk.size)
         counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.uint32)
         _keep_reachable(counts, self.counter.counts, self.cells.reachable)
         sums = UnitSums(*map(int, self.counter.sums.sum(axis=1)))
-        return Counted(chunk, chunk.number % BATCHES, chunk.size, counts, sums)
+        parts: dict[str, NDArray[Any]] = {"counts": counts}
+        if self.cells.weighted:
+            parts["stakes"] = self.counter.stakes[:-1].take(self.cells.reachable, axis=1)
+        return Counted(chunk, chunk.number % BATCHES, chunk.size, parts, sums, sums)
 
     def replay(self, chunk: Chunk) -> Iterator[I64]:
         """Leave each block of a chunk in `rows` in turn. Gives its rounds' numbers."""
         self._start(chunk)
         for start in range(0, chunk.size, LANES):
             lanes = min(LANES, chunk.size - start)
-            _deal_and_count(self.plan, self.chance, self.rows, self.counter, lanes)
+            self._play(lanes)
             yield chunk.start + start + np.arange(lanes)
 
     def _start(self, chunk: Chunk) -> None:
         seed_chance(self.chance, self.seed, chunk.number)
         self.counter.counts.fill(0)
+        self.counter.stakes.fill(0)
         self.counter.sums.fill(0)
+
+    def _play(self, rounds: int) -> None:
+        _deal_and_count(self.plan, self.chance, self.rows, self.purses, self.counter, rounds)
+        self.asker.raise_failure()
 
 
 @kernel
-def _deal_and_count(plan: Plan, chance: Chance, rows: Rows, counter: Counter, rounds: int) -> None:
+def _deal_and_count(
+    plan: Plan, chance: Chance, rows: Rows, purses: Purses, counter: Counter, rounds: int
+) -> None:
     for start in range(0, rounds, LANES):
+        lanes = rows.given.hook[LANES_IN_PLAY] = min(LANES, rounds - start)
         shuffle(rows.given.cards, chance.decks, chance.words)
         toss_mixed_coins(rows.given.coins, chance)
-        if start == 0 or len(plan.slots.picks):
-            place_bets(plan, rows)
+        if start == 0 or plan.slots.vary:
+            place_bets(plan, rows, purses)
         play(plan, rows)
-        count(counter, plan, rows, min(LANES, rounds - start))
+        count(counter, plan, rows, lanes)
+        if rows.given.hook[FAILED]:
+            return
 
 
 @kernel

@@ -7,14 +7,14 @@ A coarse chance is in 128ths: even if that is exact, and otherwise the odd numbe
 its 64th. A coarse coin is always such an odd number, so the two are equal only if they cannot tell.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import int64, uint8, uint64
 
 from oichokabu.game.round import COIN_BITS
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import I32, LANES, U8, U32, U64, aligned, next_marked
+from oichokabu.montecarlo.lanes import I32, I64, LANES, U8, U32, U64, aligned, next_marked
 from oichokabu.montecarlo.random.streams import next_word, random_words
 
 _FINE_BITS = COIN_BITS - 6
@@ -54,18 +54,18 @@ def toss(coins: CoinRows, row: int, stream: U64, words: U64) -> None:
 
 
 @compiled
-def whole_coin(coins: CoinRows, row: int, lane: int) -> int:
+def whole_coin(coins: CoinRows, row: int, lane: int) -> Any:
     mixed = coins.keys[row] + uint64(lane) * uint64(_GAMMA)
     mixed = (mixed ^ (mixed >> uint64(30))) * uint64(_MIX_1)
     mixed = (mixed ^ (mixed >> uint64(27))) * uint64(_MIX_2)
     fine = int64(mixed >> uint64(64 - _FINE_BITS))
-    return int(int64(coins.coarse[row, lane]) >> 1 << _FINE_BITS | fine)
+    return int64(coins.coarse[row, lane]) >> 1 << _FINE_BITS | fine
 
 
-def whole_coins(coins: CoinRows, lane: int) -> list[int]:
-    """One lane's, for the readable round."""
+def whole_coins(coins: CoinRows, rows: I64 | int, lanes: I64 | int) -> I64:
+    """For Python: one lane's in these rows, or one row's in these lanes."""
     with np.errstate(over="ignore"):
-        return [whole_coin.py_func(coins, row, lane) for row in range(len(coins.keys))]  # type: ignore[attr-defined]
+        return whole_coin.py_func(coins, rows, lanes)  # type: ignore[attr-defined,no-any-return]
 
 
 @compiled

@@ -1,0 +1,137 @@
+"""One table's history, written to be read: what its seats remember, and stake by.
+
+It asks vectorized functions for the readable round, as `montecarlo.kernel.asking` does for the
+compiled one.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.hands import HUNDREDTHS, hand_value
+from oichokabu.game.moments import Minds, Moment
+from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.sight import cards_seen, sight
+from oichokabu.game.table import Bet, Wishes
+from oichokabu.game.views import PREVIOUS_KEYS
+from oichokabu.policy.bets import AskedBet
+from oichokabu.policy.seating import SeatedPlayer, Seating
+from oichokabu.policy.staking import FLAT, Staking
+from oichokabu.policy.table_view import TableView
+from oichokabu.policy.vectorized import Vectorized, table_view
+
+
+class TableMinds(Minds):
+    """`seatings` has one for each seat that can deal. Outside a match, seat 0 always does.
+
+    Its user says who the `dealer` is, and when the deck is `shuffled`.
+    """
+
+    def __init__(
+        self, seatings: Sequence[Seating], rounds: int, points: Sequence[int] = ()
+    ) -> None:
+        self._seatings, self._rounds, self.rules = seatings, rounds, seatings[0].rules
+        self.dealer, self._played, seats = 0, 0, len(seatings[0].players) + 1
+        self._money = [each * HUNDREDTHS for each in points or [0] * seats]
+        self._doubled, self._previous = [1] * seats, (-1, -1, -1)
+        self._seen = [Counter[int]() for _ in range(seats)]
+        self._memory = np.zeros((seats, 1, memory_needed(seatings)))
+
+    def shuffled(self) -> None:
+        for seen in self._seen:
+            seen.clear()
+
+    def wishes(self, moment: Moment, tabled: Wishes) -> Wishes:
+        if not isinstance(bet := self._player(moment.place).bet, AskedBet):
+            return tabled
+        with self._view(moment, bet.function) as view:
+            stakes = bet.function.stakes(view, len(moment.field))[0].tolist()
+        return {column: stake for column, stake in enumerate(stakes, 1) if stake}
+
+    def multiple(self, place: int) -> float:
+        staking, seat = self._player(place).staking, self._seat(place)
+        if staking.fraction:
+            return self._money[seat] * multiple_per_money(self._seatings, seat)
+        return self._doubled[seat] if staking.doubles else 1
+
+    def players_chance(self, moment: Moment, tabled: float) -> float:
+        if (function := self._player(moment.place).draw.function) is None:
+            return tabled
+        with self._view(moment, function) as view:
+            return float(function.chances(view)[0])
+
+    def dealers_chances(self, moment: Moment, tabled: dict[Bet, float]) -> dict[Bet, float]:
+        if (function := self._seatings[self.dealer].dealer.function) is None:
+            return tabled
+        with self._view(moment, function) as view:
+            per_hand = self.rules.dealer.showdown == "per-hand"
+            chances = function.chances(view, view.stakes > 0 if per_hand else None)[0]
+        return {
+            bet: float(chances[bet.seat, bet.column - 1] if chances.ndim else chances)
+            for bet in tabled
+        }
+
+    def remember(self, moment: Moment, nets: list[int]) -> None:
+        for place, net in enumerate(nets):
+            seat = self._seat(place)
+            self._money[seat] += net
+            self._seen[seat].update(cards_seen(self.rules, replace(moment, place=place)))
+            if place and net:
+                self._doubled[seat] = 1 if net > 0 else min(2 * self._doubled[seat], MAX_POINTS)
+        hand = hand_value(self.rules, "dealer", moment.dealer_cards)
+        result = TableView.WON if nets[0] > 0 else TableView.LOST if nets[0] else TableView.EVEN
+        self._previous = result, [None, *self.rules.special].index(hand.special), hand.total
+        self._played += 1
+
+    def _seat(self, place: int) -> int:
+        return (self.dealer + place) % len(self._money)
+
+    def _player(self, place: int) -> SeatedPlayer:
+        return self._seatings[self.dealer].players[place - 1]
+
+    @contextmanager
+    def _view(self, moment: Moment, function: Vectorized) -> Iterator[TableView]:
+        seat = self._seat(moment.place)
+        seen = self._seen[seat] + Counter(
+            [*cards_seen(self.rules, moment), *self.rules.table.field]
+        )
+        scores = [self._money[self._seat(place)] / HUNDREDTHS for place in range(len(self._money))]
+        memory = self._memory[seat, :, : function.memory or 0]
+        fields: dict[str, Any] = sight(self.rules, moment) | {
+            "seen": [seen[card] for card in CARD_VALUES],
+            "round": self._played,
+            "rounds_left": self._rounds - self._played,
+            "score": scores[moment.place],
+            "scores": scores,
+            **dict(zip(PREVIOUS_KEYS, self._previous, strict=True)),
+            "memory": memory[0],
+        }
+        with table_view(1, lambda name: [fields[name]]) as view:
+            yield view
+            memory[:] = view.memory
+
+
+def memory_needed(seatings: Sequence[Seating]) -> int:
+    return max((each.memory or 0 for seating in seatings for each in seating.functions), default=0)
+
+
+def staking_of(seatings: Sequence[Seating], seat: int) -> Staking:
+    seating, at = _as_player(seatings, seat)
+    return seating.players[at].staking if at >= 0 else FLAT
+
+
+def multiple_per_money(seatings: Sequence[Seating], seat: int) -> float:
+    """Of a seat that stakes a fraction of its chips: the multiple that each hundredth gives it."""
+    seating, at = _as_player(seatings, seat)
+    fraction = staking_of(seatings, seat).fraction
+    return fraction and fraction / (max(seating.usual_stakes(at), 1) * HUNDREDTHS)
+
+
+def _as_player(seatings: Sequence[Seating], seat: int) -> tuple[Seating, int]:
+    """In a match he bets first when the seat before him deals."""
+    return (seatings[seat - 1], 0) if len(seatings) > 1 else (seatings[0], seat - 1)

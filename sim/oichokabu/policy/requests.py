@@ -1,0 +1,121 @@
+"""A table as it is asked for: all read and checked, but with names still to be solved."""
+
+import os
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from oichokabu.game.rules import Rules
+from oichokabu.game.table import OWN_STAKE
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.files import read_entries, user_path
+from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.bets import AskedBet, BetRule, StakedBet, bet_rule
+from oichokabu.policy.draw import draw_policy
+from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.policy.seats import Seat, parse_seats, seat_place
+from oichokabu.policy.space import DrawPolicy, Space
+from oichokabu.policy.staking import FLAT, Staking, staking_rule
+
+
+class SeatRequest(NamedTuple):
+    """A name in place of a table is one that the exact engine must work out."""
+
+    name: str
+    stake: int
+    bet: BetRule | str
+    draw: DrawPolicy | str
+    dealer: DrawPolicy | str  # when it deals a match
+    staking: Staking = FLAT
+
+
+class SeatingRequest(NamedTuple):
+    rules: Rules
+    seats: list[SeatRequest]
+    dealer: DrawPolicy | str
+    usual_draw: DrawPolicy | str  # what serves the seats that name none of their own
+    usual_bet: BetRule | str
+    usual_staking: Staking
+    source: str  # of the seats, for messages
+
+    @property
+    def vectorized(self) -> list[str]:
+        """The labels of the policies that are in play, and asked as the rounds are played."""
+        own = (each for seat in self.seats for each in (seat.bet, seat.draw, seat.dealer))
+        return [
+            each.label
+            for each in own
+            if not isinstance(each, str) and getattr(each, "function", None)
+        ]
+
+    @property
+    def usual(self) -> dict[str, object]:
+        """The policies given for the whole table, by the names of their options."""
+        return {"player": self.usual_draw, "dealer": self.dealer, "bet": self.usual_bet}
+
+
+def read_seating(
+    rules: Rules,
+    *,
+    player: PlayerPolicy,
+    dealer: DealerPolicy,
+    bet: BetPolicy,
+    staking: str,
+    seats: Seats | None,
+    encoding: str,
+    dealing: bool = False,
+) -> SeatingRequest:
+    """Read and check everything. `player` and `bet` serve each seat that names none of its own."""
+    source, folder, entries = "table", Path(), cast(object, [{}] if seats is None else seats)
+    if isinstance(seats, str | os.PathLike):
+        with located(source := str(path := user_path(seats))):
+            entries, folder = read_entries(path, "seat"), path.parent
+    in_file = partial(located, source) if source != "table" else nullcontext
+    with in_file():
+        described = parse_seats(entries)
+    draw_space, bet_space = Space(rules, "player"), BetSpace(rules, company=len(described) > 1)
+    with located("player"):
+        usual_draw = draw_policy(player, draw_space, encoding)
+    with located("dealer"):
+        dealer_draw = draw_policy(dealer, Space(rules, "dealer"), encoding)
+    with located("bet"):
+        usual_bet = bet_rule(bet, bet_space)
+    with located("staking"):
+        usual_staking = staking_rule(staking)
+
+    def tabled(seat: Seat) -> SeatRequest:
+        own_bet, own_draw, own_dealer = usual_bet, usual_draw, dealer_draw
+        if seat.bet is not None:
+            with located("bet"):
+                own_bet = bet_rule(seat.bet, bet_space, folder)
+        if seat.player is not None:
+            with located("player"):
+                own_draw = draw_policy(seat.player, draw_space, encoding, folder)
+        if seat.dealer is not None and dealing:
+            with located("dealer"):
+                own_dealer = draw_policy(seat.dealer, Space(rules, "dealer"), encoding, folder)
+        with located("staking"):
+            own_staking = usual_staking if seat.staking is None else staking_rule(seat.staking)
+            _check_staking(own_staking, own_bet)
+        return SeatRequest(seat.name, seat.stake, own_bet, own_draw, own_dealer, own_staking)
+
+    players = []
+    for number, seat in enumerate(described, 1):
+        with in_file(), located(seat_place(number, seat.name)) if seats else nullcontext():
+            players.append(tabled(seat))
+    return SeatingRequest(rules, players, dealer_draw, usual_draw, usual_bet, usual_staking, source)
+
+
+def _check_staking(staking: Staking, bet: BetRule | str) -> None:
+    by_cards = bool(staking.cards or staking.spread)
+    if isinstance(bet, AskedBet) and staking.takes_a_share:
+        raise InputError(
+            f"{staking.label} cannot know what {bet.label} will stake. Leave it out, and size the "
+            "stakes from t.score."
+        )
+    sets_all = isinstance(bet, AskedBet) or (
+        isinstance(bet, StakedBet) and all((each.stakes != OWN_STAKE).all() for each in bet.slots)
+    )
+    if sets_all and by_cards and not isinstance(bet, str):
+        raise InputError(f"{staking.label} and {bet.label} both set the stakes. Give one of them.")
