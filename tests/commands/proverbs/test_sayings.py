@@ -129,3 +129,47 @@ def test_a_bad_saying_is_explained(saying, message):
 def test_results_are_not_written_over_the_file(write):
     with pytest.raises(ok.InputError, match="this run reads that file"):
         ok.proverbs(file=write("out/details.csv", FILE), out="out")
+
+
+AFTER_A_WIN = {"id": "after", "when": {"previous_result": "勝ち"}, "action": "pass"}
+
+
+def test_the_round_before_changes_nothing_after_a_perfect_shuffle():
+    drawing = {"when": {"previous_special": "クッピン", "total": 4}, "action": "draw"}
+    never = {"when": {"previous_result": "even"}, "action": "bet"}
+    study = ok.proverbs(
+        sayings=[AFTER_A_WIN, drawing, never], rules="yakuza", rounds="1M", seed=1, **POLICIES
+    )
+    assert study.proverbs["verdict"].tolist() == ["no-effect", "no-effect", "not-applicable"]
+    assert (study.proverbs["estimate"].abs() < Z_LIMIT * study.proverbs["se"])[:2].all()
+    passing = study.details.query("id == 'after'")["exact"]
+    assert passing.tolist() == pytest.approx([ok.edge(rules="yakuza", **POLICIES).house_edge] * 2)
+    assert "Ignore the round before" in study.proverbs["advice"][0]
+
+
+def test_a_saying_about_the_round_before_meets_the_log():
+    """With no shuffle at all, the round before matters a great deal."""
+    table = {"rules": "plain", "shuffle": "none", "seed": 1} | POLICIES
+    ones = {"when": {"previous_total": [8, 9], "field_card": [1, 2]}, "action": "bet"}
+    found = ok.proverbs(sayings=[AFTER_A_WIN, ones], rounds=200_000, **table).proverbs["estimate"]
+    log = ok.simulate(rounds=100_000, log=True, **table).log
+    before = log.groupby("table")[["dealer_net", "dealer_final_total"]].shift().dropna()
+    log = log.loc[before.index]
+    by_result = log["net"].groupby(before["dealer_net"] > 0).mean()
+    by_total = log["net"][log["field_card"] <= 2].groupby(before["dealer_final_total"] >= 8).mean()
+    assert found.tolist() == pytest.approx(
+        [by_result[False] - by_result[True], by_total[True] - by_total[False]]
+    )
+
+
+@pytest.mark.parametrize(
+    ("when", "message"),
+    [
+        ({"previous_result": "win"}, "previous_result: .*won"),
+        ({"previous_special": "shippin"}, "previous_special: .*kuppin"),
+        ([{"previous_total": 1, "field_card": 2}, {"previous_total": 2}], "a saying of its own"),
+    ],
+)
+def test_a_bad_round_before_is_explained(when, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.proverbs(sayings=[{"when": when, "action": "bet"}])

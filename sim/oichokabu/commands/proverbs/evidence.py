@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
+import pandas as pd
 
 from oichokabu.analysis.lone_bet import dealer_has_an_answer
 from oichokabu.commands.proverbs.enumerated import Enumerated
@@ -12,7 +14,10 @@ from oichokabu.commands.proverbs.simulated import Deck, Simulated
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.routine import UNIFORM
+from oichokabu.game.rules import PLAIN
+from oichokabu.game.views import RESULTS
 from oichokabu.policy.space import Mask, Situation, Space
+from oichokabu.stats.batches import Before
 from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
 from oichokabu.stats.ratio import Ratio
 
@@ -116,6 +121,26 @@ class Evidence:
         uniform = Deck(UNIFORM, DECK_SIZE - 1, _UNIFORM_LINK_SHARE, every_column=False)
         return self._carried(lambda dealt, each: dealt.after(hands, each), deck, uniform)
 
+    def by_round_before(
+        self, wanted: Before, situation: Situation, *, betting: bool
+    ) -> list[Quantity]:
+        """A bet's worth, or standing minus drawing: after a wanted round, and after another."""
+        usual = (self.unsimulated.backing if betting else self.unsimulated.stand_minus_draw)(
+            situation
+        )
+        own, gaps = self.rules.deck, []
+        share = _OWN_CARRIED_SHARE if own.carried else _UNIFORM_LINK_SHARE
+        deck = Deck(own.shuffle, own.reshuffle_below, share, every_column=False)
+        for before in (wanted, lambda hand, result: not wanted(hand, result)):
+            often = usual.frequency * self.enumerated.played.frequency(partial(_ended_so, before))
+            sampled = (
+                self.dealt.gap_after(before, deck, situation, betting=betting)
+                if self.dealt and often
+                else None
+            )
+            gaps.append(Quantity(math.nan if own.carried else usual.exact, sampled, often))
+        return gaps
+
     def drawing_from(self, position: str, deck: Deck | None = None) -> Quantity:
         """The ev with this draw position, minus that with the top card."""
 
@@ -148,3 +173,14 @@ class Evidence:
             return NEVER
         value = float(np.round(measure(exact).value, 14))
         return Quantity(value, measure(cases(self.dealt)) if self.dealt else None, frequency)
+
+
+def _ended_so(wanted: Before, hands: pd.DataFrame) -> list[bool]:
+    wanted = cache(wanted)
+    ends = hands[["dealer_final_total", "dealer_special", "gain"]].itertuples(index=False)
+    return [
+        wanted(
+            HandValue(total, None if special == PLAIN else special), RESULTS[(net >= 0) + (net > 0)]
+        )
+        for total, special, net in ends
+    ]

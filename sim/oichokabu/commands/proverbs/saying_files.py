@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.game.views import VIEWS, field_names
+from oichokabu.game.views import PREVIOUS_KEYS, RESULTS, VIEWS, field_names
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated
@@ -25,6 +25,7 @@ _ACTIONS = {name: name for name in ("stand", "draw", "bet", "pass")} | {
     "見送る": "pass",
 }
 _SIDES = {"player": "player", "dealer": "dealer", "子": "player", "親": "dealer"}
+_RESULTS = dict(zip([*RESULTS, "勝ち", "引き分け", "負け"], RESULTS * 2, strict=True))
 _SEEN: dict[str, list[str]] = {side: field_names(side) for side in VIEWS}
 _SEEN_WHEN_BETTING = ["field_card", "dealer_first", "other_field"]
 
@@ -51,7 +52,7 @@ def _conditions(value: Any) -> object:
 
 
 def _values(name: str, given: object) -> list[object]:
-    if name not in (known := dict.fromkeys(_SEEN["player"] + _SEEN["dealer"])):
+    if name not in (known := dict.fromkeys([*_SEEN["player"], *_SEEN["dealer"], *PREVIOUS_KEYS])):
         raise InputError(f"{shown(name)} is not a field of a view. {suggestion(name, known)}")
     values = list(given) if isinstance(given, list | tuple | range | set) else [given]
     with located(name):
@@ -60,7 +61,11 @@ def _values(name: str, given: object) -> list[object]:
         if name == "other_field":
             whole_fields = all(isinstance(each, list | tuple | str) for each in values)
             return [_other_field(each) for each in (values if whole_fields else [values])]
-        lowest, highest = (0, 9) if name == "total" else (1, 10)
+        if name == "previous_result":
+            return [_RESULTS[one_of(each, _RESULTS)] for each in values]
+        if name == "previous_special":  # only the rules can tell whether it is one
+            return list(map(str, values))
+        lowest, highest = (0, 9) if name.endswith("total") else (1, 10)
         return [
             None
             if name == "player_third" and keyword(str(each)) == "none"
@@ -90,6 +95,10 @@ class SayingEntry(Section):
     def about_betting(self) -> bool:
         return self.action in ("bet", "pass")
 
+    @property
+    def looks_back(self) -> bool:
+        return not callable(self.when) and any(each.keys() & {*PREVIOUS_KEYS} for each in self.when)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.when is None:
@@ -102,7 +111,7 @@ class SayingEntry(Section):
             raise InputError("when: for a bet, give a mapping such as {'field_card': 4}.")
         seen = _SEEN_WHEN_BETTING if self.about_betting else _SEEN[self.side]
         for name in () if callable(self.when) else (name for each in self.when for name in each):
-            if name not in seen:
+            if name not in (*seen, *PREVIOUS_KEYS):
                 raise InputError(
                     f"when: the {self.side} does not know {name} when he decides. Use "
                     f"{listed(seen)}, or change side or action."

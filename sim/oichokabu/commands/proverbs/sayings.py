@@ -24,7 +24,7 @@ from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, 
 from oichokabu.stats.cases import Column, every_hand, gain, holding
 
 _MOST_PAIRS_SHOWN = 12
-_OPPOSITE = {"stand": "draw", "draw": "stand", "bet": "pass", "pass": "bet"}
+OPPOSITE = {"stand": "draw", "draw": "stand", "bet": "pass", "pass": "bet"}
 
 
 class Saying(Proverb):
@@ -47,16 +47,16 @@ class Saying(Proverb):
     @property
     def claim(self) -> Phrase:
         entry = self._entry
-        described = self._function() if callable(entry.when) else _described(entry.when)
+        when = self._function() if callable(entry.when) else described(entry.when)
         key = "claim_bet" if entry.about_betting else f"claim_{self._side}"
-        return Phrase(key, when=described, **self._actions(entry.action))
+        return Phrase(key, when=when, **self._actions(entry.action))
 
     def effect(self, table: Evidence) -> Quantity:
         return self._gap(table, every_hand)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         action, parts = self._entry.action, self._parts(table)
-        better = action if effect.exact > 0 else _OPPOSITE[action]
+        better = action if effect.exact > 0 else OPPOSITE[action]
         advice = Phrase(
             f"advice_{self._side}", gain=share(abs(effect.exact)), **self._actions(better)
         )
@@ -91,7 +91,7 @@ class Saying(Proverb):
         return Phrase("never_dealt" if chooses else "no_choice", side=space.side)
 
     def _actions(self, action: str) -> dict[str, Phrase]:
-        return {"action": Phrase(f"to_{action}"), "other": Phrase(f"to_{_OPPOSITE[action]}")}
+        return {"action": Phrase(f"to_{action}"), "other": Phrase(f"to_{OPPOSITE[action]}")}
 
     def _gap(self, table: Evidence, where: Column, within: Situation | None = None) -> Quantity:
         measure = table.backing if self._entry.about_betting else table.stand_minus_draw
@@ -185,7 +185,7 @@ def _decided(views: Floats, space: Space) -> Floats:
     return np.where(space.special, 0.0, views) if (views[..., ~space.special] > 0).any() else views
 
 
-def _described(conditions: list[Condition]) -> str:
+def described(conditions: list[Condition]) -> str:
     return "; ".join(
         ", ".join(f"{name} = {' / '.join(map(spelled, values))}" for name, values in each.items())
         for each in conditions

@@ -12,6 +12,7 @@ from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
 from oichokabu.commands.proverbs.entry import Proverb
 from oichokabu.commands.proverbs.saying_files import parse_sayings
 from oichokabu.commands.proverbs.sayings import Saying
+from oichokabu.commands.proverbs.sayings_after import SayingAfter
 from oichokabu.commands.proverbs.simulated import Simulated
 from oichokabu.commands.proverbs.tables import detail_table, elsewhere_table, verdict_table
 from oichokabu.commands.proverbs.trial import Trial, exact_evidence, other_settings, put_on_trial
@@ -124,7 +125,7 @@ def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> 
         entries = parse_sayings(listed if file is None else read_entries(path, "saying"), taken)
         for number, entry in enumerate(entries, 1):
             with located(f"saying {number}"):
-                own.append(Saying(entry, rules))
+                own.append((SayingAfter if entry.looks_back else Saying)(entry, rules))
     return own
 
 

@@ -14,7 +14,8 @@ from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.output.progress import SILENT, Bars
 from oichokabu.output.text import Phrase
 from oichokabu.policy.draw import EQUILIBRIUM, stand_on
-from oichokabu.policy.seating import Seating, SeatingRequest
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy, Space
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request
