@@ -7,6 +7,7 @@ import numpy as np
 from oichokabu.commands.proverbs.entry import (
     FAILS,
     HOLDS,
+    NO_EFFECT,
     Panel,
     Ruling,
     above_zero,
