@@ -61,7 +61,7 @@ def draw_policy(
     path = folder / user_path(text)
     if word.endswith(SUFFIXES) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
-            return _checked(DrawPolicy.limited(path.name, space, read_chart(path, space, encoding)))
+            return DrawPolicy.limited(path.name, space, read_chart(path, space, encoding))
     raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
 
 
