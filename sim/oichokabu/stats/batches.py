@@ -10,6 +10,7 @@ from oichokabu.game.hands import HUNDREDTHS, HandValue
 from oichokabu.game.views import RESULTS
 from oichokabu.montecarlo.lanes import I64
 from oichokabu.montecarlo.tally import Cells, Tally
+from oichokabu.stats.progressions import with_unmet_risk
 from oichokabu.stats.ratio import Ratio
 
 # Whether a round counts, by the hand that the dealer ended with and his result.
@@ -17,7 +18,17 @@ Before = Callable[[HandValue, str], bool]
 
 
 def batched_ev(tally: Tally, *, per_round: bool = False) -> Ratio:
-    return _ratio([tally], "counts", partial(by_payoff, tally.cells), per_round=per_round)
+    cells = tally.cells
+    ratio = _ratio([tally], "counts", partial(by_payoff, cells), per_round=per_round)
+    if not cells.weighted:
+        return ratio
+    stakes, payoffs = tally.parts["stakes"], cells.outcomes.payoffs[cells.reachable] / HUNDREDTHS
+    misses = (
+        stakes * payoffs / tally.rounds
+        if per_round
+        else stakes * (payoffs - ratio.value) / max(stakes.sum(), 1)
+    )
+    return with_unmet_risk(ratio, tally, misses.reshape(len(stakes), -1))
 
 
 def ev_after(wanted: Before, *tallies: Tally) -> Ratio:

@@ -13,6 +13,7 @@ from oichokabu.montecarlo.lanes import F64
 from oichokabu.montecarlo.tally import STAKES_OF, Tally
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.progressions import with_unmet_risk
 from oichokabu.stats.ratio import Ratio
 
 KEYS = (
@@ -73,6 +74,9 @@ class Groups:
             return by_bets
         x, w = (np.array([self.summed(each * batch) for batch in weights]) for each in (values, 1))
         by_batches = Ratio.of_batches(x, w, tally.batch_rounds, cases=bets, units=tally.units)
+        if weights is self.stakes:
+            misses = weights * (values - value[self._group]) / divisor[self._group]
+            by_batches = with_unmet_risk(by_batches, tally, misses, self.summed)
         return Estimate(*np.where(self._independent, by_bets, by_batches.estimate()))
 
     def summed(self, values: F64) -> F64:

@@ -31,6 +31,7 @@ class Ratio:
     freedom: float
     cases: Any  # the fewest bets, or the like, behind any term of it
     units: Any  # the independent rounds, tables or matches that were played
+    unmet: Any = 0.0  # variance that the parts are known not to show
 
     @classmethod
     def of_batches(
@@ -68,6 +69,7 @@ class Ratio:
             residuals=self.residuals - other.residuals,
             cases=min(self.cases, other.cases),
             units=min(self.units, other.units),
+            unmet=self.unmet + other.unmet,
         )
 
     def root(self) -> "Ratio":
@@ -76,7 +78,7 @@ class Ratio:
 
     @property
     def se(self) -> Any:
-        variance = (self.residuals**2 / _or_nan(1 - self.shares)).sum(axis=0)
+        variance = (self.residuals**2 / _or_nan(1 - self.shares)).sum(axis=0) + self.unmet
         return _plain(np.where(np.minimum(self.cases, self.units) > 1, np.sqrt(variance), np.nan))
 
     def estimate(self, confidence: float = CONFIDENCE) -> Estimate:

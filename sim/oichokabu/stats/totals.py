@@ -49,17 +49,24 @@ def totals(tally: Tally) -> Totals:
         squares = np.array([bet.stake**2 for bet in cells.kinds], object) @ by_kind
         sums = round_sums = UnitSums(*(int(squares @ payoffs**power) for power in (2, 1, 0)))
         units = bets
-    net_by_rounds, rounds_squared = net, rounds
+    by_stake = [(sums.net_squared, sums.net_by_stake, sums.stake_squared)]
+    by_round = [(sums.net_squared, net, rounds)]
     if cells.carried:
         whole_tables, rest = divmod(rounds, TABLE_ROUNDS)
-        net_by_rounds, rounds_squared = sums.net_by_rounds, whole_tables * TABLE_ROUNDS**2 + rest**2
+        by_round = [
+            (sums.net_squared, sums.net_by_rounds, whole_tables * TABLE_ROUNDS**2 + rest**2)
+        ]
+    # A progression's tables can all end alike by luck. Its rounds show what it risked.
+    if cells.carried and cells.weighted and round_sums:
+        by_stake.append(round_sums[:3])
+        by_round.append((round_sums.net_squared, net, rounds))
 
-    def net_over(w: int, net_by_w: int, w_squared: int, units: int, cases: int) -> Ratio:
+    def net_over(w: int, squares: list[tuple[int, int, int]], units: int, cases: int) -> Ratio:
         ratio = Fraction(net, w or 1)
         return Ratio.of_units(
             float(ratio / HUNDREDTHS) if w else math.nan,
             float(w * HUNDREDTHS),
-            float(sums.net_squared - 2 * ratio * net_by_w + ratio**2 * w_squared),
+            float(max(nn - 2 * ratio * nw + ratio**2 * ww for nn, nw, ww in squares)),
             cases=cases,
             units=units,
             freedom=units - 1 if cells.carried else math.inf,
@@ -68,8 +75,8 @@ def totals(tally: Tally) -> Totals:
     return Totals(
         bets,
         staked,
-        ev=net_over(staked, sums.net_by_stake, sums.stake_squared, units, bets),
-        ev_per_round=net_over(rounds, net_by_rounds, rounds_squared, tally.units, rounds),
+        ev=net_over(staked, by_stake, units, bets),
+        ev_per_round=net_over(rounds, by_round, tally.units, rounds),
         win=counts[payoffs > 0].sum() / (bets or math.nan),
         push=counts[payoffs == 0].sum() / (bets or math.nan),
         loss=counts[payoffs < 0].sum() / (bets or math.nan),

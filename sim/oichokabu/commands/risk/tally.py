@@ -29,10 +29,10 @@ class RiskTally:
     def add(self, histories: Histories) -> None:
         money, drawdown, bets = histories
         if bets is not None:
-            net, staked = np.concatenate([bets, bets.sum(axis=1, keepdims=True)], axis=1)
-            self._bet_sums += np.array([net, staked, net * net, net * staked, staked * staked]).sum(
-                axis=-1
-            )
+            net, staked, by_round = np.roll(bets, -1, axis=1)
+            net[-1], staked[-1] = -net[-1], staked[:-1].sum(axis=0)  # from the dealer's
+            sums = net, staked, net * net, net * staked, staked * staked, by_round
+            self._bet_sums += np.sum(sums, axis=-1)
         room = self._kept[:, self.trials : self.trials + len(drawdown)]
         room[:] = np.vstack([money, drawdown])[:, : room.shape[1]] / HUNDREDTHS
         self.ruined += (money < HUNDREDTHS).sum(axis=1)
@@ -43,9 +43,10 @@ class RiskTally:
 
     def edges(self) -> Estimate:
         """Each player's gain for each point staked, and last that of all of them."""
-        net, staked, net_squared, net_by_stake, stake_squared = self._bet_sums
+        net, staked, net_squared, net_by_stake, stake_squared, by_round = self._bet_sums
         ratio = net / np.where(staked > 0, staked, np.nan)
         scatter = net_squared - 2 * ratio * net_by_stake + ratio**2 * stake_squared
+        scatter = np.maximum(scatter, by_round)  # as `totals` does, for a progression's sake
         return Ratio.of_units(
             ratio / HUNDREDTHS, staked * HUNDREDTHS, scatter, cases=self.trials, units=self.trials
         ).estimate()

@@ -60,6 +60,7 @@ class History(NamedTuple):
     doubled: F64  # [seat]
     # If it looks back:
     players_net: F64  # of the last round
+    net_squared: F64  # [place]: summed over the rounds so far, if it keeps scores too
     before: U16  # 0 at the start, and then 1 + the dealer's value * 3 + his result
 
 
@@ -74,7 +75,7 @@ def new_history(seatings: Sequence[Seating], points: Sequence[int] = ()) -> Hist
     chips = is_match and seatings[0].short_of_chips
     stakings = [staking_of(seatings, seat) for seat in range(seats)]
     sizes = chips or any(each.progresses for each in stakings)
-    round_net, staked, net, doubled = aligned(np.float64, 4, seats, LANES)
+    round_net, staked, net, doubled, net_squared = aligned(np.float64, 5, seats, LANES)
     return History(
         keeps_scores=is_match or asked or sizes,
         looks_back=asked,
@@ -89,6 +90,7 @@ def new_history(seatings: Sequence[Seating], points: Sequence[int] = ()) -> Hist
         net=net,
         doubled=doubled,
         players_net=aligned(np.float64, LANES),
+        net_squared=net_squared,
         before=aligned(np.uint16, LANES),
     )
 
@@ -100,6 +102,7 @@ def start_history(history: History, hook: I64) -> None:
         fill(history.net[seat], 0.0)
         fill(history.staked[seat], 0.0)
         fill(history.doubled[seat], 1.0)
+        fill(history.net_squared[seat], 0.0)
     ask(hook, NEW_TABLES, 0, 0)
 
 
@@ -151,6 +154,8 @@ def _add_up(history: History, seat_of_slot: U8, rows: Rows) -> None:
             seat[lane] = min(round_the_table, uint8(round_the_table - uint8(seats)))
         for lane in range(LANES):
             history.net[seat[lane], lane] += net[lane]
+        for lane in range(LANES if history.looks_back else 0):
+            history.net_squared[place, lane] += net[lane] * net[lane]
         for lane in range(LANES if place and history.doubles.any() else 0):
             so_far = history.doubled[seat[lane], lane]
             history.doubled[seat[lane], lane] = doubled_after(

@@ -57,7 +57,7 @@ from oichokabu.policy.seating import Seating
 class Histories(NamedTuple):
     money: F64  # [mark, bankroll]
     drawdown: F64
-    bets: F64 | None = None  # [net or stakes, player, bankroll], where functions play
+    bets: F64 | None = None  # [net, stakes or squared nets, place, bankroll], where functions play
 
 
 class BankrollWorker(ABC):
@@ -150,8 +150,8 @@ class SeatedWorker(BankrollWorker):
         histories = super().deal(chunk)
         if not self.table.seating.functions:
             return histories
-        bets = np.array([self.history.net, self.history.staked])
-        return histories._replace(bets=bets[:, 1:, : chunk.size])
+        bets = np.array([self.history.net, self.history.staked, self.history.net_squared])
+        return histories._replace(bets=bets[:, :, : chunk.size])
 
     def _play(self, bankrolls: Bankrolls, chunk: int) -> None:
         seed_carrying(self.carrying, self.seed, chunk)
