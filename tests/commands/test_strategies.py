@@ -215,9 +215,22 @@ def test_no_progression_changes_the_edge_and_its_intervals_cover_it(limit):
         ok.simulate(rounds=40_000, seed=seed, staking="double", threads=1, **table)
         for seed in range(200)
     ]
-    intervals = [each.interval() for each in runs if not np.isnan(each.ev_low)]
-    assert len(intervals) > (190 if limit else 100)
-    assert 0.9 < np.mean([low < exact < high for low, high in intervals]) < 0.995
+    by_tables = [each.interval() for each in runs]
+    by_batches = [each.by().iloc[0][["ev_low", "ev_high"]] for each in runs]
+    for intervals in (by_tables, by_batches):
+        assert 0.9 < np.mean([low < exact < high for low, high in intervals]) < 0.995
+
+
+def test_errors_under_a_martingale_allow_for_the_loss_that_has_not_come():
+    """With no limit every table ends a little ahead, which must not pass for an edge."""
+    table = STAND_ON_6 | {"set": "table.limit=0", "seed": 1}
+    run = ok.simulate(staking="double", rounds=40_000, log=True, **table)
+    by_rounds = np.sqrt(((run.log["net"] - run.ev * run.log["stake"]) ** 2).sum()) / run.staked
+    assert run.se == pytest.approx(by_rounds, rel=0.01)
+    paired = ok.compare(staking=["flat", "double"], rounds=40_000, **table).differences
+    assert paired["se"][0] > by_rounds / 2
+    played = ok.risk(bet=martingale, bankroll=10**9, rounds=200, trials=200, **table)
+    assert abs(played.ev - ok.edge(**STAND_ON_6).ev) < Z_LIMIT * played.ev_se
 
 
 def test_compare_takes_names_and_pairs_a_history_with_none():
@@ -361,3 +374,8 @@ def test_a_view_that_is_kept_cannot_show_a_later_round():
     assert set(kept[-1].total) <= {4, 5, 6, 8}
     with pytest.raises(ok.InputError, match="not read during the call"):
         _ = kept[-1].field
+
+
+def test_a_function_gets_one_thread_unless_more_are_asked_for():
+    threads = [ok.simulate(player=stand_on_6, rounds=9, threads=each).threads for each in (None, 3)]
+    assert threads == [1, 3]

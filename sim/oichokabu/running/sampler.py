@@ -12,6 +12,7 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.progress import Bars
 from oichokabu.output.text import Phrase
+from oichokabu.policy.requests import SeatingRequest
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import Situation
 from oichokabu.running.cluster import executor_for
@@ -30,10 +31,16 @@ class Sampler:
     bars: Bars
 
     @classmethod
-    def of(cls, options: Options) -> "Sampler":
-        return cls(
-            options.read_seed(), executor_for(options.threads, options.cluster), options.bars
-        )
+    def of(cls, options: Options, *requests: SeatingRequest) -> "Sampler":
+        """Threads that ask vectorized policies would only queue for Python's lock."""
+        threads = options.threads
+        if (
+            threads is None
+            and options.cluster is None
+            and any(each.vectorized for each in requests)
+        ):
+            threads = 1
+        return cls(options.read_seed(), executor_for(threads, options.cluster), options.bars)
 
     def warm_up(self, job: Job[Any]) -> None:
         with deferred_interrupt() as stop:

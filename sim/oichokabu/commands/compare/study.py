@@ -82,7 +82,7 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
             *(_labels(name, options, variants, requests) for name in varied), strict=True
         )
     ]
-    sampler = Sampler.of(options)
+    sampler = Sampler.of(options, *requests)
     seatings, exacts = zip(
         *(seat_and_value(request, sampler.bars) for request in requests), strict=True
     )

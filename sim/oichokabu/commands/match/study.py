@@ -101,7 +101,7 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
         raise InputError(
             f"show: that is too long to tell. Set match.rounds to {MAX_ROUNDS_SHOWN:,} at most."
         )
-    sampler = Sampler.of(options)
+    sampler = Sampler.of(options, request)
     seatings = seatings_by_dealer(request, sampler.bars)
     setup = MatchSetup(seatings, sampler.seed)
 

@@ -88,7 +88,7 @@ def risk_study(
         side = one_of(as_, ("player", "dealer"))
     with located("staking"):
         request, rule = own_staking(request, dealer=side == "dealer")
-    sampler = Sampler.of(options)
+    sampler = Sampler.of(options, request)
     venture = Venture(request, sampler.bars, dealer=side == "dealer")
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
     advantage = Advantage(*[math.nan] * 4)

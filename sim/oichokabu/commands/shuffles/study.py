@@ -92,7 +92,7 @@ def shuffles_study(
     with located("step"):
         usual = "riffle" if routine_passes(deck.shuffle)[:1] == ["riffle"] else "hindu"
         step = one_of(step or usual, ("hindu", "riffle"))
-    sampler = Sampler.of(options)
+    sampler = Sampler.of(options, request)
     uniform, exact = seat_and_value(
         request._replace(rules=changed(request.rules, UNIFORM_DECK)), sampler.bars
     )

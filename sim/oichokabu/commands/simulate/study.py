@@ -53,7 +53,7 @@ def simulate_study(
     with held_checkpoint(saved_path) if saved_path else nullcontext() as saved:
         if saved and options.seed is None:
             options = replace(options, seed=saved.seed)
-        sampler, solver = Sampler.of(options), Solver(request.rules, options.bars)
+        sampler, solver = Sampler.of(options, request), Solver(request.rules, options.bars)
         seating = solver.seat(request)
         if saved:
             seating = saved.resumed_seating(seating, sampler.seed)
