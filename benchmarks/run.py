@@ -2,7 +2,8 @@
 
 Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
 keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
-macOS, and takes about fifteen minutes. Add `speed`, `matches`, `commands` or `memory` for one part.
+macOS, and takes about fifteen minutes. Add `speed`, `strategies`, `matches`, `commands` or `memory`
+for one part.
 """
 
 import json
@@ -21,6 +22,7 @@ from typing import NamedTuple
 TURNS = 5
 OICHOKABU = [sys.executable, "-m", "oichokabu"]
 GOKE = ["--player", "goke", "--dealer", "goke"]
+POLICIES = Path(__file__).with_name("policies.py")
 # They share nothing, so this is the most that the machine gives to two threads.
 TWO_COMMANDS = "two one-thread commands at once"
 
@@ -95,6 +97,25 @@ def report_speed(folder: Path) -> None:
                 print(f"  {name:44}{1e-6 / seconds:7.1f}")
 
 
+def report_strategy_speed(folder: Path) -> None:
+    tables = {
+        "--staking cards:1=30,4=20": "2e8",
+        "--bet best --staking spread:1-30": "1e8",
+        "--staking double": "5e7",
+        f"--player {POLICIES.name}:one_line": "4e7",
+        f"--player {POLICIES.name}:wary": "1e7",
+        f"--bet {POLICIES.name}:chase": "1e7",
+    }
+    commands = {"baseline.c, one bet": [str(folder / "baseline"), "20000000", "1"]}
+    for options, rounds in tables.items():
+        words = (each.replace(POLICIES.name, str(POLICIES)) for each in options.split())
+        commands[options] = simulate(rounds, "--json", "--threads", "1", *words)
+    best = best_in_turn(seconds_per_round, commands)
+    print("Stakes and strategies on one thread, million rounds a second")
+    for name, seconds in best.items():
+        print(f"  {name:64}{1e-6 / seconds:7.1f}{best['baseline.c, one bet'] / seconds:6.2f} x C")
+
+
 def report_match_speed(folder: Path) -> None:
     match = [*OICHOKABU, "match", "--matches", "2e6", "--seed", "1", "--json"]
     best = best_in_turn(
@@ -159,6 +180,9 @@ def report_memory(_folder: Path) -> None:
         for rounds in sizes:
             _, seconds, peak = finish(simulate(rounds, *options.split()))
             print(f"  {f'{rounds} rounds {options}':46}{seconds:5.1f}{peak:6.0f}")
+    for rounds in ("1e7", "1e8"):
+        _, seconds, peak = finish(simulate(rounds, "--bet", f"{POLICIES}:chase"))
+        print(f"  {f'{rounds} rounds, a vectorized bet with a memory':46}{seconds:5.1f}{peak:6.0f}")
     for matches in ("1e6", "3e7"):
         _, seconds, peak = finish([*OICHOKABU, "match", "--matches", matches])
         print(f"  {f'{matches} matches':46}{seconds:5.1f}{peak:6.0f}")
@@ -167,6 +191,7 @@ def report_memory(_folder: Path) -> None:
 if __name__ == "__main__":
     parts = {
         "speed": report_speed,
+        "strategies": report_strategy_speed,
         "matches": report_match_speed,
         "commands": report_whole_commands,
         "memory": report_memory,

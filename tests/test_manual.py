@@ -26,11 +26,12 @@ def blocks(page):
 )
 def test_examples_run(page, write):
     """A block that starts with a file name in a comment is saved under that name."""
+    names = {}
     for language, code in blocks(page):
         if named := re.match(r"# (\S+\.\w+)\n", code):
             write(named[1], code)
         elif language == "python":
-            exec(code, {})
+            exec(code, names)
         elif language == "sh":
             for command in re.findall(r"\boichokabu (.*)", code):
                 if command in ALREADY_RUN:
