@@ -171,7 +171,7 @@ def test_a_short_deck_matches_a_naive_enumeration(rules, changes, options):
     stock = Counter({1: 4, 4: 3, 9: 4})
     table = seating(rules, changes, **options)
     out = tuple((Counter(DECK) - stock).elements())
-    exact = ExactBet(OneBetGame(table.rules), table).worth(out).ev
+    exact = ExactBet(OneBetGame(table.rules, out), table).ev
     assert exact == pytest.approx(float(naive_ev(naive(table, stock))), rel=1e-12)
 
 
@@ -197,7 +197,7 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     pool = np.where(expected < 10, expected.argmax(), np.arange(len(expected)))
     counts, expected = (np.bincount(pool, each)[np.unique(pool)] for each in (counts, expected))
     assert stats.chisquare(counts, expected).pvalue > 1e-3 / 30
-    assert exact.worth().ev == pytest.approx(exact.ev, abs=1e-12)
+    assert exact.worth(game).ev == pytest.approx(exact.ev, abs=1e-12)
     staked = totals(tally).staked / tally.rounds
     assert staked == pytest.approx(
         exact.stake * exact.staked_share, abs=Z_LIMIT * exact.stake / 2000
@@ -207,20 +207,18 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
 @pytest.mark.parametrize(("columns", "out"), [(1, ()), (3, (7, 7, 7))])
 def test_dealing_the_other_field_cards_last_changes_nothing(columns, out):
     game, rng = (
-        OneBetGame(ok.rules("yakuza", set={"table.columns": columns})),
+        OneBetGame(ok.rules("yakuza", set={"table.columns": columns}), out),
         np.random.default_rng(1),
     )
     policies = rng.random((1, 10, 10, 10)), rng.random((1, 1, 10, 11, 10, 10))
     quick, slow = (
-        values_by_field(game, *policies, out),
-        game.bet_values(*policies, by_field=True, out=out),
+        values_by_field(game, *policies),
+        game.bet_values(*policies, by_field=True),
     )
     assert np.allclose(quick.part, slow.part, rtol=0, atol=1e-15)
     assert np.allclose(quick.probability, slow.probability, rtol=1e-12, atol=0)
     weights = rng.random(slow.part.shape)
-    quick, slow = (
-        each(game, *policies, weights, out) for each in (picked_hand_chances, hand_chances)
-    )
+    quick, slow = (each(game, *policies, weights) for each in (picked_hand_chances, hand_chances))
     assert np.allclose(quick, slow, rtol=0, atol=1e-15)
 
 

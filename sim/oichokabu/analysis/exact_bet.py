@@ -9,7 +9,6 @@ from oichokabu.analysis.glimpse import bottom_cards
 from oichokabu.analysis.solver import Solver
 from oichokabu.exact.fields import picked_hand_chances, values_by_field
 from oichokabu.exact.game import BetValues, OneBetGame
-from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.output.progress import Bars
 from oichokabu.policy.outcomes import Outcomes
@@ -43,7 +42,7 @@ class ExactBet:
         weights = partial(bet_weights, seating.rules, seating.bet_space, slots)
         self.weights = weights()
         self.by_stake = self.weights if self.flat else weights(by_stake=True) / self.stake
-        self._game_and_policies = game, self.player.draw.chances, self.dealer.chances
+        self._policies = self.player.draw.chances, self.dealer.chances
 
     @cached_property
     def _hands(self) -> Floats:
@@ -54,19 +53,21 @@ class ExactBet:
         return self._hands if self.flat else self._hand_chances(self.by_stake)
 
     def _hand_chances(self, weights: Floats) -> Floats:
-        chances = partial(picked_hand_chances, *self._game_and_policies)
+        def chances(game: OneBetGame, weights: Floats) -> Floats:
+            return picked_hand_chances(game, *self._policies, weights)
+
         if self.takes_bottom is None:
-            return chances(weights)
-        hands = chances(weights * self.takes_bottom[:, None])
+            return chances(self.game, weights)
+        hands = chances(self.game, weights * self.takes_bottom[:, None])
         for card, chance in bottom_cards(self.game).items():
             if not self.takes_bottom[card - 1]:
-                hands += chances(weights * chance, (card,))
+                hands += chances(self.game.without(card), weights * chance)
         return hands
 
-    def worth(self, out: Cards = ()) -> BetValues:
-        """Of the bets that this seat's rule makes, with these cards out of the deck."""
+    def worth(self, game: OneBetGame) -> BetValues:
+        """Of the bets that this seat's rule makes, in a game whose deck may be another."""
         worth = values_by_field if heeds_field(self.weights) else OneBetGame.bet_values
-        return worth(*self._game_and_policies, out=out).weighted(self.by_stake)
+        return worth(game, *self._policies).weighted(self.by_stake)
 
     @cached_property
     def bet_share(self) -> float:

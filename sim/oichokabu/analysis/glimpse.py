@@ -4,9 +4,6 @@ He decides by that card alone. If he leaves it, it stays at the bottom and out o
 else knows, so bets and draw policies are as they were.
 """
 
-from collections import Counter
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
@@ -14,15 +11,14 @@ from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
-from oichokabu.game.table import dealt_cards
 from oichokabu.output.progress import Bars
 from oichokabu.policy.space import DrawPolicy, Floats, Mask, heeds_field
 
 
 def bottom_cards(game: OneBetGame) -> dict[int, float]:
     """The chance of each that can lie at the bottom."""
-    deck = dealt_cards(game.rules)
-    return {card: copies / len(deck) for card, copies in sorted(Counter(deck).items())}
+    chances = (game.stock / game.stock.sum()).tolist()
+    return {card: chance for card, chance in enumerate(chances, 1) if chance}
 
 
 class Glimpse:
@@ -32,10 +28,10 @@ class Glimpse:
         self, game: OneBetGame, player: DrawPolicy, dealer: DrawPolicy, blind: BetValues, bars: Bars
     ) -> None:
         self._blind, self._chances, self._without = blind, bottom_cards(game), {}
-        worth = partial(values_by_field, game) if heeds_field(blind.part) else game.bet_values
+        worth = values_by_field if heeds_field(blind.part) else OneBetGame.bet_values
         with bars.bar("removing", len(self._chances)) as advance:
             for card in self._chances:
-                self._without[card] = worth(player.chances, dealer.chances, out=(card,))
+                self._without[card] = worth(game.without(card), player.chances, dealer.chances)
                 advance(1)
 
     def table(self, weights: Floats) -> pd.DataFrame:

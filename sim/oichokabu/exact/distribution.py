@@ -6,21 +6,18 @@ import numpy as np
 
 from oichokabu.exact.game import OneBetGame, in_layout
 from oichokabu.exact.layout import dealer_draws, reach
-from oichokabu.game.cards import Cards
 from oichokabu.policy.outcomes import HAND_COUNT, RANKS
 from oichokabu.policy.space import Chances, Floats, heeds_field
 
 _LAYOUTS_AT_ONCE = 16
 
 
-def hand_chances(
-    game: OneBetGame, player: Chances, dealer: Chances, weights: Floats, out: Cards = ()
-) -> Floats:
+def hand_chances(game: OneBetGame, player: Chances, dealer: Chances, weights: Floats) -> Floats:
     """The chance of each [player hand, dealer hand] in a round. `weights` are `bet_weights`."""
     showdowns = game.showdowns
     stands = np.zeros(showdowns.if_stands.shape)
     draws = np.zeros(showdowns.if_draws.shape)
-    layouts = enumerate(game.layouts(by_field=heeds_field(player, dealer, weights), out=out))
+    layouts = enumerate(game.layouts(by_field=heeds_field(player, dealer, weights)))
     while some := list(islice(layouts, _LAYOUTS_AT_ONCE)):
         drawing = []
         for at, (unit, layout) in some:

@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.exact.distribution import hand_chances
-from oichokabu.exact.game import BetValues, OneBetGame, stock_without
-from oichokabu.game.cards import Cards
+from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import other_fields
 from oichokabu.policy.bets import BLIND
@@ -23,13 +22,11 @@ from oichokabu.policy.space import Chances, Floats, heeds_field
 _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 
 
-def values_by_field(
-    game: OneBetGame, player: Chances, dealer: Chances, out: Cards = ()
-) -> BetValues:
+def values_by_field(game: OneBetGame, player: Chances, dealer: Chances) -> BetValues:
     if heeds_field(player, dealer) or game.rules.table.field:
-        return game.bet_values(player, dealer, by_field=True, out=out)
+        return game.bet_values(player, dealer, by_field=True)
     outcomes, (used, place) = game.showdowns.outcomes, _cards_used()
-    hands, layouts = hand_chances(game, player, dealer, BLIND, out), _layouts(game, out)
+    hands, layouts = hand_chances(game, player, dealer, BLIND), _layouts(game)
 
     def by_layout(weights: Floats) -> Floats:
         summed = np.bincount(place.ravel(), weights.ravel(), len(used) * RANKS**2)
@@ -40,14 +37,14 @@ def values_by_field(
 
 
 def picked_hand_chances(
-    game: OneBetGame, player: Chances, dealer: Chances, weights: Floats, out: Cards = ()
+    game: OneBetGame, player: Chances, dealer: Chances, weights: Floats
 ) -> Floats:
     """As `hand_chances`, but quick for a bet rule that looks at the field."""
     if not heeds_field(weights) or heeds_field(player, dealer):
-        return hand_chances(game, player, dealer, weights, out)
+        return hand_chances(game, player, dealer, weights)
     by_layout = np.broadcast_to(weights, (len(weights), RANKS, RANKS)).reshape(len(weights), -1)
-    backed = (_layouts(game, out) @ by_layout).ravel()[_cards_used()[1]]
-    return np.asarray(hand_chances(game, player, dealer, BLIND, out) * backed)
+    backed = (_layouts(game) @ by_layout).ravel()[_cards_used()[1]]
+    return np.asarray(hand_chances(game, player, dealer, BLIND) * backed)
 
 
 @cache
@@ -64,9 +61,9 @@ def _cards_used() -> tuple[NDArray[np.int64], NDArray[np.int32]]:
     return sets[:, None] // _MOST_COPIES ** np.arange(RANKS) % _MOST_COPIES, place
 
 
-def _layouts(game: OneBetGame, out: Cards) -> Floats:
+def _layouts(game: OneBetGame) -> Floats:
     """The chance of each [set of cards used, layout of the other field cards]."""
-    left = np.maximum(stock_without(out) - _cards_used()[0], 0).T
+    left = np.maximum(game.stock - _cards_used()[0], 0).T
     layouts = other_fields(game.rules)
     chances = np.empty((len(layouts), left.shape[1]))
     for row, cards in zip(chances, layouts, strict=True):

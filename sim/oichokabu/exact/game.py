@@ -5,6 +5,7 @@ looks at those, one layout (the whole deck) serves for all of them.
 """
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb, prod
@@ -73,9 +74,21 @@ class ActionValues:
 
 
 class OneBetGame:
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    """`out` is the cards that are not in the deck."""
+
+    def __init__(self, rules: Rules, out: Cards = ()) -> None:
+        self.rules, self.out = rules, out
         self.player, self.dealer = Space(rules, "player"), Space(rules, "dealer")
+
+    def without(self, card: int) -> "OneBetGame":
+        game = copy(self)
+        game.out = (*self.out, card)
+        return game
+
+    @property
+    def stock(self) -> Floats:
+        """How many of each rank can be dealt."""
+        return stock_without(self.out + self.rules.table.field)
 
     @cached_property
     def showdowns(self) -> Showdowns:
@@ -85,24 +98,20 @@ class OneBetGame:
             showdowns = _latest[scoring] = Showdowns(Outcomes(self.rules))
         return showdowns
 
-    def layouts(self, *, by_field: bool, out: Cards = ()) -> Iterator[tuple[float, Layout]]:
+    def layouts(self, *, by_field: bool) -> Iterator[tuple[float, Layout]]:
         """Each layout of the other field cards, and what turns its ways into probabilities."""
         if field := self.rules.table.field:
-            layout = Layout(
-                self.showdowns, stock_without(out + field), COPIES - stock_without(field)
-            )
+            layout = Layout(self.showdowns, self.stock, COPIES - stock_without(field))
             yield 1 / layout.deals, layout
             return
-        stock = stock_without(out)
+        stock = self.stock
         for others in other_fields(self.rules) if by_field else [()]:
             ways = prod(comb(int(stock[card - 1]), others.count(card)) for card in set(others))
-            layout = Layout(self.showdowns, stock_without(out + others))
+            layout = Layout(self.showdowns, stock_without(self.out + others))
             yield ways / comb(int(stock.sum()), len(others)) / layout.deals, layout
 
-    def player_values(
-        self, dealer: Chances, *, by_field: bool = False, out: Cards = ()
-    ) -> ActionValues:
-        layouts = self.layouts(by_field=by_field or heeds_field(dealer), out=out)
+    def player_values(self, dealer: Chances, *, by_field: bool = False) -> ActionValues:
+        layouts = self.layouts(by_field=by_field or heeds_field(dealer))
         return _stacked(
             [
                 player_values(layout, in_layout(dealer, at), unit)
@@ -135,11 +144,9 @@ class OneBetGame:
         return -self.values_against(side, chances, field_aware=field_aware).best_value(responder)
 
     def bet_values(
-        self, player: Chances, dealer: Chances, *, by_field: bool = False, out: Cards = ()
+        self, player: Chances, dealer: Chances, *, by_field: bool = False
     ) -> "BetValues":
-        return self.player_values(dealer, by_field=by_field or heeds_field(player), out=out).of_bet(
-            player
-        )
+        return self.player_values(dealer, by_field=by_field or heeds_field(player)).of_bet(player)
 
 
 @dataclass(frozen=True)

@@ -175,7 +175,7 @@ def _removal(exact: ExactBet, bars: Bars) -> pd.DataFrame:
     cards, values = list(bottom_cards(exact.game)), []
     with bars.bar("removing", len(cards), shown=heeds_field(exact.weights)) as advance:
         for card in cards:
-            values.append(exact.worth(out=(card,)).ev)
+            values.append(exact.worth(exact.game.without(card)).ev)
             advance(1)
     return pd.DataFrame({"card": cards, "ev": values, "change": np.array(values) - exact.ev})
 
