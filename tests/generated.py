@@ -9,8 +9,18 @@ from hypothesis import strategies as st
 
 import oichokabu as ok
 from oichokabu.game.rulebook import PRESETS
+from oichokabu.game.table import OWN_STAKE
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import NO_BET, RELUCTANT, PickedBet, Slot, StakedBet, bet_rule, slots_of
+from oichokabu.policy.bets import (
+    NO_BET,
+    RELUCTANT,
+    CountedBet,
+    PickedBet,
+    Slot,
+    StakedBet,
+    bet_rule,
+    slots_of,
+)
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.seating import Prices, SeatedPlayer, Seating
 from oichokabu.policy.space import DrawPolicy, Space
@@ -101,6 +111,21 @@ def draw_tables(draw, space):
     sizes = draw(generators).choice([0, 0.1, 0.2, 0.3], table.chances.shape)
     sure = np.isin(table.chances, (0, 1)) & ~space.must_draw & ~space.must_stand
     return replace(table, gains=sizes * (2 * table.chances - 1) * sure)
+
+
+@st.composite
+def counted_draws(draw, space):
+    """Small weights, so that a tie is common."""
+    shape = draw(either(1, 3)) if space.side == "dealer" else 1, *space.shape[1:], 11
+    weights = draw(generators).integers(-3, 4, shape, np.int32)
+    return replace(DrawPolicy.limited("counting", space, np.array(0.5)), weights=weights)
+
+
+@st.composite
+def counted_bets(draw, space):
+    rng = draw(generators)
+    stakes = rng.choice(np.array(draw(either([OWN_STAKE], [0, 1, 9])), np.int32), (2, 10))
+    return CountedBet("counting", rng.integers(-3, 4, (*space.bet_shape[1:], 11), np.int32), stakes)
 
 
 @st.composite

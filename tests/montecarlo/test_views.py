@@ -1,4 +1,4 @@
-"""What vectorized policies are shown in the kernel, against the readable round."""
+"""The kernel's views and counters, against the readable round."""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,7 +9,7 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 import oichokabu as ok
-from generated import draw_tables, either, rule_sets, seated_players
+from generated import counted_bets, counted_draws, draw_tables, either, rule_sets, seated_players
 from helpers import seating
 from kernel_rounds import coins_of, deck_of, kernel_round
 from oichokabu.game.match import players_round
@@ -87,11 +87,14 @@ def watched_seats(draw, spy, rules, count):
         player = replace(draw(seated_players(spaces, stakings)), name=str(number))
         if draw(st.booleans()):
             player = replace(player, bet=spy.bet(spaces[0]), prices=None)
+        elif draw(st.booleans()):
+            player = replace(player, bet=draw(counted_bets(spaces[0])), prices=None)
         if draw(either(True, True, False)) or not number:
-            player = replace(player, draw=spy.draw(spaces[1]))
-        seats.append(
-            (player, spy.draw(dealing) if draw(st.booleans()) else draw(draw_tables(dealing)))
-        )
+            player = replace(
+                player, draw=draw(st.just(spy.draw(spaces[1])) | counted_draws(spaces[1]))
+            )
+        dealers = st.just(spy.draw(dealing)) | draw_tables(dealing) | counted_draws(dealing)
+        seats.append((player, draw(dealers)))
     return seats
 
 
@@ -104,7 +107,7 @@ def kept_decks(draw):
     return changed(draw(rule_sets(most_columns=4)), keys)
 
 
-@settings(max_examples=120)
+@settings(max_examples=200)
 @given(st.data(), st.booleans())
 def test_a_tables_views_are_the_readable_rounds(data, history):
     spy, rules = Spy(history), data.draw(kept_decks() if history else rule_sets(most_columns=4))
@@ -113,6 +116,7 @@ def test_a_tables_views_are_the_readable_rounds(data, history):
         table = Seating(rules, tuple(player for player, _ in seats), seats[0][1])
     except ok.InputError:
         reject()
+    table = replace(table, remembers=history)
     lanes, turns = (4, 8) if history else (24, 1)
     worker = Runner(table, 1).worker()
     minds = [TableMinds([table], TABLE_ROUNDS) for _ in range(lanes)]
@@ -129,7 +133,7 @@ def test_a_tables_views_are_the_readable_rounds(data, history):
         assert spy.taken_views() == in_kernel
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(st.data())
 def test_a_matchs_views_are_the_readable_matchs(data):
     keys = {"match.rounds": 6, "match.pass_after": 2, "match.chips": data.draw(either(0, 9))}

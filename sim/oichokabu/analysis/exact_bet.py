@@ -20,7 +20,7 @@ from oichokabu.policy.space import Floats, Mask, heeds_field
 
 def has_exact_value(seating: Seating) -> bool:
     """The exact engine knows one bet, from a deck in uniform order."""
-    return seating.one_bet and not (seating.rules.deck.carried or seating.functions)
+    return seating.one_bet and not (seating.rules.deck.carried or seating.watches_table)
 
 
 class ExactBet:

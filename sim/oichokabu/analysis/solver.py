@@ -3,19 +3,24 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import ActionValues, BetValues, OneBetGame
-from oichokabu.game.cards import CARD_VALUES
+from oichokabu.exact.removal import bet_effects, draw_weights
+from oichokabu.game.cards import CARD_VALUES, Cards
 from oichokabu.game.hands import Side
 from oichokabu.game.rulebook import one_bet_key
 from oichokabu.game.rules import MAX_POINTS, Rules
+from oichokabu.game.table import OWN_STAKE
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.progress import Bars
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import BetRule, best_columns, bet_rule, by_column
+from oichokabu.policy.bets import BetRule, CountedBet, best_columns, bet_rule, by_column
+from oichokabu.policy.counts import COUNTING, as_weights
 from oichokabu.policy.draw import BEST_RESPONSE, EQUILIBRIUM, FIELD_AWARE
 from oichokabu.policy.placing import bet_weights, placed
 from oichokabu.policy.requests import SeatingRequest
@@ -24,20 +29,22 @@ from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
 from oichokabu.policy.staking import Staking
 
 _ROUNDING = 1e-12
+# The policies that are worked out against a given opponent.
+_ADAPTING = BEST_RESPONSE, COUNTING
 
 
 @lru_cache(maxsize=8)
-def _solutions(_one_bet_key: str) -> dict[bool, tuple[Chances, Chances]]:
+def _solutions(_one_bet_key: str, _out: Cards) -> dict[bool, tuple[Chances, Chances]]:
     """Equilibria found so far, by whether they are field-aware. Solving those takes seconds."""
     return {}
 
 
 class Solver:
-    def __init__(self, rules: Rules, bars: Bars) -> None:
-        self.game, self._bars, self._bet_space = OneBetGame(rules), bars, BetSpace(rules)
+    def __init__(self, rules: Rules, bars: Bars, out: Cards = ()) -> None:
+        self.game, self._bars, self._bet_space = OneBetGame(rules, out), bars, BetSpace(rules)
         self._by_field: dict[tuple[DrawPolicy, DrawPolicy], BetValues] = {}
         self._tables: dict[tuple[str, Side, DrawPolicy | None], DrawPolicy] = {}
-        self._solved = _solutions(one_bet_key(rules))
+        self._solved = _solutions(one_bet_key(rules), out)
 
     def space(self, side: Side) -> Space:
         return self.game.player if side == "player" else self.game.dealer
@@ -67,52 +74,64 @@ class Solver:
     def seat(self, request: SeatingRequest, *, short_of_chips: bool = False) -> Seating:
         """Work out every policy and bet rule that was left as a name."""
         wishes = [seat.draw for seat in request.seats]
-        if request.dealer != BEST_RESPONSE:
-            dealer = self._table(request.dealer, "dealer")
-            draws = {wish: self._table(wish, "player", dealer) for wish in dict.fromkeys(wishes)}
-        elif BEST_RESPONSE in wishes:
-            raise InputError(
-                "both sides play best-response, so neither has a policy to answer. "
-                "Give one of them another, such as equilibrium."
-            )
-        else:
-            draws = {wish: self._table(wish, "player") for wish in dict.fromkeys(wishes)}
-            player, *others = draws.values()
-            if not all(np.array_equal(each.chances, player.chances) for each in others):
-                raise InputError(
-                    "dealer: best-response answers one policy, and the seats play several. "
-                    "Give them all the same, or give the dealer another, such as equilibrium."
-                )
-            dealer = self._table(BEST_RESPONSE, "dealer", player)
-
-        @cache
-        def values(draw: DrawPolicy) -> BetValues:
-            # A vectorized policy has no table to work them out from.
-            player = self._table(EQUILIBRIUM, "player") if draw.function else draw
-            return self.by_field(
-                player, self._table(EQUILIBRIUM, "dealer") if dealer.function else dealer
-            )
+        draws, dealer = self._draw_policies(wishes, request.dealer)
 
         @cache
         def solved_bet(name: str, draw: DrawPolicy) -> BetRule:
-            return self.best_columns(name, values(draw), company=len(wishes) > 1)
+            return self.best_columns(name, self.by_field(draw, dealer), company=len(wishes) > 1)
 
         players = []
         for name, stake, bet, wish, _, staking in request.seats:
             draw, stake = draws[wish], min(stake * staking.multiple, MAX_POINTS)
-            rule = solved_bet(bet, draw) if isinstance(bet, str) else bet
-            prices = self._prices(staking, stake, partial(values, draw))
+            if bet == COUNTING:
+                weights = as_weights(self.bet_effects(draw, dealer))
+                rule: BetRule = CountedBet(COUNTING, weights, _counted_stakes(staking, stake))
+                prices = None
+            else:
+                rule = solved_bet(bet, draw) if isinstance(bet, str) else bet
+                prices = self._prices(staking, stake, partial(self.by_field, draw, dealer))
             players.append(SeatedPlayer(name, stake, rule, draw, staking, prices))
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer, short_of_chips)
+
+    def _draw_policies(
+        self, wishes: list[DrawPolicy | str], dealers_wish: DrawPolicy | str
+    ) -> tuple[dict[DrawPolicy | str, DrawPolicy], DrawPolicy]:
+        def faced(other: DrawPolicy | str, side: Side, own: DrawPolicy | str) -> DrawPolicy | None:
+            """Where each would adapt to the other and one counts, each expects the equilibrium."""
+            if own not in _ADAPTING:
+                return None
+            if own == other == BEST_RESPONSE:
+                raise InputError(
+                    "both sides play best-response, so neither has a policy to answer. "
+                    "Give one of them another, such as equilibrium."
+                )
+            return self._table(EQUILIBRIUM if other in _ADAPTING else other, side)
+
+        draws = {
+            wish: self._table(wish, "player", faced(dealers_wish, "dealer", wish))
+            for wish in wishes
+        }
+        first, *others = seats = [faced(wish, "player", dealers_wish) for wish in wishes]
+        dealer = self._table(dealers_wish, "dealer", first)
+        if first and not all(
+            each and np.array_equal(each.chances, first.chances) for each in others
+        ):
+            if dealers_wish == BEST_RESPONSE:
+                raise InputError(
+                    "dealer: best-response answers one policy, and the seats play several. "
+                    "Give them all the same, or give the dealer another, such as equilibrium."
+                )
+            by_seat: list[Any] = [self._table(COUNTING, "dealer", each).weights for each in seats]
+            dealer = replace(dealer, weights=np.concatenate(by_seat))
+        return draws, dealer
 
     def _prices(
         self, staking: Staking, stake: int, values: Callable[[], BetValues]
     ) -> Prices | None:
         space = self._bet_space
         if staking.cards:
-            by_card = [dict(staking.cards).get(card, stake) for card in CARD_VALUES]
-            return Prices(space, np.array(by_card, np.int32)[space.field - 1])
+            return Prices(space, np.array(staking.by_card(stake), np.int32)[space.field - 1])
         if staking.spread:
             good = by_column(space, values().as_seen(self.game.rules)) > 0
             return Prices(space, np.array(staking.spread, np.int32)[good.astype(np.uint8)])
@@ -122,9 +141,23 @@ class Solver:
         """What a blind bet is worth in each layout of the field."""
         if (player, dealer) not in self._by_field:
             self._by_field[player, dealer] = values_by_field(
-                self.game, player.chances, dealer.chances
+                self.game, *self._charts(player, dealer)
             )
         return self._by_field[player, dealer]
+
+    def bet_effects(self, player: DrawPolicy, dealer: DrawPolicy) -> Floats:
+        return bet_effects(self.game, *self._charts(player, dealer))
+
+    def _charts(self, player: DrawPolicy, dealer: DrawPolicy) -> tuple[Chances, Chances]:
+        """To value a bet by. From a full deck, a player who counts gives the best response."""
+        dealer = self._charted(dealer)
+        if player.weights is not None:
+            player = self._table(BEST_RESPONSE, "player", dealer)
+        return self._charted(player).chances, dealer.chances
+
+    def _charted(self, policy: DrawPolicy) -> DrawPolicy:
+        """The equilibrium stands in for a policy that has no table."""
+        return policy if policy.tabled else self._table(EQUILIBRIUM, policy.space.side)
 
     def picking(self, name: str, blind: BetValues) -> BetValues:
         """What a bet rule, given by name, makes of those layouts."""
@@ -148,13 +181,18 @@ class Solver:
     ) -> DrawPolicy:
         if isinstance(wish, DrawPolicy):
             return wish
-        key = wish, side, opponent if wish == BEST_RESPONSE else None
+        key = wish, side, opponent
         if key not in self._tables:
             self._tables[key] = self._solved_table(wish, side, opponent)
         return self._tables[key]
 
     def _solved_table(self, wish: str, side: Side, opponent: DrawPolicy | None) -> DrawPolicy:
         space, field_aware = self.space(side), wish == FIELD_AWARE
+        if wish == COUNTING:
+            assert opponent is not None
+            weights = draw_weights(self.game, space, self._charted(opponent).chances)
+            either_way = DrawPolicy.limited(wish, space, np.array(0.5))
+            return replace(either_way, solved=True, weights=weights)
         if wish == BEST_RESPONSE:
             assert opponent is not None
             if opponent.function:
@@ -178,6 +216,12 @@ def _with_gains(table: DrawPolicy, worth: ActionValues) -> DrawPolicy:
     gains = worth.gain_from_drawing
     acted_on = table.space.has_choice & (table.chances == (gains > 0))
     return replace(table, gains=np.where(acted_on, gains, 0.0))
+
+
+def _counted_stakes(staking: Staking, stake: int) -> NDArray[np.int32]:
+    stakes = np.array(staking.spread)[:, None] if staking.spread else np.array(OWN_STAKE)
+    by_card = staking.by_card(stake) if staking.cards else stakes
+    return np.full((2, len(CARD_VALUES)), by_card, np.int32)
 
 
 def shortfall(value: float) -> float:

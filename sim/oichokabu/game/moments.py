@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from oichokabu.game.cards import Cards
 from oichokabu.game.table import Bet, Wishes
+from oichokabu.game.views import BetView, DealerView, PlayerView
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,19 @@ class Moment:
 class Minds:
     """They have the last word on each choice. These leave it as the lookup tables made it."""
 
-    def wishes(self, moment: Moment, tabled: Wishes) -> Wishes:
+    def wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:
         return tabled
 
     def multiple(self, place: int) -> float:
         """Of his stakes."""
         return 1.0
 
-    def players_chance(self, moment: Moment, tabled: float) -> float:
+    def players_chance(self, moment: Moment, view: PlayerView, tabled: float) -> float:
         return tabled
 
-    def dealers_chances(self, moment: Moment, tabled: dict[Bet, float]) -> dict[Bet, float]:
+    def dealers_chances(
+        self, moment: Moment, views: dict[Bet, DealerView], tabled: dict[Bet, float]
+    ) -> dict[Bet, float]:
         return tabled
 
     def remember(self, moment: Moment, nets: list[int]) -> None:

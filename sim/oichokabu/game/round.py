@@ -97,7 +97,7 @@ def play_round(
         if chips is None or chips[seat] > 0:
             seen = BetView(field, open_card, tuple(sorted({bet.column for bet in wanted})))
             now = replace(table, bets=tuple(within_limit(rules, wanted)), place=seat + 1)
-            wishes = minds.wishes(now, player.bet(seen))
+            wishes = minds.wishes(now, seen, player.bet(seen))
             stakes = wanted_stakes(rules, player, seen, wishes, minds.multiple(seat + 1))
             wanted += within_chips(seat, stakes, None if chips is None else chips[seat])
     bets = within_limit(rules, wanted)
@@ -113,7 +113,7 @@ def play_round(
             draws = forced_draw(rules, "player", pair)
             if draws is None:
                 now = replace(table, decisions=tuple(decisions), place=seat + 1, column=column)
-                chance = minds.players_chance(now, players[seat].draw(view))
+                chance = minds.players_chance(now, view, players[seat].draw(view))
                 draws = coins.player(seat, column) < _scaled(chance)
             cards = (*pair, undealt.pop(0)) if draws else pair
             decisions.append(Decision(seat, column, cards))
@@ -171,7 +171,7 @@ def _dealer_choice(
             other_field(table.field, bet.column),
             second if rules.player.second_card == "open" else None,
         )
-    asked = minds.dealers_chances(table, {bet: dealer(view) for bet, view in views.items()})
+    asked = minds.dealers_chances(table, views, {bet: dealer(view) for bet, view in views.items()})
     chances = {bet: _scaled(chance) for bet, chance in asked.items()}
     if rules.dealer.showdown == "per-hand":
         return [bet for bet, chance in chances.items() if coin < chance]

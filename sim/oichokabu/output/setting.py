@@ -60,7 +60,7 @@ def staking_note(staking: Staking, bet: object, text: Text) -> str:
 
 def _cut_note(seating: Seating, seat: int, text: Text) -> str:
     """Say where the limit keeps a seat from staking what its line says."""
-    if seating.asks_for_bets:
+    if seating.bets_in_play:
         return ""
     placed, wanted = (
         {tuple(bet for bet in book if bet.seat == seat) for book in books}
@@ -88,7 +88,7 @@ def caveats(seating: Seating, text: Text) -> list[str]:
         [text("solved_for_one_bet")]
         if solved
         and max(map(len, seating.books)) > 1
-        and (len(seating.players) > 1 or not seating.asks_for_bets)
+        and (len(seating.players) > 1 or not seating.bets_in_play)
         else []
     )
     policies = [seating.dealer, *(each.draw for each in seating.players)]

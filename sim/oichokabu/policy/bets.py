@@ -1,5 +1,6 @@
 """Bet rules: fixed columns, or a column picked from what is on the table."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.typed import items, keyword, whole_number
 from oichokabu.policy.bet_space import BetSpace
+from oichokabu.policy.counts import COUNTING, Weights, worth
 from oichokabu.policy.forms import BetPolicy
 from oichokabu.policy.functions import (
     Function,
@@ -37,7 +39,8 @@ RELUCTANT = 8
 # The `bet_weights` of a bet on any column, without looking.
 BLIND = np.ones((1, 1, 1))
 
-BEST, BEST_FREE, BEST_OR_PASS = _SOLVED = "best", "best-free", "best-or-pass"
+BEST, BEST_FREE, BEST_OR_PASS = "best", "best-free", "best-or-pass"
+_SOLVED = BEST, BEST_FREE, BEST_OR_PASS, COUNTING
 _FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", *_SOLVED, "FILE.py:NAME")
 # Columns whose values agree to this many decimals are equal, but for rounding.
 _VALUE_DECIMALS = 12
@@ -119,7 +122,36 @@ class AskedBet:
         return {}
 
 
-BetRule = FixedBet | PickedBet | StakedBet | AskedBet
+@dataclass(frozen=True, eq=False)
+class CountedBet:
+    """The open column that a count makes worth most, and the leftmost of equals."""
+
+    label: str
+    weights: Weights  # [dealer's open card, field card, ...]
+    stakes: NDArray[np.int32]  # [whether it is worth more than 0, field card]
+    solved: bool = True
+
+    def __call__(self, view: BetView) -> Wishes:
+        return {}
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [Slot.always(1, self.stakes.max())]
+
+    def wishes(self, view: BetView, seen: Counter[int], *, shared: bool) -> Wishes:
+        by_card = self.weights[(view.dealer_first or 1) - 1]
+        worths = {
+            column: worth(by_card[card - 1], seen)
+            for column, card in enumerate(view.field, 1)
+            if shared or column not in view.taken
+        }
+        if not worths:
+            return {}
+        best = max(worths, key=worths.__getitem__)
+        return {best: int(self.stakes[int(worths[best] > 0), view.field[best - 1] - 1])}
+
+
+BetRule = FixedBet | PickedBet | StakedBet | AskedBet | CountedBet
 
 
 def _wishes_at(slots: list[Slot], taken: int, view: int) -> Wishes:

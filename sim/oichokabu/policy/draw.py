@@ -14,6 +14,7 @@ from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.charts.sheet import SUFFIXES
 from oichokabu.policy.charts.table import read_chart
+from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.forms import DealerPolicy, PlayerPolicy, Solved
 from oichokabu.policy.functions import (
@@ -26,7 +27,8 @@ from oichokabu.policy.functions import (
 from oichokabu.policy.space import PAIR_TOTALS, PAIRS, DrawPolicy, Space
 from oichokabu.policy.vectorized import as_vectorized
 
-EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = _SOLVED = "equilibrium", "field-aware", "best-response"
+EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = "equilibrium", "field-aware", "best-response"
+_SOLVED = EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE, COUNTING
 _GOKE = ("goke", "ゴケ勝負")
 _FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
 

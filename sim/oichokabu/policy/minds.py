@@ -1,7 +1,7 @@
 """One table's history, written to be read: what its seats remember, and stake by.
 
-It asks vectorized functions for the readable round, as `montecarlo.kernel.asking` does for the
-compiled one.
+It asks vectorized functions and counters for the readable round, as `asking` and `counting` in
+`montecarlo.kernel` do for the compiled one.
 """
 
 from collections import Counter
@@ -18,8 +18,9 @@ from oichokabu.game.moments import Minds, Moment
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.sight import cards_seen, sight
 from oichokabu.game.table import Bet, Wishes
-from oichokabu.game.views import PREVIOUS_KEYS
-from oichokabu.policy.bets import AskedBet
+from oichokabu.game.views import PREVIOUS_KEYS, BetView, DealerView, PlayerView
+from oichokabu.policy.bets import AskedBet, CountedBet
+from oichokabu.policy.counts import worth
 from oichokabu.policy.seating import SeatedPlayer, Seating
 from oichokabu.policy.staking import FLAT, Staking
 from oichokabu.policy.table_view import TableView
@@ -46,11 +47,13 @@ class TableMinds(Minds):
         for seen in self._seen:
             seen.clear()
 
-    def wishes(self, moment: Moment, tabled: Wishes) -> Wishes:
-        if not isinstance(bet := self._player(moment.place).bet, AskedBet):
+    def wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:
+        if isinstance(bet := self._player(moment.place).bet, CountedBet):
+            return bet.wishes(view, self._seen_at(moment), shared=self.rules.table.shared_columns)
+        if not isinstance(bet, AskedBet):
             return tabled
-        with self._view(moment, bet.function) as view:
-            stakes = bet.function.stakes(view, len(moment.field))[0].tolist()
+        with self._view(moment, bet.function) as whole:
+            stakes = bet.function.stakes(whole, len(moment.field))[0].tolist()
         return {column: stake for column, stake in enumerate(stakes, 1) if stake}
 
     def multiple(self, place: int) -> float:
@@ -59,18 +62,32 @@ class TableMinds(Minds):
             return self._money[seat] * multiple_per_money(self._seatings, seat)
         return self._doubled[seat] if staking.doubles else 1
 
-    def players_chance(self, moment: Moment, tabled: float) -> float:
-        if (function := self._player(moment.place).draw.function) is None:
+    def players_chance(self, moment: Moment, view: PlayerView, tabled: float) -> float:
+        if (policy := self._player(moment.place).draw).weights is not None:
+            return worth(policy.weights_in(view), self._seen_at(moment)) > 0
+        if (function := policy.function) is None:
             return tabled
-        with self._view(moment, function) as view:
-            return float(function.chances(view)[0])
+        with self._view(moment, function) as whole:
+            return float(function.chances(whole)[0])
 
-    def dealers_chances(self, moment: Moment, tabled: dict[Bet, float]) -> dict[Bet, float]:
-        if (function := self._seatings[self.dealer].dealer.function) is None:
+    def dealers_chances(
+        self, moment: Moment, views: dict[Bet, DealerView], tabled: dict[Bet, float]
+    ) -> dict[Bet, float]:
+        policy = self._seatings[self.dealer].dealer
+        per_hand = self.rules.dealer.showdown == "per-hand"
+        if policy.weights is not None:
+            seen = self._seen_at(moment)
+            gains = {
+                bet: bet.stake * worth(policy.weights_in(view, bet.seat), seen)
+                for bet, view in views.items()
+            }
+            return {
+                bet: (own if per_hand else sum(gains.values())) > 0 for bet, own in gains.items()
+            }
+        if (function := policy.function) is None:
             return tabled
-        with self._view(moment, function) as view:
-            per_hand = self.rules.dealer.showdown == "per-hand"
-            chances = function.chances(view, view.stakes > 0 if per_hand else None)[0]
+        with self._view(moment, function) as whole:
+            chances = function.chances(whole, whole.stakes > 0 if per_hand else None)[0]
         return {
             bet: float(chances[bet.seat, bet.column - 1] if chances.ndim else chances)
             for bet in tabled
@@ -94,12 +111,14 @@ class TableMinds(Minds):
     def _player(self, place: int) -> SeatedPlayer:
         return self._seatings[self.dealer].players[place - 1]
 
+    def _seen_at(self, moment: Moment) -> Counter[int]:
+        now = Counter([*cards_seen(self.rules, moment), *self.rules.table.field])
+        return self._seen[self._seat(moment.place)] + now
+
     @contextmanager
     def _view(self, moment: Moment, function: Vectorized) -> Iterator[TableView]:
         seat = self._seat(moment.place)
-        seen = self._seen[seat] + Counter(
-            [*cards_seen(self.rules, moment), *self.rules.table.field]
-        )
+        seen = self._seen_at(moment)
         scores = [self._money[self._seat(place)] / HUNDREDTHS for place in range(len(self._money))]
         memory = self._memory[seat, :, : function.memory or 0]
         fields: dict[str, Any] = sight(self.rules, moment) | {

@@ -12,6 +12,7 @@ from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.bets import AskedBet, BetRule, StakedBet, bet_rule
+from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 from oichokabu.policy.seats import Seat, parse_seats, seat_place
@@ -48,6 +49,10 @@ class SeatingRequest(NamedTuple):
             for each in own
             if not isinstance(each, str) and getattr(each, "function", None)
         ]
+
+    @property
+    def counts(self) -> bool:
+        return any(COUNTING in (seat.bet, seat.draw, seat.dealer) for seat in self.seats)
 
     @property
     def usual(self) -> dict[str, object]:

@@ -22,7 +22,7 @@ from oichokabu.game.table import (
 from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import NO_BET, AskedBet, BetRule, PickedBet, Slot, StakedBet
+from oichokabu.policy.bets import NO_BET, AskedBet, BetRule, CountedBet, PickedBet, Slot, StakedBet
 from oichokabu.policy.placing import placed, placed_in_turn, smallest
 from oichokabu.policy.space import DrawPolicy
 from oichokabu.policy.staking import FLAT, Staking
@@ -63,6 +63,10 @@ class SeatedPlayer(Player):
             own = table[wish.columns.astype(np.int8) - 1, np.arange(table.shape[1])]
         scaled = np.minimum(wish.stakes * np.int64(self.staking.multiple), MAX_POINTS)
         return np.asarray(np.where(wish.stakes == OWN_STAKE, own, scaled), np.int32)
+
+    @property
+    def counts(self) -> bool:
+        return self.draw.weights is not None or isinstance(self.bet, CountedBet)
 
     def with_flat(self, bet: BetRule) -> "SeatedPlayer":
         return replace(self, bet=bet, staking=FLAT, prices=None)
@@ -109,6 +113,15 @@ class Seating:
         return bets + [each.function for each in draws if each.function]
 
     @property
+    def counts(self) -> bool:
+        return self.dealer.weights is not None or any(each.counts for each in self.players)
+
+    @property
+    def watches_table(self) -> bool:
+        """Whether any policy can look at any card that is shown."""
+        return self.counts or bool(self.functions)
+
+    @property
     def progresses(self) -> bool:
         return any(each.staking.progresses for each in self.players)
 
@@ -119,13 +132,14 @@ class Seating:
         return self.rules.deck.carried or self.progresses or memory or self.remembers
 
     @property
-    def asks_for_bets(self) -> bool:
-        return any(isinstance(each.bet, AskedBet) for each in self.players)
+    def bets_in_play(self) -> bool:
+        """Whether any bet is chosen as the rounds are played, and so is in no table."""
+        return any(isinstance(each.bet, AskedBet | CountedBet) for each in self.players)
 
     @property
     def stakes_known(self) -> bool:
         """Whether `books` lists every stake. Otherwise it has them as they start."""
-        return not (self.progresses or self.asks_for_bets)
+        return not (self.progresses or self.bets_in_play)
 
     @property
     def stakes_vary(self) -> bool:
@@ -136,7 +150,7 @@ class Seating:
     def loose(self) -> bool:
         """Whether any bet can be missing from a book, and so leave its column to another."""
         crowds_out = self.progresses and self.rules.table.limit > 0 and len(self.slots) > 1
-        return self.short_of_chips or self.asks_for_bets or crowds_out
+        return self.short_of_chips or self.bets_in_play or crowds_out
 
     @cached_property
     def bet_space(self) -> BetSpace:

@@ -13,12 +13,15 @@ from oichokabu.game.cards import CARD_VALUES, COPIES
 from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, other_field, view_axes
+from oichokabu.policy.counts import Weights
 from oichokabu.policy.vectorized import Vectorized
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Chances = Floats
 View = PlayerView | DealerView
+
+_SLIP = 1e-6
 
 # Every table ends in the side's own two cards, so these 10 x 10 grids broadcast against it.
 PAIRS = tuple(product(CARD_VALUES, repeat=2))
@@ -79,6 +82,10 @@ class Space:
     def heeded(self, table: NDArray[Any]) -> list[str]:
         """The fields that a table looks at, beside the side's own cards."""
         return [name for name, size in zip(self.axes, table.shape[:-2], strict=False) if size > 1]
+
+    def with_slips(self, chances: Chances) -> Chances:
+        """Every free choice goes each way now and then, so that the other side meets every view."""
+        return np.where(self.has_choice, np.clip(chances, _SLIP, 1 - _SLIP), chances)
 
     @cached_property
     def pairs_dealt(self) -> Mask:
@@ -160,7 +167,8 @@ class DrawPolicy:
 
     A solved dealer also has `gains`: what drawing gains him in each view, by which he weighs
     several bets. A vectorized `function` is asked as the rounds are played, and its table only
-    says that every free choice can go either way.
+    says that every free choice can go either way. So does a counter's, who draws where his
+    `weights` give more than 0. Their first axis is the seat that he faces, if that matters.
     """
 
     label: str
@@ -169,6 +177,7 @@ class DrawPolicy:
     solved: bool = False
     gains: Floats | None = None
     function: Vectorized | None = None
+    weights: Weights | None = None
 
     @classmethod
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":
@@ -180,15 +189,26 @@ class DrawPolicy:
     def field_aware(self) -> bool:
         return heeds_field(self.chances)
 
+    @property
+    def tabled(self) -> bool:
+        """Whether `chances` says how it plays."""
+        return self.function is None and self.weights is None
+
     def __call__(self, view: View) -> float:
         return self._at(self.chances, view)
 
     def gain(self, view: View) -> float:
         return 0.0 if self.gains is None else self._at(self.gains, view)
 
+    def weights_in(self, view: View, seat: int = 0) -> Weights:
+        assert self.weights is not None
+        return np.asarray(self.weights[(seat % len(self.weights), *self._index(view)[1:])])
+
     def _at(self, table: Floats, view: View) -> float:
-        index = tuple(
+        return float(np.broadcast_to(table, self.space.shape)[self._index(view)])
+
+    def _index(self, view: View) -> tuple[int, ...]:
+        return tuple(
             at[getattr(view, name)] if len(at) > 1 else 0
             for name, at in self.space.index_of.items()
         )
-        return float(np.broadcast_to(table, self.space.shape)[index])

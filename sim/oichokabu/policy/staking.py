@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import items, keyword, share, whole_number
@@ -28,6 +29,9 @@ class Staking(NamedTuple):
     def progresses(self) -> bool:
         """Whether the stakes depend on earlier rounds."""
         return self.doubles or self.takes_a_share
+
+    def by_card(self, otherwise: int) -> list[int]:
+        return [dict(self.cards).get(card, otherwise) for card in CARD_VALUES]
 
     @property
     def at_the_start(self) -> "Staking":

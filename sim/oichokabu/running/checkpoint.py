@@ -30,7 +30,15 @@ from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
 from oichokabu.output.files import remove_drafts, write_files
 from oichokabu.output.paths import writing
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import NO_BET, RELUCTANT, BetRule, FixedBet, PickedBet, StakedBet
+from oichokabu.policy.bets import (
+    NO_BET,
+    RELUCTANT,
+    BetRule,
+    CountedBet,
+    FixedBet,
+    PickedBet,
+    StakedBet,
+)
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy
@@ -218,9 +226,12 @@ class Checkpoint:
             table,
             chances=_restored(self._arrays[f"{name}_chances"], table),
             gains=None if gains is None else _restored(gains, table),
+            weights=self._arrays.get(f"{name}_weights"),
         )
 
     def _bet(self, bet: BetRule, seat: int, seating: Seating) -> BetRule:
+        if isinstance(bet, CountedBet):
+            return replace(bet, weights=self._arrays[f"seat{seat}_bet_weights"])
         picks = self._arrays.get(f"seat{seat}_picks")
         return (
             bet
@@ -268,7 +279,7 @@ def _bears_on(change: str, seating: Seating) -> bool:
         apart = all(isinstance(bet, FixedBet) for bet in bets) and len({*fixed}) == len(fixed)
         return len(bets) > 1 and not apart
     if any(
-        each.prices or each.staking.progresses or isinstance(each.bet, StakedBet)
+        each.prices or each.staking.progresses or isinstance(each.bet, StakedBet | CountedBet)
         for each in seating.players
     ):
         return True
@@ -317,6 +328,14 @@ def _solved_tables(seating: Seating) -> _Arrays:
         f"seat{at}_prices": each.prices.stakes
         for at, each in enumerate(seating.players)
         if each.prices and each.staking.spread
+    }
+    arrays |= {
+        f"{name}_weights": each.weights for name, each in tables.items() if each.weights is not None
+    }
+    arrays |= {
+        f"seat{at}_bet_weights": each.bet.weights
+        for at, each in enumerate(seating.players)
+        if isinstance(each.bet, CountedBet)
     }
     return arrays | {
         f"seat{at}_picks": _stored_picks(each.bet)

@@ -113,7 +113,7 @@ class LongRun:
             return None
         if math.isnan(half_width := self._half_width()):
             # A function that has not bet in so many rounds is not waited for.
-            never = self._runner.seating.asks_for_bets and not self._tally.counts.any()
+            never = self._runner.seating.bets_in_play and not self._tally.counts.any()
             return None if any(self._runner.seating.books) and not never else rounds
         if half_width <= self._precision:
             return rounds

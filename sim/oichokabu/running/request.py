@@ -19,13 +19,15 @@ def read_request(
     reads: Iterable[Path] = (),
     dealing: bool = False,
     asks: bool = False,
+    counts: bool = False,
     bankroll: bool = False,
 ) -> SeatingRequest:
     """Nothing slow has happened yet when this refuses an option, or a file that is to be written.
 
     `files` are the names that may go into `out`; `writes` and `reads` are any other paths.
     `dealing` is for seats that take turns to deal. Only a study that `asks` can play
-    vectorized policies, and only one with a `bankroll` or chips can stake a share of them.
+    vectorized policies; it, or one that `counts`, the counting ones. Only one with
+    a `bankroll` or chips can stake a share of them.
     """
     options = options.seated()
     with recording_reads() as inputs:
@@ -44,6 +46,11 @@ def read_request(
             f"{request.vectorized[0]} is vectorized, and this command needs exact values, which "
             "only a lookup table has. Use simulate, compare, match, risk or deal, or write it as "
             "a plain function of one view."
+        )
+    if request.counts and not (asks or counts):
+        raise InputError(
+            "counting plays by every card that was seen, and this command needs a lookup table. "
+            "Use simulate or count; or, for given cards, --seen in edge or advise."
         )
     for staking in () if bankroll else (seat.staking for seat in request.seats):
         if staking.takes_a_share and not (

@@ -27,9 +27,6 @@ from oichokabu.running.options import Options
 from oichokabu.running.request import read_request, warn_if_carried
 from oichokabu.running.story import Story
 
-# How often a player is taken to slip, when he has done what his policy never does.
-_SLIP = 1e-6
-
 
 @dataclass(frozen=True)
 class Option:
@@ -175,10 +172,7 @@ class _Adviser:
     def _if_he_slips(
         self, layout: Layout, player: Chances, at: tuple[int | slice, ...]
     ) -> ActionValues:
-        free = self.game.player.has_choice
-        worth = dealer_values(
-            layout, np.where(free, np.clip(player, _SLIP, 1 - _SLIP), player), self.game.dealer
-        )
+        worth = dealer_values(layout, self.game.player.with_slips(player), self.game.dealer)
         if not worth.probability[at] > 0:
             raise InputError(
                 "player_third: with the cards that are left, the rules let no player do that on a "

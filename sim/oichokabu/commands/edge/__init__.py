@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.inputs.typed import Listed
 from oichokabu.output.paths import Folder
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 from oichokabu.running.options import Command, Flag, Options
@@ -24,6 +25,7 @@ def edge(
     draw_from: str | int | None = None,
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,
+    seen: Listed | None = None,
     removal: bool = False,
     glimpse: bool = False,
     out: Folder | None = None,
@@ -37,11 +39,12 @@ def edge(
     """
     from oichokabu.commands.edge.study import edge_study
 
-    return edge_study(Options.among(locals()), removal=removal, glimpse=glimpse)
+    return edge_study(Options.among(locals()), seen=seen, removal=removal, glimpse=glimpse)
 
 
 COMMAND = Command(
     edge,
+    seen=Flag("CARDS", "Cards that are out of the deck, as in 9,9,1. Repeatable.", repeats=True),
     removal=Flag("", "Show how each card out of the deck moves the edge."),
     glimpse=Flag("", "The dealer has seen the bottom card, and may take it."),
 )

@@ -3,6 +3,7 @@
 import math
 import os
 import shlex
+from collections import Counter
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -14,9 +15,14 @@ from oichokabu.analysis.field_cards import by_field_card, keyed_by_card
 from oichokabu.analysis.glimpse import Glimpse, bottom_cards
 from oichokabu.analysis.solver import Solver
 from oichokabu.commands.edge.mistakes import mistakes
+from oichokabu.exact.layout import CARDS_DEALT
+from oichokabu.game.cards import DECK_SIZE, Cards, check_copies
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.rulebook import as_texts, changed
-from oichokabu.inputs.errors import InputError
+from oichokabu.game.routine import UNIFORM
+from oichokabu.game.rulebook import UNIFORM_DECK, as_texts, changed
+from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import Listed, numbers
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.bets import BEST, BLIND
@@ -59,6 +65,7 @@ class Edge(Seated):
     removal: pd.DataFrame | None
     glimpse: pd.DataFrame | None
     mistakes: pd.DataFrame
+    seen: Cards
     _staked_per_round: float
 
     @property
@@ -75,6 +82,9 @@ class Edge(Seated):
         """What `edge --json` prints."""
         return super().to_dict() | {"by_field_card": keyed_by_card(self.by_field_card)}
 
+    def _summary(self) -> pd.DataFrame:
+        return super()._summary().assign(seen=" ".join(map(str, self.seen)))
+
     def __repr__(self) -> str:
         return (
             f"Edge(ev={self.ev:.6f}, edge_kind={self.edge_kind!r}, "
@@ -82,17 +92,23 @@ class Edge(Seated):
         )
 
 
-def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
+def edge_study(
+    options: Options, *, seen: Listed | None = None, removal: bool = False, glimpse: bool = False
+) -> Edge:
     request, bars = read_request(options, Edge._files()), options.bars
+    out = _cards_out(seen, request.rules, also=removal or glimpse)
+    if out and request.rules.deck.shuffle == UNIFORM:  # they say all that playing on has done
+        request = request._replace(rules=changed(request.rules, UNIFORM_DECK))
     if request.rules.deck.carried:
         raise _not_exact(
             "there is no exact value for a real shuffle or a deck played on. For a perfect "
-            "shuffle, add --shuffle uniform --reshuffle-below 40",
+            "shuffle, add --shuffle uniform --reshuffle-below 40, or name the cards that are out "
+            "with --seen",
             options,
         )
     if removal and glimpse:
         raise InputError("--removal and --glimpse cannot be combined. Ask for one at a time.")
-    solver = Solver(request.rules, bars)
+    solver = Solver(request.rules, bars, out)
     seating = solver.seat(request)
     if seating.progresses:
         raise _not_exact(
@@ -105,9 +121,9 @@ def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
     blind = solver.by_field(exact.player.draw, exact.dealer)
     worth, glimpsed = blind.weighted, None
     if glimpse:
-        seen = Glimpse(solver.game, exact.player.draw, exact.dealer, blind, bars)
-        worth, glimpsed = seen.worth, seen.table(exact.by_stake)
-        exact = ExactBet(solver.game, seating, takes_bottom=seen.takes(exact.by_stake))
+        bottom = Glimpse(solver.game, exact.player.draw, exact.dealer, blind, bars)
+        worth, glimpsed = bottom.worth, bottom.table(exact.by_stake)
+        exact = ExactBet(solver.game, seating, takes_bottom=bottom.takes(exact.by_stake))
     payoffs = _payoffs(exact)
     net, chance = payoffs["net"], payoffs["probability"]
     shares: dict[str, Any] = {
@@ -136,11 +152,22 @@ def edge_study(options: Options, *, removal: bool, glimpse: bool) -> Edge:
         removal=_removal(exact, bars) if removal else None,
         glimpse=glimpsed,
         mistakes=mistakes(solver.game, exact.player.draw, exact.dealer),
+        seen=out,
         _staked_per_round=exact.stake * exact.staked_share,
         _seating=seating,
         _lang=options.text.lang,
     )
     return result._delivered(options)
+
+
+def _cards_out(seen: Listed | None, rules: Rules, *, also: bool) -> Cards:
+    """`also` is whether one more card will be taken out."""
+    out = tuple(sorted(numbers("seen", seen, 10)))
+    with located("seen, with the fixed field" if rules.table.field else "seen"):
+        check_copies(Counter(out + rules.table.field))
+        if len(out) > (most := DECK_SIZE - rules.table.columns + 1 - CARDS_DEALT - also):
+            raise InputError(f"that leaves too few cards for a round. List at most {most}.")
+    return out
 
 
 def _payoffs(exact: ExactBet) -> pd.DataFrame:

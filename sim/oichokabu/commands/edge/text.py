@@ -17,6 +17,7 @@ _MISTAKES_SHOWN = 5
 def tell(edge: Edge, text: Text) -> Iterator[Block]:
     yield from lines(
         *setting_lines(edge._seating, text),
+        *[text("cards_out", cards=list(edge.seen))] * bool(edge.seen),
         *([] if edge.glimpse is None else [text("glimpsing")]),
         "",
     )

@@ -53,11 +53,11 @@ class Findings:
 
     @cached_property
     def edge(self) -> Edge:
-        return edge_study(self._under(self.uniform), removal=False, glimpse=False)
+        return edge_study(self._under(self.uniform))
 
     @cached_property
     def glimpse(self) -> Edge:
-        return edge_study(self._under(self.uniform), removal=False, glimpse=True)
+        return edge_study(self._under(self.uniform), glimpse=True)
 
     @cached_property
     def solution(self) -> Solution:

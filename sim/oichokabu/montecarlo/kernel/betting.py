@@ -4,10 +4,13 @@ from numpy import float32, float64, int32, uint8, uint32
 
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.jit import compiled, spliced
+from oichokabu.montecarlo.kernel.counting import count_bet
+from oichokabu.montecarlo.kernel.counts import COUNTED_BET
 from oichokabu.montecarlo.kernel.history import Purses
 from oichokabu.montecarlo.kernel.hook import BET, ask
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
+from oichokabu.montecarlo.kernel.seeing import see_field
 from oichokabu.montecarlo.kernel.slots import NO_COLUMN, PICKED, Slots
 from oichokabu.montecarlo.lanes import (
     I16,
@@ -30,8 +33,12 @@ _WHOLE_SHARE = float32(32_767)
 @spliced
 def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
     _open_bets(plan, rows)
+    if plan.counts.on:
+        see_field(plan.counts, plan.positions, rows.given)
     for slot in range(len(plan.slots.seat)):
         _want_bet(plan.slots, rows, slot)
+        if plan.counts.counted[COUNTED_BET, slot].any():
+            count_bet(plan.counts, plan.positions, rows, slot, plan.slots.has_reluctant)
         ask(rows.given.hook, BET, 0, slot)
         _make_bet(plan.slots, rows, slot, purses)
     _close_bets(rows, plan.slots.limit)

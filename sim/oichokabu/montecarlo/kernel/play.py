@@ -2,7 +2,8 @@
 
 It reads cards, coins and stakes, and writes hands and outcomes. It knows no generator and no
 tally. No lookup table looks at another hand's third card, so the tables' choices are all made
-first. The third cards are then handed out in order, and a vectorized policy is asked before each.
+first. The third cards are then handed out in order, and a counter or a vectorized policy chooses
+before each.
 """
 
 from numpy import uint8, uint16, uint32
@@ -10,15 +11,18 @@ from numpy import uint8, uint16, uint32
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.jit import compiled, spliced, stepping
 from oichokabu.montecarlo.kernel.betting import mark_backed, number_field
+from oichokabu.montecarlo.kernel.counting import count_dealer, count_hands
+from oichokabu.montecarlo.kernel.counts import DEALERS_DRAW, Counts
 from oichokabu.montecarlo.kernel.hook import DEALER, HAND, VACANT_HAND, ask
 from oichokabu.montecarlo.kernel.plan import (
     DealerLookup,
     Plan,
     PlayerLookup,
-    Positions,
     ShowdownLookup,
 )
+from oichokabu.montecarlo.kernel.positions import Positions
 from oichokabu.montecarlo.kernel.rows import DEALER_COIN, FIRST_VACANT_COIN, STOOD, UNDECIDED, Rows
+from oichokabu.montecarlo.kernel.seeing import see_seconds, see_thirds
 from oichokabu.montecarlo.kernel.slots import NO_COLUMN, Slots
 from oichokabu.montecarlo.kernel.views import find_entry
 from oichokabu.montecarlo.kernel.weighing import find_dealer_entry, weigh_bets
@@ -49,8 +53,10 @@ def play(plan: Plan, rows: Rows) -> None:
     _bettors_choose(plan.slots, plan.positions, plan.player, rows)
     if plan.player.plays_vacant.any():
         _vacant_columns_choose(plan, rows)
-    _deal_third_cards(plan.slots, plan.positions, plan.player, rows)
+    _deal_third_cards(plan.slots, plan.positions, plan.player, plan.counts, rows)
     _dealer_chooses(plan.dealer, plan.positions, plan.slots.can_be_empty, rows)
+    if plan.counts.counted[DEALERS_DRAW, 0].any():
+        count_dealer(plan.counts, plan.dealer.per_hand, rows)
     ask(rows.given.hook, DEALER, len(plan.positions.field), 0)
     _deal_dealers_third(plan.positions, rows)
     _show_down(plan.showdown, plan.dealer.per_hand, rows)
@@ -136,16 +142,25 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
 
 
 @stepping
-def _deal_third_cards(slots: Slots, positions: Positions, lookup: PlayerLookup, rows: Rows) -> None:
+def _deal_third_cards(
+    slots: Slots, positions: Positions, lookup: PlayerLookup, counts: Counts, rows: Rows
+) -> None:
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
     dealt, column_card = played.thirds_before[-1], scratch.small[0]
     copy(dealt, played.thirds_before[0])
-    hands_so_far = len(positions.field) * positions.packed
+    hands_so_far, thirds_seen = len(positions.field) * positions.packed, scratch.small[1]
+    if counts.on:
+        see_seconds(positions, rows, counts.shown.backed_seconds, counts.shown.vacant_seconds)
+        copy(thirds_seen, dealt)
     for column in range(len(positions.field)):
         if lookup.plays_vacant[column]:
+            if counts.on:
+                count_hands(counts, positions, rows, column, -1)
             ask(given.hook, VACANT_HAND, column, 0)
             _add(dealt, scratch.vacant_draws[column])
+            if counts.on:
+                see_thirds(positions, rows, thirds_seen)
         hands_here = 0
         for slot in range(len(slots.seat)):
             if not slots.first_column[slot] <= column <= slots.last_column[slot]:
@@ -153,11 +168,15 @@ def _deal_third_cards(slots: Slots, positions: Positions, lookup: PlayerLookup, 
             if not hands_here or lookup.per_bettor:
                 fill(column_card, UNDECIDED)
                 hands_here += 1
+            if counts.on:
+                count_hands(counts, positions, rows, column, slot)
             ask(given.hook, HAND, column, slot)
             third_at = scratch.third_at[slot]
             _claim_card(
                 third_at, column_card, dealt, scratch.draws[slot], given.column[slot], column
             )
+            if counts.on:
+                see_thirds(positions, rows, thirds_seen)
             if column == slots.last_column[slot]:
                 latest = min(hands_so_far + hands_here, len(positions.third)) - 1
                 take_card(played.third[slot], given.cards, positions.third, third_at, 0, latest)

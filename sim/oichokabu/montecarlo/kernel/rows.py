@@ -10,6 +10,7 @@ from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.montecarlo.kernel.hook import FAILED
 from oichokabu.montecarlo.lanes import I16, I32, I64, LANES, U8, U16, U32, aligned
 from oichokabu.montecarlo.random.coins import CoinRows, new_coins, whole_coins
+from oichokabu.policy.seats import MAX_SEATS
 
 # Rows of `Given.coins`. The slots' rows follow the vacant columns'.
 DEALER_COIN = 0
@@ -30,6 +31,7 @@ class Given(NamedTuple):
     backed: U8  # a bit for each column that has a bet; kept only where that is looked at
     staked: I32  # in all
     share: I16  # [slot]: of that, in 32,767ths; kept only if there are several slots
+    seen: U32  # as `seeing.py` has it
     hook: I64  # as `hook.py` has it
 
 
@@ -59,9 +61,10 @@ class Scratch(NamedTuple):
     entry: U32  # an index into a table
     offset: U32
     amount: I32
+    worth: I64  # [2]
     leaning: I16
     doubt: U8
-    small: U8  # [3]
+    small: U8  # [4]
     medium: U16
 
 
@@ -88,6 +91,7 @@ def new_rows(slots: int) -> Rows:
             backed=aligned(np.uint8, LANES),
             staked=aligned(np.int32, LANES),
             share=aligned(np.int16, slots, LANES),
+            seen=aligned(np.uint32, 2, MAX_SEATS + 2, LANES),
             hook=aligned(np.int64, FAILED + 1),
         ),
         Played(
@@ -111,9 +115,10 @@ def new_rows(slots: int) -> Rows:
             entry=aligned(np.uint32, LANES),
             offset=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
+            worth=aligned(np.int64, 2, LANES),
             leaning=aligned(np.int16, LANES),
             doubt=aligned(np.uint8, LANES),
-            small=aligned(np.uint8, 3, LANES),
+            small=aligned(np.uint8, 4, LANES),
             medium=aligned(np.uint16, LANES),
         ),
     )

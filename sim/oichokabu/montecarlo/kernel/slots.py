@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from oichokabu.game.table import Bet, stake_bounds, within_limit
 from oichokabu.montecarlo.kernel.rows import FIRST_SLOT_COIN
 from oichokabu.montecarlo.lanes import I32, I64, U8, U32
-from oichokabu.policy.bets import AskedBet
+from oichokabu.policy.bets import AskedBet, CountedBet
 from oichokabu.policy.outcomes import RANKS
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import Chances, DrawPolicy
 
 NO_COLUMN, PICKED, NO_PAYER = 255, 254, 255
 
@@ -42,7 +43,7 @@ class Slots(NamedTuple):
     most_stake: int
     limit: int  # 0 if no round can reach it
     can_be_empty: bool  # whether a round can have no bet
-    vary: bool  # whether the bets can differ from round to round
+    vary: bool  # whether bets are placed in every round, and not once for all
 
 
 class Distinct:
@@ -70,7 +71,7 @@ def slot_bets(seating: Seating) -> dict[int, list[Bet]]:
             held.setdefault(slot, set()).add(bet)
     for number, (seat, own) in enumerate(seating.slots if seating.loose else ()):
         columns = np.unique(own.columns).tolist()
-        if isinstance(seating.players[seat].bet, AskedBet):
+        if isinstance(seating.players[seat].bet, AskedBet | CountedBet):
             columns = list(
                 range(_rank_in_seat(seating, number) + 1, seating.rules.table.columns + 1)
             )
@@ -82,6 +83,11 @@ def slot_bets(seating: Seating) -> dict[int, list[Bet]]:
 def _rank_in_seat(seating: Seating, slot: int) -> int:
     seats = [seat for seat, _ in seating.slots]
     return slot - seats.index(seats[slot])
+
+
+def _looked_up(policy: DrawPolicy) -> Chances:
+    """A counter overrules his table wherever he has a choice, so he needs no coin."""
+    return policy.chances if policy.weights is None else np.floor(policy.chances)
 
 
 def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
@@ -97,14 +103,14 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
             player = seating.players[own]
             seat[at], policy[at], stake[at] = (
                 own,
-                policies.number(player.draw.chances),
+                policies.number(_looked_up(player.draw)),
                 slot.stakes.max(),
             )
             used[row] |= {bet.column - 1 for bet in bets}
             if player.staking.progresses or seating.short_of_chips:
                 payer[at] = own + 1
             wanted, *others = {book.get(number) for book in seating.wanted_books}
-            if isinstance(player.bet, AskedBet):
+            if isinstance(player.bet, AskedBet | CountedBet):
                 spare[row] = _rank_in_seat(seating, number) > 0
             elif others or (seating.loose and slot.columns.size > 1) or not slot.has_one_stake:
                 parts = np.broadcast_arrays(*slot[: 1 + priced])
@@ -141,5 +147,5 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
         most_stake=stake_bounds(rules)[1],
         limit=0 if within else rules.table.limit,
         can_be_empty=any(() in each.books or each.loose for each in seatings),
-        vary=bool(tables.tables) or not known,
+        vary=bool(tables.tables) or not known or any(each.counts for each in seatings),
     )

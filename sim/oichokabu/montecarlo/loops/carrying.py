@@ -12,6 +12,7 @@ from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.kernel.hook import LANES_IN_PLAY
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
+from oichokabu.montecarlo.kernel.seeing import forget_seen, see_showdown
 from oichokabu.montecarlo.lanes import LANES, U8, aligned, fill, pick
 from oichokabu.montecarlo.loops.gathering import (
     Gathering,
@@ -45,7 +46,9 @@ class Carrying(NamedTuple):
 
 def new_carrying(seatings: Sequence[Seating], plan: Plan, *, every_card: bool = False) -> Carrying:
     longest = max(seatings, key=lambda each: each.longest_round)
-    looked_at = plan.positions.dealt(burnt=every_card or any(each.functions for each in seatings))
+    looked_at = plan.positions.dealt(
+        burnt=every_card or any(each.watches_table for each in seatings)
+    )
     deck, gathering = longest.rules.deck, new_gathering(longest, plan, looked_at)
     return Carrying(
         new_chance(plan, range(DECK_SIZE) if deck.carried else looked_at),
@@ -70,6 +73,7 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
     if first:
         fill(gathering.due, 1)
         fill(gathering.left, gathering.size)
+        forget_seen(rows.given.seen)
     if first or carrying.uniform:
         shuffle(cards, chance.decks, chance.words)
         if carrying.kept:
@@ -92,5 +96,7 @@ def end_round(carrying: Carrying, plan: Plan, rows: Rows, lanes: int) -> None:
     """Gather a round that has been settled, and shuffle the decks that are due."""
     if carrying.kept:
         gather(carrying.decks[1], carrying.decks[0], carrying.gathering, plan, rows, lanes)
+        if plan.counts.on:
+            see_showdown(plan.counts, plan.positions, rows, carrying.gathering.due)
         draw_routine(carrying.routine, carrying.gathering.due)
         apply_routine(carrying.decks, carrying.routine, lanes)

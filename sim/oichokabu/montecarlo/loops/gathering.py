@@ -11,7 +11,8 @@ from numpy import uint8, uint64
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.table import dealt_cards
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.kernel.plan import Plan, Positions
+from oichokabu.montecarlo.kernel.plan import Plan
+from oichokabu.montecarlo.kernel.positions import Positions
 from oichokabu.montecarlo.kernel.rows import Rows
 from oichokabu.montecarlo.lanes import I64, LANES, U8, aligned, copy, fill, pick
 from oichokabu.montecarlo.random.shuffles import move_run

@@ -40,7 +40,7 @@ class UniformWorker:
         self.asker = Asker([seating], plan, self.rows)
         whole_field = bool(plan.slots.picks.size or plan.other_field.size)
         looked_at = plan.positions.looked_at(plan.slots.last_column.max(), whole_field=whole_field)
-        if every_card or seating.functions:
+        if every_card or seating.watches_table:
             looked_at = plan.positions.dealt(burnt=True)
         self.chance, shape = (
             new_chance(plan, looked_at),
