@@ -14,6 +14,7 @@ __all__ = [
     "TableView",
     "advise",
     "compare",
+    "count",
     "deal",
     "edge",
     "match",
@@ -31,6 +32,7 @@ __all__ = [
 if TYPE_CHECKING:
     from oichokabu.commands.advise import advise
     from oichokabu.commands.compare import compare
+    from oichokabu.commands.count import count
     from oichokabu.commands.deal import deal
     from oichokabu.commands.edge import edge
     from oichokabu.commands.match import match

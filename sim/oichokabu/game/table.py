@@ -143,6 +143,12 @@ def longest_round(rules: Rules, players: int, column_cards: int) -> int:
     return before_dealer + max(depth, 1 + column_cards + dealer_draws)
 
 
+def shortest_round(rules: Rules, players: int) -> int:
+    """The cards that a round takes if nobody bets or draws."""
+    rows = (not rules.table.field) + (rules.table.vacant != "none")
+    return burn_count(rules, players) + rows * rules.table.columns + 2
+
+
 def _can_draw(rules: Rules, side: Side) -> bool:
     pairs = product(CARD_VALUES, repeat=2)
     return any(forced_draw(rules, side, pair) is not False for pair in pairs)

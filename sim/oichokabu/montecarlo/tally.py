@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.game.table import Bet, burn_count, dealt_cards
+from oichokabu.game.table import Bet, dealt_cards, shortest_round
 from oichokabu.game.views import RESULTS
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS, Chunk
@@ -75,10 +75,8 @@ class Cells:
 
 def _most_rounds_of_deck(seating: Seating) -> int:
     rules = seating.rules
-    rows = (not rules.table.field) + (rules.table.vacant != "none")
-    fewest_cards = burn_count(rules, len(seating.players)) + rows * rules.table.columns + 2
     spare = len(dealt_cards(rules)) - max(rules.deck.reshuffle_below, seating.longest_round)
-    return 1 + max(spare, 0) // fewest_cards
+    return 1 + max(spare, 0) // shortest_round(rules, len(seating.players))
 
 
 class UnitSums(NamedTuple):

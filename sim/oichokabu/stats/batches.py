@@ -41,6 +41,13 @@ def ev_after(wanted: Before, *tallies: Tally) -> Ratio:
     return _ratio(tallies, "links", lambda links: links[:, :, :, chosen].sum(axis=(2, 3)))
 
 
+def ev_in(tally: Tally, first: int, last: int) -> Ratio:
+    """Of the rounds from `first` to `last` after a shuffle."""
+    if not tally.cells.carried:
+        return batched_ev(tally)
+    return _ratio([tally], "links", lambda links: links[:, :, first : last + 1].sum(axis=(2, 3)))
+
+
 def by_payoff(cells: Cells, counts: I64) -> I64:
     """From [batch, kind, reachable outcome] to [batch, kind, payoff]."""
     payoffs = cells.outcomes.payoffs[cells.reachable]

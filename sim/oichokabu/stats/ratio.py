@@ -72,6 +72,12 @@ class Ratio:
             unmet=self.unmet + other.unmet,
         )
 
+    def __truediv__(self, other: "Ratio") -> "Ratio":
+        """For such batches too. The error holds only where `other` is well clear of 0."""
+        value = self.value / other.value
+        residuals = (self.residuals - value * other.residuals) / other.value
+        return replace(self - other, value=value, residuals=residuals)
+
     def root(self) -> "Ratio":
         root = math.sqrt(self.value)
         return replace(self, value=root, residuals=self.residuals / (2 * root or math.inf))

@@ -1,0 +1,248 @@
+"""`count`: what a deck that is played on gives away, by the player's skill and by the round."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from oichokabu.analysis.solver import Solver
+from oichokabu.commands.count.perfect import perfect
+from oichokabu.commands.count.simple import SimpleCount, find_simple
+from oichokabu.exact.any_deck import AnyDeck
+from oichokabu.exact.game import OneBetGame
+from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.rules import Rules
+from oichokabu.game.table import allowed_stake, stake_bounds
+from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.typed import count
+from oichokabu.montecarlo.runner import Runner
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.policy.bets import BEST
+from oichokabu.policy.counts import COUNTING
+from oichokabu.policy.requests import SeatingRequest
+from oichokabu.policy.seating import Seating
+from oichokabu.policy.staking import FLAT, Staking, staking_rule
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request
+from oichokabu.running.result import Plotted, Seated
+from oichokabu.running.sampler import Sampler
+from oichokabu.stats.batches import batched_ev, ev_in
+from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.groups import results_by
+from oichokabu.stats.ratio import Ratio
+from oichokabu.stats.verdicts import is_real
+
+SKILLS = ("none", "simple", "counting", "perfect")
+FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
+# The perfect counter is a hundred times slower than the others.
+PER_PERFECT_ROUND = 10
+_USUAL_SPREAD = 30
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class CountStudy(Seated, Plotted):
+    """`rows` has one flat bet's `ev` by `skill` and `round_of_deck`, which is missing for all.
+
+    `variations` has the counter with a `spread`, and against a `counting_dealer`. The shares are
+    of what `perfect` gains over `none`. `safe_rounds` is how many a deck can serve with the dealer
+    shown to be ahead of a flat counter.
+    """
+
+    _ALSO_IN_JSON = ("rule", "answers")
+    _TABLES = ("rows", "variations", "removal", "summary")
+    _FIGURES = ("rounds", "removal")
+
+    rounds: int
+    seed: int
+    reshuffle_below: int
+    spread: str
+    simple_share: float
+    simple_share_se: float
+    counting_share: float
+    counting_share_se: float
+    safe_rounds: int
+    rows: pd.DataFrame
+    variations: pd.DataFrame
+    removal: pd.DataFrame
+    _simple: SimpleCount
+    _spread_per_round: Estimate
+    _taken_back: Estimate
+    # The counter's ev if the deck is shuffled after one round, after two, and so on.
+    _flat_up_to: list[Estimate]
+    _spread_up_to: list[Estimate]
+
+    @cached_property
+    def rule(self) -> list[str]:
+        """The `simple` count, in three lines."""
+        return list(self._beside("text").rule(self, self._text))
+
+    @cached_property
+    def answers(self) -> list[str]:
+        return list(self._beside("text").answers(self, self._text))
+
+    def __repr__(self) -> str:
+        return "\n".join(self.answers)
+
+    def _setting(self) -> dict[str, Any]:
+        return super()._setting() | {"anyone_counts": True}
+
+    def _summary(self) -> pd.DataFrame:
+        sentences = {"rule": self.rule, "answers": self.answers}
+        return super()._summary().assign(**{k: self._text.joined(v) for k, v in sentences.items()})
+
+
+def count_study(options: Options, rounds: float | str) -> CountStudy:
+    if options.reshuffle_below is None and not options.read_rules().deck.played_on:
+        options = replace(options, reshuffle_below=0)
+    request = _read(replace(options, bet=BEST, staking=FLAT.label))
+    with located("staking"):
+        spread = _spread(options.staking, request.rules)
+    with located("rounds"):
+        wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
+    sampler, solver = Sampler.of(options), Solver(request.rules, options.bars)
+    if (plain := solver.seat(request)).dealer.field_aware:
+        raise InputError(
+            "dealer: the perfect counter cannot allow for a dealer who looks at the other field "
+            "cards. Give another, or use simulate --player counting --bet counting."
+        )
+
+    def counter(staking: Staking = FLAT, dealer: Any = request.dealer) -> Seating:
+        seat = request.seats[0]._replace(bet=COUNTING, draw=COUNTING, staking=staking)
+        return solver.seat(request._replace(seats=[seat], dealer=dealer))
+
+    sampler.warm_up(Runner(plain, sampler.seed).job)
+    values, fewer = AnyDeck(solver.game, plain.dealer.chances), wanted // PER_PERFECT_ROUND
+    simple, flat = find_simple(solver.game, plain, values, sampler), counter()
+    tables = {
+        "none": (plain, wanted),
+        "simple": (simple.seated(plain), wanted),
+        "counting": (flat, wanted),
+        "spread": (counter(spread), wanted),
+        "counting_dealer": (counter(dealer=COUNTING), wanted),
+        "beside_perfect": (flat, fewer),
+        "perfect": (perfect(plain, values), fewer),
+    }
+    dealt = {}
+    with sampler.bars.bar("trying_skills", len(tables)) as advance:
+        for name, (seating, size) in tables.items():
+            dealt[name] = sampler.tally(seating, size)
+            advance(1)
+
+    overall, rows = _by_skill(dealt, batched_ev), _rows(dealt)
+    varied = {name: batched_ev(dealt[name]) for name in ("spread", "counting_dealer")}
+    depths = range(1, rows["round_of_deck"].max() + 1)
+    flat_up_to, spread_up_to = (
+        [ev_in(dealt[name], 1, last).estimate() for last in depths]
+        for name in ("counting", "spread")
+    )
+    result = CountStudy(
+        rounds=wanted,
+        seed=sampler.seed,
+        reshuffle_below=request.rules.deck.reshuffle_below,
+        spread=spread.label,
+        **_shares(overall),
+        safe_rounds=rounds_ahead(flat_up_to),
+        rows=rows,
+        variations=pd.DataFrame(
+            {"variation": name, **each.estimate().as_ev()}
+            | batched_ev(dealt[name], per_round=True).estimate().columns("ev_per_round")
+            for name, each in varied.items()
+        ),
+        removal=_removal(solver.game, plain),
+        _simple=simple,
+        _spread_per_round=batched_ev(dealt["spread"], per_round=True).estimate(),
+        _taken_back=(overall["counting"] - varied["counting_dealer"]).estimate(),
+        _flat_up_to=flat_up_to,
+        _spread_up_to=spread_up_to,
+        _seating=plain,
+        _lang=options.text.lang,
+    )
+    return result._delivered(options)
+
+
+def rounds_ahead(up_to: list[Estimate]) -> int:
+    return [*(each.high < 0 for each in up_to), False].index(False)
+
+
+def _read(options: Options) -> SeatingRequest:
+    request = read_request(options, CountStudy._files(), asks=True)
+    if request.counts:
+        raise InputError(
+            "--player and --dealer are for those who do not count. Leave counting out: this "
+            "command tries it for both sides."
+        )
+    if request.vectorized:
+        raise InputError(
+            f"{request.vectorized[0]} is vectorized, and the perfect counter needs lookup tables. "
+            "Use compare, with --player counting --bet counting beside it."
+        )
+    return request
+
+
+def _spread(given: object, rules: Rules) -> Staking:
+    """Within the table's stakes."""
+    least = stake_bounds(rules)[0]
+    most = rules.table.max_stake or rules.table.limit or _USUAL_SPREAD * least
+    if not (wished := (least, most) if given is None else staking_rule(given).spread):
+        raise InputError(
+            "count always tries a flat stake. Give a spread to try, as in spread:1-30."
+        )
+    low, high = (
+        min(allowed_stake(rules, each), rules.table.limit or math.inf)
+        if each or rules.table.min_stake
+        else 0
+        for each in wished
+    )
+    return staking_rule(f"spread:{low}-{high}")
+
+
+def _by_skill(dealt: dict[str, Tally], ev: Callable[[Tally], Ratio]) -> dict[str, Ratio]:
+    """The perfect counter mostly plays as `counting` does. So the gap between them, on the same
+    decks, is measured far better than his own few rounds would measure him.
+    """
+    found = {skill: ev(dealt[skill]) for skill in SKILLS}
+    return found | {"perfect": found["counting"] - (ev(dealt["beside_perfect"]) - found["perfect"])}
+
+
+def _rows(dealt: dict[str, Tally]) -> pd.DataFrame:
+    by_depth: dict[int | None, dict[str, Ratio]] = {None: _by_skill(dealt, batched_ev)}
+    for depth in results_by(dealt["counting"], [""], ["round_of_deck"])["round_of_deck"]:
+        by_depth[depth] = _by_skill(dealt, partial(ev_in, first=depth, last=depth))
+    rows = pd.DataFrame(
+        {"skill": skill, "round_of_deck": depth, "bets": found[skill].cases}
+        | found[skill].estimate().as_ev()
+        for skill in SKILLS
+        for depth, found in by_depth.items()
+    )
+    return rows.astype({"round_of_deck": "Int64"}).dropna(subset="ev", ignore_index=True)
+
+
+def _shares(overall: dict[str, Ratio]) -> dict[str, Any]:
+    """There are none unless the perfect counter is shown to gain."""
+    whole, found = overall["perfect"] - overall["none"], dict[str, Any]()
+    for skill in ("simple", "counting"):
+        gain = overall[skill] - overall["none"]
+        share = (gain / whole).estimate() if is_real(whole.estimate()) else Estimate()
+        found |= {f"{skill}_share": share.value, f"{skill}_share_se": share.se}
+    return found
+
+
+def _removal(game: OneBetGame, seating: Seating) -> pd.DataFrame:
+    """What one `card` less in a full deck does to a bet on each field card."""
+
+    def by_card(deck: OneBetGame) -> Any:
+        worth = deck.bet_values(seating.players[0].draw.chances, seating.dealer.chances)
+        return worth.values(0, 1).ravel()
+
+    whole = by_card(game)
+    tables = (
+        pd.DataFrame({"field_card": CARD_VALUES, "card": card, "full_deck_ev": whole}).assign(
+            effect=by_card(game.without(card)) - whole
+        )
+        for card in (np.flatnonzero(game.stock) + 1).tolist()
+    )
+    return pd.concat(tables).dropna().sort_values(["field_card", "card"], ignore_index=True)
