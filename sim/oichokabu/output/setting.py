@@ -1,16 +1,17 @@
 """What was played, in words, so that no figure travels without it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase, Text, series
 from oichokabu.policy.bets import AskedBet, FixedBet, StakedBet
 from oichokabu.policy.draw import BEST_RESPONSE
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.space import DrawPolicy
 from oichokabu.policy.staking import FLAT, Staking
 
 _CHANGES_IN_BRIEF = 3
@@ -83,6 +84,17 @@ def _cut_note(seating: Seating, seat: int, text: Text) -> str:
 
 
 def caveats(seating: Seating, text: Text) -> list[str]:
+    return shared_caveats([seating], text)
+
+
+def shared_caveats(seatings: Sequence[Seating], text: Text, *, apart: bool = False) -> list[str]:
+    """Of a match, with a seating for each who deals; or of tables that are played `apart`."""
+    own = [line for each in seatings for line in _policy_caveats(each, text)]
+    shuffles = [line for each in seatings for line in shuffle_caveats(each.rules.deck, text)]
+    return list(dict.fromkeys([*own, *who_counts(seatings, text, apart=apart), *shuffles]))
+
+
+def _policy_caveats(seating: Seating, text: Text) -> list[str]:
     solved = seating.dealer.solved or any(each.draw.solved for each in seating.players)
     lines = (
         [text("solved_for_one_bet")]
@@ -101,12 +113,36 @@ def caveats(seating: Seating, text: Text) -> list[str]:
     valued = (each for each in seating.players if each.bet.solved or each.staking.spread)
     if any(each.draw.function or seating.dealer.function for each in valued):
         lines.append(text("valued_at_equilibrium"))
-    return [*lines, *deck_caveats(seating.rules.deck, text, may_count=bool(seating.functions))]
+    if any(_counts_against_no_table(each.draw, seating.dealer) for each in seating.players):
+        lines.append(text("counts_against_equilibrium"))
+    return lines
 
 
-def deck_caveats(deck: DeckRules, text: Text, *, may_count: bool = False) -> list[str]:
-    played_on = [text("functions_may_count" if may_count else "nobody_counts")] * deck.played_on
-    return played_on + [text("shuffles_assumed")] * (deck.shuffle != UNIFORM)
+def _counts_against_no_table(player: DrawPolicy, dealer: DrawPolicy) -> bool:
+    either_counts = player.weights is not None or dealer.weights is not None
+    return either_counts and not (player.tabled or dealer.tabled)
+
+
+def who_counts(seatings: Sequence[Seating], text: Text, *, apart: bool = False) -> list[str]:
+    """Nothing, if the deck is fresh and nobody does."""
+    names = dict.fromkeys(p.name for each in seatings for p in each.players if p.counts)
+    who = [Phrase("counter_named", name=name) for name in names]
+    who += [Phrase("counter_dealer")] * any(each.dealer.weights is not None for each in seatings)
+    played_on = any(each.rules.deck.played_on for each in seatings)
+    asked = any(each.functions for each in seatings)
+    if not who:
+        return [text("functions_may_count" if asked else "nobody_counts")] * played_on
+    said = [Phrase("counted_by" if played_on else "counted_fresh", who=series(who, "and"))]
+    said = [Phrase("counted_where_named")] if apart else said
+    return [text.joined(said + [Phrase("functions_may_too")] * asked)]
+
+
+def shuffle_caveats(deck: DeckRules, text: Text) -> list[str]:
+    return [text("shuffles_assumed")] * (deck.shuffle != UNIFORM)
+
+
+def caption_lines(seating: Seating, text: Text) -> list[str]:
+    return [*setting_lines(seating, text, brief=True), *who_counts([seating], text)]
 
 
 def edge_kind(seating: Seating, only: int | None = None) -> str:
@@ -131,13 +167,15 @@ def _is_blind(seating: Seating, seat: int) -> bool:
 def kind_in_words(seating: Seating, only: int | None = None) -> str:
     """`edge_kind`, but `staked` where it is the stakes and not only the columns that are picked."""
     players = seating.players if only is None else [seating.players[only]]
-    staked = any(each.prices or sets_stakes(each.bet) for each in players)
+    staked = any(each.staking.by_cards or sets_stakes(each.bet) for each in players)
     return "staked" if staked else edge_kind(seating, only)
 
 
 def edge_key(seating: Seating) -> str:
     """Of the words that say which house edge a figure is."""
     kind, every = kind_in_words(seating), {*range(1, seating.rules.table.columns + 1)}
+    if kind == "picked" and any(each.counts for each in seating.players):
+        return "edge_counted"
     some = any({bet.column for bet in book} != every for book in seating.books)
     return (
         "edge_columns" if kind == "blind" and seating.rules.table.field and some else f"edge_{kind}"

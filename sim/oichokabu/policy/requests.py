@@ -113,7 +113,6 @@ def read_seating(
 
 
 def _check_staking(staking: Staking, bet: BetRule | str) -> None:
-    by_cards = bool(staking.cards or staking.spread)
     if isinstance(bet, AskedBet) and staking.takes_a_share:
         raise InputError(
             f"{staking.label} cannot know what {bet.label} will stake. Leave it out, and size the "
@@ -122,5 +121,5 @@ def _check_staking(staking: Staking, bet: BetRule | str) -> None:
     sets_all = isinstance(bet, AskedBet) or (
         isinstance(bet, StakedBet) and all((each.stakes != OWN_STAKE).all() for each in bet.slots)
     )
-    if sets_all and by_cards and not isinstance(bet, str):
+    if sets_all and staking.by_cards and not isinstance(bet, str):
         raise InputError(f"{staking.label} and {bet.label} both set the stakes. Give one of them.")

@@ -30,6 +30,10 @@ class Staking(NamedTuple):
         """Whether the stakes depend on earlier rounds."""
         return self.doubles or self.takes_a_share
 
+    @property
+    def by_cards(self) -> bool:
+        return bool(self.cards or self.spread)
+
     def by_card(self, otherwise: int) -> list[int]:
         return [dict(self.cards).get(card, otherwise) for card in CARD_VALUES]
 

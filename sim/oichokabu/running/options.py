@@ -67,8 +67,8 @@ class Options:
     player: PlayerPolicy = _option(
         "equilibrium",
         "POLICY",
-        "When players draw: equilibrium, field-aware, best-response, stand-on:N, goke, "
-        "FILE.csv or FILE.py:NAME.",
+        "When players draw: equilibrium, field-aware, best-response, counting, stand-on:N, "
+        "goke, FILE.csv or FILE.py:NAME.",
     )
     dealer: DealerPolicy = _option(
         "equilibrium", "POLICY", "When the dealer draws; as for --player."
@@ -76,8 +76,8 @@ class Options:
     bet: BetPolicy = _option(
         Usual("column:1"),
         "RULE",
-        "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass or FILE.py:NAME. "
-        "With several --players the default is best-free.",
+        "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass, counting or "
+        "FILE.py:NAME. With several --players the default is best-free.",
     )
     staking: str = _option(
         "flat",

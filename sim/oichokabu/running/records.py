@@ -38,6 +38,8 @@ def setting_of(seating: Seating, by_seat: pd.DataFrame | None = None) -> dict[st
     edges = {} if by_seat is None else _plain(by_seat.to_dict("index"))
     return rules_of(seating.rules) | {
         "dealer": seating.dealer.label,
+        # There is no telling what a vectorized policy does.
+        "anyone_counts": seating.counts or (None if seating.functions else False),
         "seats": [
             {
                 "name": each.name,

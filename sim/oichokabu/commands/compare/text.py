@@ -8,7 +8,7 @@ from oichokabu.commands.compare.study import Comparison
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
-from oichokabu.output.setting import caveats, setting_lines
+from oichokabu.output.setting import setting_lines, shared_caveats, who_counts
 from oichokabu.output.text import Text
 from oichokabu.running.by_seat import seat_lines
 
@@ -16,8 +16,7 @@ from oichokabu.running.by_seat import seat_lines
 def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     variants, seatings = comparison.variants, comparison._seatings
     yield from lines(*setting(comparison, text))
-    for caveat in dict.fromkeys(line for each in seatings for line in caveats(each, text)):
-        yield from lines(caveat)
+    yield from lines(*shared_caveats(seatings, text, apart=True))
 
     def figures(row: dict[Any, Any]) -> list[str]:
         return [plus_minus(row["ev"], row["ev_high"] - row["ev"]), exact_percent(row["exact"])]
@@ -73,5 +72,6 @@ def setting(comparison: Comparison, text: Text, *, brief: bool = False) -> list[
         *setting_lines(first, text, brief=brief),
         *[text("history_tables", rounds=TABLE_ROUNDS)]
         * (first.has_history and not first.rules.deck.carried),
+        *who_counts(comparison._seatings, text, apart=True) * brief,
         text(dealt, rounds=comparison.rounds, seed=comparison.seed),
     ]

@@ -19,7 +19,7 @@ from oichokabu.stats.estimate import NORMAL_QUANTILE, Estimate
 
 
 def tell(study: CountStudy, text: Text) -> Iterator[Block]:
-    yield from lines(*setting(study, text), "")
+    yield from lines(*setting(study, text), text("count_units"), "")
     yield from lines(*answers(study, text), strong=True)
     yield _skills(study, text)
     player = study._seating.players[0].draw.label

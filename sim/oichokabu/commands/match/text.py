@@ -10,11 +10,12 @@ from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import MISSING, plus_minus, points
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
 from oichokabu.output.setting import (
-    caveats,
     kind_in_words,
     rules_label,
     sets_stakes,
+    shared_caveats,
     staking_note,
+    who_counts,
 )
 from oichokabu.output.text import Text
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
@@ -49,7 +50,11 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
         lines.append(text("match_limit_idle"))
     lines.append(text(f"match_bets_{kinds.pop() if len(kinds) == 1 else 'mixed'}"))
     if brief:
-        return [lines[0], text.joined(lines[1:]), _played(matches, text)]
+        return [
+            lines[0],
+            text.joined([*lines[1:], *who_counts(seatings, text)]),
+            _played(matches, text),
+        ]
     players = (seatings[seat - 1].players[0] for seat in range(len(seatings)))
     lines[1:1] = [
         text(
@@ -59,7 +64,7 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
         )
         for seat, player in zip(seats.to_dict("records"), players, strict=True)
     ]
-    lines += dict.fromkeys(line for each in seatings for line in caveats(each, text))
+    lines += shared_caveats(seatings, text)
     return [*lines, _played(matches, text)]
 
 

@@ -21,6 +21,7 @@ from oichokabu.commands.proverbs.text import (
     verdict_words,
 )
 from oichokabu.output.numbers import percent, share
+from oichokabu.output.setting import who_counts
 from oichokabu.output.style import (
     BLUE,
     GREY,
@@ -215,4 +216,10 @@ def _keys(details: pd.DataFrame, text: Text) -> list[Artist]:
 
 
 def _caption(study: ProverbStudy, text: Text) -> str:
-    return text.joined([setting(study, text, brief=True), text("figure_seed", seed=study.seed)])
+    return text.joined(
+        [
+            setting(study, text, brief=True),
+            *who_counts([study._seating], text),
+            text("figure_seed", seed=study.seed),
+        ]
+    )

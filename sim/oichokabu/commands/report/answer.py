@@ -8,7 +8,7 @@ from oichokabu.commands.solve.text import flee_lines, ranking_note
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph, lines
 from oichokabu.output.numbers import exact_percent, plus_minus, share
-from oichokabu.output.setting import deck_caveats
+from oichokabu.output.setting import shuffle_caveats
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.draw import EQUILIBRIUM
 from oichokabu.policy.space import Space
@@ -23,17 +23,22 @@ def answer(found: Findings) -> Iterator[Block]:
         for name, ev in values.items()
     }
     overall = favours["blind"] if favours["blind"] == favours["best"] else "depends"
-    yield Paragraph(text(f"answer_{overall}"), strong=True)
-    yield Headlines(
-        [
-            (
-                text(f"answer_{name}"),
-                exact_percent(-ev, 2),
-                text(f"keeps_{favours[name]}", points=f"{100 * abs(ev):.2f}"),
-            )
-            for name, ev in values.items()
-        ]
-    )
+    verdict = [text(f"answer_{overall}")]
+    figures = [
+        (
+            text(f"answer_{name}"),
+            exact_percent(-ev, 2),
+            text(f"keeps_{favours[name]}", points=f"{100 * abs(ev):.2f}"),
+        )
+        for name, ev in values.items()
+    ]
+    if counter := found.counter:
+        side = "player" if counter.ev_low > 0 else "dealer" if counter.ev_high < 0 else "unknown"
+        verdict += [text(f"answer_counter_{side}")] * (side != favours["best"])
+        edge = plus_minus(counter.house_edge, counter.ev_high - counter.ev)
+        figures.append((text("answer_counter"), edge, text("counter_means")))
+    yield Paragraph(text.joined(verdict), strong=True)
+    yield Headlines(figures)
     player, dealer = found.seating.players[0].draw.label, found.seating.dealer.label
     play = text(
         "answer_equilibrium" if player == dealer == EQUILIBRIUM else "answer_policies",
@@ -49,7 +54,8 @@ def answer(found: Findings) -> Iterator[Block]:
         )
         notes += [
             text("answer_own_deck", blind=blind, best=best),
-            *deck_caveats(found.rules.deck, text),
+            *[text("answer_only_he_counts")] * found.rules.deck.played_on,
+            *shuffle_caveats(found.rules.deck, text),
         ]
     if run := found.runs.get("all"):
         notes.append(text("answer_all", edge=plus_minus(run.house_edge, NORMAL_QUANTILE * run.se)))

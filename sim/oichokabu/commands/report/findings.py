@@ -22,6 +22,7 @@ from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
 from oichokabu.policy.bets import BEST, BEST_OR_PASS, FixedBet
+from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.policy.seating import Seating
 from oichokabu.running.options import Options
@@ -33,6 +34,7 @@ _PASSES = "0,1,2,4"
 # The report's rounds, divided by these, go to each row of the shuffle study, to a run that keeps
 # its deck, and to each bankroll's trials.
 _PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 16, 8, 500
+_PER_COUNTED_ROUND = 2
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,14 @@ class Findings:
         return (
             self._runs(self.rules, self.rounds // _PER_KEPT_DECK) if self.rules.deck.carried else {}
         )
+
+    @cached_property
+    def counter(self) -> Run | None:
+        """One player who counts and stakes flat, where the deck is played on."""
+        if not self.rules.deck.played_on:
+            return None
+        counting = self._under(self.rules, player=COUNTING, bet=COUNTING)
+        return simulate_study(counting, self.rounds // _PER_COUNTED_ROUND)
 
     @cached_property
     def rule_changes(self) -> Sweep:

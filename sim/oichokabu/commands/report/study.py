@@ -70,6 +70,8 @@ class Report(Result):
             if run
             else setting_of(self._found.seating)
         )
+        if counter := self._found.counter:
+            table |= {"ev_counting": counter.ev, "se_counting": counter.se}
         return table | rules_of(self.rules) | {"path": str(self.path)}
 
     def __repr__(self) -> str:

@@ -5,7 +5,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from oichokabu.commands.risk.study import Risk
 from oichokabu.commands.risk.text import amount, chance, plan
-from oichokabu.output.setting import setting_lines
+from oichokabu.output.setting import caption_lines
 from oichokabu.output.style import BLUE, INK, ORANGE, SKY, bare, dress_figure, legend_above
 from oichokabu.output.text import Text
 
@@ -71,4 +71,4 @@ def drawdowns(risk: Risk, text: Text, figure: Figure) -> None:
 
 
 def _caption(risk: Risk, text: Text) -> list[str]:
-    return ["; ".join(setting_lines(risk._seating, text, brief=True)), plan(risk, text)]
+    return ["; ".join(caption_lines(risk._seating, text)), plan(risk, text)]

@@ -5,7 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from oichokabu.commands.shuffles.study import ShuffleStudy
-from oichokabu.output.setting import setting_lines
+from oichokabu.output.setting import caption_lines
 from oichokabu.output.style import BLUE, GREY, INK, ORANGE, dress_figure, typeset
 from oichokabu.output.text import Text
 
@@ -24,7 +24,7 @@ def _against_passes(study: ShuffleStudy, name: str, text: Text, figure: Figure) 
     """A panel for each way of gathering, without and with a cut."""
     rows, margin = study.rows, study.margin
     caption = [
-        "; ".join(setting_lines(study._seating, text, brief=True)),
+        "; ".join(caption_lines(study._seating, text)),
         text("figure_shuffles", rounds=study.rounds, seed=study.seed, margin=f"{margin:.2%}"),
         text("shuffles_assumed"),
     ]

@@ -9,7 +9,7 @@ from oichokabu.commands.simulate.run import Run
 from oichokabu.commands.simulate.stand_or_draw import MOST_FORCED_ROUNDS
 from oichokabu.game.cards import CARD_VALUES, TOTAL_NAMES, TOTALS
 from oichokabu.output.numbers import percent
-from oichokabu.output.setting import setting_lines
+from oichokabu.output.setting import caption_lines, setting_lines
 from oichokabu.output.style import (
     BLUE,
     GREY,
@@ -25,7 +25,7 @@ from oichokabu.output.text import Text
 
 def by_field_card(run: Run, text: Text, on: Figure | Axes) -> None:
     table, dealt = run.by("field_card"), text("figure_dealt", rounds=run.rounds, seed=run.seed)
-    caption = [*setting_lines(run._seating, text, brief=True), dealt]
+    caption = [*caption_lines(run._seating, text), dealt]
     ax = axes_of(on)
     cards, gain, half_width = table["field_card"], table["ev"], table["ev_high"] - table["ev"]
     ax.bar(cards, 100 * gain, 0.6, color=[BLUE if each > 0 else ORANGE for each in gain])

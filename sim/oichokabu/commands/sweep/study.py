@@ -47,6 +47,7 @@ class Sweep(Plotted):
     _rows: pd.DataFrame
     _across: int  # the values of the last key
     _decks: list[DeckRules]  # of the cells
+    _counted: bool  # whether anyone in any cell counts cards
     _rules: Rules | None  # None if they are varied
     _others: dict[str, str]  # the other options that are not
 
@@ -82,6 +83,10 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
         wanted = count(rounds, MAX_ROUNDS, _FEWEST_ROUNDS)
     sampler, first = Sampler.of(options), requests[0]
     rules = None if "rules" in axes else options.read_rules()
+    if fairest and first.counts:
+        raise InputError(
+            "--fairest ranks exact edges, and a counter has none. Use --vary, or another policy."
+        )
     if fairest:
         warn_if_carried(first.rules)
         rows = _fairest_rows(rules := changed(first.rules, UNIFORM_DECK), options, sampler, wanted)
@@ -107,6 +112,7 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
         _rows=rows,
         _across=len(list(axes.values())[-1]) if len(axes) > 1 else 1,
         _decks=[] if fairest else list(dict.fromkeys(each.rules.deck for each in requests)),
+        _counted=any(each.counts for each in requests),
         _rules=rules,
         _others=held,
         _lang=options.text.lang,
@@ -133,7 +139,9 @@ def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
         options = replace(options, **chosen)
         if "players" in cell and isinstance(options.bet, Usual):  # for one as for the others
             options = replace(options, bet=BEST_FREE)
-        return read_request(options.under(changed(options.read_rules(), keys)), Sweep._files())
+        return read_request(
+            options.under(changed(options.read_rules(), keys)), Sweep._files(), counts=True
+        )
 
 
 def _placed(cell: Mapping[str, Any]) -> AbstractContextManager[None]:

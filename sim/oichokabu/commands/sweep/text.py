@@ -10,7 +10,7 @@ from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
-from oichokabu.output.setting import deck_caveats
+from oichokabu.output.setting import shuffle_caveats
 from oichokabu.output.text import Phrase, Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
@@ -29,7 +29,9 @@ def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
     held = sweep._held(text, brief)
     words = [text(f"held_{name}", value=each) for name, each in held.items() if name != "bet"]
     dealt = [text("sweep_dealt", rounds=sweep.rounds, seed=sweep.seed)] if sweep.rounds else []
-    caveats = (line for deck in sweep._decks for line in deck_caveats(deck, text))
+    caveats = [line for deck in sweep._decks for line in shuffle_caveats(deck, text)]
+    if sweep._counted or any(deck.played_on for deck in sweep._decks):
+        caveats.insert(0, text("counted_where_named" if sweep._counted else "nobody_counts"))
     return [text.joined(words), *dealt, *dict.fromkeys(caveats)]
 
 
