@@ -110,6 +110,9 @@ def report_strategy_speed(folder: Path) -> None:
     for options, rounds in tables.items():
         words = (each.replace(POLICIES.name, str(POLICIES)) for each in options.split())
         commands[options] = simulate(rounds, "--json", "--threads", "1", *words)
+    for options in ("--bet best", "--bet counting --player counting"):
+        played_on = f"{options} --reshuffle-below 0"
+        commands[played_on] = simulate("2e7", "--json", "--threads", "1", *played_on.split())
     best = best_in_turn(seconds_per_round, commands)
     print("Stakes and strategies on one thread, million rounds a second")
     for name, seconds in best.items():
@@ -145,6 +148,7 @@ def report_whole_commands(folder: Path) -> None:
         print(f"  {name:46}{seconds:5.2f}")
     for study in (
         ["shuffles"],
+        ["count"],
         ["proverbs"],
         ["proverbs", "--out", str(folder)],
         ["report", "--out", str(folder)],
