@@ -116,9 +116,12 @@ def draw_tables(draw, space):
 @st.composite
 def counted_draws(draw, space):
     """Small weights, so that a tie is common."""
-    shape = draw(either(1, 3)) if space.side == "dealer" else 1, *space.shape[1:], 11
-    weights = draw(generators).integers(-3, 4, shape, np.int32)
-    return replace(DrawPolicy.limited("counting", space, np.array(0.5)), weights=weights)
+    either_way, rng = DrawPolicy.limited("counting", space, np.array(0.5)), draw(generators)
+    policies = [
+        replace(either_way, weights=rng.integers(-3, 4, (1, *space.shape[1:], 11), np.int32))
+        for _ in range(draw(either(1, 2)) if space.side == "dealer" else 1)
+    ]
+    return DrawPolicy.for_each_seat(policies * 8)
 
 
 @st.composite
@@ -171,6 +174,10 @@ def seatings(draw):
         for number in range(draw(either(1, 2, 3, 4, 8)))
     )
     dealer = draw(draw_tables(Space(rules, "dealer")))
+    if draw(st.booleans()):
+        other = draw(draw_tables(dealer.space))
+        if (dealer.gains is None) == (other.gains is None):
+            dealer = DrawPolicy.for_each_seat([dealer, other] * 4)
     try:
         return Seating(rules, players, dealer)
     except ok.InputError:

@@ -108,12 +108,12 @@ def test_a_best_response_stands_when_indifferent():
     assert not player.chances[0, 0, mixed["field_card"] - 1, mixed["player_second"] - 1].any()
 
 
-def test_a_dealer_cannot_best_respond_to_several_policies():
-    assert seating(
-        dealer="best-response", seats=[{"player": "goke"}, {"player": "stand-on:5"}]
-    ).dealer.solved
-    with pytest.raises(ok.InputError, match="answers one policy"):
-        seating(dealer="best-response", seats=[{"player": "goke"}, {}])
+def test_a_dealer_best_responds_to_each_seats_own_policy():
+    dealer = seating(dealer="best-response", seats=[{"player": "goke"}, {}]).dealer
+    for seat, policy in enumerate(("goke", "stand-on:6")):
+        alone = seating(dealer="best-response", player=policy).dealer
+        assert np.array_equal(dealer.facing(seat).chances, alone.chances)
+    assert not np.array_equal(dealer.facing(0).chances, dealer.facing(1).chances)
 
 
 @pytest.mark.slow

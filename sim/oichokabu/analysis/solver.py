@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,19 +111,10 @@ class Solver:
             wish: self._table(wish, "player", faced(dealers_wish, "dealer", wish))
             for wish in wishes
         }
-        first, *others = seats = [faced(wish, "player", dealers_wish) for wish in wishes]
-        dealer = self._table(dealers_wish, "dealer", first)
-        if first and not all(
-            each and np.array_equal(each.chances, first.chances) for each in others
-        ):
-            if dealers_wish == BEST_RESPONSE:
-                raise InputError(
-                    "dealer: best-response answers one policy, and the seats play several. "
-                    "Give them all the same, or give the dealer another, such as equilibrium."
-                )
-            by_seat: list[Any] = [self._table(COUNTING, "dealer", each).weights for each in seats]
-            dealer = replace(dealer, weights=np.concatenate(by_seat))
-        return draws, dealer
+        answered = [faced(wish, "player", dealers_wish) for wish in wishes]
+        return draws, DrawPolicy.for_each_seat(
+            [self._table(dealers_wish, "dealer", each) for each in answered]
+        )
 
     def _prices(
         self, staking: Staking, stake: int, values: Callable[[], BetValues]

@@ -37,6 +37,9 @@ class Dealer(Protocol):
     def gain(self, view: DealerView) -> float:
         """What drawing gains him, if his policy was solved; otherwise 0."""
 
+    def facing(self, seat: int) -> "Dealer":
+        """The same policy, unless he answers each seat in its own way."""
+
 
 @dataclass(frozen=True)
 class Coins:
@@ -171,11 +174,12 @@ def _dealer_choice(
             other_field(table.field, bet.column),
             second if rules.player.second_card == "open" else None,
         )
-    asked = minds.dealers_chances(table, views, {bet: dealer(view) for bet, view in views.items()})
+    tabled = {bet: dealer.facing(bet.seat)(view) for bet, view in views.items()}
+    asked = minds.dealers_chances(table, views, tabled)
     chances = {bet: _scaled(chance) for bet, chance in asked.items()}
     if rules.dealer.showdown == "per-hand":
         return [bet for bet, chance in chances.items() if coin < chance]
-    gain = sum(bet.stake * dealer.gain(view) for bet, view in views.items())
+    gain = sum(bet.stake * dealer.facing(bet.seat).gain(view) for bet, view in views.items())
     if abs(gain) > TIE:
         return list(views) if gain > 0 else []
     # The coin against the stake-weighted mean of the chances, without dividing.

@@ -78,7 +78,7 @@ class TableMinds(Minds):
         if policy.weights is not None:
             seen = self._seen_at(moment)
             gains = {
-                bet: bet.stake * worth(policy.weights_in(view, bet.seat), seen)
+                bet: bet.stake * worth(policy.facing(bet.seat).weights_in(view), seen)
                 for bet, view in views.items()
             }
             return {

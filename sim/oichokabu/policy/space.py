@@ -1,7 +1,7 @@
 """Every view that one side can face, laid out as the axes of a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
@@ -168,7 +168,8 @@ class DrawPolicy:
     A solved dealer also has `gains`: what drawing gains him in each view, by which he weighs
     several bets. A vectorized `function` is asked as the rounds are played, and its table only
     says that every free choice can go either way. So does a counter's, who draws where his
-    `weights` give more than 0. Their first axis is the seat that he faces, if that matters.
+    `weights` give more than 0. A dealer who answers each seat's own chart has a policy `by_seat`,
+    and is otherwise the first of them.
     """
 
     label: str
@@ -178,12 +179,19 @@ class DrawPolicy:
     gains: Floats | None = None
     function: Vectorized | None = None
     weights: Weights | None = None
+    by_seat: tuple["DrawPolicy", ...] = ()
 
     @classmethod
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":
         """Lay the rules' limits over a policy's wishes. NaN marks a view that cannot arise."""
         chances = np.where(space.must_draw, 1.0, np.where(space.must_stand, 0.0, wishes))
         return cls(label, space, squeezed(space.by_pair(chances)))
+
+    @classmethod
+    def for_each_seat(cls, policies: Sequence["DrawPolicy"]) -> "DrawPolicy":
+        first = policies[0]
+        alike = all(each is first for each in policies)
+        return first if alike else replace(first, by_seat=tuple(policies))
 
     @property
     def field_aware(self) -> bool:
@@ -200,9 +208,12 @@ class DrawPolicy:
     def gain(self, view: View) -> float:
         return 0.0 if self.gains is None else self._at(self.gains, view)
 
-    def weights_in(self, view: View, seat: int = 0) -> Weights:
+    def weights_in(self, view: View) -> Weights:
         assert self.weights is not None
-        return np.asarray(self.weights[(seat % len(self.weights), *self._index(view)[1:])])
+        return np.asarray(self.weights[(0, *self._index(view)[1:])])
+
+    def facing(self, seat: int) -> "DrawPolicy":
+        return self.by_seat[seat] if self.by_seat else self
 
     def _at(self, table: Floats, view: View) -> float:
         return float(np.broadcast_to(table, self.space.shape)[self._index(view)])

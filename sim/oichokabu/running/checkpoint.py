@@ -227,6 +227,9 @@ class Checkpoint:
             chances=_restored(self._arrays[f"{name}_chances"], table),
             gains=None if gains is None else _restored(gains, table),
             weights=self._arrays.get(f"{name}_weights"),
+            by_seat=tuple(
+                self._table(each, f"{name}{at}") for at, each in enumerate(table.by_seat)
+            ),
         )
 
     def _bet(self, bet: BetRule, seat: int, seating: Seating) -> BetRule:
@@ -315,9 +318,9 @@ def _digest(table: NDArray[Any]) -> str:
 
 
 def _solved_tables(seating: Seating) -> _Arrays:
-    tables = {f"seat{at}": each.draw for at, each in enumerate(seating.players)} | {
-        "dealer": seating.dealer
-    }
+    tables = {f"seat{at}": each.draw for at, each in enumerate(seating.players)}
+    tables |= {f"dealer{at}": each for at, each in enumerate(seating.dealer.by_seat)}
+    tables["dealer"] = seating.dealer
     arrays = {
         f"{name}_{part}": _stored(array, table)
         for name, table in tables.items()

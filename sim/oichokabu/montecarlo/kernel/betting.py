@@ -48,7 +48,8 @@ def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
 def _open_bets(plan: Plan, rows: Rows) -> None:
     """Number what the bettors see. Then each slot in turn wants its bet, and makes it."""
     slots, positions, (given, _, scratch) = plan.slots, plan.positions, rows
-    choose(given.dealer_policy, plan.dealer.policy, given.dealer)
+    for slot in range(len(given.column) if plan.dealer.policy_stride else 0):
+        choose(given.dealer_policy[slot], plan.dealer.policy[slot], given.dealer)
     fill(given.backed, 0)
     if len(slots.picks):
         number_field(

@@ -49,19 +49,19 @@ def make_counts(seatings: Sequence[Seating], slots: Slots, dealer_first_position
     counted, number = np.zeros((2, 3, *slots.seat.shape), np.uint8)
     stakes = np.zeros((*slots.seat.shape, 2, RANKS), np.int32)
 
-    def note(at: tuple[int, int, int], weights: Weights | None, seat: int = 0) -> None:
+    def note(at: tuple[int, int, int], weights: Weights | None) -> None:
         if weights is not None:
             counted[at] = True
-            number[at] = tables.number(weights[seat % len(weights)].reshape(-1, RANKS + 1))
+            number[at] = tables.number(weights.reshape(-1, RANKS + 1))
 
     for dealer, seating in enumerate(seatings):
         for slot in range(len(slot_bets(seating)) * seating.counts):
             seat = int(slots.seat[slot, dealer])
             player = seating.players[seat]
             note((DRAW, slot, dealer), player.draw.weights)
-            note((DEALERS_DRAW, slot, dealer), seating.dealer.weights, seat)
+            note((DEALERS_DRAW, slot, dealer), seating.dealer.facing(seat).weights)
             if isinstance(bet := player.bet, CountedBet):
-                note((COUNTED_BET, slot, dealer), bet.weights[None])
+                note((COUNTED_BET, slot, dealer), bet.weights)
                 wished = player.stakes_on(Slot.always(1)._replace(stakes=bet.stakes))
                 stakes[slot, dealer] = np.clip(wished, *stake_bounds(rules)) * (wished > 0)
     spaces = first.players[0].draw.space, first.dealer.space

@@ -43,7 +43,7 @@ class DealerLookup(NamedTuple):
     """Chances by policy and view."""
 
     chances: ChanceLookup
-    policy: U8  # [dealer]
+    policy: U8  # [slot, dealer]
     policy_stride: int
     strides: Strides
     sees_bets: bool  # whether he looks at more than his own cards
@@ -89,7 +89,7 @@ def make_plan(
     slots = make_slots(seatings, policies)
     positions = make_positions(max(seatings, key=lambda each: each.most_column_cards))
     player = _player_lookup(seatings, policies.tables, positions)
-    dealer = _dealer_lookup(seatings, len(slots.seat), positions)
+    dealer = _dealer_lookup(seatings, slots.seat, positions)
     field_aware |= bool(player.strides.other_field or dealer.strides.other_field)
     return Plan(
         positions,
@@ -131,32 +131,36 @@ def _player_lookup(
     )
 
 
-def _dealer_lookup(seatings: Sequence[Seating], slots: int, positions: Positions) -> DealerLookup:
+def _dealer_lookup(seatings: Sequence[Seating], seats: U8, positions: Positions) -> DealerLookup:
+    """`seats` is by [slot, dealer]."""
     dealers, policies = [each.dealer for each in seatings], Distinct()
     per_hand = seatings[0].rules.dealer.showdown == "per-hand"
-    together = not per_hand and slots > 1
+    together = not per_hand and len(seats) > 1
     weighs = together and any(each.gains is not None for each in dealers)
-    numbers = []
-    for each in dealers:
+    by_seat, numbers = any(each.by_seat for each in dealers), np.zeros_like(seats)
+    for (slot, dealer), seat in np.ndenumerate(seats):
+        each = dealers[dealer].facing(int(seat))
         own = [0.0 if each.gains is None else each.gains] if weighs else []
-        numbers.append(policies.number(np.stack(np.broadcast_arrays(each.chances, *own))))
+        numbers[slot, dealer] = policies.number(np.stack(np.broadcast_arrays(each.chances, *own)))
     chances, *gains = np.stack(np.broadcast_arrays(*policies.tables), axis=1)
     space = dealers[0].space
     return DealerLookup(
         _scaled(chances),
-        np.array(numbers, np.uint8),
+        numbers,
         chances[0].size if len(chances) > 1 else 0,
         view_strides(space, chances[0], positions.dealer_first),
-        sees_bets=bool(space.heeded(chances[0])),
+        sees_bets=bool(space.heeded(chances[0])) or (by_seat and len(chances) > 1),
         gains=np.array(gains, np.float64).ravel(),
-        leans=_leans(chances, gains[0] if weighs else None) if together else np.zeros(0, np.int16),
+        leans=_leans(chances, gains[0] if weighs else None, by_seat)
+        if together
+        else np.zeros(0, np.int16),
         forced=space.must_draw.astype(np.uint8).ravel(),
         per_hand=per_hand,
     )
 
 
-def _leans(chances: Chances, gains: F64 | None) -> I16:
-    """Rounded to 16 bits. A pair that leaves no doubt gets the most."""
+def _leans(chances: Chances, gains: F64 | None, by_seat: bool) -> I16:
+    """Rounded to 16 bits. A pair that leaves no doubt, against any seat, gets the most."""
     most = np.iinfo(np.int16).max
     if gains is None:
         leans = np.rint(chances * SURE_LEAN)
@@ -164,7 +168,7 @@ def _leans(chances: Chances, gains: F64 | None) -> I16:
         leans = np.rint(gains * most / max(np.abs(gains).max(), 1))
     for sure, lean in ((0, -most), (1, most)):
         leans = np.where(
-            (chances == sure).all(axis=tuple(range(1, chances.ndim - 2)), keepdims=True),
+            (chances == sure).all(axis=tuple(range(not by_seat, chances.ndim - 2)), keepdims=True),
             lean,
             leans,
         )

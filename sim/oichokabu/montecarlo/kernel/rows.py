@@ -24,7 +24,7 @@ class Given(NamedTuple):
     cards: U8  # [position]: ranks
     coins: CoinRows
     dealer: U8  # the seat that deals; 0 outside a match
-    dealer_policy: U8
+    dealer_policy: U8  # [slot]; kept only if there are several
     policy: U8  # [slot]
     column: U8  # [slot]: NO_COLUMN where there is no bet
     stake: I32  # [slot]
@@ -84,7 +84,7 @@ def new_rows(slots: int) -> Rows:
             cards=aligned(np.uint8, DECK_SIZE, LANES),
             coins=new_coins(FIRST_SLOT_COIN + slots),
             dealer=aligned(np.uint8, LANES),
-            dealer_policy=aligned(np.uint8, LANES),
+            dealer_policy=aligned(np.uint8, slots, LANES),
             policy=aligned(np.uint8, slots, LANES),
             column=aligned(np.uint8, slots, LANES),
             stake=aligned(np.int32, slots, LANES),

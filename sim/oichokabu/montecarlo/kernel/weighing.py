@@ -25,7 +25,7 @@ _COIN_STEP = SURE_LEAN // 2 // 128
 @spliced
 def find_dealer_entry(entry: U32, lookup: DealerLookup, rows: Rows, slot: int) -> None:
     find_entry(entry, lookup.strides, rows.played.dealer_pair, rows, slot)
-    add_scaled(entry, rows.given.dealer_policy, lookup.policy_stride)
+    add_scaled(entry, rows.given.dealer_policy[slot], lookup.policy_stride)
 
 
 @compiled
@@ -78,4 +78,4 @@ def _weigh_exactly(lookup: DealerLookup, rows: Rows, lane: int) -> bool:
 @spliced
 def _entry_in_lane(lookup: DealerLookup, rows: Rows, slot: int, lane: int) -> int:
     entry = entry_in_lane(lookup.strides, rows.played.dealer_pair, rows, slot, lane)
-    return int(entry + rows.given.dealer_policy[lane] * lookup.policy_stride)
+    return int(entry + rows.given.dealer_policy[slot, lane] * lookup.policy_stride)
