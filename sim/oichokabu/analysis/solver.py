@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.exact.fields import values_by_field
-from oichokabu.exact.game import ActionValues, BetValues, OneBetGame
+from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.exact.removal import bet_effects, draw_weights
 from oichokabu.game.cards import CARD_VALUES, Cards
 from oichokabu.game.hands import Side
@@ -20,7 +20,7 @@ from oichokabu.output.progress import Bars
 from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.bets import BetRule, CountedBet, best_columns, bet_rule, by_column
 from oichokabu.policy.counts import COUNTING, as_weights
-from oichokabu.policy.draw import BEST_RESPONSE, EQUILIBRIUM, FIELD_AWARE
+from oichokabu.policy.draw import BEST_RESPONSE, EQUILIBRIUM, FIELD_AWARE, TABLE_EQUILIBRIUM
 from oichokabu.policy.placing import bet_weights, placed
 from oichokabu.policy.requests import SeatingRequest
 from oichokabu.policy.seating import Prices, SeatedPlayer, Seating
@@ -72,30 +72,45 @@ class Solver:
 
     def seat(self, request: SeatingRequest, *, short_of_chips: bool = False) -> Seating:
         """Work out every policy and bet rule that was left as a name."""
-        wishes = [seat.draw for seat in request.seats]
-        draws, dealer = self._draw_policies(wishes, request.dealer)
+        draws, dealer = self._draw_policies(*self._with_table_solved(request))
 
         @cache
-        def solved_bet(name: str, draw: DrawPolicy) -> BetRule:
-            return self.best_columns(name, self.by_field(draw, dealer), company=len(wishes) > 1)
+        def solved_bet(name: str, *policies: DrawPolicy) -> BetRule:
+            return self.best_columns(name, self.by_field(*policies), company=len(draws) > 1)
 
         players = []
-        for name, stake, bet, wish, _, staking in request.seats:
-            draw, stake = draws[wish], min(stake * staking.multiple, MAX_POINTS)
+        for seat, (name, stake, bet, _, _, staking) in enumerate(request.seats):
+            policies = draws[seat], dealer.facing(seat)
+            stake = min(stake * staking.multiple, MAX_POINTS)
             if bet == COUNTING:
-                weights = as_weights(self.bet_effects(draw, dealer))
+                weights = as_weights(self.bet_effects(*policies))
                 rule: BetRule = CountedBet(COUNTING, weights, _counted_stakes(staking, stake))
                 prices = None
             else:
-                rule = solved_bet(bet, draw) if isinstance(bet, str) else bet
-                prices = self._prices(staking, stake, partial(self.by_field, draw, dealer))
-            players.append(SeatedPlayer(name, stake, rule, draw, staking, prices))
+                rule = (
+                    solved_bet(bet, *map(self._valuing, policies)) if isinstance(bet, str) else bet
+                )
+                prices = self._prices(staking, stake, partial(self.by_field, *policies))
+            players.append(SeatedPlayer(name, stake, rule, draws[seat], staking, prices))
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer, short_of_chips)
 
+    def _with_table_solved(
+        self, request: SeatingRequest
+    ) -> tuple[list[DrawPolicy | str], DrawPolicy | str]:
+        wishes = [*(seat.draw for seat in request.seats), request.dealer]
+        if TABLE_EQUILIBRIUM in wishes:
+            from oichokabu.analysis.whole_table import table_equilibrium  # numba is slow to load
+
+            start = self.seat(request.all_playing(EQUILIBRIUM))
+            players, dealer = table_equilibrium(self.game, start, request.threads, self._bars)
+            parts = zip(wishes, (*players, dealer), strict=True)
+            wishes = [part if wish == TABLE_EQUILIBRIUM else wish for wish, part in parts]
+        return wishes[:-1], wishes[-1]
+
     def _draw_policies(
         self, wishes: list[DrawPolicy | str], dealers_wish: DrawPolicy | str
-    ) -> tuple[dict[DrawPolicy | str, DrawPolicy], DrawPolicy]:
+    ) -> tuple[list[DrawPolicy], DrawPolicy]:
         def faced(other: DrawPolicy | str, side: Side, own: DrawPolicy | str) -> DrawPolicy | None:
             """Where each would adapt to the other and one counts, each expects the equilibrium."""
             if own not in _ADAPTING:
@@ -107,10 +122,11 @@ class Solver:
                 )
             return self._table(EQUILIBRIUM if other in _ADAPTING else other, side)
 
-        draws = {
-            wish: self._table(wish, "player", faced(dealers_wish, "dealer", wish))
-            for wish in wishes
-        }
+        dealers = (faced(dealers_wish, "dealer", wish) for wish in wishes)
+        draws = [
+            self._table(wish, "player", dealer and dealer.facing(seat))
+            for seat, (wish, dealer) in enumerate(zip(wishes, dealers, strict=True))
+        ]
         answered = [faced(wish, "player", dealers_wish) for wish in wishes]
         return draws, DrawPolicy.for_each_seat(
             [self._table(dealers_wish, "dealer", each) for each in answered]
@@ -129,6 +145,7 @@ class Solver:
 
     def by_field(self, player: DrawPolicy, dealer: DrawPolicy) -> BetValues:
         """What a blind bet is worth in each layout of the field."""
+        player, dealer = self._valuing(player), self._valuing(dealer)
         if (player, dealer) not in self._by_field:
             self._by_field[player, dealer] = values_by_field(
                 self.game, *self._charts(player, dealer)
@@ -136,7 +153,12 @@ class Solver:
         return self._by_field[player, dealer]
 
     def bet_effects(self, player: DrawPolicy, dealer: DrawPolicy) -> Floats:
-        return bet_effects(self.game, *self._charts(player, dealer))
+        return bet_effects(self.game, *self._charts(self._valuing(player), self._valuing(dealer)))
+
+    def _valuing(self, policy: DrawPolicy) -> DrawPolicy:
+        """A table's equilibrium is solved for its bets, so they cannot wait for it."""
+        whole_table = policy.label == TABLE_EQUILIBRIUM
+        return self._table(EQUILIBRIUM, policy.space.side) if whole_table else policy
 
     def _charts(self, player: DrawPolicy, dealer: DrawPolicy) -> tuple[Chances, Chances]:
         """To value a bet by. From a full deck, a player who counts gives the best response."""
@@ -198,14 +220,7 @@ class Solver:
             if side == "dealer":
                 worth = self.game.values_against(self.game.player, player, field_aware=field_aware)
         table = replace(DrawPolicy.limited(wish, space, chances), solved=True)
-        return _with_gains(table, worth) if side == "dealer" else table
-
-
-def _with_gains(table: DrawPolicy, worth: ActionValues) -> DrawPolicy:
-    """Keep a gain only where the table acts on it, so a lone bet is played by the chances alone."""
-    gains = worth.gain_from_drawing
-    acted_on = table.space.has_choice & (table.chances == (gains > 0))
-    return replace(table, gains=np.where(acted_on, gains, 0.0))
+        return table.acting_on(worth.gain_from_drawing) if side == "dealer" else table
 
 
 def _counted_stakes(staking: Staking, stake: int) -> NDArray[np.int32]:

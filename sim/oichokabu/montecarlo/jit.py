@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -71,6 +72,14 @@ def kernel(function: _Function) -> _Function:
     with suppress(RuntimeError):  # no folder is writable
         entry._cache = ForgivingCache(function)
     return cast(_Function, entry)
+
+
+def bound(entry: Any, *arguments: Any) -> Callable[[int], None]:
+    """A kernel with all its arguments but the last, which is a whole number.
+
+    numba takes as long to work out their types for each call as a block of lanes takes to play.
+    """
+    return partial(entry.compile((*map(numba.typeof, arguments), numba.int64)), *arguments)
 
 
 @intrinsic  # type: ignore[untyped-decorator]

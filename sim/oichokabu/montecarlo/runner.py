@@ -19,15 +19,15 @@ class Runner:
     def __init__(self, seating: Seating, seed: int, only: Situation | None = None) -> None:
         """`only` is for one fixed bet. Other rounds are dealt, not counted."""
         self.cells, field_aware = Cells(seating), only is not None and heeds_field(only.views)
-        self._plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
-        self._filter = new_filter(only, seating.rules, self._plan)
+        self.plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
+        self._filter = new_filter(only, seating.rules, self.plan)
         self.seating, self.seed = seating, seed
 
     def worker(self, *, every_card: bool = False) -> UniformWorker | CarriedWorker:
         """`every_card` deals those that no bet or policy looks at, too."""
         kind = CarriedWorker if self.cells.carried else UniformWorker
         return kind(
-            self.seating, self._plan, self.cells, self.seed, self._filter, every_card=every_card
+            self.seating, self.plan, self.cells, self.seed, self._filter, every_card=every_card
         )
 
     @property

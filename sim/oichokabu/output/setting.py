@@ -9,7 +9,7 @@ from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Phrase, Text, series
 from oichokabu.policy.bets import AskedBet, FixedBet, StakedBet
-from oichokabu.policy.draw import BEST_RESPONSE
+from oichokabu.policy.draw import BEST_RESPONSE, TABLE_EQUILIBRIUM
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy
 from oichokabu.policy.staking import FLAT, Staking
@@ -95,7 +95,8 @@ def shared_caveats(seatings: Sequence[Seating], text: Text, *, apart: bool = Fal
 
 
 def _policy_caveats(seating: Seating, text: Text) -> list[str]:
-    solved = seating.dealer.solved or any(each.draw.solved for each in seating.players)
+    policies = [seating.dealer, *(each.draw for each in seating.players)]
+    solved = any(each.solved and each.label != TABLE_EQUILIBRIUM for each in policies)
     lines = (
         [text("solved_for_one_bet")]
         if solved
@@ -103,7 +104,6 @@ def _policy_caveats(seating: Seating, text: Text) -> list[str]:
         and (len(seating.players) > 1 or not seating.bets_in_play)
         else []
     )
-    policies = [seating.dealer, *(each.draw for each in seating.players)]
     if any(each.label == BEST_RESPONSE for each in policies) and any(
         each.field_aware for each in policies
     ):

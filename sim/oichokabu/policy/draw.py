@@ -28,7 +28,8 @@ from oichokabu.policy.space import PAIR_TOTALS, PAIRS, DrawPolicy, Space
 from oichokabu.policy.vectorized import as_vectorized
 
 EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = "equilibrium", "field-aware", "best-response"
-_SOLVED = EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE, COUNTING
+TABLE_EQUILIBRIUM = "table-equilibrium"
+_SOLVED = EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE, COUNTING
 _GOKE = ("goke", "ゴケ勝負")
 _FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
 

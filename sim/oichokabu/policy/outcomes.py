@@ -7,19 +7,22 @@ A rank is a card's value less 1. A pair is `10 * first rank + second rank`. A ha
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.game.cards import CARD_VALUES, TOTALS, Cards, total
-from oichokabu.game.hands import HandValue, Side, hand_value, payoff, voided_by
+from oichokabu.game.hands import HandValue, Side, after_voids, hand_value, payoff, voided_by
 from oichokabu.game.rules import Rules
+from oichokabu.inputs.errors import InputError
 from oichokabu.policy.space import PAIRS, Floats
 
 RANKS = len(CARD_VALUES)
 PAIR_COUNT = len(PAIRS)
 HANDS: tuple[Cards, ...] = (*PAIRS, *((*pair, third) for third in CARD_VALUES for pair in PAIRS))
 HAND_COUNT = len(HANDS)
+MOST_VOID_SETS = 128
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,13 @@ class Valuation:
         ]
         of_hand = [numbers.setdefault(value, len(numbers)) for value in values]
         return cls(list(numbers), np.array(of_hand, np.uint8))
+
+
+class InCompany(NamedTuple):
+    """Payoffs by the set of special hands that the table's bets void. Set 0 is empty."""
+
+    joined: NDArray[np.uint8]  # [set, player value]: the set once such a hand is there too
+    payoffs: NDArray[np.int32]  # [set, dealer's pair, player value, dealer's third card or 0]
 
 
 class Outcomes:
@@ -76,6 +86,33 @@ class Outcomes:
             for dealer in self.dealer.values
         ]
         return np.array(by_value, np.int32)[:, self.counts_as].ravel()
+
+    @cached_property
+    def in_company(self) -> InCompany:
+        rules, values = self.rules, self.player.values
+        sets, joined = [frozenset[str]()], []
+        for known in sets:
+            more = [known.union(voided_by(rules, value)) for value in values]
+            sets += [each for each in dict.fromkeys(more) if each not in sets]
+            joined.append([sets.index(each) for each in more])
+            if len(sets) > MOST_VOID_SETS:
+                raise InputError(
+                    f"the players' special hands can void more than {MOST_VOID_SETS} different "
+                    "sets of others, which is too many to solve for a table. Shorten their voids."
+                )
+
+        def paid(voided: frozenset[str], dealer: HandValue) -> list[int]:
+            voided = voided.union(voided_by(rules, dealer))
+            dealer = after_voids(dealer, voided)
+            return [payoff(rules, after_voids(each, voided), dealer) for each in values]
+
+        by_value = np.array(
+            [[paid(each, d) for d in self.dealer.values] for each in sets], np.int32
+        )
+        by_hand = by_value[:, self.dealer.of_hand.reshape(-1, PAIR_COUNT)]
+        return InCompany(
+            np.array(joined, np.uint8), np.ascontiguousarray(np.moveaxis(by_hand, 1, -1))
+        )
 
     def chances(self, by_hands: Floats) -> Floats:
         """A lone bet's chance of each outcome, from those of each [player hand, dealer hand]."""

@@ -39,6 +39,7 @@ class SeatingRequest(NamedTuple):
     usual_bet: BetRule | str
     usual_staking: Staking
     source: str  # of the seats, for messages
+    threads: int = 1  # for a policy that is solved by simulation
 
     @property
     def vectorized(self) -> list[str]:
@@ -58,6 +59,10 @@ class SeatingRequest(NamedTuple):
     def usual(self) -> dict[str, object]:
         """The policies given for the whole table, by the names of their options."""
         return {"player": self.usual_draw, "dealer": self.dealer, "bet": self.usual_bet}
+
+    def all_playing(self, policy: str) -> "SeatingRequest":
+        seats = [seat._replace(draw=policy, dealer=policy) for seat in self.seats]
+        return self._replace(seats=seats, dealer=policy, usual_draw=policy)
 
 
 def read_seating(

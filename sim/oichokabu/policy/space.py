@@ -215,6 +215,11 @@ class DrawPolicy:
     def facing(self, seat: int) -> "DrawPolicy":
         return self.by_seat[seat] if self.by_seat else self
 
+    def acting_on(self, gains: Floats) -> "DrawPolicy":
+        """Keep a gain only where the table acts on it, so a lone bet goes by the chances alone."""
+        acted_on = self.space.has_choice & (self.chances == (gains > 0))
+        return replace(self, gains=np.where(acted_on, gains, 0.0))
+
     def _at(self, table: Floats, view: View) -> float:
         return float(np.broadcast_to(table, self.space.shape)[self._index(view)])
 

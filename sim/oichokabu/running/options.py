@@ -67,8 +67,8 @@ class Options:
     player: PlayerPolicy = _option(
         "equilibrium",
         "POLICY",
-        "When players draw: equilibrium, field-aware, best-response, counting, stand-on:N, "
-        "goke, FILE.csv or FILE.py:NAME.",
+        "When players draw: equilibrium, table-equilibrium, field-aware, best-response, counting, "
+        "stand-on:N, goke, FILE.csv or FILE.py:NAME.",
     )
     dealer: DealerPolicy = _option(
         "equilibrium", "POLICY", "When the dealer draws; as for --player."

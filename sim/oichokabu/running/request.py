@@ -9,6 +9,7 @@ from oichokabu.inputs.files import recording_reads, user_path
 from oichokabu.output.paths import check_writable
 from oichokabu.policy.requests import SeatingRequest, read_seating
 from oichokabu.running.options import Options
+from oichokabu.running.threads import thread_count
 
 
 def read_request(
@@ -62,7 +63,7 @@ def read_request(
             )
     in_out = [] if options.out is None else [user_path(options.out) / each for each in files]
     check_writable([*in_out, *writes], [*inputs, *reads])
-    return request
+    return request._replace(threads=thread_count(options.threads))
 
 
 def warn_if_carried(rules: Rules) -> None:

@@ -1,13 +1,14 @@
 """One thread's rows and streams, and the loop that deals a chunk from uniform decks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.montecarlo.chunks import BATCHES, Chunk
-from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.jit import bound, kernel
 from oichokabu.montecarlo.kernel.asking import Asker
 from oichokabu.montecarlo.kernel.betting import place_bets
 from oichokabu.montecarlo.kernel.history import Purses, new_purses
@@ -84,8 +85,12 @@ class UniformWorker:
         self.counter.sums.fill(0)
 
     def _play(self, rounds: int) -> None:
-        _deal_and_count(self.plan, self.chance, self.rows, self.purses, self.counter, rounds)
+        self._kernel(rounds)
         self.asker.raise_failure()
+
+    @cached_property
+    def _kernel(self) -> Callable[[int], None]:
+        return bound(_deal_and_count, self.plan, self.chance, self.rows, self.purses, self.counter)
 
 
 @kernel
