@@ -33,7 +33,7 @@ from oichokabu.policy.space import Chances, DrawPolicy, Floats, Mask
 MOST_REGRET = 5e-5
 
 _SEED = 2**128  # past any that a user can give
-_CHUNK = 1 << 15
+_CHUNK = 1 << 12
 # The rounds of one step in each stage, and the steps of a stage, whose later half is averaged.
 _STAGES = tuple(_CHUNK * each for each in (2, 8, 24, 64, 128))
 _STEPS = 12
@@ -41,7 +41,7 @@ _ROUNDS_TO_CHECK = 4  # in steps
 _LONGEST_STEP = 0.5
 _CLEAR = 12  # standard errors, past which a cell sits out the next stage's steps
 # Within this of a tie the dealer mixes, as he must to hold a bluff in check.
-_NEAR_TIE = 0.003
+_NEAR_TIE = 0.01
 _DECIMALS = 3
 
 
@@ -71,7 +71,7 @@ def without_history(seating: Seating) -> Seating:
 
 
 def table_equilibrium(
-    game: OneBetGame, seating: Seating, threads: int, bars: Bars
+    game: OneBetGame, seating: Seating, threads: int, bars: Bars, most_regret: float = MOST_REGRET
 ) -> TableSolution:
     """`seating` plays the equilibrium of one bet, from which the search starts."""
     table = without_history(seating)
@@ -81,9 +81,9 @@ def table_equilibrium(
             replace(each, label=TABLE_EQUILIBRIUM) for each in (*draws, table.dealer)
         )
         return TableSolution(tuple(players), dealer)
-    found = [] if table.bets_in_play else _found(_key(table))
+    found = [] if table.bets_in_play else _found(_key(table), most_regret)
     if not found:
-        found.append(_Search(game, table, threads, bars).run())
+        found.append(_Search(game, table, threads, bars).run(most_regret))
     return found[0]
 
 
@@ -112,7 +112,7 @@ def _is_one_bet_each(table: Seating, game: OneBetGame) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _found(_table: str) -> list[TableSolution]:
+def _found(_table: str, _most_regret: float) -> list[TableSolution]:
     return []
 
 
@@ -134,7 +134,7 @@ class _Search:
         # [seat, seat]: how often each chooses the third card of a bet, if they share its column.
         self._decided = np.eye(len(table.players))
 
-    def run(self) -> TableSolution:
+    def run(self, most_regret: float) -> TableSolution:
         charts, job = charts_of(self._table), hindsight_job(self._table, _SEED, self._free)
         notice = partial(self._bars.say, "compiling", loop=Phrase(f"loop_{job.loop}"))
         self._executor.load(job, threading.Event(), notice)
@@ -148,9 +148,9 @@ class _Search:
                 )
                 gain, error = self._weigh(self._free, rounds * _ROUNDS_TO_CHECK, advance, charts)
                 close = self._free & ((np.abs(gain) < _CLEAR * error) | (charts != (gain > 0)))
-                if (regret := _likely_regret(charts, gain, error)) < MOST_REGRET / 2:
+                if (regret := _likely_regret(charts, gain, error)) < most_regret / 2:
                     break
-        if regret > MOST_REGRET:
+        if regret > most_regret:
             warn(f"{TABLE_EQUILIBRIUM}: a seat may still gain {regret:.3%} by another chart.")
         return self._solution(charts)
 

@@ -1,8 +1,8 @@
 """What each choice at a dealt table was worth, over all the cards that it could have met.
 
-Unseen cards are alike, so the other hands and the dealer's pair can be held as they fell while a
-bet's third card and the dealer's run over all that are left. That is far less noisy than dealing
-each choice, and one deal serves every seat.
+Unseen cards are alike, so the other hands can be held as they fell while a bet's third card and
+the dealer's last two run over all that are left. That is far less noisy than dealing each choice,
+and one deal serves every seat.
 """
 
 from functools import partial
@@ -197,6 +197,27 @@ def _weigh_choice(
     dealer: int,
     stock: I64,
 ) -> None:
+    own, first = bets[chooser], dealer - dealer % RANKS
+    stock[own["third"]] += 1
+    stock[dealer % RANKS + 1] += 1
+    each, standing, change = 1 / _size(stock), 0.0, 0.0
+    for second in range(RANKS):
+        if stock[second + 1]:
+            chance = stock[second + 1] * each
+            stock[second + 1] -= 1
+            stood, gained = _against(first + second, facing, table, bets, count, chooser, stock)
+            standing, change = standing + chance * stood, change + chance * gained
+            stock[second + 1] += 1
+    stock[own["third"]] -= 1
+    stock[dealer % RANKS + 1] -= 1
+    _add(sums, own["stake"], standing, standing + change)
+
+
+@spliced
+def _against(
+    dealer: int, facing: F64, table: _Table, bets: Bets, count: uint64, chooser: uint64, stock: I64
+) -> tuple[float, float]:
+    """What the bet nets by standing against this pair, and what drawing adds to its seat's net."""
     own, payoffs = bets[chooser], table.payoffs[:, dealer]
     gain, chance, staked, voided = _others(table, bets, count, dealer, chooser)
     for third in range(_THIRDS):
@@ -207,7 +228,6 @@ def _weigh_choice(
             for third in range(_THIRDS):
                 facing[_GAIN, third] += bets[at]["stake"] * policy[_GAIN, third]
                 facing[_CHANCE, third] += bets[at]["stake"] * policy[_CHANCE, third]
-    stock[own["third"]] += 1
     left, standing, change = _size(stock), 0.0, 0.0
     each, each_after, each_point = 1 / left, 1 / max(left - 1, 1), 1 / staked
     for at in range(count):
@@ -227,8 +247,7 @@ def _weigh_choice(
                     stood = _payoff(paid, chance, stock, 0, each)
             change += bet["stake"] * (net * each - stood)
             standing += bet["stake"] * stood * (at == chooser)
-    stock[own["third"]] -= 1
-    _add(sums, own["stake"], standing, standing + change)
+    return standing, change
 
 
 @spliced
