@@ -45,7 +45,7 @@ _NEAR_TIE = 0.01
 _DECIMALS = 3
 
 
-class TableSolution(NamedTuple):
+class TablePolicies(NamedTuple):
     players: tuple[DrawPolicy, ...]
     dealer: DrawPolicy
 
@@ -72,7 +72,7 @@ def without_history(seating: Seating) -> Seating:
 
 def table_equilibrium(
     game: OneBetGame, seating: Seating, threads: int, bars: Bars, most_regret: float = MOST_REGRET
-) -> TableSolution:
+) -> TablePolicies:
     """`seating` plays the equilibrium of one bet, from which the search starts."""
     table = without_history(seating)
     if _is_one_bet_each(table, game):
@@ -80,7 +80,7 @@ def table_equilibrium(
         *players, dealer = (
             replace(each, label=TABLE_EQUILIBRIUM) for each in (*draws, table.dealer)
         )
-        return TableSolution(tuple(players), dealer)
+        return TablePolicies(tuple(players), dealer)
     found = [] if table.bets_in_play else _found(_key(table), most_regret)
     if not found:
         found.append(_Search(game, table, threads, bars).run(most_regret))
@@ -89,7 +89,7 @@ def table_equilibrium(
 
 def free_views(seating: Seating) -> Mask:
     """As [seat, open card, pair]."""
-    free = seating.players[0].draw.space.free.any(axis=0)
+    free = np.asarray(seating.players[0].draw.space.free.any(axis=0))
     return np.array([free.reshape(len(free), -1)] * len(seating.players))
 
 
@@ -112,7 +112,7 @@ def _is_one_bet_each(table: Seating, game: OneBetGame) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _found(_table: str, _most_regret: float) -> list[TableSolution]:
+def _found(_table: str, _most_regret: float) -> list[TablePolicies]:
     return []
 
 
@@ -134,7 +134,7 @@ class _Search:
         # [seat, seat]: how often each chooses the third card of a bet, if they share its column.
         self._decided = np.eye(len(table.players))
 
-    def run(self, most_regret: float) -> TableSolution:
+    def run(self, most_regret: float) -> TablePolicies:
         charts, job = charts_of(self._table), hindsight_job(self._table, _SEED, self._free)
         notice = partial(self._bars.say, "compiling", loop=Phrase(f"loop_{job.loop}"))
         self._executor.load(job, threading.Event(), notice)
@@ -148,7 +148,9 @@ class _Search:
                 )
                 gain, error = self._weigh(self._free, rounds * _ROUNDS_TO_CHECK, advance, charts)
                 close = self._free & ((np.abs(gain) < _CLEAR * error) | (charts != (gain > 0)))
-                if (regret := _likely_regret(charts, gain, error)) < most_regret / 2:
+                # The first stage leaves cells at 98% that are harmless, but read as bluffs.
+                aim = most_regret / (10 if rounds == _STAGES[0] else 2)
+                if (regret := _likely_regret(charts, gain, error)) < aim:
                     break
         if regret > most_regret:
             warn(f"{TABLE_EQUILIBRIUM}: a seat may still gain {regret:.3%} by another chart.")
@@ -162,20 +164,20 @@ class _Search:
         job = hindsight_job(self._solution(charts).seated_at(self._table), self._seed, wanted)
         parts = list(chain.from_iterable(self._executor.deal(job, equal_chunks(rounds, _CHUNK))))
         advance(rounds)
-        sums, decided = sum(each.choices for each in parts), sum(each.decided for each in parts)
+        sums, decided, *_ = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
         staked = decided.sum(axis=1, keepdims=True)
         self._decided = np.where(staked > 0, decided / np.maximum(staked, 1), self._decided)
         sums /= np.maximum(staked, 1)[..., None, None]
         error = np.sqrt(sums[..., SQUARES] / np.maximum(staked, 1)[..., None])
         return sums[..., DRAW] - sums[..., STAND], error
 
-    def _solution(self, charts: Chances) -> TableSolution:
+    def _solution(self, charts: Chances) -> TablePolicies:
         space = self._game.player
         charts = charts.reshape(len(charts), 1, *space.shape[1:])
         players = (DrawPolicy.limited(TABLE_EQUILIBRIUM, space, each) for each in charts)
         met = np.einsum("ab,b...->a...", self._decided, charts).round(_DECIMALS)
         worths = (self._game.dealer_values(space.with_slips(each)) for each in met)
-        return TableSolution(
+        return TablePolicies(
             tuple(replace(each, solved=True) for each in players),
             DrawPolicy.for_each_seat([self._answer(each) for each in worths]),
         )

@@ -193,7 +193,7 @@ def _weigh_choice(
     table: _Table,
     bets: Bets,
     count: uint64,
-    chooser: uint64,
+    chooser: int,
     dealer: int,
     stock: I64,
 ) -> None:
@@ -215,7 +215,7 @@ def _weigh_choice(
 
 @spliced
 def _against(
-    dealer: int, facing: F64, table: _Table, bets: Bets, count: uint64, chooser: uint64, stock: I64
+    dealer: int, facing: F64, table: _Table, bets: Bets, count: uint64, chooser: int, stock: I64
 ) -> tuple[float, float]:
     """What the bet nets by standing against this pair, and what drawing adds to its seat's net."""
     own, payoffs = bets[chooser], table.payoffs[:, dealer]
@@ -255,7 +255,7 @@ def _weigh_showdown(
     by_pair: F64, by_view: F64, table: _Table, bets: Bets, count: uint64, dealer: int, stock: I64
 ) -> None:
     """The dealer's choice goes under each bet's view. If he settles `per-hand`, it is for that."""
-    gain, chance, staked, voided = _others(table, bets, count, dealer, count)
+    gain, chance, staked, voided = _others(table, bets, count, dealer, int(count))
     chance, each, stand, draw = _together(gain, chance / staked), 1 / _size(stock), 0.0, 0.0
     for at in range(count):
         bet = bets[at]
@@ -274,8 +274,8 @@ def _weigh_showdown(
 
 @spliced
 def _others(
-    table: _Table, bets: Bets, count: uint64, dealer: int, chooser: uint64
-) -> tuple[float, float, float, int]:
+    table: _Table, bets: Bets, count: uint64, dealer: int, chooser: int
+) -> tuple[float, float, float, uint8]:
     """Gains and chances by stake, less those that one choice sets; all stakes; and the voids."""
     gain, chance, staked, voided = 0.0, 0.0, 0.0, uint8(0)
     for at in range(count):

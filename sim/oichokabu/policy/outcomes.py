@@ -23,6 +23,8 @@ PAIR_COUNT = len(PAIRS)
 HANDS: tuple[Cards, ...] = (*PAIRS, *((*pair, third) for third in CARD_VALUES for pair in PAIRS))
 HAND_COUNT = len(HANDS)
 MOST_VOID_SETS = 128
+_SORTED_HANDS = [tuple(sorted(cards)) for cards in HANDS]
+_HAND_TOTALS = np.array([total(cards) for cards in HANDS], np.uint8)
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,15 @@ class Valuation:
 
     @classmethod
     def of(cls, rules: Rules, side: Side) -> "Valuation":
-        numbers = {HandValue(each): each for each in TOTALS}
+        numbers, of_hand = {HandValue(each): each for each in TOTALS}, _HAND_TOTALS.copy()
         # Few hands hold the cards of any special hand, and only those need a closer look.
         listed = {tuple(sorted(hand)) for each in rules.special.values() for hand in each.cards}
-        values = [
-            hand_value(rules, side, cards)
-            if tuple(sorted(cards)) in listed
-            else HandValue(total(cards))
-            for cards in HANDS
-        ]
-        of_hand = [numbers.setdefault(value, len(numbers)) for value in values]
-        return cls(list(numbers), np.array(of_hand, np.uint8))
+        for hand, cards in enumerate(_SORTED_HANDS):
+            if cards in listed:
+                of_hand[hand] = numbers.setdefault(
+                    hand_value(rules, side, HANDS[hand]), len(numbers)
+                )
+        return cls(list(numbers), of_hand)
 
 
 class InCompany(NamedTuple):

@@ -1,6 +1,6 @@
 """What every study does first: read its rules and policies, and check where it will write."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from oichokabu.game.rules import Rules
@@ -14,7 +14,7 @@ from oichokabu.running.threads import thread_count
 
 def read_request(
     options: Options,
-    files: Iterable[str] = (),
+    files: Iterable[str] | Callable[[SeatingRequest], Iterable[str]] = (),
     *,
     writes: Iterable[Path] = (),
     reads: Iterable[Path] = (),
@@ -61,7 +61,8 @@ def read_request(
                 f"staking: {staking.label} stakes a share of a bankroll, and there is none here. "
                 "Use risk, or fraction:F in a match with match.chips."
             )
-    in_out = [] if options.out is None else [user_path(options.out) / each for each in files]
+    names = files(request) if callable(files) else files
+    in_out = [] if options.out is None else [user_path(options.out) / each for each in names]
     check_writable([*in_out, *writes], [*inputs, *reads])
     return request._replace(threads=thread_count(options.threads))
 

@@ -84,8 +84,7 @@ class Saved(Result):
     def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
         """Write the tables as CSV, and any figures as PNG, into a folder."""
         told = self._retold(lang, progress)
-        tables = {name: told._table(name) for name in self._TABLES}
-        write_folder(out, rendered(tables, told._drawings(), told._bars), self._files())
+        write_folder(out, rendered(told._tables(), told._drawings(), told._bars), self._files())
 
     @classmethod
     def _files(cls) -> list[str]:
@@ -97,6 +96,9 @@ class Saved(Result):
             with keeping(self):
                 self.save(options.out, progress=options.progress)
         return self
+
+    def _tables(self) -> dict[str, pd.DataFrame | None]:
+        return {name: self._table(name) for name in self._TABLES}
 
     def _table(self, name: str) -> pd.DataFrame | None:
         """None for one that this run does not have."""

@@ -31,6 +31,19 @@ def batched_ev(tally: Tally, *, per_round: bool = False) -> Ratio:
     return with_unmet_risk(ratio, tally, misses.reshape(len(stakes), -1))
 
 
+def seat_ev(tally: Tally, seat: int) -> Ratio:
+    """For stakes that follow no progression."""
+    cells = tally.cells
+    own = np.array([bet.seat == seat for bet in cells.kinds], bool)
+
+    def summed(counts: I64) -> I64:
+        kept = np.zeros((*counts.shape[:2], len(cells.payoffs)), np.int64)
+        kept[:, own] = by_payoff(cells, counts[:, own])
+        return kept
+
+    return _ratio([tally], "counts", summed)
+
+
 def ev_after(wanted: Before, *tallies: Tally) -> Ratio:
     """Of the rounds that follow one in which the dealer had such a hand and result.
 

@@ -40,7 +40,7 @@ def player(solution: Solution, text: Text, figure: Figure) -> None:
         )
         free, marks = free.eq(True), marks.fillna("")  # the deck may have no such pair
         # What the rules force is left grey, so that the real choices stand out.
-        _grid(
+        shaded_grid(
             ax,
             draw.where(free),
             marks,
@@ -79,7 +79,7 @@ def dealer(solution: Solution, text: Text, figure: Figure) -> None:
     for ax, total in zip(axes, varying, strict=True):
         rows = by_total[total]
         marks = rows.map(lambda share: "" if math.isnan(share) else choice_mark(share, text))
-        _grid(
+        shaded_grid(
             ax,
             rows,
             marks,
@@ -109,7 +109,7 @@ def field_cards(solution: Solution, text: Text, figure: Figure) -> None:
         )
         marks = gains.map(lambda gain: typeset(f"{gain:+z.1f}"))
         shade = 0.5 - gains / (2 * float(np.nanmax(np.abs(gains.to_numpy()))) or 1)
-        _grid(ax, shade, marks, gains.notna(), "", small=False)
+        shaded_grid(ax, shade, marks, gains.notna(), "", small=False)
         for label, best in zip(ax.texts, (gains == gains.max()).to_numpy().flat, strict=True):
             label.set(fontfamily="DejaVu Sans", fontweight="bold" if best else "normal")
         ax.set(xlabel=text("open_card_axis"), ylabel=text("field_axis"))
@@ -132,7 +132,7 @@ def _panels(figure: Figure, count: int, across: int) -> list[Axes]:
     return [figure.add_subplot(down, across, at + 1) for at in range(count)]
 
 
-def _grid(
+def shaded_grid(
     ax: Axes,
     shade: pd.DataFrame,
     marks: pd.DataFrame,

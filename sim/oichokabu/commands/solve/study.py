@@ -123,6 +123,10 @@ def solve_study(options: Options, *, field_aware: bool) -> Solution:
     request = read_request(options, Solution._files())
     warn_if_carried(request.rules)
     solver = Solver(request.rules, options.bars)
+    return solved(solver, options.text.lang, field_aware=field_aware)._delivered(options)
+
+
+def solved(solver: Solver, lang: str, *, field_aware: bool) -> Solution:
     game = solver.game
     player, dealer = solver.equilibrium(field_aware=field_aware)
     player_values = game.player_values(dealer, by_field=field_aware)
@@ -131,8 +135,8 @@ def solve_study(options: Options, *, field_aware: bool) -> Solution:
     dealer_values = game.values_against(game.player, player, field_aware=field_aware)
     # Each side's best response is found by enumeration, apart from the linear programs.
     exploitability = player_values.best_value(game.player) + dealer_values.best_value(game.dealer)
-    result = Solution(
-        rules=request.rules,
+    return Solution(
+        rules=game.rules,
         field_aware=field_aware,
         ev=blind.ev,
         ev_best_column=solver.picking(BEST, blind).ev,
@@ -140,17 +144,14 @@ def solve_study(options: Options, *, field_aware: bool) -> Solution:
         exploitability=shortfall(exploitability),
         by_field_card=(cards := by_field_card(blind)),
         _ev_of_ranking=solver.picking(preferring(ranked_cards(cards)), blind).ev,
-        by_dealer_card=_by_dealer_card(blind)
-        if request.rules.dealer.first_card == "open"
-        else None,
+        by_dealer_card=_by_dealer_card(blind) if game.rules.dealer.first_card == "open" else None,
         by_layout=_by_layout(blind, game.player),
         player_values=choice_values(game.player, player, player_values),
         dealer_values=choice_values(game.dealer, dealer, dealer_values),
         _thumbs=thumb_table(solver),
         _policies={"player": (game.player, player), "dealer": (game.dealer, dealer)},
-        _lang=options.text.lang,
+        _lang=lang,
     )
-    return result._delivered(options)
 
 
 def _by_dealer_card(blind: BetValues) -> pd.DataFrame:

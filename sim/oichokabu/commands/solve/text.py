@@ -57,7 +57,7 @@ def real_thumbs(solution: Solution) -> pd.DataFrame:
     return solution.rules_of_thumb[solution.rules_of_thumb["side"].isin(sides)]
 
 
-def _grid(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:
+def grid_table(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:
     rows = [[str(name), *row] for name, row in zip(grid.index, grid.to_numpy(), strict=True)]
     yield Table(title, [corner, *map(str, grid.columns)], rows, grid=True)
 
@@ -67,13 +67,13 @@ def field_card_ranks(solution: Solution, text: Text) -> Iterator[Table]:
         ranked_cards(solution.by_field_card)
     ]
     grid = ranked["ev"].map(exact_percent).to_frame(text("head_gain"))
-    yield from _grid(text("table_ranked"), text("head_field_card"), grid)
+    yield from grid_table(text("table_ranked"), text("head_field_card"), grid)
     if solution.by_dealer_card is not None:
         gains = solution.by_dealer_card.pivot(
             index="field_card", columns="dealer_first", values="ev"
         )
         marks = gains.loc[grid.index].map(lambda gain: f"{100 * gain:+z.1f}")
-        yield from _grid(text("table_ranked_open"), text("head_field_card"), marks)
+        yield from grid_table(text("table_ranked_open"), text("head_field_card"), marks)
 
 
 def ranking_note(solution: Solution, text: Text) -> list[str]:
@@ -84,7 +84,7 @@ def ranking_note(solution: Solution, text: Text) -> list[str]:
     return [text("ranking_as_good" if own == best else "ranking_earns", edge=own, best=best)]
 
 
-def player_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
+def player_chart(values: pd.DataFrame, text: Text, *, exact: bool = True) -> Iterator[Block]:
     if not values["free"].any():
         yield from lines("", text("player_no_choice"))
         return
@@ -101,12 +101,14 @@ def player_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
         grid = free.pivot(index="hand", columns="dealer_first", values="mark").loc[
             free["hand"].unique()
         ]
-        yield from _grid(text("table_player_open"), text("head_hand"), grid)
+        yield from grid_table(text("table_player_open"), text("head_hand"), grid)
         yield from lines(chart_key(values, text))
         return
     grid = values.pivot(index="field_card", columns="player_second", values="mark")
-    yield from _grid(text("table_player"), text("head_field_card"), grid)
+    yield from grid_table(text("table_player"), text("head_field_card"), grid)
     yield from lines(text.joined([chart_key(values, text), text("chart_key_brackets")]))
+    if not exact:
+        return
     rows = [
         (
             hand,
@@ -136,7 +138,7 @@ def dealer_chart(values: pd.DataFrame, text: Text) -> Iterator[Block]:
         if open_card
         else ("table_dealer", "head_field_card")
     )
-    yield from _grid(text(title), text(corner), grid)
+    yield from grid_table(text(title), text(corner), grid)
     yield from lines(text.joined([text("dealer_star"), *special_note(values, text)]))
 
 
