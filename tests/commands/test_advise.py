@@ -1,5 +1,7 @@
 """Advice against rounds that the kernel dealt with the same cards showing."""
 
+from functools import partial
+
 import pandas as pd
 import pytest
 
@@ -7,6 +9,7 @@ import oichokabu as ok
 from helpers import Z_LIMIT
 
 GOKE = {"player": "goke", "dealer": "goke"}
+DEALING = {"as_": "dealer", "hand": "1,2"}
 # Few columns, so that a given layout comes up often enough.
 YAKUZA = {"rules": "yakuza", "set": "table.columns=2"}
 
@@ -47,6 +50,35 @@ def test_a_dealers_hand(log):
     advice = ok.advise(as_="dealer", hand="2,1", field_card=4, **YAKUZA, **GOKE)
     rounds = log.query("field_card == 4 and dealer_first == 2 and dealer_second == 1")
     assert_meets(-rounds[rounds["player_third"].isna()]["net"], values(advice)["draw"])
+
+
+def test_a_dealer_facing_two_bets():
+    table = {"set": {"table.columns": 2, "table.field": [3, 1]}, "player": "goke"}
+    seats = [{"bet": "column:1", "stake": 5}, {"bet": "column:2"}]
+    question = {"as_": "dealer", "hand": "2,3", "player_third": "none,none", "stakes": "5,1"}
+    advice = ok.advise(**table | question, dealer="goke")
+    for action, dealer in (("stand", "stand-on:5"), ("draw", "stand-on:6")):
+        log = ok.simulate(rounds=300_000, seats=seats, dealer=dealer, seed=1, log=True, **table).log
+        alike = log[(log["dealer_first"] == 2) & (log["dealer_second"] == 3)]
+        rounds = alike.groupby("round").agg(drew=("player_third", "count"), net=("net", "sum"))
+        assert_meets(-rounds.query("drew == 0")["net"] / 6, values(advice)[action])
+
+
+def test_the_larger_stake_decides():
+    question = {"as_": "dealer", "hand": "2,3", "field": "1,4,7,7", "columns": "1,2"}
+    asked = partial(ok.advise, **question, player_third=[None, 10])
+    assert (asked(stakes="10,1").advice, asked(stakes="1,10").advice) == ("draw", "stand")
+    apart = asked(stakes="1,10", set="dealer.showdown=per-hand")
+    assert [each["drawn_against"] for each in apart.bets] == [True, False]
+    assert apart.advice == "draw"
+
+
+def test_two_bets_on_one_hand_are_one_bet():
+    question = {"as_": "dealer", "hand": "2,3", "field": "1,4,7,7", "seen": "9,9"}
+    one = ok.advise(**question, field_card=4, player_third=7)
+    two = ok.advise(**question, field_card="4,4", player_third="7,7", stakes="3,8")
+    assert values(two) == pytest.approx(values(one), abs=1e-12)
+    assert two.policy_draws == pytest.approx(one.policy_draws)
 
 
 def test_eight_eight_meets_the_value_enumerated_elsewhere():
@@ -113,6 +145,12 @@ def test_a_dealer_is_advised_even_when_the_player_left_his_policy():
         ({"field": "1,2,3,4", "rules": "yakuza"}, "--dealer-card"),
         ({"hand": "1,2", "player_third": 4}, "--as dealer"),
         ({"hand": "1,2", "as_": "dealer"}, "--field-card"),
+        (DEALING | {"field_card": "1,2", "player_third": 4}, "Write none for"),
+        (DEALING | {"field_card": "1,2,3,4,5"}, "more bets than columns"),
+        (DEALING | {"field_card": "3,3", "columns": "1,1", "player_third": "4,5"}, "share its"),
+        (DEALING | {"field": "1,2,3,4", "field_card": "3,4", "columns": "1,2"}, "not the cards"),
+        (DEALING | {"field_card": "1,1", "player_third": "1,1"}, "1 is there 5 times"),
+        (DEALING | {"rules": "yakuza", "field": "1,2,3,4", "columns": "2,2"}, "takes one"),
         ({"hand": "1,2", "dealer": "field-aware"}, "--field"),
         ({"hand": "1,2", "seen": [*range(3, 11)] * 4}, "too few cards"),
         (

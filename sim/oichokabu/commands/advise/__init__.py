@@ -1,5 +1,6 @@
 """`advise`: its arguments and flags."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
@@ -19,9 +20,11 @@ def advise(
     dealer_card: int | str | None = None,
     seen: Listed = (),
     as_: str = "player",
-    field_card: int | str | None = None,
-    player_second: int | str | None = None,
-    player_third: int | str | None = None,
+    field_card: Listed | None = None,
+    player_second: Listed | None = None,
+    player_third: Listed | Sequence[int | str | None] | None = None,
+    columns: Listed = (),
+    stakes: Listed = (),
     rules: RulesSource = Options.rules,
     set: Changes = (),
     player: PlayerPolicy = Options.player,
@@ -47,9 +50,11 @@ def advise(
         dealer_card,
         seen,
         as_,
-        field_card,
-        player_second,
-        player_third,
+        field_card=field_card,
+        player_second=player_second,
+        player_third=player_third,
+        columns=columns,
+        stakes=stakes,
     )
 
 
@@ -61,7 +66,9 @@ COMMAND = Command(
     dealer_card=Flag("CARD", "The dealer's first card, if you see it."),
     seen=Flag("CARDS", "Any other cards known to be out.", repeats=True),
     as_=Flag("player|dealer", "Whose choice it is."),
-    field_card=Flag("CARD", "As dealer: the card that the bet is on. Column 1's by default."),
-    player_second=Flag("CARD", "As dealer: the player's second card, where the rules open it."),
-    player_third=Flag("CARD", "As dealer: the player's third card, if he drew."),
+    field_card=Flag("CARDS", "As dealer: the card that each bet is on. Column 1's by default."),
+    player_second=Flag("CARDS", "As dealer: each bet's second card, where the rules open it."),
+    player_third=Flag("CARDS", "As dealer: each bet's third card, or none: 7,none,3."),
+    columns=Flag("COLUMNS", "As dealer: each bet's column, in the order of betting: 1,3,3."),
+    stakes=Flag("POINTS", "As dealer: each bet's stake: 10,5,1. Equal by default."),
 )

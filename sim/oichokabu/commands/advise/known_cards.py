@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from oichokabu.commands.advise.faced_bets import FacedBet, dealt_to
 from oichokabu.exact.layout import CARDS_DEALT
 from oichokabu.game.cards import DECK_SIZE, Cards, check_copies
 from oichokabu.game.hands import Side
@@ -21,14 +22,12 @@ class KnownCards:
     taken: tuple[int, ...]
     seen: Cards
     dealer_card: Cards
-    field_card: Cards
-    player_second: Cards
-    player_third: Cards
+    bets: tuple[FacedBet, ...]  # that a dealer faces
 
     @property
     def backed(self) -> int:
         """The field card of the bet in question."""
-        return self.hand[0] if self.side == "player" else (self.field_card or self.field)[0]
+        return self.hand[0] if self.side == "player" else self.bets[0].field_card
 
     def check(self, rules: Rules) -> None:
         columns, as_dealer = rules.table.columns, self.side == "dealer"
@@ -38,39 +37,25 @@ class KnownCards:
                 "give the cards: --field 1,4,7,7 to pick a column, or --hand 4,2.",
             ),
             (
-                len(self.field) not in (0, columns),
-                f"field: write all {columns} field cards, left to right.",
-            ),
-            (
                 len(self.hand) != 2 and (self.hand or as_dealer),
                 "hand: write its two cards in the order dealt, as in 4,2.",
             ),
-            (
-                max(
-                    map(
-                        len,
-                        (self.dealer_card, self.field_card, self.player_second, self.player_third),
-                    )
-                )
-                > 1,
-                "write one card each for --dealer-card, --field-card, --player-second "
-                "and --player-third.",
-            ),
+            (len(self.dealer_card) > 1, "dealer_card: write one card."),
             (
                 len({*self.taken}) == columns and not self.hand,
                 "taken: that is every column. Leave one open.",
             ),
             (
-                not as_dealer and self.field_card + self.player_second + self.player_third,
-                "--field-card, --player-second and --player-third describe the bet that a dealer "
-                "faces. Add --as dealer.",
+                not as_dealer and self.bets,
+                "--field-card, --player-second, --player-third, --columns and --stakes describe "
+                "the bets that a dealer faces. Add --as dealer.",
             ),
             (
                 as_dealer and self.dealer_card not in ((), self.hand[:1]),
                 "as dealer, --dealer-card is the first card of --hand. Leave it out.",
             ),
             (
-                as_dealer and not self.field_card + self.field,
+                as_dealer and not all(bet.field_card for bet in self.bets),
                 "give the bet that the dealer faces: --field-card 4, "
                 "and --player-third 7 if the player drew.",
             ),
@@ -80,7 +65,10 @@ class KnownCards:
                 "Give it, as in --dealer-card 7.",
             ),
             (
-                as_dealer and bool(self.player_second) != (rules.player.second_card == "open"),
+                any(
+                    bool(bet.player_second) != (rules.player.second_card == "open")
+                    for bet in self.bets
+                ),
                 "give --player-second if, and only if, the rules deal that card face up.",
             ),
             (
@@ -92,18 +80,21 @@ class KnownCards:
             if found:
                 raise InputError(message)
         if self.hand and self.field and self.backed not in self.field:
-            where = "field_card" if as_dealer else "hand"
             raise InputError(
-                f"{where}: there is no {self.backed} on the field. "
+                f"hand: there is no {self.backed} on the field. "
                 "A player's hand starts with the field card that he backed."
             )
         own = (
-            self.hand + self.player_second + self.player_third
+            self.hand + dealt_to(rules, self.bets)
             if as_dealer
             else self.hand[1:] + self.dealer_card
         )
-        check_copies(Counter((self.field or (self.backed,)) + own + self.seen))
-        if (most := DECK_SIZE - CARDS_DEALT - columns + 1) < len(self.seen):
+        backed = {bet.column: bet.field_card for bet in self.bets}
+        check_copies(
+            Counter((self.field or tuple(backed.values()) or self.hand[:1]) + own + self.seen)
+        )
+        others = len(self.bets[1:]) + len(list(backed)[1:])  # their second and third cards
+        if (most := DECK_SIZE - CARDS_DEALT - columns + 1 - others) < len(self.seen):
             raise InputError(
                 f"seen: that leaves too few cards to finish the round. List at most {most}."
             )
@@ -114,19 +105,12 @@ class KnownCards:
             for name in ("field", "dealer_card", "seen")
         }
         lines = [text(f"advice_{name}", cards=cards) for name, cards in spaced.items() if cards]
-        if self.side == "dealer":
-            action = (
-                text("advice_drew", card=self.player_third[0])
-                if self.player_third
-                else text("advice_stood")
-            )
+        for _, card, second, third, stake in self.bets:
+            action = text("advice_drew", card=third) if third else text("advice_stood")
+            key = "advice_facing_one" if len(self.bets) > 1 else "advice_facing"
             lines.append(
-                text(
-                    "advice_facing",
-                    card="-".join(map(str, (self.backed, *self.player_second))),
-                    action=action,
-                )
+                text(key, card=f"{card}-{second}" if second else card, action=action, stake=stake)
             )
-        elif self.dealer_card and rules.dealer.first_card == "hidden":
+        if self.side == "player" and self.dealer_card and rules.dealer.first_card == "hidden":
             lines.append(text("advice_glimpsed"))
         return lines

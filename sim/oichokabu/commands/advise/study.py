@@ -1,13 +1,16 @@
 """`advise`: the best choice for the cards on the table."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from oichokabu.analysis.solver import Solver
+from oichokabu.commands.advise.faced_bets import faced_bets
 from oichokabu.commands.advise.known_cards import KnownCards
-from oichokabu.commands.advise.text import tell_choice, tell_columns
+from oichokabu.commands.advise.several_bets import weigh_bets
+from oichokabu.commands.advise.text import tell_bets, tell_choice, tell_columns
 from oichokabu.exact.game import (
     ActionValues,
     dealer_values,
@@ -18,10 +21,12 @@ from oichokabu.exact.game import (
 from oichokabu.exact.layout import Layout
 from oichokabu.game.hands import Side, flees, forced_draw, hand_value
 from oichokabu.game.round import TIE
+from oichokabu.game.rules import Rules
 from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import Listed, keyword, numbers, one_of
+from oichokabu.inputs.typed import Listed, numbers, one_of
 from oichokabu.output.setting import rules_label
+from oichokabu.policy.draw import EQUILIBRIUM
 from oichokabu.policy.space import Chances, heeds_field
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request, warn_if_carried
@@ -42,6 +47,7 @@ class Advice(Story):
 
     `policy_draws` is the chance that the side's own policy draws here; None for a bet.
     `flee` is whether the advice is to stand on a hand that withdraws the bet (逃げ).
+    `bets` has each of several that a dealer faces, with what his choices gain on a point of it.
     """
 
     advice: str
@@ -50,11 +56,12 @@ class Advice(Story):
     flee: bool
     policy_draws: float | None
     story: str
+    bets: tuple[dict[str, Any], ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `advise --json` prints."""
         figures = {key: value for key, value in vars(self).items() if key != "story"}
-        return figures | {"options": [vars(each) for each in self.options]}
+        return figures | {"options": [vars(each) for each in self.options], "bets": list(self.bets)}
 
 
 def advise_study(
@@ -65,27 +72,30 @@ def advise_study(
     dealer_card: int | str | None,
     seen: Listed,
     as_: str,
-    field_card: int | str | None,
-    player_second: int | str | None,
-    player_third: int | str | None,
+    **of_bets: Iterable[object] | int | None,
 ) -> Advice:
-    request, text = read_request(options), options.text
-    warn_if_carried(request.rules)
+    rules, text = options.read_rules(), options.text
     with located("as"):
         side: Side = "player" if one_of(as_, ("player", "dealer")) == "player" else "dealer"
-    stood = player_third is None or keyword(str(player_third)) == "none"
+    cards = numbers("field", field, 10) or rules.table.field
+    if len(cards) not in (0, rules.table.columns):
+        raise InputError(f"field: write all {rules.table.columns} field cards, left to right.")
+    bets = faced_bets(rules, cards, **of_bets)
     known = KnownCards(
         side,
-        field=numbers("field", field, 10) or request.rules.table.field,
+        field=cards,
         hand=numbers("hand", hand, 10),
-        taken=numbers("taken", taken, request.rules.table.columns),
+        taken=numbers("taken", taken, rules.table.columns),
         seen=numbers("seen", seen, 10),
         dealer_card=numbers("dealer_card", dealer_card, 10),
-        field_card=numbers("field_card", field_card, 10),
-        player_second=numbers("player_second", player_second, 10),
-        player_third=numbers("player_third", None if stood else player_third, 10),
+        bets=bets or faced_bets(rules, cards, columns=[1] * (side == "dealer")),
     )
-    known.check(request.rules)
+    known.check(rules)
+    if several := len(bets) > 1:
+        seats = [{"bet": f"column:{bet.column}", "stake": bet.stake} for bet in bets]
+        options = replace(options, seats=seats)
+    request = read_request(options)
+    warn_if_carried(rules)
     solver = Solver(request.rules, options.bars)
     seating = solver.seat(request)
     adviser = _Adviser(solver, seating.players[0].draw.chances, seating.dealer.chances, known)
@@ -95,7 +105,27 @@ def advise_study(
         *known.lines(request.rules, text),
         "",
     ]
-    if known.hand:
+    by_bet: tuple[dict[str, Any], ...] = ()
+    if several:
+        stand, draw, against, policy_draws, expected = weigh_bets(solver.game, seating, known)
+        choices = {"stand": stand, "draw": stand + against * (draw - stand)}
+        stakes = [bet.stake for bet in bets]
+        means = {name: float(np.average(each, weights=stakes)) for name, each in choices.items()}
+        values = _allowed(rules, known, means)
+        by_bet = tuple(
+            {
+                "column": bet.column,
+                "stake": bet.stake,
+                "stand": a,
+                "draw": b,
+                "drawn_against": c > 0,
+            }
+            for bet, a, b, c in zip(
+                bets, stand.tolist(), draw.tolist(), against.tolist(), strict=True
+            )
+        )
+        lines += [] if expected else [text("advice_unexpected")]
+    elif known.hand:
         values, policy_draws, expected = adviser.choice()
         lines += [] if expected else [text("advice_unexpected")]
     else:
@@ -110,15 +140,26 @@ def advise_study(
         lines += tell_choice(
             request.rules, side, known.hand, values, best, bool(equal), policy_draws, text
         )
-    choices = tuple(Option(*each) for each in values.items())
+    if several:
+        by_bet = tuple(
+            each | {"drawn_against": each["drawn_against"] and best == "draw"} for each in by_bet
+        )
+        lines += tell_bets(rules, bets, by_bet, text)
+        lines += [text("advice_for_one_bet")] * (seating.players[0].draw.label == EQUILIBRIUM)
     return Advice(
         advice=best,
-        options=choices,
+        options=tuple(Option(*each) for each in values.items()),
         tie=bool(equal),
         flee=best == "stand" and flees(request.rules, hand_value(request.rules, side, known.hand)),
         policy_draws=policy_draws,
         story="\n".join(lines),
+        bets=by_bet,
     )
+
+
+def _allowed(rules: Rules, known: KnownCards, values: dict[str, float]) -> dict[str, float]:
+    forced = forced_draw(rules, known.side, known.hand)
+    return {name: each for name, each in values.items() if forced in (None, name == "draw")}
 
 
 class _Adviser:
@@ -154,9 +195,9 @@ class _Adviser:
             worth = dealer_values(layout, player, self.game.dealer)
             own = dealer
             at = (
-                max(sum(known.player_second) - 1, 0),
+                max(known.bets[0].player_second - 1, 0),
                 known.backed - 1,
-                sum(known.player_third),
+                known.bets[0].player_third,
                 *pair,
             )
             if not (expected := bool(worth.probability[at] > 0)):
@@ -165,8 +206,7 @@ class _Adviser:
             name: float(vars(worth)[name][at].sum() / worth.probability[at].sum())
             for name in ("stand", "draw")
         }
-        if (forced := forced_draw(self.game.rules, known.side, known.hand)) is not None:
-            del values["stand" if forced else "draw"]
+        values = _allowed(self.game.rules, known, values)
         return values, float(np.broadcast_to(own, worth.stand.shape)[at].flat[0]), expected
 
     def _if_he_slips(

@@ -1,7 +1,9 @@
 """Advice in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Any
 
+from oichokabu.commands.advise.faced_bets import FacedBet
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import Side, flees, hand_value
 from oichokabu.game.rules import Rules
@@ -56,3 +58,17 @@ def tell_choice(
     return lines + [
         f"  {exact_percent(value, 2):>8}  {text(named[action])}" for action, value in values.items()
     ]
+
+
+def tell_bets(
+    rules: Rules, bets: Sequence[FacedBet], values: Sequence[Mapping[str, Any]], text: Text
+) -> list[str]:
+    apart = rules.dealer.showdown == "per-hand" and any(each["drawn_against"] for each in values)
+    lines = [text("advice_by_bet")]
+    for bet, each in zip(bets, values, strict=True):
+        name = text("advice_bet", stake=bet.stake, card=bet.field_card)
+        if apart:
+            name = text("advice_against" if each["drawn_against"] else "advice_settle", bet=name)
+        gains = (f"{exact_percent(each[choice], 2):>8}" for choice in ("stand", "draw"))
+        lines.append("  " + "  ".join([*gains, name]))
+    return lines
