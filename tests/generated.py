@@ -113,6 +113,15 @@ def draw_tables(draw, space):
     return replace(table, gains=sizes * (2 * table.chances - 1) * sure)
 
 
+def mixing(dealer):
+    """As a whole table's solved dealer is."""
+    if dealer.gains is None:
+        return dealer
+    gains = np.where(dealer.space.has_choice, dealer.gains, 2 * dealer.chances - 1)
+    chances = np.clip(0.5 + gains / 0.25 / 2, 0, 1)
+    return replace(dealer, chances=chances, gains=gains, near_tie=0.25, by_seat=())
+
+
 @st.composite
 def counted_draws(draw, space):
     """Small weights, so that a tie is common."""
@@ -178,6 +187,13 @@ def seatings(draw):
         other = draw(draw_tables(dealer.space))
         if (dealer.gains is None) == (other.gains is None):
             dealer = DrawPolicy.for_each_seat([dealer, other] * 4)
+    if draw(st.booleans()):
+        by_seat = (
+            [mixing(dealer.facing(seat)) for seat in range(8)]
+            if dealer.by_seat
+            else [mixing(dealer)]
+        )
+        dealer = DrawPolicy.for_each_seat(by_seat)
     try:
         return Seating(rules, players, dealer)
     except ok.InputError:

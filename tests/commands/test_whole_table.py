@@ -33,6 +33,11 @@ TWO_SEATS = [{"bet": f"column:{at + 1}", "stake": stake} for at, stake in enumer
 FOUR_SEATS = [{"bet": f"column:{column}"} for column in (1, 2, 3, 4)]
 
 
+def first_free(view):
+    free = [column for column in (1, 2, 3, 4) if column not in view.taken] or [1]
+    return min(free, key=lambda at: [1, 4, 10, 7, 6, 2, 5, 8, 3, 9].index(view.field[at - 1]))
+
+
 class TwoBets:
     """Every deal, on the axes: both second cards, both thirds, and the dealer's three cards."""
 
@@ -64,6 +69,8 @@ class TwoBets:
         policies = [dealer.facing(seat) for seat in (0, 1)]
         gain = sum(self._looked_up(each.gains for each in policies))
         chance = sum(self._looked_up(each.chances for each in policies)) / sum(STAKES)
+        if dealer.near_tie:
+            return np.clip((1 + gain / sum(STAKES) / dealer.near_tie) / 2, 0, 1)
         return np.where(abs(gain) > 1e-9, gain > 0, chance)
 
     def chart(self, seat):
@@ -120,7 +127,9 @@ def test_two_bets_meet_a_full_enumeration(two):
     card = two.dealer_points.pivot(index="total", columns="player_third", values="points")
     points = card[["none", *map(str, CARD_VALUES)]].to_numpy().T[:, PAIR_TOTALS]
     points[:, two._seating.dealer.space.special] = -1
-    by_card = replace(two._seating.dealer, by_seat=(), gains=points, chances=1.0 * (points > 0))
+    by_card = replace(
+        two._seating.dealer, by_seat=(), near_tie=0, gains=points, chances=1.0 * (points > 0)
+    )
     assert abs(points).max() == 5
     assert_covers(two.to_dict(), "points_regret", exact.dealer_regret(by_card))
 
@@ -179,7 +188,7 @@ def test_where_each_bet_is_alone_it_is_the_solution_for_one(table):
     assert (found.dealer.chances == alone.dealer.chances).all()
     for seat, player in enumerate(found.players):
         assert (player.draw.chances == alone.players[0].draw.chances).all()
-        assert SeatChoices.dealt(found, SAMPLER, 20_000).regret(seat)["regret_low"] == 0
+        assert_covers(SeatChoices.dealt(found, SAMPLER, 20_000).regret(seat), "regret", 0)
 
 
 @pytest.mark.slow
@@ -193,18 +202,36 @@ def test_one_seat_has_the_exact_value_and_every_key_of_one_bet():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("table", "evs", "gains"),
+    ("table", "gains"),
     [
-        ({"seats": FOUR_SEATS}, [-0.0055, -0.0056, -0.0055, -0.0056], [0.208, 0.056, -0.093]),
-        ({"players": 3}, [0.0477, -0.007, -0.0281], [0.207, 0.052, -0.104]),
+        ({"seats": FOUR_SEATS}, [0.208, 0.056, -0.093]),
+        ({"seats": [{"bet": first_free}] * 3}, [0.207, 0.052, -0.104]),
     ],
 )
-def test_tables_solved_elsewhere(table, evs, gains):
+def test_choices_weighed_elsewhere(table, gains):
+    def draws(view):
+        pair = {view.field_card, view.player_second}
+        return pair in ({3}, {8}) or (view.total < 6 and pair != {1, 4})
+
+    sayings = [{"when": {"total": total}, "action": "draw"} for total in (4, 5, 6)]
+    found = ok.proverbs(
+        sayings=sayings, player=draws, dealer="best-response", seed=1, **table
+    ).proverbs
+    # They were given to three decimals.
+    assert (abs(found["estimate"] - gains) < Z_LIMIT * found["se"] + 0.0005).all()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("table", "evs"),
+    [
+        ({"seats": FOUR_SEATS}, [-0.0055, -0.0056, -0.0055, -0.0056]),
+        ({"players": 3, "bet": first_free}, [0.0477, -0.007, -0.0281]),
+    ],
+)
+def test_tables_solved_elsewhere(table, evs):
     found = ok.solve(**table)
     assert (abs(found.seats["ev"] - evs) < Z_LIMIT * np.hypot(found.seats["se"], 1e-4)).all()
-    assert found.by_total.groupby("total")["gain"].mean().tolist() == pytest.approx(
-        gains, abs=0.002
-    )
     assert found.seats["regret"].max() < 5e-5
     assert round(found.dealer_regret, 4) == 0.0004 or "players" in table
     assert found.dealer_regret < found.points_regret < found._habit[1].value
@@ -238,7 +265,7 @@ def test_looking_back_finds_the_value_that_is_dealt(table):
 
 
 def test_a_dealer_who_already_weighs_every_open_card_has_no_regret():
-    rules = {"player.second_card": "open", "table.columns": 1, "table.third_card": "per-bettor"}
+    rules = {"player.second_card": "open", "table.columns": 1, "table.burn": "none"}
     table = seating("hanafuda", rules, dealer="best-response")
     assert DealerChoices(table, SAMPLER, 5000).regret(table.dealer).value < 1e-12
 

@@ -31,6 +31,8 @@ from oichokabu.policy.space import Chances, DrawPolicy, Floats, Mask
 
 # No seat is to gain this much of its stake by another chart. The search aims at half of it.
 MOST_REGRET = 5e-5
+# A table that is only valued needs no closer solving than its intervals can show.
+ROUGH_REGRET = 5e-4
 
 _SEED = 2**128  # past any that a user can give
 _CHUNK = 1 << 12
@@ -183,10 +185,13 @@ class _Search:
         )
 
     def _answer(self, worth: ActionValues) -> DrawPolicy:
-        gain = worth.gain_from_drawing
-        chances = np.where(worth.probability > 0, np.clip(0.5 + gain / _NEAR_TIE / 2, 0, 1), 0)
-        table = DrawPolicy.limited(TABLE_EQUILIBRIUM, self._game.dealer, chances.round(_DECIMALS))
-        return replace(table, solved=True).acting_on(gain)
+        space = self._game.dealer
+        gains = np.where(worth.probability > 0, worth.gain_from_drawing, -_NEAR_TIE)
+        gains = np.where(space.must_draw, 1.0, np.where(space.must_stand, -1.0, gains))
+        chances = np.clip(0.5 + gains / _NEAR_TIE / 2, 0, 1)
+        return DrawPolicy(
+            TABLE_EQUILIBRIUM, space, chances, solved=True, gains=gains, near_tie=_NEAR_TIE
+        )
 
 
 def _stage(

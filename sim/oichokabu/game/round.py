@@ -31,6 +31,10 @@ TIE = 1e-9
 class Dealer(Protocol):
     """The dealer's (親) policy, against one bet."""
 
+    @property
+    def near_tie(self) -> float:
+        """Where his gain on a point of all the bets is within this of 0, he mixes."""
+
     def __call__(self, view: DealerView) -> float:
         """His chance of drawing."""
 
@@ -180,6 +184,7 @@ def _dealer_choice(
     if rules.dealer.showdown == "per-hand":
         return [bet for bet, chance in chances.items() if coin < chance]
     gain = sum(bet.stake * dealer.facing(bet.seat).gain(view) for bet, view in views.items())
+    gain -= dealer.near_tie * sum(bet.stake for bet in views) * (2 * coin / CERTAIN - 1)
     if abs(gain) > TIE:
         return list(views) if gain > 0 else []
     # The coin against the stake-weighted mean of the chances, without dividing.

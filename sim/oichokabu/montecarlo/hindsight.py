@@ -17,7 +17,7 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import TIE
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.executor import Job
-from oichokabu.montecarlo.jit import bound, compiled, kernel, spliced
+from oichokabu.montecarlo.jit import bound, kernel, spliced
 from oichokabu.montecarlo.lanes import F64, I32, I64, U8, Flags
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.outcomes import PAIR_COUNT, RANKS
@@ -61,6 +61,7 @@ class _Table(NamedTuple):
     payoffs: I32
     per_bettor: bool
     per_hand: bool
+    near_tie: float
 
 
 class _Dealt(NamedTuple):
@@ -97,6 +98,7 @@ def hindsight_job(
         *outcomes.in_company,
         runner.plan.player.per_bettor,
         runner.plan.dealer.per_hand,
+        seating.dealer.near_tie,
     )
     return Job("hindsight", partial(_Worker, runner, table, everything))
 
@@ -229,7 +231,7 @@ def _against(
                 facing[_GAIN, third] += bets[at]["stake"] * policy[_GAIN, third]
                 facing[_CHANCE, third] += bets[at]["stake"] * policy[_CHANCE, third]
     left, standing, change = _size(stock), 0.0, 0.0
-    each, each_after, each_point = 1 / left, 1 / max(left - 1, 1), 1 / staked
+    each, each_after = 1 / left, 1 / max(left - 1, 1)
     for at in range(count):
         bet = bets[at]
         if bet["seat"] == own["seat"]:
@@ -238,7 +240,7 @@ def _against(
                 held = third if at == chooser else uint64(bet["third"])
                 chance = policy[held]
                 if not table.per_hand:
-                    chance = _together(facing[_GAIN, third], facing[_CHANCE, third] * each_point)
+                    chance = _together(facing[_GAIN, third], facing[_CHANCE, third], staked, table)
                 voids = table.joined[voided, table.value[own["pair"], third]]
                 paid = payoffs[voids, table.value[bet["pair"], held]]
                 if third:
@@ -256,7 +258,12 @@ def _weigh_showdown(
 ) -> None:
     """The dealer's choice goes under each bet's view. If he settles `per-hand`, it is for that."""
     gain, chance, staked, voided = _others(table, bets, count, dealer, int(count))
-    chance, each, stand, draw = _together(gain, chance / staked), 1 / _size(stock), 0.0, 0.0
+    chance, each, stand, draw = (
+        _together(gain, chance, max(staked, 1), table),
+        1 / _size(stock),
+        0.0,
+        0.0,
+    )
     for at in range(count):
         bet = bets[at]
         paid = table.payoffs[voided, dealer, table.value[bet["pair"], bet["third"]]]
@@ -289,10 +296,12 @@ def _others(
     return gain, chance, staked, voided
 
 
-@compiled
-def _together(gain: float, chance: float) -> float:
+@spliced
+def _together(gain: float, chance: float, staked: float, table: _Table) -> float:
     """The dealer's chance of drawing against all the bets."""
-    return 1.0 * (gain > 0) if abs(gain) > TIE else chance
+    if abs(gain) < table.near_tie * staked:
+        return 0.5 + gain / (2 * table.near_tie * staked)
+    return 1.0 * (gain > 0) if abs(gain) > TIE else chance / staked
 
 
 @spliced

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
 from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept
+from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, other_field, view_axes
 from oichokabu.policy.counts import Weights
@@ -180,6 +181,7 @@ class DrawPolicy:
     function: Vectorized | None = None
     weights: Weights | None = None
     by_seat: tuple["DrawPolicy", ...] = ()
+    near_tie: float = 0.0  # as `game.round.Dealer` has it
 
     @classmethod
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":
@@ -219,6 +221,12 @@ class DrawPolicy:
         """Keep a gain only where the table acts on it, so a lone bet goes by the chances alone."""
         acted_on = self.space.has_choice & (self.chances == (gains > 0))
         return replace(self, gains=np.where(acted_on, gains, 0.0))
+
+    def together(self, gain: Floats, chance: Floats) -> Floats:
+        """His chance of drawing against several bets, from the means of theirs by stake."""
+        if self.near_tie:
+            return np.clip(0.5 + gain / self.near_tie / 2, 0, 1)
+        return np.where(np.abs(gain) > TIE, gain > 0, chance)
 
     def _at(self, table: Floats, view: View) -> float:
         return float(np.broadcast_to(table, self.space.shape)[self._index(view)])

@@ -48,6 +48,17 @@ class Cases:
         return cls(hands, counts[:, hit].astype(np.float64), tally.batch_rounds)
 
     @classmethod
+    def pooled(cls, tally: Tally) -> "Cases":
+        """Every bet of a table, by its share of the stakes. Bets take the place of rounds."""
+        stakes, bets = (
+            tally.stakes("counts", lambda each: each).sum(axis=1),
+            tally.counts.sum(axis=(1, 2)),
+        )
+        hit = np.flatnonzero(stakes.any(axis=0))
+        hands = _hands(tally.cells.outcomes, tally.cells.reachable[hit])
+        return cls(hands, stakes[:, hit] * (bets.sum() / max(stakes.sum(), 1)), bets)
+
+    @classmethod
     def enumerated(cls, outcomes: Outcomes, chances: F64) -> "Cases":
         possible = np.flatnonzero(chances > 0)
         return cls.weighted(_hands(outcomes, possible), chances[possible])
@@ -67,7 +78,7 @@ class Cases:
         rows = self._rows(where)
         weights, values = self.weights[:, rows], np.asarray(column(self.hands), np.float64)[rows]
         sums, units = (weights @ values, weights.sum(axis=1)), int(self.rounds.sum())
-        return Ratio.of_batches(*sums, self.rounds, cases=int(weights.sum()), units=units)
+        return Ratio.of_batches(*sums, self.rounds, cases=round(weights.sum()), units=units)
 
     def spread(self, column: Column, where: Column) -> Ratio:
         """The standard deviation."""

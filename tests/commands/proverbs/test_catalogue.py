@@ -22,9 +22,9 @@ from oichokabu.stats.ratio import Ratio
 # Enumerated elsewhere: kabufuda, a player who stands on 6, a dealer who stands on 5.
 EXPECTED = {
     "shian-roppo": (0.1622470116, "depends"),
-    "goke-shobu": (-0.1038756802, "depends"),
+    "goke-shobu": (-0.1038756802, "fails"),
     "happa-roppo": (0.0045609519, "holds"),
-    "sansan-roppo": (0.0245117298, "holds"),
+    "sansan-roppo": (0.0245117298, "depends"),
     "sanpin-yotsuya": (-0.2836562126, "fails"),
     "nibuchi-goke": (0.2084377497, "holds"),
     "kata-pin": (0.0452670137, "holds"),
@@ -61,7 +61,7 @@ def test_the_contract(study, proverb):
     assert all(row[name] for name in ("meaning", "claim", "finding", "advice"))
     assert (row["verdict"] == "depends") == isinstance(row["depends_on"], str)
     assert (study.details["id"] == proverb.id).any()
-    assert (study.elsewhere["id"] == proverb.id).sum() == 8
+    assert (study.elsewhere["id"] == proverb.id).sum() == 10
     assert find(proverb.text, CATALOGUE) is find(proverb.id.upper(), CATALOGUE) is proverb
 
 
@@ -92,6 +92,33 @@ def test_verdicts_turn_over(study):
         True,
         False,
     ]
+
+
+def test_goke_is_judged_against_each_dealer_by_his_own_effect(study):
+    rows = study.elsewhere.query("id == 'goke-shobu'").set_index("name")
+    dealers = [f"stand-on:{total}" for total in (5, 6, 7, 8)]
+    assert rows["verdict"][[*dealers, "four"]].tolist() == ["fails"] * 3 + ["holds", "fails"]
+    assert abs(rows["estimate"]["four"] + 0.056) < Z_LIMIT * rows["se"]["four"] + 0.0005
+    assert "draws on 7" in study.proverbs.set_index("id")["finding"]["goke-shobu"]
+
+
+def test_effects_that_would_mislead_alone_have_a_figure_beside_them(study):
+    rows = study.proverbs.set_index("id")
+    assert rows["finding"]["sansan-roppo"].startswith("As an omen it is wrong: standing")
+    assert "other plain sixes pass it too" in rows["finding"]["hifumi-kome"]
+    assert rows["beside_value"]["mise-kabu"] > 50 * rows["exact"]["mise-kabu"]
+    assert "a real 9" in repr(study)
+
+
+@pytest.mark.slow
+def test_the_round_after_a_kuppin_is_settled_where_the_deck_is_kept():
+    study = ok.proverbs("kuppin-no-ato", seed=1)
+    (row,), decks = study.proverbs.to_dict("records"), study.details.set_index("label")
+    assert (row["verdict"], row["depends_on"], row["exact"]) == ("depends", "shuffle", 0)
+    for deck, known, error in (("a deck played on", 0.0034, 0.0006), ("hindu:1", 0.0056, 0.0005)):
+        assert decks["low"][deck] > 0
+        assert abs(decks["estimate"][deck] - known) < Z_LIMIT * math.hypot(decks["se"][deck], error)
+    assert row["finding"].index("played on") < row["finding"].index("uniform")
 
 
 def test_side_figures_agree_with_other_commands(study):
@@ -200,9 +227,9 @@ def test_a_real_shuffle_is_judged_by_simulation_with_a_wider_interval():
     assert (custom["high"] - custom["estimate"]) / custom["se"] > 3
     assert (other["high"] - other["estimate"]) / other["se"] < 2.1
     assert "There it holds with no shuffle" in custom["finding"]
-    assert (
-        3 + len(betting.DECKS_AFTER_KUPPIN) + 2 * len(betting.DECKS_FOR_CUSTOMS) == SIMULATED_TESTS
-    )
+    of_decks = 3 + len(betting.DECKS_AFTER_KUPPIN) + 2 * len(betting.DECKS_FOR_CUSTOMS)
+    claims = sum(each.by_cards for each in CATALOGUE) - 1  # one is only a name
+    assert of_decks + 2 * claims == SIMULATED_TESTS
 
 
 @pytest.mark.parametrize(

@@ -92,5 +92,4 @@ def _dealers_chance(seating: Seating, known: KnownCards) -> float:
         gains.append(seating.dealer.facing(seat).gain(view))
     if seating.rules.dealer.showdown == "per-hand":
         return max(chances)
-    gain = np.dot(stakes, gains)
-    return float(gain > 0 if abs(gain) > TIE else np.average(chances, weights=stakes))
+    return float(seating.dealer.together(*np.average([gains, chances], 1, stakes)))

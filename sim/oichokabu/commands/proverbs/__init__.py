@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
-from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy, Seats
 from oichokabu.running.options import Cluster, Command, Flag, Options
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ def proverbs(
     set: Changes = (),
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
+    players: int | str | None = None,
+    seats: Seats | None = None,
     draw_from: str | int | None = None,
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,

@@ -8,9 +8,11 @@ import pandas as pd
 
 from oichokabu.analysis.glimpse import Glimpse, bottom_cards
 from oichokabu.commands.proverbs.entry import (
+    DEPENDS,
     FAILS,
     HOLDS,
     INCONCLUSIVE,
+    NO_EFFECT,
     Panel,
     Proverb,
     Ruling,
@@ -32,10 +34,11 @@ from oichokabu.policy.bets import BLIND
 from oichokabu.policy.space import PAIR_TOTALS, Situation
 from oichokabu.stats.cases import gain
 
-# A クッピン comes once in fifty rounds, so its decks get more of them.
+# A クッピン comes once in fifty rounds. The two decks that it bears on get enough to settle that.
 DECKS_AFTER_KUPPIN = (
-    Deck(UNIFORM, 0, 0.2),
-    *(Deck(routine, DECK_SIZE, 0.2) for routine in ("hindu:1", "hindu:2", "hindu:4,cut")),
+    Deck(UNIFORM, 0, 1.5),
+    Deck("hindu:1", DECK_SIZE, 0.5),
+    *(Deck(routine, DECK_SIZE, 0.2) for routine in ("hindu:2", "hindu:4,cut")),
 )
 DECKS_FOR_CUSTOMS = tuple(
     Deck(each, DECK_SIZE, 0.03) for each in ("none", "hindu:1", "hindu:4,cut")
@@ -53,39 +56,39 @@ class KataPin(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         values = self._values(table)
-        one, rival = values[1].exact, self._rival(values)
-        best = 1 if effect.exact > 0 else rival
-        signed = {card: share(each.exact, signed=True) for card, each in values.items()}
+        one, rival = values[1].value, self._rival(values)
+        best = 1 if effect.value > 0 else rival
+        signed = {card: share(each.value, signed=True) for card, each in values.items()}
         findings = [Phrase("worth", one=signed[1], rival=rival, other=signed[rival])]
         if one > TIE:
-            lost = table.mean(loses, having("field_card", 1)).exact
+            lost = table.mean(loses, having("field_card", 1)).value
             findings.append(Phrase("pawn", kelly=share(self._kelly(table, 1)), lost=share(lost)))
         advice = Phrase("none_pays", card=best)
         on_best = Situation(
             "player", table.space("player").holding("field_card", best) & (PAIR_TOTALS >= 0)
         )
         shown = {
-            k: table.unsimulated.backing(each).exact
+            k: table.unsimulated.backing(each).value
             for k, each in table.by_open_card(on_best).items()
         }
         losing = [card for card, value in shown.items() if value < 0]
         if 0 < len(losing) < len(shown):
             advice = Phrase("back_unless", card=best, cards=series(losing, "or"))
-        elif values[best].exact > TIE:
+        elif values[best].value > TIE:
             advice = Phrase("back", card=best, kelly=share(self._kelly(table, best)))
         verdict = above_zero(effect, table.margin) if one > TIE else FAILS
-        return Ruling(verdict, findings, advice, min(effect.exact, one))
+        return Ruling(verdict, findings, advice, min(effect.value, one), rests_on=(values[1],))
 
     def panels(self, table: Evidence) -> list[Panel]:
         values, one = self._values(table), Phrase("field_one")
         readings = {one: values[1], Phrase("first_column"): table.mean(gain)}
         stakes = {
-            Phrase("kelly"): Quantity(self._kelly(table, 1)),
+            Phrase("kelly"): NEVER if table.crowd else Quantity(self._kelly(table, 1)),
             Phrase("all_lost"): table.mean(loses, having("field_card", 1)),
         }
         return [
             Panel("by_card", values, by="field_axis", subject=[1]),
-            Panel("readings", readings, subject=[one]),
+            *[Panel("readings", readings, subject=[one])] * (not table.crowd),
             Panel("stakes", stakes, "share"),
         ]
 
@@ -96,18 +99,20 @@ class KataPin(Proverb):
         # Picking the best of nine estimates would bias the difference.
         return max(
             CARD_VALUES[1:],
-            key=lambda card: round(values[card].exact, 12) if values[card].arises else -math.inf,
+            key=lambda card: round(values[card].value, 12) if values[card].arises else -math.inf,
         )
 
     def _kelly(self, table: Evidence, card: int) -> float:
-        bets = table.enumerated.played.only(having("field_card", card))
-        return kelly_fraction(bets.hands["gain"].to_numpy(), bets.weights[0] / bets.weights.sum())
+        bets = (table.crowd or table.enumerated).played.only(having("field_card", card))
+        chances = bets.weights.sum(axis=0) / bets.weights.sum()
+        return kelly_fraction(bets.hands["gain"].to_numpy(), chances)
 
 
 class DeckProverb(Proverb):
     """A claim about what a shuffle leaves behind. `sign` is the side of 0 that it claims."""
 
     sign: int
+    by_cards = False
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         return _deck_ruling(table, effect, self._decks(table), self.sign)
@@ -126,6 +131,23 @@ class KuppinNoAto(DeckProverb):
 
     def effect(self, table: Evidence) -> Quantity:
         return table.round_after(hands) if (hands := self._kuppin(table)) else NEVER
+
+    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
+        """The proverb is about kept decks, so a perfect shuffle is not the last word on it."""
+        ruling, decks = super().ruling(table, effect), self._decks(table)
+        real = {k: each for k, each in decks.items() if above_zero(each, table.margin) == HOLDS}
+        if not real or ruling.verdict != NO_EFFECT:
+            return ruling
+        own, *tried = ruling.findings
+        name, first = next(iter(real.items()))
+        return ruling._replace(
+            verdict=DEPENDS,
+            depends_on="shuffle",
+            findings=[*tried, own],
+            advice=Phrase("advice_depends", decks=series(list(real), "or")),
+            beside=Phrase("beside", deck=name, effect=_shown(first)),
+            beside_value=first.value,
+        )
 
     def _decks(self, table: Evidence) -> dict[Phrase, Quantity]:
         hands = self._kuppin(table)
@@ -156,7 +178,10 @@ class NameBottom(SanchoGirai):
     id, text, position = "name-bottom", "なめ", "bottom"
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        ruling, cards = super().ruling(table, effect), self._glimpse(table)
+        ruling = super().ruling(table, effect)
+        if table.crowd:
+            return ruling
+        cards = self._glimpse(table)
         if (taken := cards.loc[cards["takes"], "card"].tolist()) and (
             worth := self._worth(cards, table)
         ) > TIE:
@@ -166,6 +191,8 @@ class NameBottom(SanchoGirai):
         return ruling
 
     def panels(self, table: Evidence) -> list[Panel]:
+        if table.crowd:
+            return super().panels(table)
         cards = self._glimpse(table).set_index("card")
         rows = {
             card: Quantity(each) for card, each in (cards["ev_taken"] - cards["ev_left"]).items()
@@ -188,22 +215,24 @@ def _named(deck: Deck) -> Phrase:
     return Phrase(special.get(deck.shuffle, "deck_routine"), routine=deck.shuffle)
 
 
+def _shown(quantity: Quantity) -> str:
+    value, _, half_width = estimate_of(quantity)
+    return plus_minus(value, half_width)
+
+
 def _deck_ruling(
     table: Evidence, effect: Quantity, decks: Mapping[Phrase, Quantity], sign: int
 ) -> Ruling:
     def verdict_on(quantity: Quantity) -> str:
         return above_zero(quantity if sign > 0 else -quantity, table.margin)
 
-    def shown(quantity: Quantity) -> str:
-        value, _, half_width = estimate_of(quantity)
-        return plus_minus(value, half_width)
-
     verdict, exact = verdict_on(effect), not math.isnan(effect.exact)
     findings = [Phrase("uniform" if exact else f"own_{verdict}", margin=share(table.margin))]
     by_verdict: dict[str, list[Phrase]] = {}
     for name, each in decks.items():
-        row = Phrase("deck_effect", deck=name, effect=shown(each))
+        row = Phrase("deck_effect", deck=name, effect=_shown(each))
         by_verdict.setdefault(verdict_on(each), []).append(row)
+    by_verdict = dict(sorted(by_verdict.items(), key=lambda each: each[0] != HOLDS))
     findings += [Phrase("full_table")] + [
         Phrase(f"decks_{each}", decks=series(rows, "and"), margin=share(table.margin))
         for each, rows in by_verdict.items()
@@ -212,6 +241,6 @@ def _deck_ruling(
     lead = abs(value) - half_width if verdict in (HOLDS, FAILS) else math.nan
     advice = Phrase(
         "advice_more_rounds" if verdict == INCONCLUSIVE else f"advice_{verdict}",
-        effect=shown(effect),
+        effect=_shown(effect),
     )
     return Ruling(verdict, findings, advice, lead)

@@ -33,12 +33,24 @@ class HifumiKome(Proverb):
         return table.mean(wins, self._held)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        own = table.mean(gain, self._held).exact
-        others = table.mean(gain, lambda hands: plain_final(6)(hands) & ~self._held(hands)).exact
-        finding = Phrase("beside", own=share(own, signed=True), others=share(others, signed=True))
+        own = table.mean(gain, self._held).value
+        others = table.mean(gain, self._other_sixes).value
+        rest = table.mean(wins, self._other_sixes).value
+        findings = [
+            Phrase("any_six" if rest >= self.fair - TIE else "not_any_six", others=share(rest)),
+            Phrase("returns", own=share(own, signed=True), others=share(others, signed=True)),
+        ]
         advice = Phrase("winner" if own > 0 else "loser", gain=share(abs(own)))
-        lead = effect.exact - self.fair
-        return Ruling(holds_if(lead >= -TIE), [finding], advice, lead, self.fair)
+        lead = effect.value - self.fair
+        return Ruling(
+            holds_if(lead >= -TIE),
+            findings,
+            advice,
+            lead,
+            self.fair,
+            beside=Phrase("beside", others=share(rest)),
+            beside_value=rest,
+        )
 
     def panels(self, table: Evidence) -> list[Panel]:
         six = plain_final(6)
@@ -59,6 +71,9 @@ class HifumiKome(Proverb):
         cards = np.sort(hands[["field_card", "player_second", "player_third"]], axis=1)
         return pd.Series((cards == [1, 2, 3]).all(axis=1), hands.index)
 
+    def _other_sixes(self, hands: pd.DataFrame) -> "pd.Series[bool]":
+        return ~self._held(hands) & np.asarray(plain_final(6)(hands))
+
 
 class ChinkeButa(Proverb):
     id, text, unit = "chinke-buta", "チンケに負けるブタもある", "chance"
@@ -67,9 +82,9 @@ class ChinkeButa(Proverb):
         return table.mean(wins, plain_final(1))
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        finding = Phrase("ends", lost=share(table.mean(loses, plain_final(1)).exact))
-        advice = Phrase("advice" if effect.exact else "cannot_win", often=one_in(effect.exact))
-        return Ruling(holds_if(effect.exact > 0), [finding], advice, effect.exact)
+        finding = Phrase("ends", lost=share(table.mean(loses, plain_final(1)).value))
+        advice = Phrase("advice" if effect.value else "cannot_win", often=one_in(effect.value))
+        return Ruling(holds_if(effect.value > 0), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         won = Phrase("head_win")
@@ -95,11 +110,11 @@ class SantaEdo(Proverb):
         return table.mean(wins, plain_final(3))
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        paying = [total for total in TOTALS if table.mean(gain, plain_final(total)).exact > 0]
+        paying = [total for total in TOTALS if table.mean(gain, plain_final(total)).value > 0]
         finding = (
             Phrase("paying", totals=series(paying, "and")) if paying else Phrase("none_paying")
         )
-        advice, lead = Phrase("advice", often=one_in(effect.exact)), self.hopeless - effect.exact
+        advice, lead = Phrase("advice", often=one_in(effect.value)), self.hopeless - effect.value
         return Ruling(holds_if(lead > TIE), [finding], advice, lead, self.hopeless)
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -114,21 +129,27 @@ class NanabuchiObake(Proverb):
         return table.mean(rises, having("player_third", 7))
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        chances = {card: each.exact for card, each in self._rising(table).items() if card != 7}
+        rising = self._rising(table)
+        chances = {card: each.value for card, each in rising.items() if card != 7}
         rival = min(chances, key=lambda card: np.nan_to_num(abs(chances[card] - 0.5), nan=1))
-        lead = abs(chances[rival] - 0.5) - abs(effect.exact - 0.5)
+        lead = abs(chances[rival] - 0.5) - abs(effect.value - 0.5)
         finding = Phrase(
             "runner_up" if lead >= -TIE else "nearer", card=rival, chance=share(chances[rival])
         )
         high, low = (
-            share(table.mean(event, having("player_third", 7)).exact)
+            share(table.mean(event, having("player_third", 7)).value)
             for event in (
                 lambda hands: final_total(hands) >= 7,
                 lambda hands: final_total(hands) <= 3,
             )
         )
         return Ruling(
-            holds_if(lead >= -TIE), [finding], Phrase("advice", high=high, low=low), lead, 0.5
+            holds_if(lead >= -TIE),
+            [finding],
+            Phrase("advice", high=high, low=low),
+            lead,
+            0.5,
+            rests_on=(rising[rival],),
         )
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -155,11 +176,11 @@ class HappiKurumaya(Proverb):
         beaten_by = self._beaten_by(table)
         finding, advice = Phrase("unbeaten"), Phrase("cannot_lose")
         if beaten_by:
-            most = max(each.exact for each in beaten_by.values())
-            hands = [hand for hand, each in beaten_by.items() if each.exact > most - TIE]
+            most = max(each.value for each in beaten_by.values())
+            hands = [hand for hand, each in beaten_by.items() if each.value > most - TIE]
             finding = Phrase("beaten", hand=series(hands, "or"))
-            advice = Phrase("advice", often=one_in(effect.exact))
-        lead = self.fearless - effect.exact
+            advice = Phrase("advice", often=one_in(effect.value))
+        lead = self.fearless - effect.value
         return Ruling(holds_if(lead > TIE), [finding], advice, lead, self.fearless)
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -178,7 +199,7 @@ class HappiKurumaya(Proverb):
             name: special_label(name) for name in table.rules.special
         }
         chances = {label: table.mean(losing_to(name), self._held) for name, label in labels.items()}
-        return {label: each for label, each in chances.items() if each.exact > 0}
+        return {label: each for label, each in chances.items() if each.value > 0}
 
 
 class MiseKabu(Proverb):
@@ -190,11 +211,12 @@ class MiseKabu(Proverb):
         return worth["shown"] - worth["other"]
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        worth = {name: each.exact for name, each in self._worth(table).items()}
+        worth = {name: each.value for name, each in self._worth(table).items()}
         real, nines = (worth[name] - worth["other"] for name in ("real", "nines"))
         threshold = real / 10
-        verdict = holds_if(effect.exact < threshold - TIE)
-        findings = [Phrase("leads", real=share(real, signed=True))]
+        verdict = holds_if(effect.value < threshold - TIE)
+        hands = {name: share(worth[name], signed=True) for name in ("shown", "other", "real")}
+        findings = [Phrase("leads", **hands)]
         if not math.isnan(nines):
             findings.append(
                 Phrase(
@@ -202,7 +224,15 @@ class MiseKabu(Proverb):
                 )
             )
         advice = Phrase(f"advice_{verdict}", shown=share(worth["shown"], signed=True))
-        return Ruling(verdict, findings, advice, threshold - effect.exact, threshold)
+        return Ruling(
+            verdict,
+            findings,
+            advice,
+            threshold - effect.value,
+            threshold,
+            beside=Phrase("beside", real=share(real, signed=True)),
+            beside_value=real,
+        )
 
     def panels(self, table: Evidence) -> list[Panel]:
         rows = {Phrase(name): each for name, each in self._worth(table).items()}
@@ -214,9 +244,9 @@ class MiseKabu(Proverb):
 
         kinds: dict[str, Column] = {
             "shown": lambda hands: _drew(hands) & shows_nine(hands),
+            "real": plain_final(9),
             "other": lambda hands: _drew(hands) & ~shows_nine(hands),
             "nines": lambda hands: (hands["field_card"] == 9) & (hands["player_third"] == 9),
-            "real": plain_final(9),
         }
         return {name: table.mean(gain, where) for name, where in kinds.items()}
 
@@ -228,8 +258,8 @@ class YamagoshiKabu(Proverb):
         return table.on_drawing(having("player_third", 9), either_order(9, 1))
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        finding = Phrase("overall", often=one_in(self._overall(table).exact))
-        advice = Phrase("advice", often=one_in(effect.exact))
+        finding = Phrase("overall", often=one_in(self._overall(table).value))
+        advice = Phrase("advice", often=one_in(effect.value))
         return Ruling(NOT_A_CLAIM, [finding], advice, threshold=math.nan)
 
     def panels(self, table: Evidence) -> list[Panel]:

@@ -1,6 +1,7 @@
 """Proverbs that say when to draw."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -9,12 +10,12 @@ from oichokabu.commands.proverbs.entry import (
     DEPENDS,
     FAILS,
     HOLDS,
-    NARROW,
     Panel,
     Proverb,
     Ruling,
     above_zero,
     better_choice,
+    holds_if,
 )
 from oichokabu.commands.proverbs.evidence import NEVER, Evidence, Quantity
 from oichokabu.commands.proverbs.hands import (
@@ -34,7 +35,7 @@ from oichokabu.game.rulebook import changed
 from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.draw import stand_on
+from oichokabu.policy.draw import EQUILIBRIUM, FIELD_AWARE, TABLE_EQUILIBRIUM, stand_on
 from oichokabu.policy.space import Floats, Mask, Situation
 from oichokabu.stats.cases import holding
 
@@ -46,23 +47,31 @@ class ShianRoppo(Proverb):
         return _on_total(table, 6)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        gaps = {total: abs(gap.exact) for total, gap in _by_total(table).items() if gap.arises}
+        by_total = _by_total(table)
+        gaps = {total: abs(gap.value) for total, gap in by_total.items() if gap.arises}
         six = gaps.pop(6)
         rival = min(gaps, key=gaps.__getitem__, default=None)
         lead = math.inf if rival is None else gaps[rival] - six
         by_pair = _by_pair(table, 6)
-        stand = [pair for pair, gap in by_pair.items() if gap.exact > TIE]
-        draw = [pair for pair, gap in by_pair.items() if gap.exact < -TIE]
+        stand = [pair for pair, gap in by_pair.items() if gap.value > TIE]
+        draw = [pair for pair, gap in by_pair.items() if gap.value < -TIE]
         advice = better_choice(table, plain_pairs(table.space("player"), 6), 6)
         if stand and draw:
             usual, pairs = ("stand", draw) if len(stand) >= len(draw) else ("draw", stand)
             advice = Phrase(f"mostly_{usual}", pairs=series(pairs, "and"))
+        ruled = partial(
+            Ruling,
+            advice=advice,
+            lead=lead,
+            threshold=math.nan,
+            rests_on=() if rival is None else (by_total[rival],),
+        )
         if lead >= -TIE:
-            return Ruling(HOLDS, [Phrase("closest", gap=share(six))], advice, lead, math.nan)
+            return ruled(HOLDS, [Phrase("closest", gap=share(six))])
         findings = [Phrase("closer", total=rival, gap=share(six + lead), six=share(six))]
         if stand and draw:
-            return Ruling(DEPENDS, [*findings, Phrase("varies")], advice, lead, math.nan, "cards")
-        return Ruling(FAILS, findings, advice, lead, math.nan)
+            return ruled(DEPENDS, [*findings, Phrase("varies")], depends_on="cards")
+        return ruled(FAILS, findings)
 
     def panels(self, table: Evidence) -> list[Panel]:
         pairs, space, totals = _by_pair(table, 6), table.space("player"), {}
@@ -87,23 +96,30 @@ class GokeShobu(Proverb):
         verdict = above_zero(effect, table.margin)
         advice = better_choice(table, self._fives(table), 5)
         if verdict == HOLDS:
-            return Ruling(verdict, [Phrase("pays")], advice, effect.exact)
-        if (bluffs := self._habits(table)["stands"].exact) <= TIE:
-            return Ruling(verdict, [Phrase("never_bluffs")], advice, effect.exact)
-        always, never = (share(cost.exact) for cost in self._costs(table).values())
-        finding = Phrase("bluffs", often=share(bluffs), always=always, never=never)
-        return Ruling(
-            DEPENDS, [finding, Phrase("mix")], advice, effect.exact, depends_on="opponent"
-        )
+            return Ruling(verdict, [Phrase("pays")], advice, effect.value)
+        findings = [Phrase("loses_in_company" if table.crowd else "loses")]
+        if table.crowd:
+            return Ruling(verdict, findings, advice, effect.value)
+        if timid := [total for total, each in self._dealers(table).items() if each.value > TIE]:
+            findings.append(Phrase("pays_against", total=timid[0], below=timid[0] - 1))
+        # A bluff is only of use against a dealer who allows for it.
+        reads_him = table.enumerated.dealer.label in (EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE)
+        if not (reads_him and (bluffs := self._habits(table)["stands"].value) > TIE):
+            return Ruling(verdict, findings, advice, effect.value)
+        always, never = (share(cost.value) for cost in self._costs(table).values())
+        findings += [
+            Phrase("bluffs", often=share(bluffs), always=always, never=never),
+            Phrase("mix"),
+        ]
+        return Ruling(DEPENDS, findings, advice, effect.value, depends_on="opponent")
 
     def panels(self, table: Evidence) -> list[Panel]:
-        game, fives, own = table.solver.game, self._fives(table), Phrase("this_dealer")
-        dealers = {own: self.effect(table)}
-        for total in range(5, 9):
-            worth = game.player_values(stand_on(total, game.dealer).chances)
-            dealers[Phrase("stands_on", total=total)] = _given(
-                worth, worth.stand - worth.draw, fives
-            )
+        if table.crowd:
+            return [both_choices(table, table.free("player", self._fives(table)), "stand")]
+        own = Phrase("this_dealer")
+        dealers = {own: self.effect(table)} | {
+            Phrase("stands_on", total=total): each for total, each in self._dealers(table).items()
+        }
         return [
             Panel("dealers", dealers, subject=[own]),
             Panel("habits", _phrased(self._habits(table)), "chance"),
@@ -112,6 +128,17 @@ class GokeShobu(Proverb):
 
     def _fives(self, table: Evidence) -> Mask:
         return plain_pairs(table.space("player"), 5) & table.space("player").has_choice
+
+    def _dealers(self, table: Evidence) -> dict[int, Quantity]:
+        """The effect, by the total that the dealer stands on."""
+        game = table.solver.game
+        worths = {
+            each: game.player_values(stand_on(each, game.dealer).chances) for each in range(5, 9)
+        }
+        return {
+            k: _given(each, each.stand - each.draw, self._fives(table))
+            for k, each in worths.items()
+        }
 
     def _habits(self, table: Evidence) -> dict[str, Quantity]:
         game, (player, dealer) = table.solver.game, table.solver.equilibrium(field_aware=False)
@@ -146,24 +173,26 @@ class HappaRoppo(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         finding = Phrase("no_triple")
-        if special := hand_value(table.rules, "player", (8, 8, 8)).special:
-            without = self._without_triple(table).exact
+        if (special := hand_value(table.rules, "player", (8, 8, 8)).special) and table.crowd:
+            finding = Phrase("with_triple", special=special_label(special))
+        elif special:
+            without = self._without_triple(table).value
             finding = Phrase(
                 "triple",
                 special=special_label(special),
-                part=share(effect.exact - without, signed=True),
+                part=share(effect.value - without, signed=True),
                 without=share(without, signed=True),
             )
         advice = better_choice(table, either_order(8, 8), "8-8")
-        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
+        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
+        choices = both_choices(table, table.free("player", either_order(8, 8)), "draw")
+        if table.crowd:
+            return [choices]
         effect, without, whole = self.effect(table), self._without_triple(table), Phrase("whole")
         parts = {whole: effect, Phrase("without"): without, Phrase("part"): effect - without}
-        return [
-            both_choices(table, table.free("player", either_order(8, 8)), "draw"),
-            Panel("parts", parts, subject=[whole]),
-        ]
+        return [choices, Panel("parts", parts, subject=[whole])]
 
     def _without_triple(self, table: Evidence) -> Quantity:
         # Against 8-8 the dealer cannot hold three more, so only the player loses the hand.
@@ -178,42 +207,45 @@ class HappaRoppo(Proverb):
 
 class SansanRoppo(Proverb):
     id, text = "sansan-roppo", "三三六歩で引き目なし"
+    hopeless = 0.8  # of the other sixes' chance of winning
 
     def effect(self, table: Evidence) -> Quantity:
         return table.stand_minus_draw(table.free("player", either_order(3, 3)))
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        own, others = (each.exact for each in self._winning(table))
-        stand, wins_less = above_zero(effect, table.margin) == HOLDS, own < others - TIE
+        own, others = winning = self._winning(table)
+        room = self.hopeless * others.value - own.value
+        stand, hopeless = above_zero(effect, table.margin) == HOLDS, room > TIE
+        chances = {"own": share(own.value), "others": share(others.value)}
         findings = [
+            Phrase("omen_true" if hopeless else "omen_false", **chances),
             Phrase("stand_true" if stand else "stand_false"),
-            Phrase(
-                "less_close"
-                if abs(own - others) < NARROW
-                else "less_true"
-                if wins_less
-                else "less_false",
-                own=share(own),
-                others=share(others),
-            ),
         ]
-        advice = better_choice(table, either_order(3, 3), "3-3")
-        lead = min(abs(effect.exact), abs(own - others))
-        if stand != wins_less:
-            return Ruling(DEPENDS, findings, advice, lead, depends_on="reading")
-        return Ruling(HOLDS if stand else FAILS, findings, advice, lead)
+        return Ruling(
+            DEPENDS if stand != hopeless else holds_if(stand),
+            findings,
+            better_choice(table, either_order(3, 3), "3-3"),
+            min(abs(effect.value), abs(room)),
+            depends_on="reading" if stand != hopeless else None,
+            rests_on=winning,
+            beside=Phrase("beside", **chances),
+        )
 
     def panels(self, table: Evidence) -> list[Panel]:
         own, others = self._winning(table)
+        rows, line = {"3-3": own, Phrase("others"): others}, self.hopeless * others.value
         return [
+            Panel("winning", rows, "chance", subject=["3-3"], line=line),
             both_choices(table, table.free("player", either_order(3, 3)), "stand"),
-            Panel("winning", {"3-3": own, Phrase("others"): others}, "chance", subject=["3-3"]),
         ]
 
     def _winning(self, table: Evidence) -> tuple[Quantity, Quantity]:
+        """Both stand, or the policy's choice would be compared and not the hand."""
         own = either_order(3, 3)
-        others = plain_pairs(table.space("player"), 6) & ~own
-        return table.mean(wins, holding(own)), table.mean(wins, holding(others))
+        sixes = plain_pairs(table.space("player"), 6) | own
+        return table.on_standing(wins, sixes, holding(own)), table.on_standing(
+            wins, sixes, holding(~own)
+        )
 
 
 class SanpinYotsuya(Proverb):
@@ -224,11 +256,11 @@ class SanpinYotsuya(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         rest = plain_pairs(table.space("player"), 4) & ~either_order(3, 1)
-        own, others = (table.on_drawing(rises, pairs).exact for pairs in (either_order(3, 1), rest))
+        own, others = (table.on_drawing(rises, pairs).value for pairs in (either_order(3, 1), rest))
         premise = "premise_true" if own < others - TIE else "premise_false"
         finding = Phrase(premise, own=share(own), others=share(others))
         advice = better_choice(table, either_order(3, 1), "3-1")
-        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
+        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         fours = each_pair(plain_pairs(table.space("player"), 4) | either_order(3, 1))
@@ -246,14 +278,14 @@ class NibuchiGoke(Proverb):
         return self._against(table, 2)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        gaps = {card: self._against(table, card).exact for card in CARD_VALUES}
-        better = [card for card, gap in gaps.items() if gap > effect.exact + TIE]
+        gaps = {card: self._against(table, card).value for card in CARD_VALUES}
+        better = [card for card, gap in gaps.items() if gap > effect.value + TIE]
         finding = Phrase("sweeter", cards=series(better, "or")) if better else Phrase("sweetest")
         stand = [card for card, gap in gaps.items() if gap > TIE]
         advice = (
             Phrase("stand_against", cards=series(stand, "or")) if stand else Phrase("always_draw")
         )
-        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.exact)
+        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         fives = self._fives(table)

@@ -20,8 +20,9 @@ VERDICTS = (HOLDS, FAILS, DEPENDS, NO_EFFECT, INCONCLUSIVE, NOT_A_CLAIM, NOT_APP
 # A call is narrow if moving the deciding figure by less than this would turn it.
 NARROW = 0.01
 # All that the catalogue can leave to simulation alone, so that a verdict is the same whichever
-# proverbs are asked for. Their intervals hold together, by Bonferroni's inequality.
-SIMULATED_TESTS = 13
+# proverbs are asked for: 13 about decks, and 14 claims each at the user's seats and at four.
+# Their intervals hold together, by Bonferroni's inequality.
+SIMULATED_TESTS = 13 + 2 * 14
 TOGETHER = 1 - (1 - CONFIDENCE) / SIMULATED_TESTS
 
 
@@ -32,6 +33,9 @@ class Ruling(NamedTuple):
     lead: float = math.nan  # how far the deciding figure is from turning the verdict
     threshold: float = 0.0  # what the effect is held against; NaN if nothing
     depends_on: str | None = None
+    rests_on: tuple[Quantity, ...] = ()  # the figures that decide it, beside the effect
+    beside: Phrase | None = None  # what the effect would mislead without
+    beside_value: float = math.nan  # that figure, if it is in the effect's unit
 
     @property
     def narrow(self) -> bool:
@@ -57,6 +61,7 @@ class Proverb(ABC):
     text: str
     other_texts: tuple[str, ...] = ()
     unit = "gain"
+    by_cards = True  # a claim about decks weighs its own errors
 
     @abstractmethod
     def effect(self, table: Evidence) -> Quantity:
@@ -73,6 +78,10 @@ class Proverb(ABC):
     def why_not(self, table: Evidence) -> Phrase:
         """Asked only if the effect does not arise."""
         return Phrase("cannot_arise")
+
+    def needs_lone_bet(self, table: Evidence) -> bool:
+        """Whether a crowd's evidence cannot speak to it."""
+        return False
 
     @property
     def wording(self) -> str:
@@ -97,7 +106,7 @@ def estimate_of(quantity: Quantity) -> Estimate:
 def above_zero(effect: Quantity, margin: float) -> str:
     """The verdict on a claim that the effect is above 0."""
     if not math.isnan(effect.exact):
-        return NO_EFFECT if abs(effect.exact) <= TIE else HOLDS if effect.exact > 0 else FAILS
+        return NO_EFFECT if abs(effect.value) <= TIE else HOLDS if effect.value > 0 else FAILS
     if is_real(estimate := estimate_of(effect)):
         return HOLDS if estimate.value > 0 else FAILS
     return verdict(estimate, margin)
@@ -109,13 +118,13 @@ def holds_if(true: bool) -> str:
 
 def better_choice(table: Evidence, pairs: Mask, hand: object) -> Phrase:
     """On average, and with the open cards of the dealer's that reverse it."""
-    exact, situation = table.unsimulated, table.free("player", pairs)
-    gap = exact.stand_minus_draw(situation).exact
+    known, situation = table.unsimulated, table.free("player", pairs)
+    gap = known.stand_minus_draw(situation).value
     action = "either" if abs(gap) <= TIE else "stand" if gap > 0 else "draw"
     reversing = [
         card
         for card, against in table.by_open_card(situation).items()
-        if exact.stand_minus_draw(against).exact * math.copysign(1, gap) < -TIE
+        if known.stand_minus_draw(against).value * math.copysign(1, gap) < -TIE
     ]
     if reversing and action != "either":
         return Phrase(f"advise_{action}_unless", hand=hand, cards=series(reversing, "or"))

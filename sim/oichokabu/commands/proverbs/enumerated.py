@@ -11,7 +11,7 @@ from oichokabu.exact.game import ActionValues
 from oichokabu.game.hands import Side
 from oichokabu.policy.bets import BLIND
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Chances, Floats, Situation, Space, heeds_field
+from oichokabu.policy.space import Chances, Floats, Mask, Situation, Space, heeds_field
 from oichokabu.stats.cases import Cases
 
 
@@ -32,6 +32,10 @@ class Enumerated:
             self.game.player.by_pair(np.ones(())), self.game.dealer.by_pair(np.zeros(()))
         )
         return Cases(cases.hands.loc[:, "field_card":"final_total"], cases.weights, cases.rounds)
+
+    def stood(self, pairs: Mask) -> Cases:
+        """Good for the hands that begin with these pairs, on which the player then stands."""
+        return self._hands(np.where(pairs, 0.0, self.player.chances), self.dealer.chances)
 
     def choice(self, situation: Situation) -> tuple[Cases, Cases]:
         """Standing, and drawing."""

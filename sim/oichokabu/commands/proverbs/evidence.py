@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.analysis.lone_bet import dealer_has_an_answer
+from oichokabu.commands.proverbs.crowd import Crowd
 from oichokabu.commands.proverbs.enumerated import Enumerated
 from oichokabu.commands.proverbs.simulated import Deck, Simulated
 from oichokabu.game.cards import DECK_SIZE
@@ -21,7 +22,7 @@ from oichokabu.stats.batches import Before
 from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
 from oichokabu.stats.ratio import Ratio
 
-Engine = Enumerated | Simulated
+Engine = Enumerated | Simulated | Crowd
 
 # Of the study's rounds. Decks that are carried are several times slower to deal.
 _OWN_CARRIED_SHARE, _UNIFORM_LINK_SHARE, _UNIFORM_POSITION_SHARE = 0.5, 0.1, 0.2
@@ -43,6 +44,11 @@ class Quantity:
         return Quantity(self.exact - other.exact, sampled, min(self.frequency, other.frequency))
 
     @property
+    def value(self) -> float:
+        """The exact one, if there is one."""
+        return self.sampled.value if self.sampled and math.isnan(self.exact) else self.exact
+
+    @property
     def arises(self) -> bool:
         return self.frequency > 0
 
@@ -51,12 +57,19 @@ NEVER = Quantity(frequency=0.0)
 
 
 class Evidence:
-    """One bet on a fixed column. Without `dealt`, only exact values are given."""
+    """Of one bet on a fixed column; or, with a `crowd`, of that table and with no exact values.
+
+    Without `dealt`, nothing else is simulated.
+    """
 
     def __init__(
-        self, enumerated: Enumerated, margin: float, dealt: Simulated | None = None
+        self,
+        enumerated: Enumerated,
+        margin: float,
+        dealt: Simulated | None = None,
+        crowd: Crowd | None = None,
     ) -> None:
-        self.enumerated, self.margin, self.dealt = enumerated, margin, dealt
+        self.enumerated, self.margin, self.dealt, self.crowd = enumerated, margin, dealt, crowd
         self.solver, self.rules = enumerated.solver, enumerated.game.rules
 
     def space(self, side: Side) -> Space:
@@ -75,6 +88,15 @@ class Evidence:
         """Its chance for a player who draws on these pairs, where the rules let him."""
         allowed = holding(pairs & ~self.space("player").must_stand)
         return self._mean(lambda engine: engine.drawn, event, allowed)
+
+    def on_standing(self, event: Column, pairs: Mask, where: Column) -> Quantity:
+        """Likewise for one who stands on them."""
+        pairs = pairs & ~self.space("player").must_draw
+        return self._mean(
+            lambda engine: engine.stood(pairs),
+            event,
+            lambda hands: holding(pairs)(hands) & where(hands),
+        )
 
     def standing_and_drawing(
         self, situation: Situation, where: Column = every_hand
@@ -105,7 +127,8 @@ class Evidence:
 
     @property
     def unsimulated(self) -> "Evidence":
-        return Evidence(self.enumerated, self.margin)
+        """A crowd's figures are all dealt already."""
+        return Evidence(self.enumerated, self.margin, crowd=self.crowd)
 
     def by_open_card(self, situation: Situation) -> dict[int, Situation]:
         """A player's situation against each first card of the dealer's; nothing if it is hidden."""
@@ -168,10 +191,12 @@ class Evidence:
     def _asked(
         self, cases: Callable[[Engine], Cases], measure: Callable[[Cases], Ratio], where: Column
     ) -> Quantity:
-        exact = cases(self.enumerated)
-        if not (frequency := exact.frequency(where)):
+        found = cases(self.crowd or self.enumerated)
+        if not (frequency := found.frequency(where)) > 0:
             return NEVER
-        value = float(np.round(measure(exact).value, 14))
+        if self.crowd:
+            return Quantity(math.nan, measure(found), frequency)
+        value = float(np.round(measure(found).value, 14))
         return Quantity(value, measure(cases(self.dealt)) if self.dealt else None, frequency)
 
 

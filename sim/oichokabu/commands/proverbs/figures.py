@@ -82,12 +82,27 @@ def summary(study: ProverbStudy, text: Text, figure: Figure) -> None:
     rows, settings = np.arange(len(verdicts)), elsewhere[["varies", "name"]].drop_duplicates()
     figure.set_size_inches(11, 4.1 + 0.36 * len(verdicts))
     effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
+    effects.barh(rows, 100 * verdicts["beside_value"], 0.8, color=PALE)
     effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
     half_width = 100 * (verdicts["high"] - verdicts["estimate"])
     effects.errorbar(100 * verdicts["estimate"], rows, xerr=half_width, capsize=2, **_SIMULATED)
     against = verdicts["threshold"].where(verdicts["threshold"] != 0)
     effects.vlines(100 * against, rows - 0.42, rows + 0.42, ORANGE, linewidth=2)
     for place, row in enumerate(verdicts.to_dict("records")):
+        if row["beside"]:
+            ends = np.nan_to_num([row[name] for name in ("exact", "high", "beside_value")])
+            inside = ends.max() > 0.6 * np.nanmax(
+                verdicts[["exact", "high", "beside_value"]].to_numpy(float)
+            )
+            effects.annotate(
+                row["beside"],
+                (100 * max(ends.max(), 0), place),
+                (-4 if inside else 5, 0),
+                textcoords="offset points",
+                ha="right" if inside else "left",
+                va="center",
+                fontsize=7,
+            )
         effects.text(
             1.16,
             place,
@@ -131,7 +146,8 @@ def summary(study: ProverbStudy, text: Text, figure: Figure) -> None:
     keys += [Line2D([], [], color=ORANGE, marker="|", mew=2, ms=10, ls="", label=text("threshold"))]
     keys = [
         *keys,
-        Patch(color=SKY, label=text("head_exact")),
+        *[Patch(color=SKY, label=text("head_exact"))] * any(verdicts["exact"].fillna(0)),
+        *[Patch(color=PALE, label=text("head_beside"))] * any(verdicts["beside_value"].notna()),
         Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
     ]
     grid.legend(
@@ -197,7 +213,14 @@ def _write_values(ax: Axes, table: pd.DataFrame, text: Text, *, upright: bool) -
 def _label(row: Row, text: Text) -> str:
     exact, estimate, signed = row["exact"], row["estimate"], row["unit"] == "gain"
     if math.isnan(exact):
-        return "" if math.isnan(estimate) else typeset(percent(estimate, row["high"] - estimate))
+        if row["unit"] == "total":
+            return f"{estimate:.2f}"
+        error = row["high"] - estimate
+        return (
+            ""
+            if math.isnan(estimate)
+            else typeset(percent(estimate, error, signed=signed, digits=1))
+        )
     if not exact and signed and not math.isnan(estimate):
         return text("exactly_zero")
     return f"{exact:.2f}" if row["unit"] == "total" else typeset(share(exact, signed=signed))

@@ -22,32 +22,35 @@ class ShichikenHikinashi(Proverb):
         return self._on(table, 7)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        costs = {name: self._cost(table, name).exact for name in ("stand", "draw")}
+        costs = {
+            name: self._cost(table, name).value for name in ("stand", "draw") if not table.crowd
+        }
         findings = [
             Phrase(f"cost_{k}", cost=share(each)) for k, each in costs.items() if each > TIE
         ]
-        findings, sevens = findings or [Phrase("free")], plain_pairs(table.space("player"), 7)
+        findings = findings or [Phrase("one_seat" if table.crowd else "free")]
+        sevens = plain_pairs(table.space("player"), 7)
         if table.space("player").must_stand[sevens].all():
-            key = "no_regret" if effect.exact >= 0 else "regret"
-            advice = Phrase(key, gain=share(abs(effect.exact)))
+            key = "no_regret" if effect.value >= 0 else "regret"
+            advice = Phrase(key, gain=share(abs(effect.value)))
         else:
             findings.append(Phrase("not_in_force"))
             chooses = (sevens & table.space("player").has_choice).any()
             advice = better_choice(table, sevens, 7) if chooses else Phrase("advice_none")
-        return Ruling(above_zero(effect, table.margin), findings, advice, effect.exact)
+        return Ruling(above_zero(effect, table.margin), findings, advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
+        gaps = {total: self._on(table, total) for total in TOTALS}
+        by_total = Panel("by_total", gaps, by="total_axis", subject=[3, 7])
+        if table.crowd:
+            return [by_total]
         solver, costs = table.solver, {}
         for name, key in (("stand", "player.must_stand_from"), ("draw", "player.must_draw_below")):
             lifted = Solver(changed(table.rules, {key: NO_LIMITS[key]}), SILENT)
             adapting = lifted.game_value(field_aware=False) - solver.game_value(field_aware=False)
             costs[Phrase(f"must_{name}")] = self._cost(table, name)
             costs[Phrase(f"must_{name}_adapting")] = Quantity(round(adapting, 12) + 0.0)
-        gaps = {total: self._on(table, total) for total in TOTALS}
-        return [
-            Panel("by_total", gaps, by="total_axis", subject=[3, 7]),
-            Panel("costs", costs, "cost"),
-        ]
+        return [by_total, Panel("costs", costs, "cost")]
 
     def _on(self, table: Evidence, total: int) -> Quantity:
         return table.stand_minus_draw(table.unlimited(plain_pairs(table.space("player"), total)))

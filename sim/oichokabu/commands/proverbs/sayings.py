@@ -20,7 +20,16 @@ from oichokabu.output.text import Phrase, series
 from oichokabu.policy.charts.cells import spelled
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_label
-from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Floats, Mask, Situation, Space, squeezed
+from oichokabu.policy.space import (
+    PAIR_TOTALS,
+    PAIRS,
+    Floats,
+    Mask,
+    Situation,
+    Space,
+    heeds_field,
+    squeezed,
+)
 from oichokabu.stats.cases import Column, every_hand, gain, holding
 
 _MOST_PAIRS_SHOWN = 12
@@ -56,22 +65,22 @@ class Saying(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         action, parts = self._entry.action, self._parts(table)
-        better = action if effect.exact > 0 else OPPOSITE[action]
+        better = action if effect.value > 0 else OPPOSITE[action]
         advice = Phrase(
-            f"advice_{self._side}", gain=share(abs(effect.exact)), **self._actions(better)
+            f"advice_{self._side}", gain=share(abs(effect.value)), **self._actions(better)
         )
-        if abs(effect.exact) <= TIE:
+        if abs(effect.value) <= TIE:
             advice = Phrase("either")
         findings = [Phrase("arises", often=share(effect.frequency))]
         for part in parts:
             against = [
-                k for k, each in part.rows.items() if each.exact * np.sign(effect.exact) < -TIE
+                k for k, each in part.rows.items() if each.value * np.sign(effect.value) < -TIE
             ]
             if against:
                 findings.append(Phrase(f"except_{part.by}", cases=series(against, "or")))
         if left_out := self._left_out(table.space(self._side)):
             findings.append(Phrase("left_out", pairs=series(left_out, "and")))
-        return Ruling(above_zero(effect, table.margin), findings, advice, effect.exact)
+        return Ruling(above_zero(effect, table.margin), findings, advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         situation = self._situation(table)
@@ -89,6 +98,9 @@ class Saying(Proverb):
             return Phrase("hidden_card" if self._side == "player" else "hidden_second")
         chooses = self._entry.about_betting or self._situation(table).views.any()
         return Phrase("never_dealt" if chooses else "no_choice", side=space.side)
+
+    def needs_lone_bet(self, table: Evidence) -> bool:
+        return heeds_field(self._situation(table).views)
 
     def _actions(self, action: str) -> dict[str, Phrase]:
         return {"action": Phrase(f"to_{action}"), "other": Phrase(f"to_{OPPOSITE[action]}")}

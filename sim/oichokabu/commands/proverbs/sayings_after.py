@@ -100,6 +100,9 @@ class SayingAfter(Saying):
         arises = self._gap(table.unsimulated, every_hand).arises
         return Phrase("nothing_to_compare") if arises else super().why_not(table)
 
+    def needs_lone_bet(self, table: Evidence) -> bool:
+        return True
+
     def _gaps(self, table: Evidence) -> list[Quantity]:
         """The advised action minus the other: after such a round, and after any other."""
         gaps = table.by_round_before(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oichokabu.analysis.lone_bet import Action, forced, lone_bet
+from oichokabu.analysis.whole_table import without_history
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import Rules
@@ -14,7 +15,7 @@ from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.outcomes import PAIR_COUNT
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import DrawPolicy, Situation
+from oichokabu.policy.space import DrawPolicy, Mask, Situation
 from oichokabu.running.blind_bet import blind_cases, on_each_column
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.batches import Before, batched_ev, ev_after
@@ -33,7 +34,12 @@ class Deck(NamedTuple):
 
 
 class Simulated:
-    def __init__(self, seating: Seating, rounds: int, sampler: Sampler) -> None:
+    """A lone bet's. If `crowded`, the table's own deck is dealt to the table's own seats."""
+
+    def __init__(
+        self, seating: Seating, rounds: int, sampler: Sampler, *, crowded: bool = False
+    ) -> None:
+        self._crowded = crowded
         self.rounds, self._seating, self._sampler = rounds, seating, sampler
         self._lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
         self._runs: dict[object, Cases] = {}
@@ -54,6 +60,9 @@ class Simulated:
     @property
     def drawn(self) -> Cases:
         return self._run(("player", "draw"))
+
+    def stood(self, pairs: Mask) -> Cases:
+        return self._run(("player", "stand"))
 
     def choice(self, situation: Situation) -> tuple[Cases, Cases]:
         side = situation.side
@@ -132,6 +141,8 @@ class Simulated:
             return self._seated(changed(rules, {"table.burn": "none"}), deck.every_column)
 
     def _seated(self, rules: Rules, every_column: bool) -> Seating:
+        if self._crowded and not every_column:
+            return Seating(rules, without_history(self._seating).players, self._seating.dealer)
         columns = tuple(range(1, rules.table.columns + 1 if every_column else 2))
         player = self._seating.players[0].with_flat(FixedBet("", columns))
         return Seating(rules, (player,), self._seating.dealer)

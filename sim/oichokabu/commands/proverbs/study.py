@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
+from oichokabu.commands.proverbs.crowd import Crowd
 from oichokabu.commands.proverbs.entry import Proverb
+from oichokabu.commands.proverbs.evidence import Evidence
 from oichokabu.commands.proverbs.saying_files import parse_sayings
 from oichokabu.commands.proverbs.sayings import Saying
 from oichokabu.commands.proverbs.sayings_after import SayingAfter
@@ -60,6 +62,10 @@ class ProverbStudy(Seated):
     def elsewhere(self) -> pd.DataFrame:
         return elsewhere_table(self._trials)
 
+    @property
+    def _crowded(self) -> bool:
+        return max(map(len, self._seating.books)) > 1
+
     def plot(
         self, id: str | None = None, *, figure: "Figure | None" = None, lang: str | None = None
     ) -> "Figure":
@@ -95,10 +101,14 @@ def proverbs_study(
 
     seating, exact = exact_evidence(request, allowed, bars)
     dealt, trials = Simulated(seating, wanted, sampler), []
+    seated = None
+    if max(map(len, seating.books)) > 1:
+        at_table = Simulated(seating, wanted, sampler, crowded=True)
+        seated = Evidence(exact.enumerated, allowed, at_table, Crowd(seating, wanted, sampler))
     with bars.bar("judging", len(chosen)) as advance:
-        others = other_settings(request, allowed, bars)
+        others = other_settings(request, allowed, sampler, wanted)
         for proverb in chosen:
-            trials.append(put_on_trial(proverb, exact, dealt, others))
+            trials.append(put_on_trial(proverb, exact, dealt, others, seated))
             advance(1)
     result = ProverbStudy(
         rounds=wanted,

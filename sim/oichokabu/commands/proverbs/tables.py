@@ -25,6 +25,7 @@ def verdict_table(trials: Sequence[Trial], lang: str) -> pd.DataFrame:
             | {"threshold": ruling.threshold}
             | {"meaning": text.spoken(proverb.meaning), "claim": text.spoken(proverb.claim)}
             | {"finding": text.joined(ruling.findings), "advice": text.spoken(ruling.advice)}
+            | {"beside": text.spoken(ruling.beside or ""), "beside_value": ruling.beside_value}
         )
     return pd.DataFrame(rows).astype({"cases": "Int64"})
 

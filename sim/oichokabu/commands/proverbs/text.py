@@ -1,13 +1,14 @@
 """The proverbs' trials, told as an article."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
-from oichokabu.commands.proverbs.entry import NARROW, SIMULATED_TESTS
+from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE, SIMULATED_TESTS
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.output.document import Block, Heading, Paragraph, Picture, Table, lines
 from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus, share
@@ -33,12 +34,22 @@ def in_brief(study: ProverbStudy, text: Text) -> list[Block]:
 def setting(study: ProverbStudy, text: Text, *, brief: bool = False) -> str:
     seating, rules = study._seating, rules_label(study.rules, text, brief=brief)
     player, dealer = seating.players[0].draw.label, seating.dealer.label
+    if study._crowded:
+        own = (
+            [*dict.fromkeys(getattr(each, name).label for each in seating.players)]
+            for name in ("draw", "bet")
+        )
+        player = text("proverbs_seats", count=len(seating.players), draws=next(own), bets=next(own))
     return text("proverbs_setting", rules=rules, player=player, dealer=dealer)
 
 
 def preface(study: ProverbStudy, text: Text) -> list[str]:
     rules, method = study.rules, {"margin": share(study.margin), "narrow": share(NARROW)}
-    notes = [text("proverbs_how"), text("proverbs_dealt", rounds=study.rounds, seed=study.seed)]
+    at = "_in_company" * study._crowded
+    notes = [
+        text(f"proverbs_how{at}"),
+        text(f"proverbs_dealt{at}", rounds=study.rounds, seed=study.seed),
+    ]
     notes.append(text("proverbs_tests", tests=SIMULATED_TESTS, **method))
     notes += [text("proverbs_carried")] * rules.deck.carried
     notes += [text("proverbs_open_card")] * (rules.dealer.first_card == "open")
@@ -68,7 +79,7 @@ def section(study: ProverbStudy, row: Row, text: Text, level: int = 2) -> Iterat
 
 
 def overview(verdicts: pd.DataFrame, text: Text) -> Table:
-    heads = ["id", *text.heads("proverb", "verdict", "exact", "simulated")]
+    heads = ["id", *text.heads("proverb", "verdict", "exact", "simulated", "beside")]
     rows = [
         [
             row["id"],
@@ -76,10 +87,23 @@ def overview(verdicts: pd.DataFrame, text: Text) -> Table:
             verdict_words(row, text),
             exact(row["exact"], row["unit"]),
             simulated(row),
+            row["beside"],
         ]
         for row in verdicts.to_dict("records")
     ]
-    return Table(text("table_verdicts"), heads, rows, words=3)
+    return _without_empty_columns(Table(text("table_verdicts"), heads, rows, words=3))
+
+
+def _without_empty_columns(table: Table) -> Table:
+    kept = [
+        at
+        for at in range(len(table.heads))
+        if any(row[at] not in ("", MISSING) for row in table.rows)
+    ]
+    return table._replace(
+        heads=[table.heads[at] for at in kept],
+        rows=[[row[at] for at in kept] for row in table.rows],
+    )
 
 
 def title(row: Row) -> str:
@@ -98,7 +122,8 @@ def effect_words(row: Row, text: Text) -> str:
         key, exact=exact(row["exact"], row["unit"]), simulated=simulated(row), cases=row["cases"]
     )
     too_few = math.isnan(row["high"]) and row["se"] != 0
-    return text.joined([words, *[text("too_few_cases")] * too_few])
+    beside = [text("beside_sentence", beside=row["beside"])] * bool(row["beside"])
+    return text.joined([words, *[text("too_few_cases")] * too_few, *beside])
 
 
 def setting_name(row: Row, text: Text) -> str:
@@ -109,7 +134,7 @@ def setting_name(row: Row, text: Text) -> str:
 
 
 def exact(value: float, unit: str) -> str:
-    if unit == "total":
+    if unit == "total" and not math.isnan(value):
         return f"{value:.3f}"
     return exact_percent(value, 3, signed=unit == "gain" and value != 0)
 
@@ -135,21 +160,31 @@ def _panel_table(panel: pd.DataFrame, text: Text) -> Table:
         [row["label"], exact(row["exact"], row["unit"]), simulated(row)]
         for row in panel.to_dict("records")
     ]
-    shown = 3 if panel["estimate"].notna().any() else 2
-    return Table(first["title"], heads[:shown], [row[:shown] for row in rows], words=1)
+    return _without_empty_columns(Table(first["title"], heads, rows, words=1))
 
 
 def _elsewhere(own: Row, elsewhere: pd.DataFrame, text: Text) -> Iterator[Block]:
-    others, rows, turned = elsewhere.to_dict("records"), [], []
+    others, rows, turned = elsewhere.to_dict("records"), [], defaultdict(list)
     for each in others:
         name, verdict = setting_name(each, text), verdict_words(each, text)
-        rows.append([name, verdict, exact(each["exact"], own["unit"])])
+        rows.append(
+            [
+                name,
+                verdict,
+                exact(each["exact"], own["unit"]),
+                simulated({**each, "unit": own["unit"]}),
+            ]
+        )
         if each["verdict"] != own["verdict"]:
-            turned.append(text("turned", table=name, verdict=verdict))
+            turned[verdict].append(name)
     if elsewhere["exact"].round(9).nunique() > 1:
-        heads = text.heads("table", "verdict", "exact")
-        yield Table(text("table_elsewhere"), heads, rows, words=2)
-    words = text("turns", tables=text("semicolon").join(turned)) if turned else text("never_turns")
-    if math.isnan(own["exact"]) and not math.isnan(own["estimate"]):
+        heads = text.heads("table", "verdict", "exact", "simulated")
+        yield _without_empty_columns(Table(text("table_elsewhere"), heads, rows, words=2))
+    changes = (text("turned", tables=names, verdict=verdict) for verdict, names in turned.items())
+    words = text("turns", tables=text("semicolon").join(changes)) if turned else text("never_turns")
+    if own["depends_on"] == "shuffle" or (
+        math.isnan(own["exact"])
+        and NO_EFFECT in {*elsewhere["verdict"]} <= {NO_EFFECT, NOT_APPLICABLE}
+    ):
         words = text("zero_if_uniform")
     yield Paragraph(words, text("label_elsewhere"))

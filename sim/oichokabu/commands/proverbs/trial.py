@@ -6,30 +6,50 @@ from functools import cache
 from typing import NamedTuple
 
 from oichokabu.analysis.solver import Solver
-from oichokabu.commands.proverbs.entry import NOT_APPLICABLE, Panel, Proverb, Ruling
+from oichokabu.analysis.whole_table import ROUGH_REGRET, table_equilibrium
+from oichokabu.commands.proverbs.crowd import Crowd
+from oichokabu.commands.proverbs.entry import (
+    DEPENDS,
+    FAILS,
+    HOLDS,
+    INCONCLUSIVE,
+    NO_EFFECT,
+    NOT_APPLICABLE,
+    Panel,
+    Proverb,
+    Ruling,
+    estimate_of,
+)
 from oichokabu.commands.proverbs.enumerated import Enumerated
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
 from oichokabu.commands.proverbs.simulated import Simulated
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT, Bars
 from oichokabu.output.text import Phrase
+from oichokabu.policy.bets import FixedBet
 from oichokabu.policy.draw import EQUILIBRIUM, stand_on
 from oichokabu.policy.requests import SeatingRequest
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy, Space
+from oichokabu.policy.staking import FLAT
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request
+from oichokabu.running.sampler import Sampler
 
 # two-card-dealer is left out: its dealer has no choices, and it is no guide to other tables.
 COMPARED_PRESETS = ("plain", "kabufuda", "hanafuda", "yakuza")
-COMPARED_DEALERS = (5, 6, 7)
+COMPARED_DEALERS = (5, 6, 7, 8)
+CROWD = 4
+# The table of four is dealt this share of the study's rounds, and never too few to tell.
+_CROWDS_SHARE, _CROWDS_FEWEST = 1 / 8, 10**6
 
 # A situation rarer than this gets more rounds in proportion, up to a limit.
 RARE, MOST_TIMES = 1 / 150, 16
 
 
 class Setting(NamedTuple):
-    """Another table: a preset with equilibrium play, or the same rules with another dealer."""
+    """Another table: a preset at equilibrium, or these rules with another dealer or four seats."""
 
     varies: str
     name: str
@@ -43,6 +63,10 @@ class Elsewhere(NamedTuple):
     verdict: str
     depends_on: str | None
     narrow: bool
+    estimate: float  # these only where there is no exact value
+    se: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
@@ -55,34 +79,74 @@ class Trial:
 
 
 def put_on_trial(
-    proverb: Proverb, exact: Evidence, dealt: Simulated, others: list[Setting]
+    proverb: Proverb,
+    exact: Evidence,
+    dealt: Simulated,
+    others: list[Setting],
+    seated: Evidence | None,
 ) -> Trial:
-    elsewhere = []
-    for varies, name, other in others:
-        effect, ruling = judged(proverb, other)
-        elsewhere.append(
-            Elsewhere(varies, name, effect.exact, ruling.verdict, ruling.depends_on, ruling.narrow)
-        )
-    if not (effect := proverb.effect(exact)).arises:
-        return Trial(proverb, *judged(proverb, exact), [], elsewhere)
-    # Powers of two, so that proverbs of like rarity share their runs.
-    times = min(2 ** max(math.ceil(math.log2(RARE / effect.frequency)), 0), MOST_TIMES)
-    table = Evidence(exact.enumerated, exact.margin, dealt.longer(times))
+    """`seated` is the user's table, if it has several bets."""
+    elsewhere = [_elsewhere(proverb, each) for each in others]
+    alone = seated is None or proverb.needs_lone_bet(exact)
+    table = exact if alone or seated is None else seated
+    if not (effect := proverb.effect(table)).arises:
+        return Trial(proverb, *judged(proverb, table), [], elsewhere)
+    if alone:
+        # Powers of two, so that proverbs of like rarity share their runs.
+        times = min(2 ** max(math.ceil(math.log2(RARE / effect.frequency)), 0), MOST_TIMES)
+        table = Evidence(exact.enumerated, exact.margin, dealt.longer(times))
     panels = [
         panel._replace(rows=rows)
         for panel in proverb.panels(table)
         if (rows := {label: each for label, each in panel.rows.items() if each.arises})
     ]
-    return Trial(proverb, *judged(proverb, table), panels, elsewhere)
+    effect, ruling = judged(proverb, table)
+    if alone and seated is not None:
+        ruling.findings.insert(0, Phrase("judged_alone"))
+    return Trial(proverb, effect, ruling, panels, elsewhere)
+
+
+def _elsewhere(proverb: Proverb, setting: Setting) -> Elsewhere:
+    varies, name, table = setting
+    if table.crowd and proverb.needs_lone_bet(table):
+        effect, ruling = judged(proverb, Evidence(table.enumerated, table.margin))
+        # What a uniform shuffle does away with is gone at any table.
+        if ruling.verdict not in (NO_EFFECT, NOT_APPLICABLE):
+            effect, ruling = Quantity(), Ruling(INCONCLUSIVE, [], ruling.advice)
+    else:
+        effect, ruling = judged(proverb, table)
+    dealt = estimate_of(effect)
+    verdict = ruling.verdict, ruling.depends_on, ruling.narrow
+    return Elsewhere(
+        varies, name, effect.exact, *verdict, dealt.value, dealt.se, dealt.low, dealt.high
+    )
 
 
 def judged(proverb: Proverb, table: Evidence) -> tuple[Quantity, Ruling]:
     effect = proverb.effect(table)
     if effect.arises:
-        return effect, proverb.ruling(table, effect)
+        ruling = proverb.ruling(table, effect)
+        return effect, _if_clear(ruling, effect) if table.crowd and proverb.by_cards else ruling
+    if table.crowd and proverb.effect(Evidence(table.enumerated, table.margin)).arises:
+        unseen = [Phrase("never_met")], Phrase("advice_more_rounds")
+        return effect, Ruling(INCONCLUSIVE, *unseen, threshold=math.nan)
     return effect, Ruling(
         NOT_APPLICABLE, [proverb.why_not(table)], Phrase("advice_none"), threshold=math.nan
     )
+
+
+def _if_clear(ruling: Ruling, effect: Quantity) -> Ruling:
+    """A verdict from estimates stands only if their errors could not turn it."""
+    doubt = math.hypot(*(estimate_of(each).half_width for each in (effect, *ruling.rests_on)))
+    if ruling.verdict in (HOLDS, FAILS, DEPENDS, INCONCLUSIVE) and not abs(ruling.lead) > doubt:
+        return ruling._replace(
+            verdict=INCONCLUSIVE,
+            findings=[Phrase("too_close")],
+            advice=Phrase("advice_more_rounds"),
+            lead=math.nan,
+            depends_on=None,
+        )
+    return ruling
 
 
 def exact_evidence(request: SeatingRequest, margin: float, bars: Bars) -> tuple[Seating, Evidence]:
@@ -91,16 +155,34 @@ def exact_evidence(request: SeatingRequest, margin: float, bars: Bars) -> tuple[
     return seating, Evidence(Enumerated(solver, seating), margin)
 
 
-def other_settings(request: SeatingRequest, margin: float, bars: Bars) -> list[Setting]:
-    """All with a uniform shuffle, so that every figure is exact."""
+def other_settings(
+    request: SeatingRequest, margin: float, sampler: Sampler, rounds: int
+) -> list[Setting]:
+    """All with a uniform shuffle. But for the last they have one bet, and every figure is exact."""
     settings = [Setting("rules", name, _preset_table(name)) for name in COMPARED_PRESETS]
-    uniform = request._replace(rules=changed(request.rules, UNIFORM_DECK))
+    first = request.seats[0]._replace(bet=FixedBet("", (1,)), staking=FLAT)
+    uniform = request._replace(rules=changed(request.rules, UNIFORM_DECK), seats=[first])
     dealers: list[DrawPolicy | str] = [EQUILIBRIUM]
     dealers += (stand_on(total, Space(uniform.rules, "dealer")) for total in COMPARED_DEALERS)
     for dealer in dealers:
-        seating, table = exact_evidence(uniform._replace(dealer=dealer), margin, bars)
+        seating, table = exact_evidence(uniform._replace(dealer=dealer), margin, sampler.bars)
         settings.append(Setting("dealer", seating.dealer.label, table))
-    return settings
+
+    columns = uniform.rules.table.columns
+    seats = [{"bet": f"column:{at % columns + 1}"} for at in range(CROWD)]
+    try:
+        four, table = exact_evidence(
+            read_request(Options(rules=uniform.rules, seats=seats)), margin, sampler.bars
+        )
+    except InputError:  # the deck is too small
+        return settings
+    if len(four.books[0]) < CROWD:
+        return settings
+    solved = table_equilibrium(table.solver.game, four, request.threads, sampler.bars, ROUGH_REGRET)
+    crowd = Crowd(
+        solved.seated_at(four), max(round(_CROWDS_SHARE * rounds), _CROWDS_FEWEST), sampler
+    )
+    return [*settings, Setting("seats", "four", Evidence(table.enumerated, margin, crowd=crowd))]
 
 
 @cache

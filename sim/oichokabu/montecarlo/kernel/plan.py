@@ -49,6 +49,8 @@ class DealerLookup(NamedTuple):
     sees_bets: bool  # whether he looks at more than his own cards
     gains: F64  # laid out as the chances; empty unless he weighs several bets by them
     leans: I16  # the gains, or else the chances, roughly; empty unless he weighs several bets
+    near_ties: F64  # [dealer]
+    near_lean: int  # the widest of them, as a lean
     forced: U8  # [pair]: whether he draws when nobody has bet
     per_hand: bool
 
@@ -154,6 +156,8 @@ def _dealer_lookup(seatings: Sequence[Seating], seats: U8, positions: Positions)
         leans=_leans(chances, gains[0] if weighs else None, by_seat)
         if together
         else np.zeros(0, np.int16),
+        near_ties=(near_ties := np.array([each.near_tie for each in dealers])),
+        near_lean=int(np.ceil(near_ties.max() * np.iinfo(np.int16).max)) * weighs,
         forced=space.must_draw.astype(np.uint8).ravel(),
         per_hand=per_hand,
     )

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import int16, int32
 from numpy.typing import NDArray
 
-from oichokabu.game.round import TIE
+from oichokabu.game.round import CERTAIN, TIE
 from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.kernel.plan import SURE_LEAN, DealerLookup
 from oichokabu.montecarlo.kernel.rows import DEALER_COIN, Rows
@@ -43,7 +43,8 @@ def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
 
     # Rounding moves the sum by under 3/4 a bet and 1 more. A coarse coin is within one step.
     coin_step = int16(0 if lookup.gains.size else _COIN_STEP)
-    roughness, coin = int16(3 * slots // 4 + 1 + coin_step), given.coins.coarse[DEALER_COIN]
+    roughness = int16(3 * slots // 4 + 1 + coin_step + (lookup.near_lean + 1) // 2)
+    coin = given.coins.coarse[DEALER_COIN]
     for lane in range(LANES):
         margin = np.subtract(total[lane], np.multiply(int16(coin[lane]), coin_step))
         draws[lane], doubt[lane] = margin > int16(0), np.abs(margin) <= roughness
@@ -67,6 +68,10 @@ def _weigh_exactly(lookup: DealerLookup, rows: Rows, lane: int) -> bool:
     if lookup.gains.size:
         for slot in range(len(stakes)):
             gain += stakes[slot, lane] * lookup.gains[_entry_in_lane(lookup, rows, slot, lane)]
+        near_tie = lookup.near_ties[rows.given.dealer[lane] if len(lookup.near_ties) > 1 else 0]
+        if near_tie:
+            coin = whole_coin(rows.given.coins, DEALER_COIN, lane)
+            gain -= near_tie * rows.given.staked[lane] * (2 * coin / CERTAIN - 1)
     if abs(gain) <= TIE:
         gain, coin = 0.0, whole_coin(rows.given.coins, DEALER_COIN, lane)
         for slot in range(len(stakes)):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from oichokabu.analysis.solver import Solver
-from oichokabu.analysis.whole_table import table_equilibrium
+from oichokabu.analysis.whole_table import ROUGH_REGRET, table_equilibrium
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.bets import BEST, BEST_FREE
@@ -18,8 +18,6 @@ from oichokabu.running.sampler import Sampler
 from oichokabu.stats.batches import batched_ev, seat_ev
 from oichokabu.stats.estimate import Estimate
 
-# Tables that are only valued need no closer solving than their intervals can show.
-_MOST_REGRET = 5e-4
 _JOINING = ["seat", "place", "ev_joining", "ev_opening", "gain", "se", "low", "high"]
 
 
@@ -66,7 +64,7 @@ def company(
             except InputError:  # the deck is too small for so many
                 break
             solved = table_equilibrium(
-                solver.game, start, request.threads, sampler.bars, _MOST_REGRET
+                solver.game, start, request.threads, sampler.bars, ROUGH_REGRET
             )
             edge = -batched_ev(sampler.tally(solved.seated_at(start), rounds))
             rows.append(

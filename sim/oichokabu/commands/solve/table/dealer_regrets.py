@@ -9,7 +9,6 @@ from oichokabu.analysis.whole_table import charts_of
 from oichokabu.exact.dealer_odds import Facing, dealer_odds
 from oichokabu.exact.game import OneBetGame
 from oichokabu.game.cards import COPIES
-from oichokabu.game.round import TIE
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.policy.outcomes import RANKS
@@ -42,7 +41,7 @@ class DealerChoices:
                 each.sum(axis=(1, 2), keepdims=True)
                 for each in (gains, stakes * points, stakes * chances, stakes)
             )
-            chances = np.where(np.abs(points) > TIE, points > 0, chances / staked)
+            chances = dealer.together(points / staked, chances / staked)
         lost = (np.maximum(gains, 0) - chances * gains).sum(axis=(1, 2))
         sums = np.array([lost.sum(), lost @ lost])
         return Ratio.mean(sums, self._rounds, self._staked / self._rounds or np.nan).estimate()
