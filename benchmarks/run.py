@@ -141,7 +141,13 @@ def report_whole_commands(folder: Path) -> None:
         "simulate, 1e6 rounds": simulate("1e6"),
         "simulate, 1e6 rounds, with tables and figures": simulate("1e6", "--out", str(folder)),
     }
-    for exact in ("edge", "solve", "solve --field-aware", "solve --field-aware --rules yakuza"):
+    for exact in (
+        "edge",
+        "solve",
+        "solve --field-aware",
+        "solve --field-aware --rules yakuza",
+        "solve --players 4",
+    ):
         commands[exact] = [*OICHOKABU, *exact.split()]
     print("Whole command, seconds")
     for name, seconds in best_in_turn(seconds_in_all, commands).items():

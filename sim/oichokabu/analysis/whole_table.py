@@ -32,12 +32,12 @@ from oichokabu.policy.space import Chances, DrawPolicy, Floats, Mask
 # No seat is to gain this much of its stake by another chart. The search aims at half of it.
 MOST_REGRET = 5e-5
 # A table that is only valued needs no closer solving than its intervals can show.
-ROUGH_REGRET = 5e-4
+_ROUGH_REGRET = 4e-4
 
 _SEED = 2**128  # past any that a user can give
 _CHUNK = 1 << 12
 # The rounds of one step in each stage, and the steps of a stage, whose later half is averaged.
-_STAGES = tuple(_CHUNK * each for each in (2, 8, 24, 64, 128))
+_STAGES = tuple(_CHUNK * each for each in (2, 8, 24, 64, 128, 256))
 _STEPS = 12
 _ROUNDS_TO_CHECK = 4  # in steps
 _LONGEST_STEP = 0.5
@@ -73,7 +73,7 @@ def without_history(seating: Seating) -> Seating:
 
 
 def table_equilibrium(
-    game: OneBetGame, seating: Seating, threads: int, bars: Bars, most_regret: float = MOST_REGRET
+    game: OneBetGame, seating: Seating, threads: int, bars: Bars, *, rough: bool = False
 ) -> TablePolicies:
     """`seating` plays the equilibrium of one bet, from which the search starts."""
     table = without_history(seating)
@@ -83,9 +83,9 @@ def table_equilibrium(
             replace(each, label=TABLE_EQUILIBRIUM) for each in (*draws, table.dealer)
         )
         return TablePolicies(tuple(players), dealer)
-    found = [] if table.bets_in_play else _found(_key(table), most_regret)
+    found = [] if table.bets_in_play else _found(_key(table), rough)
     if not found:
-        found.append(_Search(game, table, threads, bars).run(most_regret))
+        found.append(_Search(game, table, threads, bars).run(rough=rough))
     return found[0]
 
 
@@ -114,7 +114,7 @@ def _is_one_bet_each(table: Seating, game: OneBetGame) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _found(_table: str, _most_regret: float) -> list[TablePolicies]:
+def _found(_table: str, _rough: bool) -> list[TablePolicies]:
     return []
 
 
@@ -136,7 +136,8 @@ class _Search:
         # [seat, seat]: how often each chooses the third card of a bet, if they share its column.
         self._decided = np.eye(len(table.players))
 
-    def run(self, most_regret: float) -> TablePolicies:
+    def run(self, *, rough: bool) -> TablePolicies:
+        most_regret = _ROUGH_REGRET if rough else MOST_REGRET
         charts, job = charts_of(self._table), hindsight_job(self._table, _SEED, self._free)
         notice = partial(self._bars.say, "compiling", loop=Phrase(f"loop_{job.loop}"))
         self._executor.load(job, threading.Event(), notice)
@@ -151,7 +152,7 @@ class _Search:
                 gain, error = self._weigh(self._free, rounds * _ROUNDS_TO_CHECK, advance, charts)
                 close = self._free & ((np.abs(gain) < _CLEAR * error) | (charts != (gain > 0)))
                 # The first stage leaves cells at 98% that are harmless, but read as bluffs.
-                aim = most_regret / (10 if rounds == _STAGES[0] else 2)
+                aim = most_regret / (10 if rounds == _STAGES[0] and not rough else 2)
                 if (regret := _likely_regret(charts, gain, error)) < aim:
                     break
         if regret > most_regret:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from oichokabu.analysis.solver import Solver
-from oichokabu.analysis.whole_table import ROUGH_REGRET, table_equilibrium
+from oichokabu.analysis.whole_table import table_equilibrium
 from oichokabu.commands.proverbs.crowd import Crowd
 from oichokabu.commands.proverbs.entry import (
     DEPENDS,
@@ -178,7 +178,7 @@ def other_settings(
         return settings
     if len(four.books[0]) < CROWD:
         return settings
-    solved = table_equilibrium(table.solver.game, four, request.threads, sampler.bars, ROUGH_REGRET)
+    solved = table_equilibrium(table.solver.game, four, request.threads, sampler.bars, rough=True)
     crowd = Crowd(
         solved.seated_at(four), max(round(_CROWDS_SHARE * rounds), _CROWDS_FEWEST), sampler
     )

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pandas as pd
 
 from oichokabu.analysis.solver import Solver
-from oichokabu.analysis.whole_table import ROUGH_REGRET, table_equilibrium
+from oichokabu.analysis.whole_table import table_equilibrium
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.policy.bets import BEST, BEST_FREE
@@ -64,7 +64,7 @@ def company(
             except InputError:  # the deck is too small for so many
                 break
             solved = table_equilibrium(
-                solver.game, start, request.threads, sampler.bars, ROUGH_REGRET
+                solver.game, start, request.threads, sampler.bars, rough=True
             )
             edge = -batched_ev(sampler.tally(solved.seated_at(start), rounds))
             rows.append(

@@ -38,7 +38,7 @@ from oichokabu.stats.estimate import Estimate
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**10
 # Of the rounds that give a value: those dealt for other things, which are slower or need fewer.
-_FOR_JOINING, _FOR_SEATS, _FOR_DEALER = 16, 32, 1600
+_FOR_COMPANY, _FOR_JOINING, _FOR_SEATS, _FOR_DEALER = 4, 16, 32, 1600
 _DEALERS_ROUNDS = 4000, 10**6
 
 
@@ -146,7 +146,7 @@ def table_study(options: Options, rounds: float | str) -> TableSolution:
         advance(1)
         joins = joining(solver, table, partial(sampler.tally, rounds=wanted // _FOR_JOINING))
         advance(1)
-        by_company = company(solver, options, sampler, wanted // 2, alone)
+        by_company = company(solver, options, sampler, wanted // _FOR_COMPANY, alone)
         advance(1)
 
     seats, values = [], []
