@@ -18,12 +18,12 @@ from oichokabu.game.table import OWN_STAKE
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.progress import Bars
 from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import BetRule, CountedBet, best_columns, bet_rule, by_column
+from oichokabu.policy.bets import BetRule, CountedBet, FixedBet, best_columns, bet_rule, by_column
 from oichokabu.policy.counts import COUNTING, as_weights
 from oichokabu.policy.draw import BEST_RESPONSE, EQUILIBRIUM, FIELD_AWARE, TABLE_EQUILIBRIUM
 from oichokabu.policy.placing import bet_weights, placed
 from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Prices, SeatedPlayer, Seating
+from oichokabu.policy.seating import Prices, SeatedPlayer, Seating, Worths
 from oichokabu.policy.space import Chances, DrawPolicy, Floats, Space
 from oichokabu.policy.staking import Staking
 
@@ -90,8 +90,13 @@ class Solver:
                 rule = (
                     solved_bet(bet, *map(self._valuing, policies)) if isinstance(bet, str) else bet
                 )
-                prices = self._prices(staking, stake, partial(self.by_field, *policies))
-            players.append(SeatedPlayer(name, stake, rule, draws[seat], staking, prices))
+                prices = self._prices(staking, stake, partial(self.worths, *policies))
+            worths = (
+                self.worths(*policies)
+                if staking.charted and not isinstance(rule, FixedBet)
+                else None
+            )
+            players.append(SeatedPlayer(name, stake, rule, draws[seat], staking, prices, worths))
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer, short_of_chips)
 
@@ -132,16 +137,18 @@ class Solver:
             [self._table(dealers_wish, "dealer", each) for each in answered]
         )
 
-    def _prices(
-        self, staking: Staking, stake: int, values: Callable[[], BetValues]
-    ) -> Prices | None:
+    def _prices(self, staking: Staking, stake: int, worths: Callable[[], Worths]) -> Prices | None:
         space = self._bet_space
         if staking.cards:
             return Prices(space, np.array(staking.by_card(stake), np.int32)[space.field - 1])
         if staking.spread:
-            good = by_column(space, values().as_seen(self.game.rules)) > 0
+            good = worths().values > 0
             return Prices(space, np.array(staking.spread, np.int32)[good.astype(np.uint8)])
         return None
+
+    def worths(self, player: DrawPolicy, dealer: DrawPolicy) -> Worths:
+        values = self.by_field(player, dealer).as_seen(self.game.rules)
+        return Worths(self._bet_space, by_column(self._bet_space, values))
 
     def by_field(self, player: DrawPolicy, dealer: DrawPolicy) -> BetValues:
         """What a blind bet is worth in each layout of the field."""

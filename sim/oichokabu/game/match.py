@@ -1,6 +1,6 @@
 """A whole match, written to be read: who deals first, and when the deal passes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +19,13 @@ class TurnedCard(NamedTuple):
 
     value: int
     copy: int
+
+
+class Start(NamedTuple):
+    """An endgame: each seat's net so far, in points, and who deals now. His term starts afresh."""
+
+    scores: tuple[int, ...]
+    dealer: int
 
 
 @dataclass(frozen=True)
@@ -81,10 +88,14 @@ def why_deal_passes(rules: Rules, played: Round, term_net: int, term_rounds: int
 
 
 def play_match(
-    rules: Rules, seats: int, dealer: int, next_round: Callable[[int, list[int] | None], Round]
+    rules: Rules,
+    seats: int,
+    dealer: int,
+    next_round: Callable[[int, list[int] | None], Round],
+    points: Sequence[int] = (),
 ) -> Iterator[MatchRound]:
     """`next_round(dealer, chips)` plays one, with the others seated as `players_round` has them."""
-    scores, term_net, term_rounds = [0] * seats, 0, 0
+    scores, term_net, term_rounds = [HUNDREDTHS * each for each in points or [0] * seats], 0, 0
     start = rules.match.chips * HUNDREDTHS
     for number in range(1, rules.match.rounds + 1):
         players = players_round(dealer, seats)

@@ -17,11 +17,12 @@ from oichokabu.game.hands import HUNDREDTHS, hand_value
 from oichokabu.game.moments import Minds, Moment
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.sight import cards_seen, sight
-from oichokabu.game.table import Bet, Wishes
+from oichokabu.game.table import Bet, Wishes, wanted_stakes
 from oichokabu.game.views import PREVIOUS_KEYS, BetView, DealerView, PlayerView
 from oichokabu.policy.bets import AskedBet, CountedBet
 from oichokabu.policy.counts import worth
 from oichokabu.policy.seating import SeatedPlayer, Seating
+from oichokabu.policy.stake_chart import StakeChart
 from oichokabu.policy.staking import FLAT, Staking
 from oichokabu.policy.table_view import TableView
 from oichokabu.policy.vectorized import Vectorized, table_view
@@ -34,8 +35,13 @@ class TableMinds(Minds):
     """
 
     def __init__(
-        self, seatings: Sequence[Seating], rounds: int, points: Sequence[int] = ()
+        self,
+        seatings: Sequence[Seating],
+        rounds: int,
+        points: Sequence[int] = (),
+        charts: Sequence[StakeChart | None] = (),
     ) -> None:
+        self._charts, self._charted = dict(enumerate(charts)), 1.0
         self._seatings, self._rounds, self.rules = seatings, rounds, seatings[0].rules
         self.dealer, self._played, seats = 0, 0, len(seatings[0].players) + 1
         self._money = [each * HUNDREDTHS for each in points or [0] * seats]
@@ -48,6 +54,20 @@ class TableMinds(Minds):
             seen.clear()
 
     def wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:
+        wishes, player = self._wishes(moment, view, tabled), self._player(moment.place)
+        chart, self._charted = self._charts.get(self._seat(moment.place)), 1.0
+        if chart is None or not (placed := wanted_stakes(self.rules, player, view, wishes, 1)):
+            return wishes
+        (column, own), worth = next(iter(placed.items())), 0.0
+        if player.worths is not None:
+            worth = player.worths.values[column - 1, player.worths.space.numbers(view)[1]]
+        money = [self._money[self._seat(place)] for place in range(len(self._money))]
+        left, is_match = self._rounds - self._played, len(self._seatings) > 1
+        stake = chart.stake(left, moment.place, money, worth, by_lead=is_match)
+        self._charted = stake / own
+        return wishes if stake or self.rules.table.min_stake else {}
+
+    def _wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:
         if isinstance(bet := self._player(moment.place).bet, CountedBet):
             return bet.wishes(view, self._seen_at(moment), shared=self.rules.table.shared_columns)
         if not isinstance(bet, AskedBet):
@@ -60,7 +80,7 @@ class TableMinds(Minds):
         staking, seat = self._player(place).staking, self._seat(place)
         if staking.fraction:
             return self._money[seat] * multiple_per_money(self._seatings, seat)
-        return self._doubled[seat] if staking.doubles else 1
+        return self._doubled[seat] if staking.doubles else self._charted
 
     def players_chance(self, moment: Moment, view: PlayerView, tabled: float) -> float:
         if (policy := self._player(moment.place).draw).weights is not None:

@@ -10,8 +10,11 @@ from oichokabu.game.rules import Rules
 from oichokabu.game.table import OWN_STAKE
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries, user_path
+from oichokabu.inputs.typed import keyword
 from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.bets import AskedBet, BetRule, StakedBet, bet_rule
+from oichokabu.policy.charts.sheet import SUFFIXES
+from oichokabu.policy.charts.stakes import read_stake_chart
 from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw import draw_policy
 from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
@@ -92,7 +95,7 @@ def read_seating(
     with located("bet"):
         usual_bet = bet_rule(bet, bet_space)
     with located("staking"):
-        usual_staking = staking_rule(staking)
+        usual_staking = _staking(staking, encoding, Path())
 
     def tabled(seat: Seat) -> SeatRequest:
         own_bet, own_draw, own_dealer = usual_bet, usual_draw, dealer_draw
@@ -106,7 +109,9 @@ def read_seating(
             with located("dealer"):
                 own_dealer = draw_policy(seat.dealer, Space(rules, "dealer"), encoding, folder)
         with located("staking"):
-            own_staking = usual_staking if seat.staking is None else staking_rule(seat.staking)
+            own_staking = (
+                usual_staking if seat.staking is None else _staking(seat.staking, encoding, folder)
+            )
             _check_staking(own_staking, own_bet)
         return SeatRequest(seat.name, seat.stake, own_bet, own_draw, own_dealer, own_staking)
 
@@ -115,6 +120,13 @@ def read_seating(
         with in_file(), located(seat_place(number, seat.name)) if seats else nullcontext():
             players.append(tabled(seat))
     return SeatingRequest(rules, players, dealer_draw, usual_draw, usual_bet, usual_staking, source)
+
+
+def _staking(given: object, encoding: str, folder: Path) -> Staking:
+    if not keyword(str(given)).endswith(SUFFIXES):
+        return staking_rule(given)
+    with located(path := folder / user_path(str(given).strip())):
+        return Staking(path.name, chart=read_stake_chart(path, encoding))
 
 
 def _check_staking(staking: Staking, bet: BetRule | str) -> None:
@@ -126,5 +138,8 @@ def _check_staking(staking: Staking, bet: BetRule | str) -> None:
     sets_all = isinstance(bet, AskedBet) or (
         isinstance(bet, StakedBet) and all((each.stakes != OWN_STAKE).all() for each in bet.slots)
     )
-    if sets_all and staking.by_cards and not isinstance(bet, str):
+    if (
+        (sets_all and staking.by_cards)
+        or (isinstance(bet, AskedBet | StakedBet) and staking.charted)
+    ) and not isinstance(bet, str):
         raise InputError(f"{staking.label} and {bet.label} both set the stakes. Give one of them.")

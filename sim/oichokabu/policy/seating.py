@@ -36,6 +36,13 @@ class Prices(NamedTuple):
     stakes: NDArray[np.int32]
 
 
+class Worths(NamedTuple):
+    """The value of a bet on each [column, view]."""
+
+    space: BetSpace
+    values: NDArray[np.float64]
+
+
 @dataclass(frozen=True, eq=False)
 class SeatedPlayer(Player):
     """A player whose policies are tables, which either round can read.
@@ -47,6 +54,7 @@ class SeatedPlayer(Player):
     draw: DrawPolicy
     staking: Staking = FLAT
     prices: Prices | None = None
+    worths: Worths | None = None  # for a stake chart, unless he bets blind
 
     def stake_on(self, view: BetView, column: int, wished: int) -> int:
         if wished != OWN_STAKE:
@@ -150,7 +158,8 @@ class Seating:
     def loose(self) -> bool:
         """Whether any bet can be missing from a book, and so leave its column to another."""
         crowds_out = self.progresses and self.rules.table.limit > 0 and len(self.slots) > 1
-        return self.short_of_chips or self.bets_in_play or crowds_out
+        charted = any(each.staking.charted for each in self.players)
+        return self.short_of_chips or self.bets_in_play or crowds_out or charted
 
     @cached_property
     def bet_space(self) -> BetSpace:

@@ -7,8 +7,9 @@ from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import items, keyword, share, whole_number
+from oichokabu.policy.stake_chart import StakeChart
 
-KELLY = "kelly"
+KELLY, TO_WIN, TO_GOAL = "kelly", "to-win", "to-goal"
 
 
 class Staking(NamedTuple):
@@ -20,6 +21,11 @@ class Staking(NamedTuple):
     doubles: bool = False  # after a loss; a win goes back to `multiple`
     cards: tuple[tuple[int, int], ...] = ()  # field cards, each with its stake
     spread: tuple[int, ...] = ()  # the stake on a bet that is not worth making, and on one that is
+    chart: StakeChart | None = None  # from a file. `to-win` and `to-goal` get theirs from a study
+
+    @property
+    def charted(self) -> bool:
+        return self.chart is not None or self.label in (TO_WIN, TO_GOAL)
 
     @property
     def takes_a_share(self) -> bool:
@@ -28,7 +34,7 @@ class Staking(NamedTuple):
     @property
     def progresses(self) -> bool:
         """Whether the stakes depend on earlier rounds."""
-        return self.doubles or self.takes_a_share
+        return self.doubles or self.takes_a_share or self.charted
 
     @property
     def by_cards(self) -> bool:
@@ -64,12 +70,13 @@ def staking_rule(given: object) -> Staking:
             return _by_card(value)
         if kind == "spread":
             return _spread(value)
-    if word == KELLY:
-        return Staking(KELLY)
+    if word in (KELLY, TO_WIN, TO_GOAL):
+        return Staking(word)
     raise InputError(
         f"{shown(given)} is not known. Write flat or flat:N for N points, cards:1=30,4=20 for "
         "stakes by the field card, spread:1-30 for more on a good bet, double or double:N for a "
-        "martingale, fraction:F for a share of the bankroll (half Kelly too), or kelly."
+        "martingale, fraction:F for a share of the bankroll (half Kelly too), kelly, to-goal, "
+        "to-win, or FILE.csv for a stake chart."
     )
 
 

@@ -8,6 +8,7 @@ from oichokabu.inputs.errors import InputError, warn
 from oichokabu.inputs.files import recording_reads, user_path
 from oichokabu.output.paths import check_writable
 from oichokabu.policy.requests import SeatingRequest, read_seating
+from oichokabu.policy.staking import TO_GOAL
 from oichokabu.running.options import Options
 from oichokabu.running.threads import thread_count
 
@@ -61,6 +62,10 @@ def read_request(
                 f"staking: {staking.label} stakes a share of a bankroll, and there is none here. "
                 "Use risk, or fraction:F in a match with match.chips."
             )
+    for staking in (seat.staking for seat in request.seats if seat.staking.charted):
+        if not (bankroll if staking.label == TO_GOAL else dealing):
+            command = "risk, with --goal" if staking.label == TO_GOAL else "match"
+            raise InputError(f"staking: {staking.label} plays to a score. Use {command}.")
     names = files(request) if callable(files) else files
     in_out = [] if options.out is None else [user_path(options.out) / each for each in names]
     check_writable([*in_out, *writes], [*inputs, *reads])

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.commands.match import tables
-from oichokabu.commands.match.seats import seatings_by_dealer, usual_seats
+from oichokabu.running.match_table import seatings_by_dealer, usual_seats
 from oichokabu.commands.match.story import tell_match
 from oichokabu.game.match import MatchRound, TurnedCard
 from oichokabu.game.rules import Rules

@@ -12,6 +12,7 @@ from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Rows
 from oichokabu.montecarlo.kernel.seeing import see_field
 from oichokabu.montecarlo.kernel.slots import NO_COLUMN, PICKED, Slots
+from oichokabu.montecarlo.kernel.stake_charts import stake_by_chart
 from oichokabu.montecarlo.lanes import (
     I16,
     I32,
@@ -40,6 +41,8 @@ def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
         if plan.counts.counted[COUNTED_BET, slot].any():
             count_bet(plan.counts, plan.positions, rows, slot, plan.slots.has_reluctant)
         ask(rows.given.hook, BET, 0, slot)
+        if len(purses.charted.charts.rungs):
+            _chart_bet(plan, rows, slot, purses)
         _make_bet(plan.slots, rows, slot, purses)
     _close_bets(rows, plan.slots.limit)
 
@@ -86,6 +89,17 @@ def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
             column[lane] = pick(column[lane] == uint8(PICKED), picked[lane], column[lane])
     for lane in range(LANES):
         stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted[lane], int32(0))
+
+
+@compiled
+def _chart_bet(plan: Plan, rows: Rows, slot: int, purses: Purses) -> None:
+    (multiple, left, charted), view, cards = purses, rows.scratch.entry, rows.given.cards
+    dealt = len(plan.positions.field) - len(plan.positions.fixed_field)
+    number_field(view, cards, plan.positions.field[:dealt])
+    if charted.charts.grades.shape[2] > RANKS**dealt:
+        add_scaled(view, cards[plan.positions.dealer_first], RANKS**dealt)
+    passes = not plan.slots.has_reluctant
+    stake_by_chart(charted, multiple, left, plan.slots.payer[slot], rows.given, slot, view, passes)
 
 
 @compiled

@@ -17,6 +17,7 @@ from oichokabu.montecarlo.jit import compiled, spliced, stepping
 from oichokabu.montecarlo.kernel.hook import NEW_TABLES, ROUND_OVER, ask
 from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.rows import Played, Rows
+from oichokabu.montecarlo.kernel.stake_charts import Charted, new_charted
 from oichokabu.montecarlo.lanes import (
     F64,
     I32,
@@ -42,6 +43,7 @@ class Purses(NamedTuple):
 
     multiple: F64  # [place]: of its stakes
     left: I32  # [place]: whole points
+    charted: Charted
 
 
 class History(NamedTuple):
@@ -64,11 +66,14 @@ class History(NamedTuple):
     before: U16  # 0 at the start, and then 1 + the dealer's value * 3 + his result
 
 
-def new_purses(places: int) -> Purses:
-    return Purses(aligned(np.float64, places, LANES), aligned(np.int32, places, LANES))
+def new_purses(places: int, charted: Charted | None = None) -> Purses:
+    rows = aligned(np.float64, places, LANES), aligned(np.int32, places, LANES)
+    return Purses(*rows, charted or new_charted())
 
 
-def new_history(seatings: Sequence[Seating], points: Sequence[int] = ()) -> History:
+def new_history(
+    seatings: Sequence[Seating], points: Sequence[int] = (), charted: Charted | None = None
+) -> History:
     """`points` are what the seats start with."""
     seats, is_match = len(seatings[0].players) + 1, len(seatings) > 1
     asked = any(each.functions for each in seatings)
@@ -84,7 +89,7 @@ def new_history(seatings: Sequence[Seating], points: Sequence[int] = ()) -> Hist
         start=np.array(points or [0] * seats, np.float64) * HUNDREDTHS,
         doubles=np.array([each.doubles for each in stakings]),
         multiple_per_money=np.array([multiple_per_money(seatings, seat) for seat in range(seats)]),
-        purses=new_purses(seats),
+        purses=new_purses(seats, charted),
         round_net=round_net,
         staked=staked,
         net=net,
@@ -108,7 +113,7 @@ def start_history(history: History, hook: I64) -> None:
 
 @compiled
 def size_stakes(history: History, dealer: U8) -> None:
-    seats, (multiple, left) = len(history.net), history.purses
+    seats, (multiple, left, _) = len(history.net), history.purses
     for place in range(1, seats):
         for lane in range(LANES):
             seat = pick(

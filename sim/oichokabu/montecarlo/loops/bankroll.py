@@ -24,6 +24,7 @@ from oichokabu.montecarlo.kernel.plan import Plan, make_plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, new_rows
 from oichokabu.montecarlo.kernel.slots import NO_PAYER
+from oichokabu.montecarlo.kernel.stake_charts import find_cells, make_charts, new_charted
 from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U64, Flags, aligned, fill, pick
 from oichokabu.montecarlo.loops.bankroll_money import (
     Bankrolls,
@@ -52,6 +53,7 @@ from oichokabu.montecarlo.random.streams import (
 )
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.stake_chart import StakeChart
 
 
 class Histories(NamedTuple):
@@ -112,7 +114,10 @@ class StakedPlan:
     The bankroll is the dealer's or the first player's, at `place`.
     """
 
-    def __init__(self, seating: Seating, limit: int, *, dealer: bool) -> None:
+    def __init__(
+        self, seating: Seating, limit: int, *, dealer: bool, chart: StakeChart | None = None
+    ) -> None:
+        self.charts = make_charts([seating], [None, chart, *[None] * (len(seating.players) - 1)])
         if len(seating.players) > 1 and any(len(slot.columns) > 1 for _, slot in seating.slots):
             seating = replace(seating, short_of_chips=True)  # a missing bet frees its column
         self.seating, self.place = seating, int(not dealer)
@@ -141,7 +146,8 @@ class SeatedWorker(BankrollWorker):
     def __init__(self, terms: Terms, marks: I64, seed: int, table: StakedPlan) -> None:
         super().__init__(terms, marks, seed)
         self.table, self.rows, seatings = table, new_rows(len(table.own)), [table.seating]
-        self.carrying, self.history = new_carrying(seatings, table.plan), new_history(seatings)
+        self.carrying = new_carrying(seatings, table.plan)
+        self.history = new_history(seatings, charted=new_charted(table.charts))
         self.history.start[table.place] = terms.start
         past = Past(self.history, int(marks[-1]), self.carrying.round_of_deck)
         self.asker = Asker(seatings, table.plan, self.rows, past)
@@ -207,7 +213,7 @@ def _deal_rounds(
     own: Flags,
     place: int,
 ) -> None:
-    given, played = rows.given, 0
+    given, played, charted = rows.given, 0, history.purses.charted
     open_bankrolls(bankrolls)
     start_history(history, given.hook)
     for mark, rounds in enumerate(bankrolls.marks):
@@ -216,6 +222,9 @@ def _deal_rounds(
             if history.sizes_stakes:
                 size_stakes(history, given.dealer)
             open_purse(history.purses, place, bankrolls)
+            if len(charted.charts.rungs):
+                rounds_left = bankrolls.marks[-1] - played
+                find_cells(charted, history.start, history.net, given.dealer, rounds_left)
             place_bets(plan, rows, history.purses)
             play(plan, rows)
             settle(plan, rows)

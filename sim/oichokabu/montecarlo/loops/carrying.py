@@ -44,14 +44,16 @@ class Carrying(NamedTuple):
     round_of_deck: U8  # 1 after a shuffle
 
 
-def new_carrying(seatings: Sequence[Seating], plan: Plan, *, every_card: bool = False) -> Carrying:
+def new_carrying(
+    seatings: Sequence[Seating], plan: Plan, *, every_card: bool = False, whole_deck: bool = False
+) -> Carrying:
     longest = max(seatings, key=lambda each: each.longest_round)
     looked_at = plan.positions.dealt(
         burnt=every_card or any(each.watches_table for each in seatings)
     )
     deck, gathering = longest.rules.deck, new_gathering(longest, plan, looked_at)
     return Carrying(
-        new_chance(plan, range(DECK_SIZE) if deck.carried else looked_at),
+        new_chance(plan, range(DECK_SIZE) if deck.carried or whole_deck else looked_at),
         new_decks(),
         gathering,
         new_routine(deck, gathering.size),

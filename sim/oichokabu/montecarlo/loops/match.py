@@ -1,10 +1,13 @@
 """One thread's matches. Each starts from a uniform deck, and keeps it as the rules say."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import copy
 
 import numpy as np
+from numpy.typing import NDArray
 
-from oichokabu.game.match import MatchRound, TurnedCard, draw_for_dealer, play_match
+from oichokabu.game.cards import Cards
+from oichokabu.game.match import MatchRound, Start, TurnedCard, draw_for_dealer, play_match
 from oichokabu.game.round import Round, play_round
 from oichokabu.montecarlo.chunks import Chunk
 from oichokabu.montecarlo.jit import kernel
@@ -21,6 +24,12 @@ from oichokabu.montecarlo.kernel.hook import FAILED
 from oichokabu.montecarlo.kernel.plan import Plan, make_plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, coins_in, new_rows
+from oichokabu.montecarlo.kernel.stake_charts import (
+    NO_LESSONS,
+    find_cells,
+    make_charts,
+    new_charted,
+)
 from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.loops.carrying import (
     Carrying,
@@ -33,6 +42,7 @@ from oichokabu.montecarlo.loops.match_scoring import (
     STAYS,
     TURNED_CARDS,
     Scorer,
+    lay_shown_cards,
     new_scorer,
     score,
     size_from_chips,
@@ -40,23 +50,53 @@ from oichokabu.montecarlo.loops.match_scoring import (
 )
 from oichokabu.montecarlo.loops.match_tally import MatchTally, bin_width, count_matches
 from oichokabu.montecarlo.random.streams import Purpose, seed_streams
-from oichokabu.policy.minds import TableMinds
+from oichokabu.policy.minds import TableMinds, staking_of
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.stake_chart import StakeChart
 
 _ROUNDS_IN_CHUNK = 1 << 20
 
 
 class MatchSetup:
-    """What all the threads share. `seatings` has one for each seat as the dealer."""
+    """What all the threads share. `seatings` has one for each seat as the dealer.
 
-    def __init__(self, seatings: Sequence[Seating], seed: int) -> None:
-        self.seatings, self.seed, self.rules = seatings, seed, seatings[0].rules
-        self.outcomes, self.bin_width = Outcomes(self.rules), bin_width(seatings)
+    `field` and `dealer_first` are cards that the first round is known to deal, from a fresh deck.
+    """
+
+    def __init__(
+        self,
+        seatings: Sequence[Seating],
+        seed: int,
+        start: Start | None = None,
+        field: Cards = (),
+        dealer_first: Cards = (),
+    ) -> None:
+        self.seatings, self.seed, self.rules, self.start = seatings, seed, seatings[0].rules, start
+        self.scores = start.scores if start else (0,) * len(seatings)
+        self.outcomes, self.bin_width = Outcomes(self.rules), bin_width(seatings, self.scores)
         self.plan = make_plan(seatings, self.outcomes)
         self.points = [self.rules.match.chips] * len(seatings)
         blocks = _ROUNDS_IN_CHUNK // (LANES * self.rules.match.rounds)
         self.chunk_size = LANES * max(blocks, 1)
+        self.charts = [staking_of(seatings, seat).chart for seat in range(len(seatings))]
+        self.lookup, self.lessons = make_charts(seatings, self.charts), NO_LESSONS
+        positions = self.plan.positions
+        self.shown = dict(zip([positions.dealer_first], dealer_first, strict=False))
+        if not self.rules.table.field:
+            self.shown |= zip(positions.field.tolist(), field, strict=False)
+
+    def playing(
+        self,
+        charts: Mapping[int, StakeChart | None],
+        seed: int | None = None,
+    ) -> "MatchSetup":
+        """With other charts for these seats, whose stakings are charted. None is a flat stake."""
+        other = copy(self)
+        other.charts = [charts.get(seat, each) for seat, each in enumerate(self.charts)]
+        other.seed = self.seed if seed is None else seed
+        other.lookup = make_charts(self.seatings, other.charts)
+        return other
 
     def worker(self) -> "MatchWorker":
         return MatchWorker(self)
@@ -65,10 +105,11 @@ class MatchSetup:
 class MatchWorker:
     def __init__(self, setup: MatchSetup) -> None:
         self.setup, self.rows = setup, new_rows(len(setup.plan.slots.seat))
-        self.carrying = new_carrying(setup.seatings, setup.plan)
-        self.scorer = new_scorer(setup.outcomes, len(setup.seatings))
+        self.carrying = new_carrying(setup.seatings, setup.plan, whole_deck=bool(setup.shown))
+        self.scorer = new_scorer(setup.outcomes, len(setup.seatings), setup.start, setup.shown)
         self.tally = MatchTally.empty(self.scorer)
-        self.history = new_history(setup.seatings, setup.points)
+        self.charted = new_charted(setup.lookup, setup.lessons)
+        self.history = new_history(setup.seatings, setup.points, self.charted)
         past = Past(self.history, setup.rules.match.rounds, self.carrying.round_of_deck)
         self.asker = Asker(setup.seatings, setup.plan, self.rows, past)
 
@@ -86,11 +127,16 @@ class MatchWorker:
         setup = self.setup
         given = self.rows.given
         turns = iter(range(setup.rules.match.rounds))
-        minds = TableMinds(setup.seatings, setup.rules.match.rounds, setup.points)
+        points = [setup.rules.match.chips + each for each in setup.scores]
+        minds = TableMinds(setup.seatings, setup.rules.match.rounds, points, setup.charts)
         self._start(Chunk(0, 0, match + 1))
         self._play(match + 1, 0, 1)
         turned = [TURNED_CARDS[card] for card in self.scorer.turned[match]]
-        first, draws = draw_for_dealer(setup.rules, len(setup.seatings), iter(turned))
+        first, draws = (
+            (setup.start.dealer, [])
+            if setup.start
+            else draw_for_dealer(setup.rules, len(setup.seatings), iter(turned))
+        )
 
         def next_round(dealer: int, chips: list[int] | None) -> Round:
             if turn := next(turns):
@@ -107,11 +153,14 @@ class MatchWorker:
                 setup.rules, seating.players, seating.dealer, deck, coins, chips, minds
             )
 
-        return draws, list(play_match(setup.rules, len(setup.seatings), first, next_round))
+        return draws, list(
+            play_match(setup.rules, len(setup.seatings), first, next_round, setup.scores)
+        )
 
     def _start(self, chunk: Chunk) -> None:
         seed_carrying(self.carrying, self.setup.seed, chunk.number)
         seed_streams(self.scorer.stream, self.setup.seed, chunk.number, Purpose.FIRST_DEALER)
+        seed_streams(self.charted.stream, self.setup.seed, chunk.number, Purpose.TRIAL_STAKES)
         for counts in self.tally:
             counts.fill(0)
 
@@ -131,6 +180,21 @@ class MatchWorker:
         self.asker.raise_failure()
 
 
+class LessonWorker:
+    """Gives the learners' sums in place of a tally. A chunk must be whole blocks of lanes."""
+
+    def __init__(self, setup: MatchSetup) -> None:
+        self._worker = setup.worker()
+
+    def load(self) -> None:
+        self._worker.load()
+
+    def deal(self, chunk: Chunk) -> NDArray[np.float32]:
+        (sums := self._worker.charted.lessons.sums).fill(0)
+        self._worker.deal(chunk)
+        return sums.copy()
+
+
 @kernel
 def _play_matches(
     plan: Plan,
@@ -145,17 +209,22 @@ def _play_matches(
     end_turn: int,
     turns: int,
 ) -> None:
+    charted = history.purses.charted
     for first_match in range(0, matches, LANES):
         lanes = min(LANES, matches - first_match)
         for turn in range(first_turn, end_turn):
             if turn == 0:
-                start_matches(scorer, rows, lanes)
                 start_history(history, rows.given.hook)
+                start_matches(scorer, rows, history.net, lanes)
             start_round(carrying, rows, turn == 0, lanes)
+            if turn == 0:
+                lay_shown_cards(scorer, rows.given.cards, carrying.gathering.size)
             if scorer.chips:
                 size_from_chips(scorer, history, rows.given.dealer)
             elif history.sizes_stakes:
                 size_stakes(history, rows.given.dealer)
+            if len(charted.charts.rungs):
+                find_cells(charted, history.start, history.net, rows.given.dealer, turns - turn)
             place_bets(plan, rows, history.purses)
             play(plan, rows)
             settle(plan, rows)

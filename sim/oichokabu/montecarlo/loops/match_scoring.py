@@ -1,6 +1,7 @@
 """The consumer for matches: `game.match`, with one match in each lane."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy import int32, int64, uint8, uint64
 
 from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.match import REASONS, TurnedCard, is_low, passing_amount, turned_rank
+from oichokabu.game.match import REASONS, Start, TurnedCard, is_low, passing_amount, turned_rank
 from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.kernel.history import History, size_stakes
@@ -20,6 +21,7 @@ from oichokabu.policy.outcomes import PAIR_COUNT, Outcomes
 TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in range(COPIES)]
 # Longer terms are counted with these, though their rounds are all added up.
 LONGEST_TERM = 100
+DRAWN = -1
 
 BROKE, LOSS, GAIN, SWEEP, LOW_TOTAL, COUNT, END, STAYS = range(len(REASONS) + 1)
 
@@ -38,6 +40,9 @@ class Scorer(NamedTuple):
     passing: Passing
     chips: float  # that each seat starts with; 0 if there is no end to them
     fewest_left: int  # seats with chips, for the match to go on
+    first: int  # the seat that deals first, or DRAWN
+    scores: F64  # [seat]: at the start
+    shown: U8  # [card, its position or rank]: those that the first round is known to deal
     ranks: U8  # [turned card]
     stream: U64  # [1]
     turned: U8  # [lane, order]: the cards of the draw for dealer
@@ -50,7 +55,9 @@ class Scorer(NamedTuple):
     lengths: I64  # [reason, rounds]
 
 
-def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
+def new_scorer(
+    outcomes: Outcomes, seats: int, start: Start | None, shown: Mapping[int, int]
+) -> Scorer:
     rules = outcomes.rules
     low = np.array([is_low(rules, value) for value in outcomes.dealer.values], np.uint8)
     passing = Passing(
@@ -64,6 +71,9 @@ def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
         passing,
         float(rules.match.chips * HUNDREDTHS),
         seats if rules.match.ends_on_broke else 2,
+        start.dealer if start else DRAWN,
+        HUNDREDTHS * np.array(start.scores if start else [0] * seats, np.float64),
+        np.array([(at, card - 1) for at, card in shown.items()], np.uint8).reshape(-1, 2),
         np.array([turned_rank(rules, card) for card in TURNED_CARDS], np.uint8),
         stream=aligned(np.uint64, 1, STATE_WORDS),
         turned=aligned(np.uint8, LANES, DECK_SIZE),
@@ -78,16 +88,32 @@ def new_scorer(outcomes: Outcomes, seats: int) -> Scorer:
 
 
 @compiled
-def start_matches(scorer: Scorer, rows: Rows, lanes: int) -> None:
+def start_matches(scorer: Scorer, rows: Rows, seat_net: F64, lanes: int) -> None:
     seats = len(scorer.place_net)
     fill(scorer.term_net, 0.0)
     fill(scorer.term_rounds, 0)
     fill(scorer.rounds, 0)
     for seat in range(seats):
         fill(scorer.place_net[seat], 0.0)
+        fill(seat_net[seat], scorer.scores[seat])
     for lane in range(lanes):
-        dealer = _draw_for_dealer(scorer.turned[lane], scorer.stream[0], scorer.ranks, seats)
+        dealer = scorer.first
+        if dealer == DRAWN:
+            dealer = _draw_for_dealer(scorer.turned[lane], scorer.stream[0], scorer.ranks, seats)
         rows.given.dealer[lane] = scorer.first_dealer[lane] = dealer
+
+
+@compiled
+def lay_shown_cards(scorer: Scorer, cards: U8, size: int) -> None:
+    """Swap each in for a random copy of its rank, which leaves the rest of the deck uniform."""
+    for lane in range(LANES if len(scorer.shown) else 0):
+        laid = 0
+        for at in range(len(scorer.shown)):
+            position, rank, found = scorer.shown[at, 0], scorer.shown[at, 1], size
+            while found >= size or laid >> found & 1 or cards[found, lane] != rank:
+                found = int(int64(next_word(scorer.stream[0]) >> uint64(58)))
+            cards[found, lane], cards[position, lane] = cards[position, lane], rank
+            laid |= 1 << position
 
 
 @compiled

@@ -9,6 +9,7 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.kernel.history import History
+from oichokabu.montecarlo.kernel.stake_charts import note_lesson
 from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.loops.match_scoring import Scorer
 from oichokabu.policy.seating import Seating
@@ -60,8 +61,9 @@ def count_matches(
     tally: MatchTally, scorer: Scorer, history: History, bin_width: int, turns: int, lanes: int
 ) -> None:
     seats, per_bin = len(scorer.place_net), 1 / (bin_width * HUNDREDTHS)
+    charted = history.purses.charted
     for lane in range(lanes):
-        first, best, winners = scorer.first_dealer[lane], 0.0, 0
+        first, best, winners = scorer.first_dealer[lane], -np.inf, 0
         all_staked = 0.0
         for seat in range(seats):
             all_staked += history.staked[seat, lane]
@@ -75,6 +77,8 @@ def count_matches(
         for seat in range(seats):
             net, place_net = history.net[seat, lane], scorer.place_net[seat, lane]
             won = (net == best) / winners
+            if len(charted.lessons.rungs):
+                note_lesson(charted.lessons.sums, charted.last[seat], lane, won)
             tally.net[0, first, seat] += net
             tally.net[1, first, seat] += net * net
             tally.wins[0, first, seat] += won
@@ -90,12 +94,12 @@ def count_matches(
             tally.scores[seat, int(away) + BINS_EACH_WAY] += 1
 
 
-def bin_width(seatings: Sequence[Seating]) -> int:
+def bin_width(seatings: Sequence[Seating], scores: Sequence[int] = ()) -> int:
     """In points: a multiple of the stakes' common step, and wide enough for nearly any score."""
     books = [[bet.stake for bet in book] for seating in seatings for book in seating.books]
-    step = gcd(*(stake for book in books for stake in book)) or 1
+    step = gcd(*(stake for book in books for stake in book), *scores) or 1
     most = max(map(sum, books))
     if not all(each.stakes_known for each in seatings):
         step, most = 1, seatings[0].rules.table.limit or _GROWTH * most
-    reach = 4 * most * sqrt(seatings[0].rules.match.rounds)
+    reach = 4 * most * sqrt(seatings[0].rules.match.rounds) + max(map(abs, scores), default=0)
     return step * max(ceil(reach / BINS_EACH_WAY / step), 1)

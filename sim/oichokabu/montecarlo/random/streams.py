@@ -26,6 +26,7 @@ class Purpose(IntEnum):
     COINS = 1
     SHUFFLES = 2
     FIRST_DEALER = 3
+    TRIAL_STAKES = 4
 
 
 def seed_streams(streams: U64, seed: int, chunk: int, purpose: Purpose) -> None:

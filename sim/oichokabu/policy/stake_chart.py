@@ -1,0 +1,39 @@
+"""Stakes as a lookup table, by the rounds left, the score and what the bet is worth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+# Where the best of the other seats is, in this round. The first of equals counts.
+LEADERS = ("deals", "earlier", "later")
+
+
+@dataclass(frozen=True, eq=False)
+class StakeChart:
+    """`rungs` is by [rounds left - 1, place - 1, leader, level, grade], and picks from `ladder`.
+
+    The last entry along an axis serves for all beyond it. A level is how many `levels` the seat's
+    money has reached, or in a match its lead over the best other seat. A grade is how many
+    `grades` the bet's worth is above. A stake of 0 passes.
+    """
+
+    ladder: NDArray[np.int32]
+    rungs: NDArray[np.uint16]
+    levels: NDArray[np.float64]  # in hundredths
+    grades: NDArray[np.float64]
+
+    @classmethod
+    def flat(cls, stake: int) -> "StakeChart":
+        return cls(np.array([stake], np.int32), np.zeros((1,) * 5, np.uint16), *np.zeros((2, 0)))
+
+    def stake(
+        self, rounds_left: int, place: int, money: Sequence[int], worth: float, *, by_lead: bool
+    ) -> int:
+        """`money` is by place."""
+        best = max((at for at in range(len(money)) if at != place), key=money.__getitem__)
+        level = np.searchsorted(self.levels, money[place] - by_lead * money[best], "right")
+        leader = (best > 0) + (best > place)
+        cell = rounds_left - 1, place - 1, leader, level, np.searchsorted(self.grades, worth)
+        return int(self.ladder[self.rungs[tuple(np.minimum(cell, np.array(self.rungs.shape) - 1))]])
