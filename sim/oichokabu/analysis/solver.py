@@ -169,12 +169,12 @@ class Solver:
 
     def _charts(self, player: DrawPolicy, dealer: DrawPolicy) -> tuple[Chances, Chances]:
         """To value a bet by. From a full deck, a player who counts gives the best response."""
-        dealer = self._charted(dealer)
+        dealer = self.charted(dealer)
         if player.weights is not None:
             player = self._table(BEST_RESPONSE, "player", dealer)
-        return self._charted(player).chances, dealer.chances
+        return self.charted(player).chances, dealer.chances
 
-    def _charted(self, policy: DrawPolicy) -> DrawPolicy:
+    def charted(self, policy: DrawPolicy) -> DrawPolicy:
         """The equilibrium stands in for a policy that has no table."""
         return policy if policy.tabled else self._table(EQUILIBRIUM, policy.space.side)
 
@@ -209,7 +209,7 @@ class Solver:
         space, field_aware = self.space(side), wish == FIELD_AWARE
         if wish == COUNTING:
             assert opponent is not None
-            weights = draw_weights(self.game, space, self._charted(opponent).chances)
+            weights = draw_weights(self.game, space, self.charted(opponent).chances)
             either_way = DrawPolicy.limited(wish, space, np.array(0.5))
             return replace(either_way, solved=True, weights=weights)
         if wish == BEST_RESPONSE:

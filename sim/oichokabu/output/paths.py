@@ -1,7 +1,8 @@
 """Where results may be written: never over an input, and never found out too late."""
 
 import os
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -46,3 +47,11 @@ def check_writable(outputs: Collection[Path], inputs: Collection[Path]) -> None:
             if not os.access(nearest, os.W_OK):
                 raise InputError("there is no permission to write there. Name another place.")
             taken |= {path.resolve(), *path.resolve().parents}
+
+
+def seat_files(prefix: str, seats: Sequence[str]) -> list[str]:
+    """Stems that are safe on any system. If two would be alike but for case, all get numbers."""
+    safe = [re.sub(r'[<>:"/\\|?*]', "_", name) for name in seats]
+    if len({each.casefold() for each in safe}) < len(safe):
+        safe = [f"{number}_{name}" for number, name in enumerate(safe, 1)]
+    return [f"{prefix}_{name}" for name in safe]

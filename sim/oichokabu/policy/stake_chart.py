@@ -36,4 +36,8 @@ class StakeChart:
         level = np.searchsorted(self.levels, money[place] - by_lead * money[best], "right")
         leader = (best > 0) + (best > place)
         cell = rounds_left - 1, place - 1, leader, level, np.searchsorted(self.grades, worth)
-        return int(self.ladder[self.rungs[tuple(np.minimum(cell, np.array(self.rungs.shape) - 1))]])
+        return int(
+            self.ladder[
+                self.rungs[tuple(np.minimum(np.array(cell), np.array(self.rungs.shape) - 1))]
+            ]
+        )

@@ -1,26 +1,82 @@
-"""Who sits at a match, and the table that each of them faces as its dealer."""
+"""Who sits at a match, and the table that each faces as its dealer, and where an endgame starts."""
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from string import ascii_uppercase
 
 from oichokabu.analysis.solver import Solver
-from oichokabu.game.match import players_round
-from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import keyword
+from oichokabu.game.match import Start, players_round
+from oichokabu.game.rulebook import changed
+from oichokabu.game.rules import MAX_CHIPS, Rules
+from oichokabu.inputs.errors import InputError, listed, located, shown
+from oichokabu.inputs.typed import Listed, keyword, numbers
 from oichokabu.output.progress import Bars
+from oichokabu.policy.bets import BEST_FREE
 from oichokabu.policy.requests import SeatingRequest
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.seats import seat_place
+from oichokabu.policy.seats import MAX_SEATS, seat_place
+from oichokabu.running.options import Options
 
 _USUAL_SEATS = 4
 # Three such stakes pass the limit, so the last bettor's is cut to a half.
 _SHARE_OF_LIMIT, _STAKE_WITHOUT_LIMIT = 0.4, 10
 
 
-def usual_seats(
+def at_a_match(options: Options, scores: Sequence[int], rounds_left: int | str | None) -> Options:
+    """With its seats, which are as many as the `scores` unless the options say."""
+    players = options.read_players(MAX_SEATS - 1)
+    if players and players > 1 and options.bet is None:
+        options = replace(options, bet=BEST_FREE)
+    rules = options.read_rules()
+    if options.seats is None:
+        if len(scores) == 1 or len(scores) > MAX_SEATS:
+            raise InputError(f"scores: a match has 2 to {MAX_SEATS} seats. Write one for each.")
+        others = players or max(len(scores) - 1, 0)
+        seats = _usual_seats(
+            rules, others, own_columns=options.bet is None, staking=options.staking
+        )
+        options = replace(options, players=None, seats=seats)
+    if rounds_left is not None:
+        with located("rounds_left"):
+            options = options.under(changed(rules, {"match.rounds": rounds_left}))
+    return replace(options, bet=Options.bet) if options.bet is None else options
+
+
+def read_scores(scores: Listed) -> tuple[int, ...]:
+    return numbers("scores", scores, MAX_CHIPS, -MAX_CHIPS)
+
+
+def read_start(request: SeatingRequest, scores: tuple[int, ...], deals: str | None) -> Start | None:
+    names, match = [seat.name for seat in request.seats], request.rules.match
+    if deals is None:
+        if scores:
+            raise InputError(f"say who deals now, as in --deals {names[0]}.")
+        return None
+    if len(scores := scores or (0,) * len(names)) != len(names):
+        raise InputError(f"scores: write one for each seat: {listed(names, 'and')}.")
+    dealer = seat_named(request, "deals", deals)
+    left = [seat for seat, score in enumerate(scores) if not match.chips or match.chips + score > 0]
+    if match.chips and min(scores) < -match.chips:
+        raise InputError(
+            f"scores: these are gains and losses, and nobody had more than {match.chips:,} to lose."
+        )
+    if dealer not in left or len(left) < (len(names) if match.ends_on_broke else 2):
+        raise InputError("scores: the match would be over, or its dealer out, for want of chips.")
+    return Start(scores, dealer)
+
+
+def seat_named(request: SeatingRequest, option: str, name: str) -> int:
+    names = [seat.name for seat in request.seats]
+    found = [at for at, each in enumerate(names) if each == name]
+    found = found or [at for at, each in enumerate(names) if keyword(each) == keyword(str(name))]
+    if len(found) != 1:
+        raise InputError(f"{option}: there is no seat {shown(name)}. Write {listed(names)}.")
+    return found[0]
+
+
+def _usual_seats(
     rules: Rules, players: int | None, *, own_columns: bool, staking: str
 ) -> list[Mapping[str, object]]:
     stake = math.ceil(_SHARE_OF_LIMIT * rules.table.limit) or _STAKE_WITHOUT_LIMIT

@@ -80,7 +80,7 @@ class Options:
         "FILE.py:NAME. With several --players the default is best-free.",
     )
     staking: str = _option(
-        "flat",
+        Usual("flat"),
         "RULE",
         "flat:N, cards:1=30,4=20 by the field card, spread:1-30 for more on a good bet, or double "
         "after a loss. With a bankroll or chips, also fraction:F.",
@@ -193,9 +193,16 @@ class Options:
 _DECK_KEYS = ("draw_from", "shuffle", "reshuffle_below")
 
 
+_OF_AN_ENDGAME = {
+    "scores": Flag("POINTS", "An endgame: each seat's gain or loss so far, as in 20,-5,0,-15."),
+    "deals": Flag("SEAT", "An endgame: who deals now."),
+    "rounds_left": Flag("N", "An endgame: how many are left, with this one."),
+}
+
+
 class Command:
     """A public function, and the flags of its own. Arguments with no flag are for Python alone."""
 
     def __init__(self, function: Callable[..., Any], **own: Flag) -> None:
         shared = {each.name: each.metadata["flag"] for each in fields(Options) if each.metadata}
-        self.function, self.flags = function, shared | own
+        self.function, self.flags = function, shared | _OF_AN_ENDGAME | own

@@ -108,7 +108,7 @@ class Learner:
         # Each point of the lead near 0, if the stakes are small, and wider steps further out.
         steps = max(most / 30, 1) * np.concatenate([np.arange(45), np.arange(45, 201, 5)])
         leads = HUNDREDTHS * np.unique(np.round(steps))
-        levels = np.concatenate([-leads[::-1], leads + 1])
+        levels = np.concatenate([-leads[::-1], leads + 1], dtype=np.float64)
         graded = setup.seatings[seat - 1].players[0].worths is not None
         shape = (
             rules.match.rounds,

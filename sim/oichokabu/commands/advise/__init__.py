@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
+from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.typed import Listed
-from oichokabu.policy.forms import DealerPolicy, PlayerPolicy
+from oichokabu.policy.forms import DealerPolicy, PlayerPolicy, Seats
 from oichokabu.running.options import Command, Flag, Options
 
 if TYPE_CHECKING:
@@ -25,6 +26,13 @@ def advise(
     player_third: Listed | Sequence[int | str | None] | None = None,
     columns: Listed = (),
     stakes: Listed = (),
+    scores: Listed = (),
+    deals: str | None = None,
+    rounds_left: int | str | None = None,
+    seat: str | None = None,
+    seats: Seats | None = None,
+    seed: int | str = 1,
+    threads: int | str | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
     player: PlayerPolicy = Options.player,
@@ -39,11 +47,33 @@ def advise(
     """Say which column to back, or whether to draw.
 
     Give a `hand` for the second. Every card that is known to be out is weighed. `as_` is `--as`.
+    With `scores`, it is the column and stake that are likeliest to win the match.
     """
+    options = Options.among(locals())
+    if any(each not in (None, ()) for each in (scores, deals, rounds_left, seat, seats)):
+        if as_ != "player" or any(
+            each not in (None, (), [])
+            for each in (
+                hand,
+                taken,
+                seen,
+                field_card,
+                player_second,
+                player_third,
+                columns,
+                stakes,
+            )
+        ):
+            raise InputError(
+                "an endgame's advice is on the bet. Give no cards but --field and --dealer-card."
+            )
+        from oichokabu.commands.advise.endgame_study import endgame_study
+
+        return endgame_study(options, field, dealer_card, scores, deals, rounds_left, seat)
     from oichokabu.commands.advise.study import advise_study
 
     return advise_study(
-        Options.among(locals()),
+        options,
         field,
         hand,
         taken,
@@ -70,5 +100,8 @@ COMMAND = Command(
     player_second=Flag("CARDS", "As dealer: each bet's second card, where the rules open it."),
     player_third=Flag("CARDS", "As dealer: each bet's third card, or none: 7,none,3."),
     columns=Flag("COLUMNS", "As dealer: each bet's column, in the order of betting: 1,3,3."),
+    seat=Flag("SEAT", "An endgame: which is yours."),
+    seats=Flag("FILE", "An endgame: how the others play."),
+    seed=Flag("N", "An endgame: deals its matches."),
     stakes=Flag("POINTS", "As dealer: each bet's stake: 10,5,1. Equal by default."),
 )

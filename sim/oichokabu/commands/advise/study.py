@@ -1,5 +1,6 @@
 """`advise`: the best choice for the cards on the table."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -48,6 +49,7 @@ class Advice(Story):
     `policy_draws` is the chance that the side's own policy draws here; None for a bet.
     `flee` is whether the advice is to stand on a hand that withdraws the bet (逃げ).
     `bets` has each of several that a dealer faces, with what his choices gain on a point of it.
+    An endgame has a `stake`, and `chances` of winning the match in place of `options`.
     """
 
     advice: str
@@ -57,11 +59,20 @@ class Advice(Story):
     policy_draws: float | None
     story: str
     bets: tuple[dict[str, Any], ...] = ()
+    stake: int | None = None
+    chances: tuple[dict[str, Any], ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `advise --json` prints."""
         figures = {key: value for key, value in vars(self).items() if key != "story"}
-        return figures | {"options": [vars(each) for each in self.options], "bets": list(self.bets)}
+        return figures | {
+            "options": [vars(each) for each in self.options],
+            "bets": list(self.bets),
+            "chances": [
+                {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in each.items()}
+                for each in self.chances
+            ],
+        }
 
 
 def advise_study(

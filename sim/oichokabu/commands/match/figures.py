@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from oichokabu.commands.match.study import Matches
-from oichokabu.commands.match.text import mean, place_name, setting
+from oichokabu.commands.match.text import mean, place_name, setting, stake_grid
 from oichokabu.game.match import REASONS
 from oichokabu.output.numbers import plus_minus
 from oichokabu.output.style import (
@@ -151,3 +151,23 @@ def _dots(
 
 def _caption(matches: Matches, text: Text) -> list[str]:
     return [*setting(matches, text, brief=True), text("figure_intervals")]
+
+
+def stakes(matches: Matches, text: Text, figure: Figure) -> None:
+    name, grid = stake_grid(matches, text)
+    figure.set_size_inches(8, 3.4 + 0.28 * len(grid))
+    ax, most = figure.add_subplot(), np.nanmax(grid.to_numpy(float), initial=1)
+    ax.pcolormesh(grid.to_numpy(float), cmap="Blues", vmin=0, vmax=2 * most, edgecolors="white")
+    for (row, column), stake in np.ndenumerate(grid.to_numpy(float)):
+        if not np.isnan(stake):
+            ax.text(column + 0.5, row + 0.5, f"{stake:,.0f}", ha="center", va="center", fontsize=9)
+    ax.set_xticks(np.arange(grid.shape[1]) + 0.5, map(typeset, grid.columns), fontsize=8)
+    ax.set_yticks(np.arange(len(grid)) + 0.5, map(str, grid.index))
+    ax.set(xlabel=text("lead_axis"), ylabel=text("head_rounds_left"), ylim=(len(grid), 0))
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    dress_figure(
+        figure,
+        text("stakes_title", name=name),
+        [text("stakes_key"), *setting(matches, text, brief=True)],
+    )

@@ -1,41 +1,54 @@
 """`match`: whole matches, with a shared limit and a deal that passes."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any
 
 import pandas as pd
 
 from oichokabu.commands.match import tables
-from oichokabu.running.match_table import seatings_by_dealer, usual_seats
+from oichokabu.commands.match.plans import Sentence, in_words, plan_table, sentences, usual_stakes
 from oichokabu.commands.match.story import tell_match
 from oichokabu.game.match import MatchRound, TurnedCard
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError, located
-from oichokabu.inputs.typed import count
+from oichokabu.inputs.typed import Listed, count
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.loops.match import MatchSetup
 from oichokabu.montecarlo.loops.match_tally import MatchTally
+from oichokabu.output.folders import Drawing
+from oichokabu.output.paths import seat_files
 from oichokabu.output.setting import policy_label
-from oichokabu.policy.bets import BEST_FREE
+from oichokabu.policy.charts.stakes import COLUMNS, chart_records
+from oichokabu.policy.requests import SeatingRequest
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.seats import MAX_SEATS
+from oichokabu.policy.stake_chart import StakeChart
+from oichokabu.running.match_table import (
+    at_a_match,
+    read_scores,
+    read_start,
+    seatings_by_dealer,
+)
 from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
 from oichokabu.running.records import rules_of
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Plotted
 from oichokabu.running.sampler import Sampler
+from oichokabu.running.to_win import learn, learners
 
 DEFAULT_MATCHES, MAX_ROUNDS_SHOWN = 1_000_000, 1000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Matches(Plotted):
-    """What `match` found, in points. `story` tells the first match, if `show` asked for it."""
+    """What `match` found, in points. `story` tells the first match, if `show` asked for it.
 
-    _ALSO_IN_JSON = ("story",)
+    `plans`, `usual_stakes` and `advice` are None unless a seat stakes to win.
+    """
+
+    _ALSO_IN_JSON = ("story", "advice")
     _TABLES = (
         "seats",
         "by_start",
@@ -44,9 +57,11 @@ class Matches(Plotted):
         "terms",
         "term_lengths",
         "scores",
+        "plans",
+        "usual_stakes",
         "summary",
     )
-    _FIGURES = ("seats", "places", "terms")
+    _FIGURES = ("seats", "places", "terms", "stakes")
 
     matches: int
     rounds: int
@@ -60,6 +75,11 @@ class Matches(Plotted):
     terms: pd.DataFrame
     term_lengths: pd.DataFrame
     scores: pd.DataFrame
+    deals: str | None
+    starting_scores: list[int] | None
+    plans: pd.DataFrame | None
+    usual_stakes: pd.DataFrame | None
+    _learnt: dict[int, tuple[StakeChart, list[Sentence]]]
     _shown: tuple[list[dict[int, TurnedCard]], list[MatchRound]] | None
     _seatings: list[Seating]
 
@@ -72,27 +92,51 @@ class Matches(Plotted):
         names = self.seats["name"].tolist()
         return self._shown and tell_match(*self._shown, self.rules, names, self._text)
 
+    @cached_property
+    def advice(self) -> dict[str, list[str]] | None:
+        """What each learner found, in a few sentences, by its name."""
+        names = self.seats["name"]
+        return {
+            names[seat]: in_words(said, self._text) for seat, (_, said) in self._learnt.items()
+        } or None
+
+    def _tables(self) -> dict[str, pd.DataFrame | None]:
+        files = seat_files("stakes", self.seats["name"].tolist())
+        return super()._tables() | {
+            files[seat]: pd.DataFrame(chart_records(chart), columns=COLUMNS)
+            for seat, (chart, _) in self._learnt.items()
+        }
+
+    def _drawings(self) -> dict[str, Drawing]:
+        return {k: each for k, each in super()._drawings().items() if k != "stakes" or self._learnt}
+
+    def _draw(self, name: str, on: Any, lang: str | None) -> Any:
+        if name not in self._drawings():
+            raise InputError("kind: no seat stakes to-win here, so there is no such chart.")
+        return super()._draw(name, on, lang)
+
     def _setting(self) -> dict[str, Any]:
         return rules_of(self.rules)
 
     def _summary(self) -> pd.DataFrame:
-        return super()._summary().drop(columns="story")
+        return super()._summary().drop(columns=["story", "advice"])
 
     def __repr__(self) -> str:
         return f"Matches(matches={self.matches}, seats={len(self.seats)}, seed={self.seed})"
 
 
-def match_study(options: Options, matches: float | str | None, *, show: bool) -> Matches:
-    players = options.read_players(MAX_SEATS - 1)
-    if players and players > 1 and options.bet is None:
-        options = replace(options, bet=BEST_FREE)
-    if options.seats is None:
-        seats = usual_seats(
-            options.read_rules(), players, own_columns=options.bet is None, staking=options.staking
-        )
-        options = replace(options, players=None, seats=seats)
-    options = replace(options, bet=Options.bet) if options.bet is None else options
-    request = read_request(options, Matches._files(), dealing=True, asks=True)
+def match_study(
+    options: Options,
+    matches: float | str | None,
+    scores: Listed,
+    deals: str | None,
+    rounds_left: int | str | None,
+    *,
+    show: bool,
+) -> Matches:
+    options = at_a_match(options, points := read_scores(scores), rounds_left)
+    request = read_request(options, _files, dealing=True, asks=True)
+    start, learning = read_start(request, points, deals), learners(request)
     length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
     with located(f"matches, of {length:,} rounds each"):
         usual = 1 if show else min(DEFAULT_MATCHES, MOST_USUAL_ROUNDS // length)
@@ -103,7 +147,13 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
         )
     sampler = Sampler.of(options, request)
     seatings = seatings_by_dealer(request, sampler.bars)
-    setup = MatchSetup(seatings, sampler.seed)
+    setup = MatchSetup(seatings, sampler.seed, start)
+    pupils = learn(setup, learning, sampler) if learning else {}
+    setup, plans = setup.playing({seat: each.chart for seat, each in pupils.items()}), None
+    if pupils:
+        with sampler.bars.bar("trying_plans", 1) as advance:
+            plans = plan_table(setup, pupils, names, sampler)
+            advance(1)
 
     sampler.warm_up(job := Job("match", setup.worker))
     started = time.perf_counter()
@@ -137,8 +187,24 @@ def match_study(options: Options, matches: float | str | None, *, show: bool) ->
         terms=tables.term_table(tally, request.rules),
         term_lengths=tables.length_table(tally),
         scores=tables.score_table(tally, names, setup.bin_width),
+        deals=start and names[start.dealer],
+        starting_scores=start and list(start.scores),
+        plans=plans,
+        usual_stakes=pd.concat(
+            {names[seat]: usual_stakes(each) for seat, each in pupils.items()}, names=["name"]
+        )
+        .reset_index(0)
+        .reset_index(drop=True)
+        if pupils
+        else None,
+        _learnt={seat: (each.chart, sentences(each)[0]) for seat, each in pupils.items()},
         _shown=setup.worker().retell(0) if show else None,
         _seatings=seatings,
         _lang=options.text.lang,
     )
     return result._delivered(options)
+
+
+def _files(request: SeatingRequest) -> list[str]:
+    charts = seat_files("stakes", [seat.name for seat in request.seats])
+    return [*Matches._files(), *(f"{charts[seat]}.csv" for seat in learners(request))]

@@ -4,10 +4,14 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from oichokabu.commands.match.study import Matches
+from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import Rules
-from oichokabu.output.document import Block, Paragraph, Table
-from oichokabu.output.numbers import MISSING, plus_minus, points
+from oichokabu.output.document import Block, Items, Paragraph, Table
+from oichokabu.output.numbers import MISSING, as_points, plus_minus, points
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
 from oichokabu.output.setting import (
     kind_in_words,
@@ -18,6 +22,8 @@ from oichokabu.output.setting import (
     who_counts,
 )
 from oichokabu.output.text import Text
+from oichokabu.running.to_win import TIMES_THE_LARGEST, is_unbounded
+from oichokabu.stats.estimate import NORMAL_QUANTILE
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 
 
@@ -27,6 +33,8 @@ def tell(matches: Matches, text: Text) -> Iterator[Block]:
         yield Paragraph(f"\n{matches.story}")
     if matches.story is None or matches.matches > 1:
         yield from _results(matches, text)
+    if matches.plans is not None:
+        yield from _learnt(matches, matches.plans, text)
 
 
 def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
@@ -48,6 +56,15 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
         sum(bet.stake for bet in book) for each in seatings for book in each.books
     ):
         lines.append(text("match_limit_idle"))
+    if matches.starting_scores is not None:
+        scores = zip(seats["name"], matches.starting_scores, strict=True)
+        lines.append(
+            text(
+                "match_endgame",
+                name=matches.deals,
+                scores=[f"{a} {as_points(HUNDREDTHS * b, '+')}" for a, b in scores],
+            )
+        )
     lines.append(text(f"match_bets_{kinds.pop() if len(kinds) == 1 else 'mixed'}"))
     if brief:
         return [
@@ -87,8 +104,9 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
     yield Table(text("table_match_seats"), text.heads("seat", "mean", "sd", "wins"), rows, words=1)
     starts = by_start.to_dict("records")
     rows = [[place_name(row["place"], text), mean(row), _share(row, "win_share")] for row in starts]
-    yield Table(text("table_starts"), text.heads("place", "mean", "wins"), rows, words=1)
-    if not math.isnan(starts[0]["high"]):
+    if matches.deals is None:
+        yield Table(text("table_starts"), text.heads("place", "mean", "wins"), rows, words=1)
+    if matches.deals is None and not math.isnan(starts[0]["high"]):
         yield Paragraph(text("match_worth", deal=mean(starts[0]), bet=mean(starts[1])), strong=True)
     rows = [
         [
@@ -113,6 +131,70 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
     yield Table(
         text("table_terms"), text.heads("reason", "share_of_terms", "rounds"), rows, words=1
     )
+
+
+def _learnt(matches: Matches, plans: pd.DataFrame, text: Text) -> Iterator[Block]:
+    name, grid = stake_grid(matches, text)
+    rows = [
+        [str(left), *("" if pd.isna(each) else f"{each:,.0f}" for each in row)]
+        for left, row in grid.iterrows()
+    ]
+    yield Table(
+        text("table_stakes", name=name), [text("head_rounds_left"), *grid.columns], rows, grid=True
+    )
+    yield Paragraph(text("plan_intro", name=name), strong=True)
+    yield Items((matches.advice or {})[name])
+    if is_unbounded(matches.rules):
+        yield Paragraph(text("plan_capped", times=TIMES_THE_LARGEST))
+    rows = [
+        [row["name"], text(f"plan_{row['plan']}"), _share(row, "win_share"), mean(row)]
+        for row in plans.to_dict("records")
+    ]
+    yield Table(
+        text("table_plans", matches=plans["matches"][0]),
+        text.heads("seat", "plan", "wins", "mean"),
+        rows,
+        words=2,
+    )
+    own = plans[plans["name"] == name].set_index("plan")
+
+    def over(plan: str, other: str, column: str, error: str) -> tuple[float, float]:
+        errors = (own[error][each] for each in (plan, other))
+        return own[column][plan] - own[column][other], NORMAL_QUANTILE * math.hypot(*errors)
+
+    (gain, doubt), (kept, _) = (
+        over(each, "flat", "win_share", "win_share_se") for each in ("to-win", "sentences")
+    )
+    said = [
+        text(
+            "plan_gains",
+            gain=plus_minus(gain, doubt),
+            points=points(*over("to-win", "flat", "mean", "se")),
+        )
+    ]
+    said += [text("plan_keeps", share=f"{kept / gain:.0%}")] if gain > 5 * doubt else []
+    if "again" in own.index:
+        again = plus_minus(*over("again", "to-win", "win_share", "win_share_se"))
+        said.append(text("plan_again_gains", name=name, gain=again))
+    yield Paragraph(text.joined(said))
+
+
+def stake_grid(matches: Matches, text: Text) -> tuple[str, pd.DataFrame]:
+    """Of the first learner: rounds left down, and the lead across."""
+    assert matches.usual_stakes is not None
+    table = matches.usual_stakes.fillna({"lead_from": -math.inf, "lead_below": math.inf})
+    name = next(iter(matches.advice or {}))
+    grid = table[table["name"] == name].pivot(
+        index="rounds_left", columns=["lead_from", "lead_below"], values="stake"
+    )
+    grid = grid.sort_index(ascending=False).sort_index(axis=1)
+
+    def band(low: float, high: float) -> str:
+        low, high = np.ceil(low), np.ceil(high) - 1
+        key = "lead_to" if math.isinf(low) else "lead_from" if math.isinf(high) else "lead_between"
+        return text(key, low=f"{low:z,.0f}", high=f"{high:z,.0f}")
+
+    return name, grid.set_axis([band(*each) for each in grid.columns.tolist()], axis=1)
 
 
 def place_name(place: int, text: Text) -> str:

@@ -60,7 +60,8 @@ class Crowd:
     def _choices(self) -> F64:
         rounds = max(round(_CHOICES_SHARE * self._rounds), _FEWEST_FOR_CHOICES)
         every_view = np.ones_like(free_views(self._table))
-        return np.sum(looked_back(self._table, self._sampler, rounds, every_view)[0].choices, 1)
+        found, _ = looked_back(self._table, self._sampler, rounds, every_view)
+        return np.asarray(found.choices.sum(axis=1))
 
     @cached_property
     def _showdowns(self) -> Hindsight:

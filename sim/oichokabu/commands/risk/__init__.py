@@ -53,7 +53,9 @@ COMMAND = Command(
     rounds=Flag("N", "How many to play at most."),
     goal=Flag("POINTS", "Stop when the bankroll reaches this."),
     staking=Flag(
-        "RULE", "flat:N, cards:1=30,4=20, spread:1-30, fraction:F, kelly, or double:N after a loss."
+        "RULE",
+        "flat:N, cards:1=30,4=20, spread:1-30, fraction:F, kelly, double:N after a loss, "
+        "or to-goal for the best chance of --goal.",
     ),
     as_=Flag("player|dealer", "Whose bankroll it is."),
     trials=Flag("N", "How many times to play it out. Up to 100,000 by default."),

@@ -1,23 +1,28 @@
 """`risk`: what becomes of a bankroll."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from oichokabu.commands.risk.goal import GoalPlan, goal_plan
 from oichokabu.commands.risk.tally import RiskTally
 from oichokabu.commands.risk.venture import Advantage, Venture, own_staking
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, one_of
+from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import LANES
+from oichokabu.montecarlo.loops.bankroll import Histories
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.staking import KELLY
-from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
+from oichokabu.policy.staking import KELLY, TO_GOAL
+from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options, Usual
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Plotted, Seated
 from oichokabu.running.sampler import Sampler
@@ -37,7 +42,8 @@ class Risk(Seated, Plotted):
     `ev` is for each point staked, and `kelly` is a share of the bankroll for a whole round.
     """
 
-    _TABLES = ("fan", "drawdowns", "summary")
+    _ALSO_IN_JSON = ("advice",)
+    _TABLES = ("fan", "drawdowns", "plan", "summary")
     _FIGURES = ("fan", "drawdowns")
 
     side: str
@@ -57,6 +63,11 @@ class Risk(Seated, Plotted):
     reached_low: float
     reached_high: float
     reached_exact: float
+    best_reached: float
+    best_reached_se: float
+    best_reached_low: float
+    best_reached_high: float
+    best_reached_exact: float
     gain: float
     gain_se: float
     gain_low: float
@@ -68,6 +79,13 @@ class Risk(Seated, Plotted):
     edge_kind: str
     fan: pd.DataFrame
     drawdowns: pd.DataFrame
+    plan: pd.DataFrame | None
+    _plan: GoalPlan | None
+
+    @cached_property
+    def advice(self) -> str | None:
+        """The best plan for the goal, in words."""
+        return self._beside("text").plan_words(self._plan, self._text) if self._plan else None
 
     def __repr__(self) -> str:
         return f"Risk(ruin={self.ruin:.6f}, se={self.se:.6f}, seed={self.seed})"
@@ -86,10 +104,19 @@ def risk_study(
     length, times = _sizes(rounds, trials)
     with located("as"):
         side = one_of(as_, ("player", "dealer"))
+    unsaid = (
+        isinstance(options.staking, Usual) and request.seats[0].staking is request.usual_staking
+    )
     with located("staking"):
         request, rule = own_staking(request, dealer=side == "dealer")
+    if rule.label == TO_GOAL and (target is None or side == "dealer"):
+        raise InputError(f"staking: {TO_GOAL} is for a player with a --goal.")
     sampler = Sampler.of(options, request)
-    venture = Venture(request, sampler.bars, dealer=side == "dealer")
+    venture, plan = Venture(request, sampler.bars, dealer=side == "dealer"), None
+    if target and side == "player" and (unsaid or rule.label == TO_GOAL):
+        # A plan that was not asked for is left out where there can be none.
+        with suppress(*[InputError] * unsaid):
+            plan = goal_plan(venture.solver, venture.seating, start, target, length, sampler.bars)
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
     advantage = Advantage(*[math.nan] * 4)
     if rule.label == KELLY or not request.vectorized:
@@ -109,24 +136,37 @@ def risk_study(
         *stake_bounds(request.rules),
     )
     marks = np.unique(np.linspace(0, length, _MARKS + 1).round().astype(np.int64))
-    job, tally = venture.job(terms, marks, sampler.seed), RiskTally(terms, marks, times)
-    sampler.warm_up(job)
-    for histories in sampler.each(job, times, LANES):
-        tally.add(histories)
+
+    def tried(job: Job[Histories]) -> RiskTally:
+        sampler.warm_up(job)
+        tally = RiskTally(terms, marks, times)
+        for histories in sampler.each(job, times, LANES):
+            tally.add(histories)
+        return tally
+
+    planned, best = None, [math.nan] * 5
+    if plan:
+        best[-1] = plan.chance if venture.known and plan.grid.exact else math.nan
+        if not unsaid or math.isnan(best[-1]) or len(plan.chart.grades):
+            planned = tried(venture.charted_job(terms, marks, sampler.seed, plan.chart))
+            best[:4] = proportion(planned.reached[-1], times)
+        else:
+            best[0] = best[-1]
+    tally = planned if planned and not unsaid else tried(venture.job(terms, marks, sampler.seed))
     if request.vectorized:  # what they stake and draw can hang on the bankroll itself
         advantage = venture.as_played(advantage, tally)
 
-    exact_ruin, exact_goal = venture.exact_chances(terms, length)
+    exact_ruin, exact_goal = (
+        (math.nan, best[-1]) if tally is planned else venture.exact_chances(terms, length)
+    )
     ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)
     goal_figures = (*proportion(tally.reached[-1], times), exact_goal) if target else [math.nan] * 5
     gain = Ratio.mean(tally.gain_sums, times, HUNDREDTHS).estimate().columns("gain")
-    figures: dict[str, Any] = dict(
-        zip(
-            ("reached", "reached_se", "reached_low", "reached_high", "reached_exact"),
-            goal_figures,
-            strict=True,
-        )
-    )
+    figures: dict[str, Any] = {
+        name + part: each
+        for name, found in (("reached", goal_figures), ("best_reached", best))
+        for part, each in zip(("", "_se", "_low", "_high", "_exact"), found, strict=True)
+    }
     result = Risk(
         side=side,
         bankroll=start,
@@ -146,6 +186,8 @@ def risk_study(
         edge_kind=edge_kind(venture.seating, only=None if side == "dealer" else 0),
         fan=tally.fan(),
         drawdowns=tally.drawdowns(),
+        plan=plan.table if plan else None,
+        _plan=plan,
         _seating=venture.seating,
         _by_seat=venture.by_seat,
         _lang=options.text.lang,

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator
 
+from oichokabu.analysis.exact_bet import has_exact_value
+from oichokabu.commands.risk.goal import GoalPlan
 from oichokabu.commands.risk.study import Risk
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS
@@ -11,6 +13,7 @@ from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.setting import caveats, kind_in_words, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.policy.staking import TO_GOAL
 from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
@@ -21,6 +24,8 @@ def tell(risk: Risk, text: Text) -> Iterator[Block]:
     yield from lines(*setting_lines(risk._seating, text), *caveats(risk._seating, text))
     yield from lines(plan(risk, text), "")
     yield from _results(risk, text)
+    if risk._plan:
+        yield from _best_plan(risk, risk._plan, text)
 
 
 def plan(risk: Risk, text: Text) -> str:
@@ -84,10 +89,50 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
     yield Table(text("table_fan"), heads, rows)
 
 
+def _best_plan(risk: Risk, plan: GoalPlan, text: Text) -> Iterator[Block]:
+    if risk.staking != TO_GOAL:
+        yield Paragraph(
+            text("best_reached", chance=chance(risk, "best_reached", text)), strong=True
+        )
+    notes = [text("goal_steps", step=plan.grid.step)] * (plan.grid.step > 1)
+    notes += [text("goal_grades", grades=len(plan.chart.grades) + 1)] * bool(len(plan.chart.grades))
+    notes += [text("goal_alone")] * (not has_exact_value(risk._seating))
+    yield from lines(plan_words(plan, text), *[text.joined(notes)] * bool(notes))
+    table = plan.table.fillna({"worth_to": math.inf})
+    if len(plan.chart.grades):
+        grid = table[table["rounds_left"] == risk.rounds].pivot(
+            index="bankroll", columns="worth_to", values="stake"
+        )
+        heads = [
+            f"≤ {exact_percent(each, 1)}" if each < math.inf else text("head_more")
+            for each in grid.columns.to_numpy(float)
+        ]
+        title = text("table_goal_by_worth", rounds=risk.rounds)
+    else:
+        grid = table.pivot(index="bankroll", columns="rounds_left", values="stake").iloc[:, ::-1]
+        heads, title = [f"{each:,}" for each in grid.columns], text("table_goal")
+    rows = [[f"{each:,}" for each in row] for row in grid.reset_index().to_numpy()]
+    yield Table(title, [text("head_bankroll"), *heads], rows, grid=True)
+
+
+def plan_words(plan: GoalPlan, text: Text) -> str:
+    (above, most, simple), least = plan.simple, int(plan.grid.ladder[0])
+    kind = "timid" if most == least else "bold" if math.isinf(above) else "picky"
+    words = text(
+        f"goal_{kind}",
+        least=least,
+        most=most,
+        worth=share(above, signed=True) if kind == "picky" else "",
+    )
+    return text.joined([words, text("goal_simple", simple=share(simple), best=share(plan.chance))])
+
+
 def chance(risk: Risk, name: str, text: Text) -> str:
     value, low, high, exact = (
         getattr(risk, name + part) for part in ("", "_low", "_high", "_exact")
     )
+    if math.isnan(low):
+        return exact_percent(exact, signed=False)
     shown = {
         key: percent(each, (high - low) / 2, signed=False)
         for key, each in (("value", value), ("low", low), ("high", high))

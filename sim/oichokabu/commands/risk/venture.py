@@ -30,7 +30,8 @@ from oichokabu.montecarlo.loops.bankroll import (
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.progress import Bars
 from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.staking import FLAT, Staking
+from oichokabu.policy.stake_chart import StakeChart
+from oichokabu.policy.staking import FLAT, TO_GOAL, Staking
 from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import Estimate
@@ -65,7 +66,7 @@ def own_staking(request: SeatingRequest, *, dealer: bool) -> tuple[SeatingReques
             staking = staking.at_the_start
         elif staking is usual:
             staking = FLAT
-        if staking.takes_a_share or (dealer and staking.doubles):
+        if staking.takes_a_share or staking.charted or (dealer and staking.doubles):
             whose = (
                 "the dealer's bankroll scales every bet"
                 if dealer
@@ -83,7 +84,8 @@ class Venture:
     """The bankroll is the dealer's, or the first seat's."""
 
     def __init__(self, request: SeatingRequest, bars: Bars, *, dealer: bool) -> None:
-        solver, self._dealer = Solver(request.rules, bars), dealer
+        self.solver = solver = Solver(request.rules, bars)
+        self._dealer = dealer
         self.seating, self.sign = solver.seat(request), -1 if dealer else 1
         self.seating = replace(self.seating, remembers=bool(self.seating.functions))
         with located(request.source):
@@ -139,6 +141,20 @@ class Venture:
             payoffs = Payoffs.of(self._payoffs, self._chances, self.usual_stakes, limit)
             return Job("lone_bankroll", partial(SampledWorker, terms, marks, seed, payoffs))
         table = StakedPlan(self._unlimited, limit, dealer=self._dealer)
+        return Job("bankroll", partial(SeatedWorker, terms, marks, seed, table))
+
+    def charted_job(self, terms: Terms, marks: I64, seed: int, chart: StakeChart) -> Job[Histories]:
+        first, *others = self._unlimited.players
+        worths = (
+            self.solver.worths(first.draw, self.seating.dealer.facing(0))
+            if len(chart.grades)
+            else None
+        )
+        seating = replace(
+            self._unlimited,
+            players=(replace(first, staking=Staking(TO_GOAL), worths=worths), *others),
+        )
+        table = StakedPlan(seating, self.seating.rules.table.limit, dealer=False, chart=chart)
         return Job("bankroll", partial(SeatedWorker, terms, marks, seed, table))
 
     def exact_chances(self, terms: Terms, rounds: int) -> tuple[float, float]:

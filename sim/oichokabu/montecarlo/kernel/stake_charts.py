@@ -82,7 +82,7 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
         ladder,
         levels,
         grading,
-        np.array(tables.tables or [[[]]], np.uint8),
+        np.array(tables.tables or np.zeros((0, 0, 0)), np.uint8),
         by_lead=len(seatings) > 1,
     )
 

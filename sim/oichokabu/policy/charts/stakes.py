@@ -41,9 +41,8 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
         raise InputError("there are no rows below the header.")
     levels = np.unique([each for row in rows for each in row[4:6] if math.isfinite(each)])
     stakes, rungs = np.unique([row.stake for row in rows], return_inverse=True)
-    rounds, places = (
-        max((row[at].stop or row[at].start or 0) + 1 for row in rows) for at in (0, 1)
-    )
+    rounds = max((row.rounds_left.stop or row.rounds_left.start or 0) + 1 for row in rows)
+    places = max((row.place.stop or row.place.start or 0) + 1 for row in rows)
     graded = any(row.bet != slice(None) for row in rows)
     shape = rounds, places, len(LEADERS), len(levels) + 1, 1 + graded
     if math.prod(shape) > MOST_CELLS or len(stakes) >= (unset := np.iinfo(np.uint16).max):

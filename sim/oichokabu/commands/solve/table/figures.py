@@ -40,7 +40,7 @@ def seats(solution: TableSolution, text: Text, figure: Figure) -> None:
         bets,
         dealt(solution, text),
     ]
-    dress(ax, text("places_title"), text("seats_axis"), text("edge_axis"), caption)
+    dress(ax, text("seat_edges_title"), text("seats_axis"), text("edge_axis"), caption)
 
 
 def company(solution: TableSolution, text: Text, figure: Figure) -> None:

@@ -1,8 +1,6 @@
 """`solve` for a table: each seat's chart and value, and the regrets that certify them."""
 
 import math
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -23,6 +21,7 @@ from oichokabu.game.rulebook import UNIFORM_DECK, changed, one_bet_key
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.typed import count
+from oichokabu.output.paths import seat_files
 from oichokabu.output.setting import edge_kind
 from oichokabu.policy.draw import TABLE_EQUILIBRIUM, stand_on
 from oichokabu.policy.requests import SeatingRequest
@@ -109,7 +108,7 @@ class TableSolution(Plotted):
         return super()._summary().drop(columns=[*of_one_bet, "by_field_card", "rules_of_thumb"])
 
     def _tables(self) -> dict[str, pd.DataFrame | None]:
-        names = _chart_names(self._seating.names)
+        names = seat_files("player", self._seating.names)
         return super()._tables() | dict(zip(names, self.charts.values(), strict=True))
 
     def _as_policy(self, space: Space) -> str:
@@ -209,13 +208,5 @@ def _regret(name: str, found: Estimate) -> dict[str, Any]:
 
 
 def _files(request: SeatingRequest) -> list[str]:
-    charts = _chart_names([seat.name for seat in request.seats])
+    charts = seat_files("player", [seat.name for seat in request.seats])
     return [*TableSolution._files(), *(f"{each}.csv" for each in charts)]
-
-
-def _chart_names(seats: Sequence[str]) -> list[str]:
-    """Safe on any system. If that makes two alike, even but for case, all get their places."""
-    safe = [re.sub(r'[<>:"/\\|?*]', "_", name) for name in seats]
-    if len({each.casefold() for each in safe}) < len(safe):
-        safe = [f"{place}_{name}" for place, name in enumerate(safe, 1)]
-    return [f"player_{name}" for name in safe]

@@ -58,7 +58,10 @@ def _seats(solution: TableSolution, text: Text) -> Iterator[Block]:
         for each in seats
     ]
     yield Table(
-        text("table_places"), text.heads("seat", "place_in_order", "house_edge", "regret"), rows, 1
+        text("table_seat_edges"),
+        text.heads("seat", "place_in_order", "house_edge", "regret"),
+        rows,
+        1,
     )
     yield from lines(text("regret_means"))
     yield from lines(text("dealer_regret", regret=regret(vars(solution), "dealer_regret", text)))

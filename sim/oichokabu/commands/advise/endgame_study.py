@@ -1,0 +1,171 @@
+"""`advise` in a match: its options read, and its choices told."""
+
+from collections import Counter
+from dataclasses import replace
+
+from oichokabu.commands.advise.endgame import Choice, choices
+from oichokabu.commands.advise.study import Advice
+from oichokabu.game.cards import Cards, check_copies
+from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.typed import Listed, numbers
+from oichokabu.output.document import Table, as_text, lines
+from oichokabu.output.names import column_name
+from oichokabu.output.numbers import MISSING, percent, plus_minus
+from oichokabu.output.setting import policy_label, rules_label
+from oichokabu.output.text import Text
+from oichokabu.policy.bets import BEST, BEST_FREE, PickedBet
+from oichokabu.policy.staking import TO_WIN, Staking
+from oichokabu.running.match_table import (
+    at_a_match,
+    read_scores,
+    read_start,
+    seat_named,
+    seatings_by_dealer,
+)
+from oichokabu.running.options import Options
+from oichokabu.running.request import read_request, warn_if_carried
+from oichokabu.running.sampler import Sampler
+from oichokabu.running.to_win import learners
+
+
+def endgame_study(
+    options: Options,
+    field: Listed,
+    dealer_card: int | str | None,
+    scores: Listed,
+    deals: str | None,
+    rounds_left: int | str | None,
+    seat: str | None,
+) -> Advice:
+    if deals is None or rounds_left is None or seat is None:
+        raise InputError(
+            "an endgame needs --deals, --rounds-left and your --seat, beside --scores."
+        )
+    options = at_a_match(
+        replace(options, bet=BEST_FREE), points := read_scores(scores), rounds_left
+    )
+    request = read_request(options, dealing=True, asks=True)
+    warn_if_carried(request.rules)
+    rules, start, own = (
+        changed(request.rules, UNIFORM_DECK),
+        read_start(request, points, deals),
+        seat_named(request, "seat", seat),
+    )
+    assert start is not None
+    cards, first = (
+        numbers("field", field, 10) or rules.table.field,
+        numbers("dealer_card", dealer_card, 10),
+    )
+    for fault, message in (
+        (own == start.dealer, "seat: the dealer has no bet to make. Name a player."),
+        (
+            rules.match.chips and rules.match.chips + start.scores[own] < 1,
+            "seat: it has no chips to stake.",
+        ),
+        (
+            len(cards) != rules.table.columns,
+            f"field: write all {rules.table.columns} field cards, left to right.",
+        ),
+        (
+            rules.table.field not in ((), cards),
+            "field: it is fixed under these rules, and not so. Leave --field out.",
+        ),
+        (len(first) > 1, "dealer_card: write one card."),
+        (
+            rules.dealer.first_card == "open" and not first,
+            "the dealer's first card is face up under these rules. Give it, as in --dealer-card 7.",
+        ),
+    ):
+        if fault:
+            raise InputError(message)
+    check_copies(Counter(cards + first))
+    seats = [*request.seats]
+    picks = seats[own].bet in (BEST, BEST_FREE) or isinstance(seats[own].bet, PickedBet)
+    seats[own] = seats[own]._replace(staking=Staking(TO_WIN), bet=seats[own].bet if picks else BEST)
+    request = request._replace(rules=rules, seats=seats)
+    learning, sampler = learners(request), Sampler.of(options, request)
+    found = list(
+        choices(
+            seatings_by_dealer(request, sampler.bars), start, own, learning, cards, first, sampler
+        )
+    )
+
+    best, text = max(found, key=lambda each: each.chance.value), options.text
+    doubt = 2**0.5 * best.chance.half_width
+    close = [
+        each
+        for each in found
+        if each is not best
+        and not best.chance.value - each.chance.value > (doubt if doubt > 0 else 0)
+    ]
+    chance = plus_minus(best.chance.value, best.chance.half_width, signed=False)
+    told = lines(
+        text("rules", rules=rules_label(rules, text)),
+        text(
+            "endgame_at",
+            name=seats[own].name,
+            dealer=seats[start.dealer].name,
+            left=rules.match.rounds,
+            scores=[f"{a.name} {b:,}" for a, b in zip(seats, start.scores, strict=True)],
+        ),
+        *(
+            text(
+                "endgame_rival",
+                name=each.name,
+                bet=policy_label(each.bet),
+                stake=each.stake * each.staking.multiple,
+                staking=each.staking.label,
+            )
+            for at, each in enumerate(seats)
+            if at != own
+        ),
+        "",
+        text(
+            "endgame_stake" if best.stake else "endgame_pass",
+            stake=best.stake,
+            column=_named(best.column or 1, cards, text),
+            chance=chance,
+        ),
+        *[text("endgame_close", count=len(close))] * bool(close),
+    )
+    return Advice(
+        advice=_action(best),
+        stake=best.stake,
+        options=(),
+        chances=tuple(
+            {"action": _action(each), "stake": each.stake, **each.chance.columns("win_share", "")}
+            for each in found
+        ),
+        tie=bool(close),
+        flee=False,
+        policy_draws=None,
+        story=as_text(
+            [*told, _table(found, cards, text), *lines(text("endgame_method", seed=sampler.seed))]
+        ),
+    )
+
+
+def _action(choice: Choice) -> str:
+    return f"column:{choice.column}" if choice.column else "pass"
+
+
+def _named(column: int, field: Cards, text: Text) -> str:
+    return text("advice_column", column=column_name(column, text), card=field[column - 1])
+
+
+def _table(found: list[Choice], field: Cards, text: Text) -> Table:
+    columns = sorted({each.column for each in found if each.column})
+    cells = {each[:2]: percent(each.chance.value, 0.001, signed=False, digits=1) for each in found}
+    rows = [
+        [
+            f"{stake:,}",
+            *(cells.get((column if stake else None, stake), MISSING) for column in columns),
+        ]
+        for stake in sorted({each.stake for each in found})
+    ]
+    return Table(
+        text("endgame_table"),
+        [text("head_stake"), *(_named(each, field, text) for each in columns)],
+        rows,
+    )
