@@ -20,7 +20,7 @@ from oichokabu.running.to_win import learn, pace, played
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
 
-_ROUNDS_FOR_A_CHOICE, _MOST_MATCHES = 1_200_000, 300_000
+_ROUNDS_FOR_A_CHOICE, _MOST_MATCHES = 800_000, 160_000
 
 
 class Choice(NamedTuple):
