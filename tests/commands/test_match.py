@@ -168,7 +168,8 @@ def test_out_writes_every_file(usual, tmp_path):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         usual.save(tmp_path, lang="ja")
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(Matches._files())
+    of_learners = {"plans.csv", "usual_stakes.csv", "stakes.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {*Matches._files()} - of_learners
     assert "nan" not in str(usual)
 
 

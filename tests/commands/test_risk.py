@@ -164,7 +164,7 @@ def test_threads_change_nothing_and_out_writes_every_file(tmp_path):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         found = ok.risk(threads=3, out=tmp_path, lang="ja", **options)
-    assert found.to_dict() == ok.risk(threads=1, **options).to_dict()
+    assert found.to_dict() == ok.risk(threads=1, lang="ja", **options).to_dict()
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(Risk._files())
     assert "nan" not in str(found) + json.dumps(found.to_dict(), allow_nan=False)
 

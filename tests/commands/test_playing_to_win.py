@@ -1,0 +1,239 @@
+"""Stakes that play to the score: a match's, an endgame's and a bankroll's."""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import oichokabu as ok
+from helpers import STAND_ON_6, Z_LIMIT
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.match import Start
+from oichokabu.montecarlo.loops.match import MatchSetup
+from oichokabu.policy.charts.stakes import COLUMNS, chart_records, read_stake_chart
+from oichokabu.policy.stake_chart import StakeChart
+
+# Two seats that deal in turn, so that the lead and the dealer are all there is to know.
+IN_TURN = {
+    "match.pass_after": 1,
+    "match.pass_on_loss": 0,
+    "match.pass_on_gain": 0,
+    "match.pass_below_total": 0,
+}
+RIVAL = 4
+DUEL = [{"name": "me", "stake": 2, "staking": "to-win"}, {"name": "him", "stake": RIVAL}]
+GOAL = {"bankroll": 20, "goal": 100, "rounds": 15, "seed": 1, **STAND_ON_6}
+
+
+def exact_duel(limit):
+    """The best chance, by rounds left, my score, and whether I deal."""
+    payoffs = ok.edge(**STAND_ON_6).payoffs[["net", "probability"]].to_numpy()
+
+    def after(left, score, stake, deals):
+        return sum(
+            chance * best(left - 1, score + stake * net, not deals) for net, chance in payoffs
+        )
+
+    @cache
+    def best(left, score, deals):
+        if not left:
+            return (score > 0) + (score == 0) / 2
+        return max(
+            after(left, score, each, deals) for each in ([-RIVAL] if deals else range(limit + 1))
+        )
+
+    return best
+
+
+@pytest.mark.parametrize("limit", [10, 30])
+@pytest.mark.slow
+def test_two_seats_come_within_half_a_point_of_backward_induction(limit, tmp_path):
+    table = {"set": IN_TURN | {"table.limit": limit, "match.rounds": 4}, "seed": 1, **STAND_ON_6}
+    study, best = ok.match(seats=DUEL, out=tmp_path, **table), exact_duel(limit)
+    exact, found = (best(4, 0, True) + best(4, 0, False)) / 2, study.seats.iloc[0]
+    assert exact - 0.005 < found["win_share"] < exact + Z_LIMIT * found["win_share_se"]
+    plans = study.plans.set_index("plan")["win_share"]
+    assert plans["to-win"] >= plans["sentences"] - 0.002 > plans[["flat", "most"]].max()
+
+    again = ok.match(seats=[DUEL[0] | {"staking": tmp_path / "stakes_me.csv"}, DUEL[1]], **table)
+    assert again.seats["win_share"].tolist() == study.seats["win_share"].tolist()
+    assert "In the last round" in study.advice["me"][-1]
+
+
+@pytest.mark.slow
+def test_a_seed_repeats_it_on_any_threads():
+    table = {"seats": DUEL, "rounds_left": 2, "seed": 1, "matches": 1e5, **STAND_ON_6}
+    one, two = (ok.match(threads=each, **table) for each in (1, 2))
+    assert one.seats.equals(two.seats)
+    assert one.usual_stakes.equals(two.usual_stakes)
+
+
+@pytest.mark.slow
+def test_three_flat_bettors_are_beaten_as_they_were_elsewhere():
+    seats = [{"stake": 10}] * 3 + [{"stake": 10, "staking": "to-win"}]
+    study = ok.match(seats=seats, bet="prefer:1,4,10,7,2,6,5,8,3,9", seed=1, **STAND_ON_6)
+    plans = study.plans.set_index("plan")
+    assert study.seats["win_share"].iloc[3] > 0.41
+    for plan, known in (("flat", 0.25), ("most", 0.342)):
+        assert (
+            abs(plans["win_share"][plan] - known) < Z_LIMIT * plans["win_share_se"][plan] + 0.0005
+        )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "changes", [{"match.chips": 25}, {"table.min_stake": 3, "dealer.first_card": "open"}]
+)
+def test_when_everyone_plays_to_win_one_seat_learns_again(changes):
+    study = ok.match(players=2, staking="to-win", rounds_left=3, set=changes, seed=1)
+    shares = study.plans.pivot(index="name", columns="plan", values="win_share")
+    assert (shares["to-win"] > shares[["flat", "most"]].max(axis=1) - 0.004).all()
+    # Charts that never mix need not settle, so there is no bound above.
+    assert shares["again"]["A"] > shares["to-win"]["A"] - 0.004
+    assert "By learning again" in str(study)
+
+
+def random_chart(seed, seats, stakes):
+    rng, levels = np.random.default_rng(seed), HUNDREDTHS * np.arange(-40.0, 40, 3)
+    rungs = rng.integers(0, len(stakes), (5, seats - 1, 3, len(levels) + 1, 2), np.uint16)
+    return StakeChart(np.array(stakes, np.int32), rungs, levels, np.zeros(1))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"match.chips": 40, "table.shared_columns": False},
+        {"table.min_stake": 2, "dealer.first_card": "open"},
+    ],
+)
+def test_both_rounds_read_a_chart_alike(changes, write):
+    seats = [
+        {"bet": bet, "stake": 3, "staking": write("any.csv", "stake\n1")}
+        for bet in ("best", "best-free", "column:2,3")
+    ]
+    seats += [{"bet": "best-or-pass", "staking": "any.csv"}, {"stake": 5}]
+    seatings = ok.match(seats=seats, set=changes, matches=1, **STAND_ON_6)._seatings
+    charts = {seat: random_chart(seat, len(seats), [0, 1, 4, 9, 17]) for seat in range(4)}
+    setup = MatchSetup(seatings, 1, Start((6, -3, 0, 0, -3), 2)).playing(charts)
+    for match in range(12):
+        worker = setup.worker()
+        scores = worker.retell(match)[1][-1].scores
+        assert worker.history.net[:, match].tolist() == list(scores)
+
+
+def test_a_chart_reads_back(tmp_path):
+    chart, path = random_chart(1, 4, [0, 5, 30]), tmp_path / "stakes.csv"
+    pd.DataFrame(chart_records(chart), columns=COLUMNS).to_csv(path, index=False)
+    read, rng = read_stake_chart(path, "utf-8"), np.random.default_rng(2)
+    for _ in range(500):
+        case = (
+            rng.integers(1, 9),
+            rng.integers(1, 4),
+            (100 * rng.integers(-30, 30, 4)).tolist(),
+            rng.normal(),
+        )
+        assert read.stake(*case, by_lead=True) == chart.stake(*case, by_lead=True)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("rounds_left,stake\n1,30", "no row gives a stake for rounds_left 2"),
+        ("lead,stake\n1,30", "line 1: 'lead' is not known"),
+        ("stake\nlots", "line 2: stake"),
+        ("lead_from,lead_below,stake\n5,5,1", "can never apply"),
+        ("stake\n1,2", "has no column"),
+        ("1,2,3", "must name the columns"),
+    ],
+)
+def test_a_bad_chart_is_explained(content, message, write):
+    with pytest.raises(ok.InputError, match=message):
+        ok.match(staking=write("stakes.csv", content))
+
+
+def test_an_endgame_starts_from_its_scores_and_dealer():
+    seats, best = [{"name": "me", "stake": 3}, DUEL[1]], exact_duel(0)
+    study = ok.match(
+        seats=seats,
+        scores="2,-2",
+        deals="me",
+        rounds_left=1,
+        matches=2e5,
+        seed=1,
+        show=True,
+        **STAND_ON_6,
+    )
+    found = study.seats.iloc[0]
+    assert abs(found["win_share"] - best(1, 2, True)) < Z_LIMIT * found["win_share_se"]
+    assert study.story.strip().startswith("Round 1: me deals")
+
+
+def test_advice_in_the_last_round_has_the_exact_chances():
+    table = {"field": "1,9,5,5", "set": "table.limit=6", **STAND_ON_6}
+    advice = ok.advise(scores="-2,2", deals="B", rounds_left=1, seat="A", **table)
+    chances = pd.DataFrame(advice.chances).set_index(["action", "stake"])
+    assert (advice.advice, advice.stake > 2) == ("column:1", True)
+    assert chances["win_share"]["pass", 0] == 0
+    for column in (1, 2):
+        fixed = ["table.field=[1,9,5,5]"]
+        exact, found = (
+            ok.edge(set=fixed, bet=f"column:{column}", **STAND_ON_6).win,
+            chances.loc[f"column:{column}", 3],
+        )
+        assert abs(found["win_share"] - exact) < Z_LIMIT * found["se"]
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "message"),
+    [
+        (ok.match, {"staking": "to-win", "rounds_left": 51}, "50 rounds at most"),
+        (ok.match, {"staking": "to-goal"}, "Use risk"),
+        (ok.simulate, {"staking": "to-win"}, "Use match"),
+        (ok.match, {"scores": "1,2"}, "--deals A"),
+        (ok.match, {"scores": "1,2", "deals": "Z"}, "no seat 'Z'"),
+        (ok.match, {"scores": "1,2", "deals": "A", "players": 3}, "one for each seat"),
+        (ok.match, {"scores": "-10,10", "deals": "A", "set": "match.chips=10"}, "want of chips"),
+        (ok.advise, {"scores": "1,2", "deals": "A", "rounds_left": 1, "seat": "A"}, "the dealer"),
+        (ok.advise, {"scores": "1,2", "field": "1,2,3,4"}, "an endgame needs"),
+        (ok.risk, {"staking": "to-goal"}, "with a --goal"),
+        (ok.risk, {"staking": "to-goal", "goal": 200, "bet": "all"}, "one bet a round"),
+        (ok.risk, {"staking": "to-goal", "goal": 200, "rounds": 20_000}, "10,000 rounds"),
+    ],
+)
+def test_what_cannot_be_played_is_refused(command, options, message):
+    with pytest.raises(ok.InputError, match=message):
+        command(**options)
+
+
+def test_the_best_chance_of_a_goal_is_the_one_found_elsewhere():
+    best = ok.risk(staking="to-goal", **GOAL)
+    assert best.reached_exact == pytest.approx(0.1998311606, abs=1e-9)
+    assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
+    for stake in range(1, 31):
+        assert ok.risk(staking=f"flat:{stake}", trials=1, **GOAL).reached_exact < best.reached_exact
+
+
+def test_a_goal_without_a_staking_keeps_its_figures_and_adds_the_best():
+    unsaid, flat = (
+        ok.risk(trials=1e4, **GOAL | each).to_dict() for each in ({}, {"staking": "flat"})
+    )
+    added = {key for key in flat if unsaid[key] != flat[key]}
+    assert added == {"best_reached", "best_reached_exact", "plan", "advice"}
+    assert unsaid["best_reached"] == pytest.approx(0.1998311606, abs=1e-9)
+    assert "stake 30" in unsaid["advice"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        {"rules": "yakuza", "bet": "best", "set": ["table.min_stake=5", "table.max_stake=20"]},
+        {"bet": "best-or-pass"},
+        {"set": "player.pays=0.95"},
+    ],
+)
+def test_a_plan_for_picked_bets_or_odd_payoffs_does_what_it_says(table):
+    best, flat = (ok.risk(staking=each, **GOAL | table) for each in ("to-goal", "flat:20"))
+    assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
+    assert best.reached_exact > max(flat.reached_exact, best._plan.simple.chance - 1e-12)
