@@ -13,6 +13,7 @@ __all__ = [
     "Run",
     "TableView",
     "advise",
+    "card",
     "compare",
     "count",
     "deal",
@@ -31,6 +32,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from oichokabu.commands.advise import advise
+    from oichokabu.commands.card import card
     from oichokabu.commands.compare import compare
     from oichokabu.commands.count import count
     from oichokabu.commands.deal import deal

@@ -3,10 +3,17 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
-from oichokabu.exact.game import BetValues
+from oichokabu.exact.distribution import hand_chances
+from oichokabu.exact.game import BetValues, OneBetGame
+from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.policy.bets import BLIND
+from oichokabu.policy.outcomes import HANDS, RANKS
+from oichokabu.policy.space import Chances, Floats
 
 
 def by_field_card(worth: BetValues) -> pd.DataFrame:
@@ -36,3 +43,18 @@ def ranked_cards(by_field_card: pd.DataFrame) -> list[int]:
 def preferring(cards: Sequence[int]) -> str:
     """The bet rule that follows a list of field cards."""
     return f"prefer:{','.join(map(str, cards))}"
+
+
+def kelly_by_card(game: OneBetGame, player: Chances, dealer: Chances) -> Floats:
+    """The Kelly stake by [field card, dealer's first], or in one column if that card is hidden."""
+    outcomes, shown = game.showdowns.outcomes, len(game.player.axes["dealer_first"])
+    nets, of_outcome = np.unique(outcomes.payoffs, return_inverse=True)
+    first = np.array([hand[0] - 1 for hand in HANDS])
+    cells = (first[:, None] * shown + first % shown) * len(nets) + of_outcome[outcomes.of_lone_bet]
+    hands = hand_chances(game, player, dealer, BLIND)
+    chances = np.bincount(cells.ravel(), hands.ravel(), RANKS * shown * len(nets))
+    shares = [
+        kelly_fraction(nets / HUNDREDTHS, each / each.sum()) if each.any() else 0.0
+        for each in chances.reshape(-1, len(nets))
+    ]
+    return np.reshape(shares, (RANKS, shown))

@@ -26,6 +26,7 @@ class Thumb:
     thresholds: tuple[float, ...]
     guarantee: float  # the side's expected gain against a best response
     value: float  # and against the equilibrium
+    chances: Chances
 
 
 def rules_of_thumb(game: OneBetGame, space: Space, worth: ActionValues) -> list[Thumb]:
@@ -80,4 +81,5 @@ def _best(
                 best, safest, improved = trial, safety, True
     # Where the rules force a draw anyway, say so: of equal thresholds the lowest was found.
     best = np.maximum(best, PAIR_TOTALS[~space.must_draw & ~space.special].min(initial=10))
-    return Thumb(kind, tuple(best.tolist()), safest, float(worth.following(chances(best)).sum()))
+    value = float(worth.following(chances(best)).sum())
+    return Thumb(kind, tuple(best.tolist()), safest, value, chances(best))

@@ -1,5 +1,6 @@
 """Results as headings, paragraphs, tables and figures, before any medium is chosen."""
 
+import math
 from collections.abc import Iterable, Sequence
 from io import StringIO
 from typing import NamedTuple
@@ -21,6 +22,14 @@ class Paragraph(NamedTuple):
     strong: bool = False
 
 
+class Chart(NamedTuple):
+    """A bar for each row of a table, where the medium can draw one."""
+
+    values: Sequence[float]
+    marked: Sequence[bool] = ()  # the rows that matter, if only some do
+    line: float = math.nan
+
+
 class Table(NamedTuple):
     """The first `words` columns hold text, and the others numbers."""
 
@@ -30,10 +39,12 @@ class Table(NamedTuple):
     words: int = 0
     grid: bool = False  # a chart of short marks
     file: str = ""  # the CSV that holds its figures
+    chart: Chart | None = None
+    shades: Sequence[Sequence[float]] = ()  # from -1 to 1, for each cell after a row's first
 
 
 class Picture(NamedTuple):
-    """A figure that is saved beside the document. The terminal leaves it out."""
+    """A figure that is saved beside the document. A page links to it."""
 
     file: str
     description: str
@@ -53,7 +64,14 @@ class Headlines(NamedTuple):
     figures: Sequence[tuple[str, str, str]]
 
 
-Block = Heading | Paragraph | Table | Picture | Items | Code | Headlines
+class Folded(NamedTuple):
+    """Detail that a page shows on request. The terminal leaves it out."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+
+Block = Heading | Paragraph | Table | Picture | Items | Code | Headlines | Folded
 
 
 def lines(*texts: str, strong: bool = False) -> list[Paragraph]:

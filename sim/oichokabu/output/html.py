@@ -1,31 +1,46 @@
-"""Blocks as HTML: a whole page that needs no other file, or a piece for a notebook."""
+"""Blocks as HTML: a whole page that needs no other file, or a piece for a notebook.
 
-from base64 import b64encode
-from collections.abc import Iterable, Mapping, Sequence
+A page draws its charts as tables with bars. Unlike a picture's, their words keep their size on a
+phone, and can be read aloud and copied.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from oichokabu.output.document import Block
+from oichokabu.output.document import Block, Chart
 from oichokabu.output.text import Text
+
+PAGE = "index.html"
 
 
 @cache
 def _templates() -> Environment:
     templates = Environment(
-        loader=PackageLoader("oichokabu.output"),
+        loader=PackageLoader("oichokabu", "."),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["kind"] = lambda block: type(block).__name__
+    templates.filters |= {"kind": lambda block: type(block).__name__, "placed": _placed}
     return templates
 
 
+def _placed(chart: Chart) -> dict[str, object]:
+    """In percent of the chart's width."""
+    values = [0.0 if math.isnan(each) else each for each in (*chart.values, chart.line)]
+    low, high = min(0, *values), max(0, *values)
+    *ends, line, zero = (round(100 * (each - low) / (high - low or 1), 1) for each in (*values, 0))
+    bars = [(min(end, zero), round(abs(end - zero), 1), end < zero) for end in ends]
+    return {"bars": bars, "zero": zero, "line": None if math.isnan(chart.line) else line}
+
+
 def fragment(blocks: Iterable[Block]) -> str:
-    """Without pictures, which are saved only with a report."""
-    return _templates().get_template("blocks.html").render(blocks=blocks, picture=None).strip()
+    template = _templates().get_template("output/templates/blocks.html")
+    return template.render(blocks=blocks, on_page=False).strip()
 
 
 def page(
@@ -33,15 +48,12 @@ def page(
     description: str,
     opening: Sequence[Block],
     body: Sequence[Block],
-    files: Mapping[str, bytes],
     text: Text,
-) -> str:
-    """The list of contents goes between `opening` and `body`. Pictures are taken from `files`."""
-
-    def picture(file: str) -> dict[str, object]:
-        png = files[file]
-        width, height = (int.from_bytes(png[at : at + 4]) for at in (16, 20))
-        return {"data": b64encode(png).decode(), "width": width, "height": height}
-
+    template: str = "output/templates/page.html",
+    **more: object,
+) -> bytes:
+    """The list of contents goes between `opening` and `body`."""
     parts = {"title": title, "description": description, "opening": opening, "body": body}
-    return _templates().get_template("page.html").render(parts, picture=picture, text=text)
+    return (
+        _templates().get_template(template).render(parts | more, on_page=True, text=text).encode()
+    )

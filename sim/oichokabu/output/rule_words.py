@@ -9,6 +9,7 @@ from oichokabu.game.rules import HAND_SETS, DrawLimits, Rules, SpecialHand
 from oichokabu.game.table import vacant_way
 from oichokabu.output.document import Table
 from oichokabu.output.names import special_label, special_name
+from oichokabu.output.plain_words import routine_words
 from oichokabu.output.text import Phrase, Text, series
 
 _HANDS_SHOWN = 12
@@ -173,11 +174,7 @@ def _may_draw(limits: DrawLimits) -> bool:
 def _shuffle(rules: Rules) -> Phrase:
     if rules.deck.shuffle in (UNIFORM, "none"):
         return Phrase(f"rule_{rules.deck.shuffle}")
-    steps = (step.partition(":") for step in rules.deck.shuffle.split(","))
-    return Phrase(
-        "rule_routine",
-        routine=[Phrase(f"rule_step_{kind}", times=times) for kind, _, times in steps],
-    )
+    return Phrase("rule_routine", routine=routine_words(rules.deck.shuffle))
 
 
 def _spelled(hands: Sequence[Cards]) -> list[object]:

@@ -82,7 +82,8 @@ class Solution(Plotted):
 
     @cached_property
     def rules_of_thumb(self) -> pd.DataFrame:
-        return self._thumbs.assign(rule=self._thumbs["rule"].map(self._text.spoken))
+        words = self._thumbs["rule"].map(self._text.spoken)
+        return self._thumbs.drop(columns="thumb").assign(rule=words)
 
     def to_dict(self) -> dict[str, Any]:
         """What `solve --json` prints."""

@@ -1,6 +1,6 @@
 """An equilibrium and its charts in words and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -13,6 +13,7 @@ from oichokabu.commands.solve.grids import (
 )
 from oichokabu.commands.solve.study import Solution
 from oichokabu.commands.solve.thumbs import CLOSE
+from oichokabu.game.hands import Side
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
@@ -146,14 +147,22 @@ def chart_key(values: pd.DataFrame, text: Text) -> str:
     return text.joined([text("chart_key"), *[text("chart_key_flee")] * int(values["flees"].any())])
 
 
-def flee_lines(solution: Solution, text: Text) -> Iterator[str]:
+def flee_lines(solution: Solution, text: Text, sides: Iterable[Side] = OWN_CARDS) -> Iterator[str]:
     """When each side should flee (逃げ), if it can."""
-    for side, cards in OWN_CARDS.items():
-        values = getattr(solution, f"{side}_values")
+    for side in sides:
+        cards, values = OWN_CARDS[side], getattr(solution, f"{side}_values")
         draws = values[values["flees"]].groupby(list(cards))["draw"].agg(["min", "max"])
+        varies, against = (draws["min"] < 1) & (draws["max"] > 0), []
+        if side == "player" and "dealer_first" in values:
+            fled = values[values["flees"] & (values["draw"] <= 0.5)]
+            for hand, shown in fled.groupby(list(cards))["dealer_first"]:
+                if varies[hand]:
+                    varies[hand] = False
+                    words = {"hand": "{}-{}".format(*hand), "cards": series(list(shown), "or")}
+                    against.append(Phrase("flee_against", **words))
         by_key = {
             "flee_always": draws["max"] == 0,
-            "flee_sometimes": (draws["min"] < 1) & (draws["max"] > 0),
+            "flee_sometimes": varies,
             "flee_never": draws["min"] == 1,
         }
         said = [
@@ -161,5 +170,5 @@ def flee_lines(solution: Solution, text: Text) -> Iterator[str]:
             for key, chosen in by_key.items()
             if chosen.any()
         ]
-        if said:
+        if said := said + against:
             yield text(f"flee_as_{side}", advice=text.joined(said))

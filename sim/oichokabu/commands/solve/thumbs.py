@@ -31,6 +31,7 @@ def thumb_table(solver: Solver) -> pd.DataFrame:
                 "cost": shortfall(fair - each.value),
                 "exploitability": shortfall(fair - each.guarantee),
                 "advised": each is advised,
+                "thumb": each,
             }
             for each in ladder
         ]

@@ -65,7 +65,7 @@ def company(solution: TableSolution, text: Text, figure: Figure) -> None:
 
 
 def dealer_points(solution: TableSolution, text: Text, figure: Figure) -> None:
-    grid, notes = points_grid(solution, text)
+    grid, notes = points_grid(solution.dealer_points, solution._seating.dealer.space, text)
     figure.set_size_inches(8, 2.6 + 0.55 * len(grid))
     if not grid.empty:
         ax, marks = figure.add_subplot(), grid.map(lambda each: typeset(points_mark(each)))

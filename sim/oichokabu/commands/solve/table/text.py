@@ -13,6 +13,7 @@ from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, percent, plus_minus
 from oichokabu.output.setting import edge_key, setting_lines
 from oichokabu.output.text import Text, series
+from oichokabu.policy.space import Space
 
 
 def tell(solution: TableSolution, text: Text) -> Iterator[Block]:
@@ -89,9 +90,8 @@ def _charts(solution: TableSolution, text: Text) -> Iterator[Block]:
         yield from grid_table(text("table_by_total"), text("head_player_total"), grid)
 
 
-def points_grid(solution: TableSolution, text: Text) -> tuple[pd.DataFrame, list[str]]:
+def points_grid(card: pd.DataFrame, dealer: Space, text: Text) -> tuple[pd.DataFrame, list[str]]:
     """The totals on which the dealer must add up, and sentences for the others."""
-    card = solution.dealer_points
     grid = card.pivot(index="total", columns=card.columns[1], values="points")
     grid = grid[[each for each in COLUMNS[card.columns[1]] if each in grid]]
     sure = {"draw": grid.min(axis=1) > 0, "stand": grid.max(axis=1) < 0}
@@ -100,7 +100,7 @@ def points_grid(solution: TableSolution, text: Text) -> tuple[pd.DataFrame, list
         for action, rows in sure.items()
         if rows.any()
     ]
-    notes += [text("dealer_keeps")] * bool(solution._seating.dealer.space.special.any())
+    notes += [text("dealer_keeps")] * bool(dealer.special.any())
     names = {"none": text("mark_stood"), "special": text("mark_special")}
     return grid[~(sure["draw"] | sure["stand"])].rename(columns=names), notes
 
@@ -117,7 +117,7 @@ def _points(solution: TableSolution, text: Text) -> Iterator[Block]:
     if not solution._seating.dealer.space.chooses:
         yield from lines("", text("dealer_no_choice"))
         return
-    grid, notes = points_grid(solution, text)
+    grid, notes = points_grid(solution.dealer_points, solution._seating.dealer.space, text)
     if not grid.empty:
         title = text(f"table_points_{solution.dealer_points.columns[1]}")
         yield from grid_table(title, text("head_dealer_total"), grid.map(points_mark))

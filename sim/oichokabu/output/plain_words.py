@@ -1,0 +1,38 @@
+"""Rule sets, policies and shuffles as a page names them: in words, and not as they are typed."""
+
+from oichokabu.game.routine import UNIFORM
+from oichokabu.game.rulebook import PRESETS, differences, preset
+from oichokabu.game.rules import Rules
+from oichokabu.output.text import Phrase, Text, phrases
+
+
+def rules_title(rules: Rules, text: Text) -> str:
+    if rules.name not in PRESETS:
+        return rules.name
+    title = text(f"title_{rules.name}")
+    return text("title_changed", title=title) if differences(preset(rules.name), rules) else title
+
+
+def rules_description(rules: Rules, text: Text) -> str:
+    """A preset's own is in English, and does not fit once a rule is changed."""
+    if rules.name not in PRESETS or rules.description != preset(rules.name).description:
+        return rules.description
+    return "" if differences(preset(rules.name), rules) else text(f"preset_{rules.name}")
+
+
+def policy_words(label: str, kind: str = "draws") -> Phrase:
+    """Of a draw policy, or of a bet rule if `kind` is `bets`. A file or function keeps its name."""
+    name, _, values = label.partition(":")
+    if f"{kind}.{name}" not in phrases("en"):
+        return Phrase(f"{kind}.own", name=label)
+    return Phrase(f"{kind}.{name}", values=values.split(","))
+
+
+def routine_words(routine: str) -> Phrase:
+    if routine in (UNIFORM, "none"):
+        return Phrase(f"routine_{routine}")
+    steps = (step.partition(":") for step in routine.split(","))
+    first, *rest = (Phrase(f"rule_step_{kind}", times=times or 1) for kind, _, times in steps)
+    for step in rest:
+        first = Phrase("routine_then", first=first, then=step)
+    return first

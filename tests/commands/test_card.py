@@ -1,0 +1,166 @@
+"""The pocket card, tapped in a real browser and held against `advise`."""
+
+import re
+import warnings
+
+import numpy as np
+import pytest
+
+import oichokabu as ok
+from browser import TYPED, needs_browser, opened, printed_pages, prose, too_wide, unfold
+from helpers import CASINO
+
+NAME = "</script><img src=x>{card}"
+FAMILY = {
+    "base": "kabufuda",
+    "name": NAME,
+    "table": {"columns": 2},
+    "player": {"second_card": "open", "pays": 0.95},
+    "special": {NAME: {"holder": "both", "cards": [[2, 2]], "pays": 0, "strength": 9}},
+}
+# The most that a card can be asked to hold: five columns, an open card, and every choice free.
+LARGEST = {
+    "base": "yakuza",
+    "name": "largest",
+    "table": {"columns": 5},
+    "player": {"must_draw_below": 0, "must_stand_from": 10, "second_card": "open"},
+}
+RULES = [
+    FAMILY,
+    "yakuza",
+    *(pytest.param(each, marks=pytest.mark.slow) for each in ("kabufuda", "kyo-kabu", CASINO)),
+]
+
+
+def tap(page, *cards):
+    page.evaluate(
+        "cards => cards.forEach(card => document.querySelector(`[data-card='${card}']`).click())",
+        [int(each) for each in cards],
+    )
+
+
+def shown(page, where="#advice"):
+    """Each option's value, and the best ones."""
+    options = page.locator(f"{where} .options button").evaluate_all(
+        "all => all.map(each => [each.dataset.action, each.lastChild.data, each.className])"
+    )
+    values = {name: float(value[:-1].replace("−", "-")) / 100 for name, value, _ in options}
+    return values, [name for name, _, kind in options if kind == "best"]
+
+
+def assert_agrees(page, advice):
+    values, best = shown(page)
+    # The page shows a tenth of a percent.
+    assert values == pytest.approx({each.action: each.ev for each in advice.options}, abs=0.000501)
+    assert advice.advice in best
+    assert (len(best) > 1) == advice.tie
+    assert ("Flee" in page.inner_text("#advice .verdict")) == advice.flee or advice.tie
+
+
+@needs_browser
+@pytest.mark.parametrize("rules", RULES, ids=lambda each: str(each)[:20])
+def test_the_adviser_says_what_advise_says(rules, tmp_path):
+    rules, rng = ok.rules(rules), np.random.default_rng(1)
+    fixed, columns = rules.table.field, rules.table.columns
+    with opened(ok.card(rules=rules, out=tmp_path).path) as page:
+        page.click("[data-tab=adviser]")
+        for deal in range(12):
+            deck = np.repeat(range(1, 11), [4 - fixed.count(card) for card in range(1, 11)])
+            *field, first, second, third, own = [*fixed, *rng.permutation(deck).tolist()][
+                : columns + 4
+            ]
+            if deal == 0 and rules.name == NAME:
+                *field, first, second, third, own = 2, 7, 1, 2, 5, 9
+            known = {"rules": rules, "field": field}
+            known |= {"dealer_card": first} if rules.dealer.first_card == "open" else {}
+            page.click("[data-side=player]")
+            tap(page, *field[len(fixed) :], *[first] * ("dealer_card" in known))
+            assert_agrees(page, ok.advise(**known))
+            page.click(f"#advice [data-action='column:{deal % columns + 1}']")
+            tap(page, second)
+            backed = field[deal % columns]
+            assert_agrees(page, advice := ok.advise(hand=[backed, second], **known))
+
+            third = third if advice.advice == "draw" else None
+            seen = second if rules.player.second_card == "open" else None
+            page.click("[data-side=dealer]")
+            tap(page, backed, *filter(None, [seen]), third or 0, first, own)
+            faced = {"field_card": backed, "player_second": seen, "player_third": third}
+            assert_agrees(page, ok.advise(rules=rules, as_="dealer", hand=[first, own], **faced))
+
+
+@needs_browser
+def test_the_drill_prices_mistakes_and_keeps_the_score(tmp_path):
+    with opened(ok.card(rules=FAMILY, out=tmp_path).path) as page:
+        page.click("[data-tab=drill]")
+        right, lost = 0, 0.0
+        for kind in ("column", "player", "dealer") * 3:
+            page.click(f"[data-kind={kind}]")
+            assert "%" not in page.inner_text("#question")
+            page.click("#question button")
+            values, best = shown(page, "#question")
+            chosen = next(iter(values))
+            right, lost = right + (chosen in best), lost + max(values.values()) - values[chosen]
+            assert max(values.values()) - min(values.values()) > 0.008
+        page.reload()
+        page.click("[data-tab=drill]")
+        found = re.match(r"(\d+) right of 9\..* cost ([\d.]+) points", page.inner_text("#score"))
+        assert (int(found[1]), float(found[2])) == (right, pytest.approx(100 * lost, abs=0.35))
+
+
+@needs_browser
+@pytest.mark.parametrize(
+    ("rules", "lang"), [(FAMILY, "ja"), pytest.param(LARGEST, "en", marks=pytest.mark.slow)]
+)
+def test_it_suits_a_phone_and_one_sheet_of_paper(rules, lang, tmp_path):
+    with warnings.catch_warnings(action="error"):
+        made = ok.card(rules=rules, players=4, lang=lang, out=tmp_path)
+    assert made.to_dict()["path"] == str(tmp_path / "index.html")
+    assert made.path.stat().st_size < 1_000_000
+    with opened(made.path) as page:
+        page.wait_for_selector("#tabs")
+        unfold(page)
+        assert not too_wide(page)
+        assert rules["name"] in page.inner_text("h1")
+        assert page.locator("img").count() == 0
+        assert not re.search(TYPED, prose(page))
+        page.click("[data-tab=adviser]")
+        assert printed_pages(page) == 1
+
+
+def test_the_sheets_stakes_are_the_kelly_stakes(tmp_path):
+    sheet = str(ok.card(out=tmp_path))
+    cards, stakes = (
+        re.search(rf"{row} +(\d.*)", sheet)[1].split() for row in ("Field card", "Most")
+    )
+    for card, stake in zip(cards[:3], stakes, strict=False):
+        only = ",".join(f"{each}={int(str(each) == card)}" for each in range(1, 11))
+        payoffs = ok.edge(staking=f"cards:{only}").payoffs
+        shares = np.arange(0, 0.3, 0.01)
+        growth = np.log1p(np.outer(shares, payoffs["net"])) @ payoffs["probability"]
+        assert stake.replace("·", "0") == str(growth.argmax())
+
+
+def test_where_the_rule_and_the_chart_part_it_is_named_or_close(tmp_path):
+    sheet, values = (
+        str(ok.card(out=tmp_path)),
+        ok.solve().player_values.query("free and not special"),
+    )
+    assert "Stand from 6." in sheet
+    gain = values["draw_ev"] - values["stand_ev"]
+    wrong = values[gain.where(values["total"] >= 6, -gain) >= 0.03]
+    named = re.findall(r"(?:Draw|Stand) on (\d+)-(\d+)", sheet)
+    assert {(int(a), int(b)) for a, b in named} == {
+        *zip(wrong["field_card"], wrong["player_second"], strict=True)
+    }
+    assert "the call is close: within 3%" in sheet
+
+
+@needs_browser
+def test_a_fifth_seven_gets_no_advice(tmp_path):
+    with opened(ok.card(out=tmp_path).path) as page:
+        page.click("[data-tab=adviser]")
+        tap(page, *[7] * 5)
+        assert "do not allow those cards" in page.inner_text("#advice")
+        page.click("#undo")
+        assert "Back the 7" in page.inner_text("#advice")
