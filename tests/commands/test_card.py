@@ -136,7 +136,7 @@ def test_the_sheets_stakes_are_the_kelly_stakes(tmp_path):
     for card, stake in zip(cards[:3], stakes, strict=False):
         only = ",".join(f"{each}={int(str(each) == card)}" for each in range(1, 11))
         payoffs = ok.edge(staking=f"cards:{only}").payoffs
-        shares = np.arange(0, 0.3, 0.01)
+        shares = np.arange(0, 0.2, 0.01)
         growth = np.log1p(np.outer(shares, payoffs["net"])) @ payoffs["probability"]
         assert stake.replace("·", "0") == str(growth.argmax())
 

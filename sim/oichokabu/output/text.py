@@ -66,6 +66,10 @@ class Text:
     def heads(self, *names: str) -> list[str]:
         return [self(f"head_{name}") for name in names]
 
+    @property
+    def for_page(self) -> "Text":
+        return Text(self.lang, "page")
+
     def joined(self, sentences: Iterable[object]) -> str:
         return self.spoken(tuple(sentences))
 

@@ -84,7 +84,8 @@ class Saved(Result):
     def save(self, out: Folder, *, lang: str | None = None, progress: bool = False) -> None:
         """Write the tables as CSV, and any figures as PNG, into a folder."""
         told = self._retold(lang, progress)
-        write_folder(out, rendered(told._tables(), told._drawings(), told._bars), self._files())
+        files = rendered(told._tables(), told._drawings(), told._bars) | told._pages()
+        write_folder(out, files, self._files())
 
     @classmethod
     def _files(cls) -> list[str]:
@@ -107,6 +108,9 @@ class Saved(Result):
     def _summary(self) -> pd.DataFrame:
         single = {k: each for k, each in self.to_dict().items() if k not in self._TABLES}
         return pd.DataFrame([single])
+
+    def _pages(self) -> dict[str, bytes]:
+        return {}
 
     def _drawings(self) -> dict[str, Drawing]:
         return {

@@ -28,6 +28,7 @@ from oichokabu.game.hands import HandValue, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.routine import UNIFORM
 from oichokabu.output.numbers import plus_minus, share
+from oichokabu.output.plain_words import routine_words
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.bets import BLIND
@@ -49,6 +50,7 @@ _OWN_DECK = Phrase("own_deck")
 
 class KataPin(Proverb):
     id, text = "kata-pin", "肩ピン母ちゃん質に入れても張れ"
+    telling_findings = 1
 
     def effect(self, table: Evidence) -> Quantity:
         values = self._values(table)
@@ -112,7 +114,7 @@ class DeckProverb(Proverb):
     """A claim about what a shuffle leaves behind. `sign` is the side of 0 that it claims."""
 
     sign: int
-    by_cards = False
+    by_cards, telling_findings = False, 1
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         return _deck_ruling(table, effect, self._decks(table), self.sign)
@@ -211,8 +213,7 @@ class NameBottom(SanchoGirai):
 
 
 def _named(deck: Deck) -> Phrase:
-    special = {UNIFORM: "deck_played_on", "none": "deck_unshuffled"}
-    return Phrase(special.get(deck.shuffle, "deck_routine"), routine=deck.shuffle)
+    return Phrase("deck_played_on") if deck.shuffle == UNIFORM else routine_words(deck.shuffle)
 
 
 def _shown(quantity: Quantity) -> str:
@@ -233,7 +234,7 @@ def _deck_ruling(
         row = Phrase("deck_effect", deck=name, effect=_shown(each))
         by_verdict.setdefault(verdict_on(each), []).append(row)
     by_verdict = dict(sorted(by_verdict.items(), key=lambda each: each[0] != HOLDS))
-    findings += [Phrase("full_table")] + [
+    findings += [
         Phrase(f"decks_{each}", decks=series(rows, "and"), margin=share(table.margin))
         for each, rows in by_verdict.items()
     ]

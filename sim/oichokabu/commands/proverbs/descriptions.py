@@ -204,6 +204,7 @@ class HappiKurumaya(Proverb):
 
 class MiseKabu(Proverb):
     id, text = "mise-kabu", "見せカブ（表カブ）に目なし"
+    telling_findings = 1
     other_texts = ("見せカブに目なし", "表カブに目なし")
 
     def effect(self, table: Evidence) -> Quantity:

@@ -42,6 +42,7 @@ from oichokabu.stats.cases import holding
 
 class ShianRoppo(Proverb):
     id, text = "shian-roppo", "思案六方"
+    telling_findings = 2
 
     def effect(self, table: Evidence) -> Quantity:
         return _on_total(table, 6)
@@ -88,6 +89,7 @@ class ShianRoppo(Proverb):
 
 class GokeShobu(Proverb):
     id, text = "goke-shobu", "ゴケ勝負"
+    telling_findings = 2
 
     def effect(self, table: Evidence) -> Quantity:
         return _on_total(table, 5)
@@ -207,6 +209,7 @@ class HappaRoppo(Proverb):
 
 class SansanRoppo(Proverb):
     id, text = "sansan-roppo", "三三六歩で引き目なし"
+    telling_findings = 2
     hopeless = 0.8  # of the other sixes' chance of winning
 
     def effect(self, table: Evidence) -> Quantity:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
 from oichokabu.game.round import TIE
-from oichokabu.output.numbers import share
+from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.text import Phrase, series
 from oichokabu.policy.space import Mask
 from oichokabu.stats.estimate import CONFIDENCE, Estimate
@@ -62,6 +62,7 @@ class Proverb(ABC):
     other_texts: tuple[str, ...] = ()
     unit = "gain"
     by_cards = True  # a claim about decks weighs its own errors
+    telling_findings = 0  # how many of the first findings explain the verdict, if the effect cannot
 
     @abstractmethod
     def effect(self, table: Evidence) -> Quantity:
@@ -78,6 +79,18 @@ class Proverb(ABC):
     def why_not(self, table: Evidence) -> Phrase:
         """Asked only if the effect does not arise."""
         return Phrase("cannot_arise")
+
+    def reason(self, effect: Quantity, ruling: Ruling) -> list[Phrase]:
+        """Why the verdict is what it is, in a sentence or two."""
+        if self.telling_findings or ruling.verdict in (INCONCLUSIVE, NOT_APPLICABLE):
+            return ruling.findings[: self.telling_findings or 1]
+        size = share(abs(effect.value))
+        if math.isnan(effect.exact):
+            size = plus_minus(abs(effect.value), estimate_of(effect).half_width, signed=False)
+        if self.unit == "chance":
+            return [Phrase("reason", chance=size)]
+        way = "tie" if abs(effect.value) <= TIE else "up" if effect.value > 0 else "down"
+        return [Phrase(f"reason_{way}", gain=size)]
 
     def needs_lone_bet(self, table: Evidence) -> bool:
         """Whether a crowd's evidence cannot speak to it."""

@@ -77,11 +77,56 @@ def one_proverb(study: ProverbStudy, id: str, text: Text, figure: Figure) -> Non
 
 
 def summary(study: ProverbStudy, text: Text, figure: Figure) -> None:
-    """Each effect beside what it is held against, and the verdicts at this table and others."""
-    verdicts, elsewhere = study.proverbs, study.elsewhere
-    rows, settings = np.arange(len(verdicts)), elsewhere[["varies", "name"]].drop_duplicates()
-    figure.set_size_inches(11, 4.1 + 0.36 * len(verdicts))
-    effects, grid = figure.subplots(1, 2, sharey=True, width_ratios=[3, 2])
+    """Each effect beside what it is held against, and the verdicts at this table and others.
+
+    Gains and chances each have an axis of their own.
+    """
+    verdicts = study.proverbs
+    settings = study.elsewhere[["varies", "name"]].drop_duplicates()
+    elsewhere = study.elsewhere["verdict"].to_numpy().reshape(len(verdicts), -1)
+    marks = np.column_stack([verdicts["verdict"], elsewhere])
+    units = [each for _, each in verdicts.groupby("unit", sort=False)]
+    figure.set_size_inches(11, 3.9 + 0.6 * len(units) + 0.36 * len(verdicts))
+    axes = figure.subplots(
+        len(units),
+        2,
+        sharey="row",
+        squeeze=False,
+        width_ratios=[3, 2],
+        height_ratios=[*map(len, units)],
+    )
+    kinds = np.concatenate([["here"], settings["varies"]])
+    places = np.arange(len(kinds)) + 0.5 * np.cumsum([0, *(kinds[1:] != kinds[:-1])])
+    found: dict[str, Artist] = {}
+    for (effects, grid), rows in zip(axes, units, strict=True):
+        _draw_effects(effects, rows, text)
+        found |= _draw_verdicts(grid, marks[rows.index], places, text)
+    labels = [
+        text("this_table"),
+        *(setting_name(each, text) for each in settings.to_dict("records")),
+    ]
+    axes[0, 1].set_xticks(places, labels, rotation=45, ha="left", rotation_mode="anchor")
+    axes[0, 1].tick_params(labeltop=True)
+    keys = [
+        *(found[name] for name in _MARKS if name in found),
+        Line2D([], [], color=ORANGE, marker="|", mew=2, ms=10, ls="", label=text("threshold")),
+        *[Patch(color=SKY, label=text("head_exact"))] * any(verdicts["exact"].fillna(0)),
+        *[Patch(color=PALE, label=text("head_beside"))] * any(verdicts["beside_value"].notna()),
+        Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
+    ]
+    axes[-1, 1].legend(
+        handles=keys,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        ncols=2,
+        frameon=False,
+        fontsize=8,
+    )
+    dress_figure(figure, text("proverbs_overview"), [_caption(study, text), text("summary_key")])
+
+
+def _draw_effects(effects: Axes, verdicts: pd.DataFrame, text: Text) -> None:
+    rows = np.arange(len(verdicts))
     effects.barh(rows, 100 * verdicts["beside_value"], 0.8, color=PALE)
     effects.barh(rows, 100 * verdicts["exact"], 0.55, color=SKY)
     half_width = 100 * (verdicts["high"] - verdicts["estimate"])
@@ -119,46 +164,28 @@ def summary(study: ProverbStudy, text: Text, figure: Figure) -> None:
         for row in verdicts.to_dict("records")
     ]
     effects.set_yticks(rows, names)
-    effects.set(ylim=(len(rows) - 0.4, -0.6), xlabel=text("effect_axis"))
+    effects.set(ylim=(len(rows) - 0.4, -0.6), xlabel=text(f"axis_{verdicts['unit'].iloc[0]}"))
     bare(effects, upright=False)
 
-    marks = np.column_stack(
-        [verdicts["verdict"], elsewhere["verdict"].to_numpy().reshape(len(rows), -1)]
-    )
-    kinds = np.concatenate([["here"], settings["varies"]])
-    places = np.arange(len(kinds)) + 0.5 * np.cumsum([0, *(kinds[1:] != kinds[:-1])])
-    keys: list[Artist] = []
+
+def _draw_verdicts(
+    grid: Axes, marks: np.ndarray, places: np.ndarray, text: Text
+) -> dict[str, Artist]:
+    keys: dict[str, Artist] = {}
     for name, (marker, colour) in _MARKS.items():
         down, across = np.nonzero(marks == name)
         if len(down):
             label = text(f"verdict_{name}")
-            keys += grid.plot(places[across], down, marker, color=colour, markersize=8, label=label)
-    labels = [
-        text("this_table"),
-        *(setting_name(each, text) for each in settings.to_dict("records")),
-    ]
-    grid.set_xticks(places, labels, rotation=45, ha="left", rotation_mode="anchor")
+            [keys[name]] = grid.plot(
+                places[across], down, marker, color=colour, markersize=8, label=label
+            )
+    grid.set_xticks(places)
     grid.axvspan(-0.5, 0.5, color="#efefef", linewidth=0, zorder=0)
     grid.set_xlim(-0.5, places[-1] + 0.5)
     bare(grid, upright=True, zero=False)
     grid.spines[:].set_visible(False)
-    grid.tick_params(length=0, labeltop=True, labelbottom=False)
-    keys += [Line2D([], [], color=ORANGE, marker="|", mew=2, ms=10, ls="", label=text("threshold"))]
-    keys = [
-        *keys,
-        *[Patch(color=SKY, label=text("head_exact"))] * any(verdicts["exact"].fillna(0)),
-        *[Patch(color=PALE, label=text("head_beside"))] * any(verdicts["beside_value"].notna()),
-        Line2D([], [], label=text("simulated_interval"), **_SIMULATED),
-    ]
-    grid.legend(
-        handles=keys,
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        ncols=2,
-        frameon=False,
-        fontsize=8,
-    )
-    dress_figure(figure, text("proverbs_overview"), [_caption(study, text), text("summary_key")])
+    grid.tick_params(length=0, labelbottom=False)
+    return keys
 
 
 def _draw_panel(ax: Axes, panel: pd.DataFrame, text: Text) -> None:

@@ -1,6 +1,7 @@
 """A user's own saying, as one more entry to put on trial."""
 
 from functools import reduce
+from itertools import starmap
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from oichokabu.commands.proverbs.saying_files import Condition, SayingEntry
 from oichokabu.game.cards import CARD_VALUES, TOTALS, total
 from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import PLAIN, Rules
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.charts.cells import spelled
 from oichokabu.policy.draw_function import tabulate
 from oichokabu.policy.functions import function_label
 from oichokabu.policy.space import (
@@ -97,7 +98,7 @@ class Saying(Proverb):
         if all(hidden & each.keys() for each in when):
             return Phrase("hidden_card" if self._side == "player" else "hidden_second")
         chooses = self._entry.about_betting or self._situation(table).views.any()
-        return Phrase("never_dealt" if chooses else "no_choice", side=space.side)
+        return Phrase("never_dealt" if chooses else "no_choice")
 
     def needs_lone_bet(self, table: Evidence) -> bool:
         return heeds_field(self._situation(table).views)
@@ -197,8 +198,19 @@ def _decided(views: Floats, space: Space) -> Floats:
     return np.where(space.special, 0.0, views) if (views[..., ~space.special] > 0).any() else views
 
 
-def described(conditions: list[Condition]) -> str:
-    return "; ".join(
-        ", ".join(f"{name} = {' / '.join(map(spelled, values))}" for name, values in each.items())
+def described(conditions: list[Condition]) -> object:
+    def spoken(name: str, value: object) -> object:
+        if name == "previous_special":
+            return Phrase("when_plain") if value == PLAIN else special_label(str(value))
+        if name == "previous_result" or value is None:
+            return Phrase(f"when_{value}".lower())
+        return "-".join(map(str, value)) if isinstance(value, tuple) else value
+
+    def clause(name: str, values: list[object]) -> Phrase:
+        return Phrase(f"when_{name}", values=series([spoken(name, each) for each in values], "or"))
+
+    cases = (
+        reduce(lambda a, b: Phrase("when_and", a=a, b=b), starmap(clause, each.items()))
         for each in conditions
     )
+    return reduce(lambda a, b: Phrase("when_or", a=a, b=b), cases)

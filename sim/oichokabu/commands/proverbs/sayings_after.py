@@ -35,6 +35,8 @@ class SayingAfter(Saying):
     Or "never bet after he wins" would hold at every table where one had better never bet.
     """
 
+    telling_findings = 1
+
     def __init__(self, entry: SayingEntry, rules: Rules) -> None:
         before, now = (
             [{k: v for k, v in each.items() if (k in PREVIOUS_KEYS) == past} for each in entry.when]

@@ -24,6 +24,7 @@ from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import as_text
 from oichokabu.output.folders import Drawing
+from oichokabu.output.html import PAGE
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Seated
@@ -80,6 +81,13 @@ class ProverbStudy(Seated):
         figures, text = self._beside("figures"), self._text
         each = {id: partial(figures.one_proverb, self, id, text) for id in self.proverbs["id"]}
         return {_SUMMARY: partial(figures.summary, self, text), **each}
+
+    @classmethod
+    def _files(cls) -> list[str]:
+        return [PAGE, *super()._files()]
+
+    def _pages(self) -> dict[str, bytes]:
+        return {PAGE: self._beside("article").article(self, self._text.for_page)}
 
 
 def proverbs_study(

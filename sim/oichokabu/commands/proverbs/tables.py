@@ -26,6 +26,7 @@ def verdict_table(trials: Sequence[Trial], lang: str) -> pd.DataFrame:
             | {"meaning": text.spoken(proverb.meaning), "claim": text.spoken(proverb.claim)}
             | {"finding": text.joined(ruling.findings), "advice": text.spoken(ruling.advice)}
             | {"beside": text.spoken(ruling.beside or ""), "beside_value": ruling.beside_value}
+            | {"reason": text.joined(trial.reason)}
         )
     return pd.DataFrame(rows).astype({"cases": "Int64"})
 

@@ -1,4 +1,4 @@
-"""The proverbs' trials, told as an article."""
+"""The proverbs' trials, in words and tables."""
 
 import math
 from collections import defaultdict
@@ -10,7 +10,7 @@ import pandas as pd
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE, SIMULATED_TESTS
 from oichokabu.commands.proverbs.study import ProverbStudy
-from oichokabu.output.document import Block, Heading, Paragraph, Picture, Table, lines
+from oichokabu.output.document import Block, Heading, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus, share
 from oichokabu.output.setting import caveats, rules_label
 from oichokabu.output.text import Text
@@ -58,21 +58,28 @@ def preface(study: ProverbStudy, text: Text) -> list[str]:
     return [text.joined(notes), *source]
 
 
-def section(study: ProverbStudy, row: Row, text: Text, level: int = 2) -> Iterator[Block]:
+def section(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
+    yield Heading(title(row), row["id"])
+    yield from in_plain_words(row, text)
+    yield from statistics(study, row, text)
+
+
+def in_plain_words(row: Row, text: Text) -> Iterator[Block]:
+    if row["meaning"]:
+        yield Paragraph(row["meaning"])
+    verdict = text("verdict_sentence", verdict=verdict_words(row, text))
+    yield Paragraph(text.joined([verdict, row["reason"]]), text("label_verdict"))
+    yield Paragraph(row["advice"], text("label_advice"), strong=True)
+
+
+def statistics(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
     details, elsewhere = (
         each[each["id"] == row["id"]] for each in (study.details, study.elsewhere)
     )
-    yield Heading(title(row), row["id"], level)
-    if row["meaning"]:
-        yield Paragraph(row["meaning"])
     yield Paragraph(row["claim"], text("label_claim"))
     if not details.empty:
-        yield Paragraph(effect_words(row, text), text("label_effect"))
-    verdict = text("verdict_sentence", verdict=verdict_words(row, text))
-    yield Paragraph(text.joined([verdict, row["finding"]]), text("label_verdict"))
-    yield Paragraph(row["advice"], text("label_advice"), strong=True)
-    if not details.empty:
-        yield Picture(f"{row['id']}.png", title(row))
+        more = row["finding"].removeprefix(row["reason"]).strip()
+        yield Paragraph(text.joined([effect_words(row, text), more]).strip(), text("label_effect"))
     for _, panel in details.groupby("table", sort=False):
         yield _panel_table(panel, text)
     yield from _elsewhere(row, elsewhere, text)
@@ -128,7 +135,7 @@ def effect_words(row: Row, text: Text) -> str:
 
 def setting_name(row: Row, text: Text) -> str:
     if row["varies"] == "rules":
-        return str(row["name"])
+        return text(f"title_{row['name']}")
     kind, _, total = row["name"].partition(":")
     return text(f"against_{kind}", total=total)
 

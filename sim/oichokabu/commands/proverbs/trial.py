@@ -74,6 +74,7 @@ class Trial:
     proverb: Proverb
     effect: Quantity
     ruling: Ruling
+    reason: list[Phrase]
     panels: list[Panel]
     elsewhere: list[Elsewhere]
 
@@ -101,9 +102,10 @@ def put_on_trial(
         if (rows := {label: each for label, each in panel.rows.items() if each.arises})
     ]
     effect, ruling = judged(proverb, table)
-    if alone and seated is not None:
-        ruling.findings.insert(0, Phrase("judged_alone"))
-    return Trial(proverb, effect, ruling, panels, elsewhere)
+    apart = [Phrase("judged_alone")] * (alone and seated is not None)
+    reason = apart + proverb.reason(effect, ruling)
+    ruling = ruling._replace(findings=apart + ruling.findings)
+    return Trial(proverb, effect, ruling, reason, panels, elsewhere)
 
 
 def _elsewhere(proverb: Proverb, setting: Setting) -> Elsewhere:
