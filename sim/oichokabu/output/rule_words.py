@@ -42,7 +42,7 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
         _limits(rules, "dealer")
         + [Phrase(f"rule_showdown_{rules.dealer.showdown}")] * _may_draw(rules.dealer),
         [_pays(rules), _ties(rules)] + [_special_ties(rules)] * (rules.special_ties != "total"),
-        [_shuffle(rules)] + [Phrase("rule_play_on", cards=deck.reshuffle_below)] * deck.played_on,
+        [_shuffle(rules)] + [_playing_on(deck.reshuffle_below)] * deck.played_on,
     ]
     return [text.joined(group) for group in groups if group]
 
@@ -65,7 +65,7 @@ def special_table(rules: Rules, text: Text) -> Table:
 
 
 def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
-    """What the rules now say under the key that has these parts."""
+    """What to do to get these rules' value of the key with these parts, put as a proposal."""
     if path[0] == "special":
         hand, name = changed.special[path[1]], special_label(path[1])
         value = getattr(hand, path[2])
@@ -82,14 +82,16 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
         )
     side, key = path[0], path[-1]
     if key in ("must_draw_below", "must_stand_from"):
-        return _limit(side, key, getattr(getattr(changed, side), key))
+        return _proposed(_limit(side, key, getattr(getattr(changed, side), key)))
     if key == "stands_on":
         total = getattr(changed, side).must_stand_from
-        return Phrase("change_stands_on", side=Phrase(f"the_{side}"), total=total)
+        return Phrase("change_stands_on", side=Phrase(f"to_{side}"), total=total)
     if key == "may_draw_on":
-        return Phrase("change_no_exemption", side=Phrase(f"the_{side}"))
+        return Phrase("change_no_exemption", side=Phrase(f"to_{side}"))
     if key == "columns":
         return Phrase("change_columns", count=changed.table.columns)
+    if key == "field" and not changed.table.field:
+        return Phrase("change_dealt_field")
     words = {
         "ties": _ties,
         "special_ties": _special_ties,
@@ -98,7 +100,13 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
         "second_card": _second_card,
         "field": _columns,
     }
-    return words[key](changed)
+    return _proposed(words[key](changed))
+
+
+def _proposed(rule: Phrase) -> Phrase:
+    side = rule.values.get("side")
+    values = {"side": Phrase(side.key.replace("the_", "to_"))} if isinstance(side, Phrase) else {}
+    return Phrase(rule.key.replace("rule_", "propose_", 1), **(rule.values | values))
 
 
 def _ties(rules: Rules) -> Phrase:
@@ -148,12 +156,8 @@ def chip_words(rules: Rules) -> list[Phrase]:
 
 
 def _limit(side: str, key: str, total: int) -> Phrase:
-    return Phrase(
-        f"rule_{key}"
-        + (f"_{total}" if total in (0, 10) or (key, total) == ("must_stand_from", 1) else ""),
-        side=Phrase(f"the_{side}"),
-        total=total,
-    )
+    own_words = f"_{total}" if total in (0, 1, 10) else ""
+    return Phrase(f"rule_{key}{own_words}", side=Phrase(f"the_{side}"), total=total, most=total - 1)
 
 
 def _limits(rules: Rules, side: str) -> list[Phrase]:
@@ -175,6 +179,10 @@ def _shuffle(rules: Rules) -> Phrase:
     if rules.deck.shuffle in (UNIFORM, "none"):
         return Phrase(f"rule_{rules.deck.shuffle}")
     return Phrase("rule_routine", routine=routine_words(rules.deck.shuffle))
+
+
+def _playing_on(below: int) -> Phrase:
+    return Phrase("rule_play_on", cards=below - 1) if below > 2 else Phrase("rule_play_out")
 
 
 def _spelled(hands: Sequence[Cards]) -> list[object]:
@@ -216,7 +224,7 @@ def passing_words(rules: Rules, text: Text) -> str:
     ways = [
         Phrase(
             "passes_always" if (reason, each) == ("count", 1) else f"passes_{reason}",
-            amount=f"{each:,.10g}",
+            amount=f"{each - (reason == 'low-total'):,.10g}",
         )
         for reason, each in amounts.items()
         if each

@@ -41,7 +41,7 @@ def thumb_table(solver: Solver) -> pd.DataFrame:
 def _words(kind: str, thresholds: Sequence[float]) -> Phrase:
     first, *rest = (int(each) for each in thresholds)
     if tenths := round(10 * (thresholds[0] - first)):
-        return Phrase("thumb_mixed", total=first, tenths=tenths)
+        return Phrase("thumb_mixed", most=first - 1, total=first, least=first + 1, tenths=tenths)
     if kind == "stood":
         return Phrase("thumb_stood", stood=first, drew=rest[0])
     if kind == "player_third":
