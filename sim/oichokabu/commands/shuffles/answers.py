@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from oichokabu.output.numbers import plus_minus
+from oichokabu.output.plain_words import routine_words
 from oichokabu.output.text import Text
 from oichokabu.stats.estimate import CONFIDENCE, quantile
 
@@ -12,6 +13,12 @@ from oichokabu.stats.estimate import CONFIDENCE, quantile
 class Enough(NamedTuple):
     passes: int | None  # the fewest shown to be enough
     fewer_fail: bool  # whether one fewer (or, if None, the most) is shown not to be
+
+    @property
+    def case(self) -> str:
+        if self.passes is None:
+            return "never" if self.fewer_fail else "unknown"
+        return "none" if not self.passes else "exactly" if self.fewer_fail else "at_most"
 
 
 def fewest_passes(rows: pd.DataFrame, gather: str, cut: bool, margin: float) -> Enough:
@@ -37,27 +44,21 @@ def fewest_passes(rows: pd.DataFrame, gather: str, cut: bool, margin: float) -> 
 
 
 def enough_answer(rows: pd.DataFrame, gather: str, margin: float, text: Text) -> str:
-    with_cut, without = (fewest_passes(rows, gather, cut, margin) for cut in (True, False))
-    step, most = rows["step"].iloc[0], rows["passes"].max()
-
-    def told(enough: Enough) -> str:
-        if enough.passes is None:
-            return text("enough_never" if enough.fewer_fail else "enough_unknown", most=most)
-        return text(
-            "enough" if enough.fewer_fail or not enough.passes else "enough_at_most",
-            passes=enough.passes,
-        )
-
-    answer = text(
-        "enough_answer",
-        step=text(f"step_{step}"),
-        cut=told(with_cut),
-        uncut=told(without),
-        margin=f"{margin:.2%}",
-    )
-    unclear = [each.passes is None and not each.fewer_fail for each in (with_cut, without)]
-    answer = text("enough_unclear") if all(unclear) else answer
-    return text.joined([answer, text("enough_more_rounds")]) if any(unclear) else answer
+    step, most = text(f"step_{rows['step'].iloc[0]}"), rows["passes"].max()
+    found = {
+        "cut": fewest_passes(rows, gather, True, margin),
+        "uncut": fewest_passes(rows, gather, False, margin),
+    }
+    unclear = [each.case == "unknown" for each in found.values()]
+    said = [
+        text("enough_answer", margin=f"{margin:.2%}"),
+        *(
+            text(f"enough_{each.case}_{how}", step=step, passes=each.passes, most=most)
+            for how, each in found.items()
+        ),
+    ]
+    said = [text("enough_unclear")] if all(unclear) else said
+    return text.joined(said + [text("enough_more_rounds")] * any(unclear))
 
 
 def position_answer(positions: pd.DataFrame, assumed: bool, margin: float, text: Text) -> str:
@@ -76,7 +77,8 @@ def position_answer(positions: pd.DataFrame, assumed: bool, margin: float, text:
     return text(
         f"position_{worst}_answer",
         table=text(
-            "table_assumed" if assumed else "table_own", routine=positions["shuffle"].iloc[0]
+            "table_assumed" if assumed else "table_own",
+            routine=routine_words(positions["shuffle"].iloc[0]),
         ),
         effects=text("and").join(effects),
         margin=f"{margin:.2%}",
