@@ -171,3 +171,32 @@ def test_a_dealer_with_no_choice_stands_on_another_total_in_one_change():
     on_seven = changes["dealer.must_draw_below=7; dealer.must_stand_from=7"].applied_to(rules)
     edges = [-ok.edge(rules=each).ev_best_column for each in (rules, on_seven)]
     assert edges == pytest.approx([0.0220, 0.0119], abs=5e-5)
+
+
+@pytest.mark.slow
+def test_the_changes_that_come_nearest_to_a_target():
+    found = ok.sweep(fairest=True, target="2.5%", rules="plain")
+    misses = (found.rows["house_edge_best_column"] - 0.025).abs()
+    assert misses.round(9).is_monotonic_increasing
+    assert found.to_dict()["target"] == 0.025
+    tuned = found.rows[found.rows["change"].str.fullmatch(r"player\.pays=[\d.]+")].iloc[0]
+    pays = float(tuned["change"].partition("=")[2])
+    near = [
+        abs(ok.edge(rules="plain", set={"player.pays": pays + step}).ev_best_column + 0.025)
+        for step in (-0.01, 0, 0.01)
+    ]
+    assert min(near) == near[1] == pytest.approx(misses[tuned.name])
+    assert "nearest to +2.50%" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ({"fairest": True, "target": 2.5}, "as in 2.5% or 0.025"),
+        ({"fairest": True, "target": "low"}, "will not do"),
+        ({"vary": {"ties": ["push", "dealer"]}, "target": "1%"}, "goes with --fairest"),
+    ],
+)
+def test_a_target_that_will_not_do(given, cause):
+    with pytest.raises(ok.InputError, match=cause):
+        ok.sweep(**given)

@@ -16,6 +16,7 @@ def sweep(
     *,
     vary: Vary = (),
     fairest: bool = False,
+    target: float | str | None = None,
     rounds: float | str = 10_000_000,
     rules: RulesSource = Options.rules,
     set: Changes = (),
@@ -37,11 +38,12 @@ def sweep(
 ) -> "Sweep":
     """Work out both house edges over a grid of rules or policies.
 
-    It crosses the values in `vary`, such as `{"ties": ["push", "dealer"]}`, or finds the `fairest`.
+    It crosses the values in `vary`, such as `{"ties": ["push", "dealer"]}`, or finds the `fairest`
+    changes: those that bring the best column's house edge nearest to `target`, or else to 0.
     """
     from oichokabu.commands.sweep.study import sweep_study
 
-    return sweep_study(Options.among(locals()), vary, rounds, fairest=fairest)
+    return sweep_study(Options.among(locals()), vary, rounds, fairest=fairest, target=target)
 
 
 COMMAND = Command(
@@ -52,5 +54,6 @@ COMMAND = Command(
         repeats=True,
     ),
     fairest=Flag("", "Find the small rule changes that are fairest to a picked column."),
+    target=Flag("EDGE", "With --fairest: the house edge to aim at, as in 2.5%. Usually 0."),
     rounds=Flag("N", "How many for a figure that has no exact value."),
 )

@@ -8,7 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from oichokabu.commands.sweep.study import Sweep
-from oichokabu.commands.sweep.text import fairest_rows, grids, setting
+from oichokabu.commands.sweep.text import aimed, fairest_rows, grids, setting
 from oichokabu.output.style import (
     BLUE,
     GREY,
@@ -34,7 +34,9 @@ def edges(sweep: Sweep, text: Text, figure: Figure) -> None:
         _heat_maps(grids(sweep, text), caption, text, figure)
     else:
         rows = fairest_rows(sweep.rows)
-        edge_pairs(rows, rows["words"].tolist(), text("fairest_title"), caption, text, figure)
+        edge_pairs(
+            rows, rows["words"].tolist(), aimed("title", text, sweep.target), caption, text, figure
+        )
 
 
 def _heat_maps(

@@ -1,6 +1,6 @@
 """Small changes to a rule set, and which of them make it fairest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import combinations
@@ -22,6 +22,7 @@ from oichokabu.policy.space import PAIRS
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6
 
+_PAYS = ("player", "pays")
 _KYO_FIELD = [5, 6, 7, 8]
 _LIMIT_KEYS = ("stands_on", "must_draw_below", "must_stand_from", "may_draw_on")
 
@@ -83,7 +84,7 @@ def _steps(rules: Rules) -> Iterator[Change]:
         if limits.may_draw_on:
             yield Change((side, "may_draw_on"), [])
     for step in (-0.05, 0.05):
-        yield Change(("player", "pays"), round(rules.player.pays + step, 2))
+        yield Change(_PAYS, round(rules.player.pays + step, 2))
     yield Change(
         ("dealer", "first_card"), "hidden" if rules.dealer.first_card == "open" else "open"
     )
@@ -118,10 +119,13 @@ def _equals_can_meet(rules: Rules) -> bool:
 
 
 def changes_table(
-    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars
+    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars, target: float | None = None
 ) -> pd.DataFrame:
-    """No change, each small one, and the likeliest pairs; the fairest for a picked column first."""
-    base = edges(rules)
+    """No change, each small one, and the likeliest pairs; the nearest to the target first.
+
+    Steps seldom land on a target, so with one the payout that does is looked for as well.
+    """
+    base, aim = edges(rules), target or 0
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
 
     def consider(changes: Sequence[Change]) -> None:
@@ -155,13 +159,35 @@ def changes_table(
         ]
         pairs.sort(
             key=lambda pair: abs(
-                base["house_edge_best_column"] + sum(shift[str(each)] for each in pair)
+                base["house_edge_best_column"] + sum(shift[str(each)] for each in pair) - aim
             )
         )
         for pair in pairs[:PAIRS_TRIED]:
             consider(pair)
+        if target is not None and (pays := _payout_for(target, rules, edges)) != rules.player.pays:
+            consider([Change(_PAYS, pays)])
         advance(PAIRS_TRIED)
-    return pd.DataFrame(sorted(rows.values(), key=lambda row: round(abs(row["ev_best_column"]), 9)))
+    return pd.DataFrame(sorted(rows.values(), key=lambda row: round(miss(row, aim), 9)))
+
+
+def miss(row: Mapping[Any, Any], target: float | None) -> float:
+    return float(abs(row["house_edge_best_column"] - (target or 0)))
+
+
+def _payout_for(target: float, rules: Rules, edges: Callable[[Rules], dict[str, Any]]) -> float:
+    """To a hundredth. The edge is nearly linear in it, so secants get there in a few steps."""
+    tried: dict[float, float] = {}
+    pays = rules.player.pays
+    with suppress(InputError, ZeroDivisionError):  # past the payouts allowed, or none matters
+        while pays not in tried:
+            found = edges(Change(_PAYS, pays).applied_to(rules))
+            tried[pays] = found["house_edge_best_column"] - target
+            if len(tried) == 1:
+                pays = round(pays + 0.05, 2)
+            else:
+                (before, was), (_, now) = list(tried.items())[-2:]
+                pays = max(round(pays - float(now * (pays - before)) / float(now - was), 2), 0.01)
+    return min(tried, key=lambda each: abs(tried[each]))
 
 
 def _compatible(first: Change, second: Change) -> bool:

@@ -16,7 +16,7 @@ from oichokabu.commands.sweep.rule_changes import changes_table
 from oichokabu.game.rulebook import PRESETS, UNIFORM_DECK, changed, differences, load_rules, preset
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.inputs.errors import InputError, located, quietly, shown
-from oichokabu.inputs.typed import count
+from oichokabu.inputs.typed import count, share
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
@@ -28,6 +28,8 @@ from oichokabu.running.result import Plotted
 from oichokabu.running.sampler import Sampler
 
 _FEWEST_ROUNDS = 10**4
+
+_FURTHEST_TARGET = 0.5
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -44,6 +46,7 @@ class Sweep(Plotted):
     keys: tuple[str, ...]
     rounds: int | None
     seed: int | None
+    target: float | None = None
     _rows: pd.DataFrame
     _across: int  # the values of the last key
     _decks: list[DeckRules]  # of the cells
@@ -72,10 +75,19 @@ class Sweep(Plotted):
         return self.rows.assign(**self._setting(), seed=self.seed)
 
 
-def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: bool) -> Sweep:
+def sweep_study(
+    options: Options,
+    vary: Vary,
+    rounds: float | str,
+    *,
+    fairest: bool,
+    target: float | str | None = None,
+) -> Sweep:
     axes = grid_axes(vary)
     if bool(axes) == fairest:
         raise InputError("give either --vary, as in --vary 'ties=[push, dealer]', or --fairest.")
+    with located("target"):
+        aim = None if target is None else _target(target, fairest=fairest)
     # Each cell is read under its own rules. The options alone need not make a table.
     cells = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
     requests = [_cell_request(cell, options) for cell in cells]
@@ -89,7 +101,9 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
         )
     if fairest:
         warn_if_carried(first.rules)
-        rows = _fairest_rows(rules := changed(first.rules, UNIFORM_DECK), options, sampler, wanted)
+        rows = _fairest_rows(
+            rules := changed(first.rules, UNIFORM_DECK), options, sampler, wanted, aim
+        )
     else:
         found = []
         with sampler.bars.bar("sweeping", len(cells)) as advance:
@@ -109,6 +123,7 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
         keys=tuple(axes),
         rounds=wanted if dealt else None,
         seed=sampler.seed if dealt else None,
+        target=aim,
         _rows=rows,
         _across=len(list(axes.values())[-1]) if len(axes) > 1 else 1,
         _decks=[] if fairest else list(dict.fromkeys(each.rules.deck for each in requests)),
@@ -120,12 +135,24 @@ def sweep_study(options: Options, vary: Vary, rounds: float | str, *, fairest: b
     return result._delivered(options)
 
 
-def _fairest_rows(rules: Rules, options: Options, sampler: Sampler, rounds: int) -> pd.DataFrame:
+def _target(given: float | str, *, fairest: bool) -> float:
+    if not fairest:
+        raise InputError("this goes with --fairest.")
+    if not abs(edge := share(given)) <= _FURTHEST_TARGET:
+        raise InputError(
+            f"{shown(given)} will not do. Write a house edge from -50% to 50%, as in 2.5% or 0.025."
+        )
+    return edge
+
+
+def _fairest_rows(
+    rules: Rules, options: Options, sampler: Sampler, rounds: int, target: float | None
+) -> pd.DataFrame:
     def edges(new: Rules) -> dict[str, Any]:
         with quietly():
             return both_edges(read_request(options.under(new)), sampler, rounds)
 
-    return changes_table(rules, edges, sampler.bars)
+    return changes_table(rules, edges, sampler.bars, target)
 
 
 def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from oichokabu.commands.sweep.rule_changes import miss
 from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
@@ -22,7 +23,7 @@ def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
     if sweep.keys:
         yield from _grid_blocks(sweep, text)
     else:
-        yield from _fairest_blocks(sweep.rows, text)
+        yield from _fairest_blocks(sweep.rows, text, sweep.target)
 
 
 def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
@@ -91,11 +92,17 @@ def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("changes", kind="stable").groupby("changes").head(_FAIREST_SHOWN)
 
 
-def _fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
+def aimed(key: str, text: Text, target: float | None, **values: object) -> str:
+    if target is None:
+        return text(f"fairest_{key}", **values)
+    return text(f"target_{key}", target=exact_percent(target, 2), **values)
+
+
+def _fairest_blocks(rows: pd.DataFrame, text: Text, target: float | None) -> Iterator[Block]:
     edges, shown = _edges_shown(rows), fairest_rows(rows)
     heads = [text("head_rule_change"), *map(text.spoken, edges.values())]
     for title, some in shown.groupby(
-        shown["changes"].map({0: "fairest_title", 1: "fairest_title", 2: "fairest_pairs"}),
+        shown["changes"].map({0: "title", 1: "title", 2: "pairs"}),
         sort=False,
     ):
         body = [
@@ -105,21 +112,23 @@ def _fairest_blocks(rows: pd.DataFrame, text: Text) -> Iterator[Block]:
             ]
             for row in some.to_dict("records")
         ]
-        yield Table(text(str(title)), heads, body, words=1)
-    yield from lines(*fairest_answers(rows, text), strong=True)
+        yield Table(aimed(str(title), text, target), heads, body, words=1)
+    yield from lines(*fairest_answers(rows, text, target), strong=True)
 
 
-def fairest_answers(rows: pd.DataFrame, text: Text) -> list[str]:
-    best = rows.drop_duplicates("changes").set_index("changes")
-    fairer, sentences = abs(best["ev_best_column"][0]), []
-    for changes in best.index.drop([0]).sort_values():
-        if abs(best["ev_best_column"][changes]) < fairer - TIE:
-            row, fairer = best.loc[changes].to_dict(), abs(best["ev_best_column"][changes])
-            edges = {"best": _edge_in(row, "_best_column"), "blind": _edge_in(row, "_blind")}
-            sentences.append(
-                text(f"fairest_{changes}", words=row["words"].removesuffix("。"), **edges)
+def fairest_answers(rows: pd.DataFrame, text: Text, target: float | None = None) -> list[str]:
+    """The best single change, and the best pair, each if it is better than fewer changes."""
+    unchanged, *best = rows.drop_duplicates("changes").sort_values("changes").to_dict("records")
+    nearest, sentences = miss(unchanged, target), []
+    for row in best:
+        if miss(row, target) < nearest - TIE:
+            nearest, words = (
+                miss(row, target),
+                row["words"].removesuffix("。").replace("。", "」「"),
             )
-    return sentences or [text("fairest_0")]
+            edges = {"best": _edge_in(row, "_best_column"), "blind": _edge_in(row, "_blind")}
+            sentences.append(aimed(str(row["changes"]), text, target, words=words, **edges))
+    return sentences or [aimed("0", text, target)]
 
 
 def _edges_shown(rows: pd.DataFrame) -> dict[str, Phrase]:
