@@ -57,4 +57,5 @@ COMMAND = Command(
     ),
     file=Flag("FILE", "A TOML file with one [[saying]] for each of your own."),
     rounds=Flag("N", "How many for each forced choice. Rare situations get more."),
+    out=Flag("DIR", "Write an article, index.html, and its tables and figures.", wrote="wrote_out"),
 )

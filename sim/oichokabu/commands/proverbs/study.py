@@ -97,7 +97,7 @@ def proverbs_study(
     sayings: Sequence[Mapping[str, object]] | None,
     rounds: float | str,
 ) -> ProverbStudy:
-    own = _own(file, sayings, options.read_rules())
+    own = own_sayings(file, sayings, options.read_rules())
     chosen = _chosen([ids] if isinstance(ids, str) else ids, own)
     files = [*ProverbStudy._files(), *(f"{each.id}.png" for each in own)]
     request = read_request(options, files, reads=[] if file is None else [user_path(file)])
@@ -129,7 +129,9 @@ def proverbs_study(
     return result._delivered(options)
 
 
-def _own(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> list[Proverb]:
+def own_sayings(
+    file: str | os.PathLike[str] | None, sayings: object, rules: Rules
+) -> list[Proverb]:
     if file is not None and sayings is not None:
         raise InputError("file and sayings are both given. Give one of them.")
     if isinstance(sayings, str | os.PathLike):

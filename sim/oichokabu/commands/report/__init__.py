@@ -1,5 +1,6 @@
 """`report`: its arguments and flags."""
 
+import os
 from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
@@ -17,6 +18,7 @@ def report(
     *,
     out: Folder = "report",
     rounds: float | str = DEFAULT_ROUNDS,
+    file: str | os.PathLike[str] | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
     player: PlayerPolicy = Options.player,
@@ -33,17 +35,18 @@ def report(
     encoding: str = Options.encoding,
     progress: bool = False,
 ) -> "Report":
-    """Write one page on a rule set: who has the edge, how to play, and the proverbs.
+    """Write a short report on a rule set: who has the edge, how to play, and its math sheet.
 
-    It is `index.html` in `out`, beside its tables and figures.
+    It is `index.html` in `out`, beside its tables and figures. `file` adds sayings of your own.
     """
     from oichokabu.commands.report.study import report_study
 
-    return report_study(Options.among(locals()), rounds)
+    return report_study(Options.among(locals()), rounds, file)
 
 
 COMMAND = Command(
     report,
+    file=Flag("FILE", "Sayings of your own to try too, as for proverbs."),
     rounds=Flag("N", "How many for each main simulation. The others get a share."),
     out=Flag("DIR", "Write index.html and its files here.", wrote="wrote_out"),
 )

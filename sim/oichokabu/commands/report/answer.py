@@ -1,18 +1,13 @@
-"""How a report opens: who has the edge, and how to play."""
+"""How a report opens: who has the edge."""
 
 from collections.abc import Iterator
 
-from oichokabu.analysis.field_cards import ranked_cards
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.solve.text import flee_lines, ranking_note
 from oichokabu.game.round import TIE
-from oichokabu.output.document import Block, Heading, Headlines, Items, Paragraph, lines
-from oichokabu.output.numbers import exact_percent, plus_minus, share
+from oichokabu.output.document import Block, Headlines, Paragraph
+from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.plain_words import policy_words
 from oichokabu.output.setting import shuffle_caveats
-from oichokabu.output.text import Phrase, series
-from oichokabu.policy.draw import EQUILIBRIUM
-from oichokabu.policy.space import Space
-from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
 
@@ -41,9 +36,9 @@ def answer(found: Findings) -> Iterator[Block]:
     yield Headlines(figures)
     player, dealer = found.seating.players[0].draw.label, found.seating.dealer.label
     play = text(
-        "answer_equilibrium" if player == dealer == EQUILIBRIUM else "answer_policies",
-        player=player,
-        dealer=dealer,
+        "answer_equilibrium" if found.at_equilibrium else "answer_policies",
+        player=policy_words(player),
+        dealer=policy_words(dealer),
     )
     notes = [text("answer_exact", play=play)]
     notes += [text("answer_fixed_field")] * bool(found.rules.table.field)
@@ -62,52 +57,6 @@ def answer(found: Findings) -> Iterator[Block]:
     yield Paragraph(text.joined(notes))
     if run := found.table_run:
         edge = plus_minus(run.house_edge, run.ev_high - run.ev)
-        yield from lines(
-            text("answer_table", seats=len(run._seating.players), edge=edge),
-            *seat_lines(run._by_seat, text),
-            strong=True,
+        yield Paragraph(
+            text("answer_table", seats=len(run._seating.players), edge=edge), strong=True
         )
-    yield Heading(text("report_how"), "how-to-play", 3)
-    yield Items([*_betting(found), *flee_lines(found.solution, text), *_drawing(found)])
-    if not player == dealer == EQUILIBRIUM:
-        yield Paragraph(text("how_other_play"))
-
-
-def _betting(found: Findings) -> list[str]:
-    text, ranked = found.text, ranked_cards(found.solution.by_field_card)
-    if found.rules.table.columns == 1:
-        return []
-    values = found.solution.by_field_card.set_index("field_card")["ev"]
-    winning = [card for card in ranked if values[card] > TIE]
-    words: list[object] = [Phrase("how_order", cards=ranked)]
-    if (by_open_card := found.solution.by_dealer_card) is not None:
-        best = by_open_card.groupby("dealer_first")["ev"].max()
-        bad = best.index[best <= TIE].tolist()
-        words.append(Phrase("how_open_card"))
-        if bad:
-            words.append(
-                Phrase(
-                    "how_always_bad" if len(bad) == len(best) else "how_bad_cards",
-                    cards=series(bad, "or"),
-                )
-            )
-    elif len(winning) == len(ranked):
-        words.append(Phrase("how_all_win"))
-    else:
-        words.append(
-            Phrase("how_winning", cards=series(winning, "and"))
-            if winning
-            else Phrase("how_none_win")
-        )
-    return [text.joined([*words, *ranking_note(found.solution, text)])]
-
-
-def _drawing(found: Findings) -> list[str]:
-    text, thumbs, lines = found.text, found.solution.rules_of_thumb, []
-    for row in thumbs[thumbs["advised"]].to_dict("records"):
-        side = row["side"]
-        if Space(found.rules, side).chooses:
-            lines.append(text(f"how_{side}", rule=row["rule"], cost=share(row["exploitability"])))
-        else:
-            lines.append(text(f"{side}_no_choice"))
-    return [*lines, text("how_limits")]

@@ -8,10 +8,11 @@ from oichokabu.output.folders import Drawing
 from oichokabu.policy.seats import MAX_SEATS
 
 RULES_FILE, SEATS_FILE = "report_rules.toml", "report_seats.toml"
+SAYINGS_FILE = "report_sayings.toml"
 _TABLES = (
     "edges outcomes specials field_cards chart_player chart_dealer rules_of_thumb policies bets "
     "rule_changes shuffles draw_positions glimpse risk proverbs proverb_details proverbs_elsewhere "
-    "given_player given_dealer open_cards seats"
+    "given_player given_dealer open_cards seats math_sheet pay_table counting"
 )
 _FIGURES = (
     "field_cards chart_player chart_dealer rule_changes shuffle_edge shuffle_link risk proverbs"
@@ -19,6 +20,7 @@ _FIGURES = (
 FILES = (
     RULES_FILE,
     SEATS_FILE,
+    SAYINGS_FILE,
     *(f"given_seat_{number}.csv" for number in range(1, MAX_SEATS + 1)),
     *(f"{name}.csv" for name in _TABLES.split()),
     *(f"{name}.png" for name in (*_FIGURES.split(), *(each.id for each in CATALOGUE))),

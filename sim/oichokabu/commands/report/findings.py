@@ -1,5 +1,6 @@
 """The studies behind a report. Each is made when a section first asks for it."""
 
+import os
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,11 @@ import pandas as pd
 
 from oichokabu.analysis.field_cards import preferring, ranked_cards
 from oichokabu.analysis.solver import Solver, shortfall
+from oichokabu.commands.count.study import FEWEST_ROUNDS as FEWEST_COUNTED
+from oichokabu.commands.count.study import CountStudy, count_study
 from oichokabu.commands.edge.study import Edge, edge_study
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.study import FEWEST_ROUNDS as FEWEST_FORCED
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
 from oichokabu.commands.risk.study import Risk, risk_study
 from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, ShuffleStudy, shuffles_study
@@ -16,8 +21,10 @@ from oichokabu.commands.simulate.run import Run
 from oichokabu.commands.simulate.study import simulate_study
 from oichokabu.commands.solve.study import Solution, solve_study
 from oichokabu.commands.sweep.study import Sweep, sweep_study
+from oichokabu.exact.game import OneBetGame
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import Rules
+from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
@@ -27,14 +34,15 @@ from oichokabu.policy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.policy.seating import Seating
 from oichokabu.running.options import Options
 
-BANKROLL, RISK_ROUNDS = 30, 500
+BANKROLL, RISK_ROUNDS = 30, 500  # the first in least stakes
 
 _COMMON_TOTALS = {"player": range(4, 8), "dealer": range(4, 9)}
 _PASSES = "0,1,2,4"
 # The report's rounds, divided by these, go to each row of the shuffle study, to a run that keeps
-# its deck, and to each bankroll's trials.
+# its deck, to each bankroll's trials, to the counter, to each skill beside his, and to a proverb.
 _PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 16, 8, 500
-_PER_COUNTED_ROUND = 2
+_PER_COUNTED_ROUND, _PER_SKILL, _PER_PROVERB = 2, 16, 5
+_USUAL_PLAYERS = 4
 
 
 @dataclass(frozen=True)
@@ -44,18 +52,39 @@ class Findings:
     rules: Rules
     options: Options
     rounds: int
+    file: str | os.PathLike[str] | None = None  # of sayings
 
     @property
     def text(self) -> Text:
-        return self.options.text
+        return self.options.text.for_page
 
     @cached_property
     def uniform(self) -> Rules:
         return changed(self.rules, UNIFORM_DECK)
 
     @cached_property
+    def game(self) -> OneBetGame:
+        return Solver(self.uniform, SILENT).game
+
+    @property
+    def at_equilibrium(self) -> bool:
+        return self.seating.players[0].draw.label == self.seating.dealer.label == EQUILIBRIUM
+
+    @cached_property
     def edge(self) -> Edge:
         return edge_study(self._under(self.uniform))
+
+    @cached_property
+    def pay_table(self) -> pd.DataFrame:
+        """The chance of each net result. On a fixed field, a blind bet is on any column alike."""
+
+        def chances(*bets: str) -> "pd.Series[float]":
+            each = pd.concat(edge_study(self._under(self.uniform, bet=bet)).payoffs for bet in bets)
+            return each.groupby("net")["probability"].sum() / len(bets)
+
+        columns = range(1, max(len(self.rules.table.field), 1) + 1)
+        table = {"blind": chances(*(f"column:{at}" for at in columns)), "best": chances(BEST)}
+        return pd.DataFrame(table).fillna(0.0).sort_index(ascending=False)
 
     @cached_property
     def glimpse(self) -> Edge:
@@ -63,7 +92,7 @@ class Findings:
 
     @cached_property
     def solution(self) -> Solution:
-        return solve_study(self._at_equilibrium, field_aware=False)
+        return solve_study(self._best_play, field_aware=False)
 
     @cached_property
     def runs(self) -> dict[str, Run]:
@@ -75,8 +104,15 @@ class Findings:
         """Of the seats that were given, with the table's own deck."""
         if self.options.players is None and self.options.seats is None:
             return None
-        rounds = self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
-        return simulate_study(self.options.under(self.rules, out=None), rounds)
+        return self._at_table(self.options.under(self.rules, out=None))
+
+    @cached_property
+    def company(self) -> Run | None:
+        """Where no seats were given, a usual table, if the field and the deck have room for one."""
+        if self.table_run or "all" not in self._bets:
+            return self.table_run
+        players = min(self.rules.table.columns, _USUAL_PLAYERS)
+        return self._at_table(self.options.under(self.rules, out=None, players=players))
 
     @cached_property
     def own_deck_runs(self) -> dict[str, Run]:
@@ -93,8 +129,15 @@ class Findings:
         return simulate_study(counting, self.rounds // _PER_COUNTED_ROUND)
 
     @cached_property
+    def counting(self) -> CountStudy:
+        """The perfect counter cannot allow for a dealer who looks at the field."""
+        dealer = EQUILIBRIUM if self.seating.dealer.field_aware else self.options.dealer
+        rounds = max(self.rounds // _PER_SKILL, FEWEST_COUNTED)
+        return count_study(self._under(self.rules, dealer=dealer), rounds)
+
+    @cached_property
     def rule_changes(self) -> Sweep:
-        return sweep_study(self._at_equilibrium, (), self.rounds, fairest=True)
+        return sweep_study(self._best_play, (), self.rounds, fairest=True)
 
     @cached_property
     def shuffles(self) -> ShuffleStudy:
@@ -106,22 +149,24 @@ class Findings:
 
     @cached_property
     def risks(self) -> dict[tuple[str, str], Risk]:
-        sizes: dict[str, Any] = {
-            "bankroll": BANKROLL,
-            "rounds": RISK_ROUNDS,
-            "trials": self.rounds // _PER_TRIAL,
-        }
         return {
-            (side, bet): risk_study(
-                self._under(self.uniform, bet=bet), goal=None, as_=side, **sizes
-            )
+            (side, bet): self._risk(side, bet)
             for side in ("player", "dealer")
             for bet in self._bets[:2]
         }
 
     @cached_property
+    def goal(self) -> Risk:
+        """Of doubling the bankroll."""
+        return self._risk("player", BEST, times=2)
+
+    @cached_property
     def proverbs(self) -> ProverbStudy:
-        return proverbs_study(self._under(self.rules), (), None, None, self.rounds)
+        ids, rounds = (
+            [each.id for each in CATALOGUE],
+            max(self.rounds // _PER_PROVERB, FEWEST_FORCED),
+        )
+        return proverbs_study(self._under(self.rules), ids, self.file, None, rounds)
 
     @cached_property
     def policy_costs(self) -> pd.DataFrame:
@@ -173,10 +218,20 @@ class Findings:
     def _runs(self, rules: Rules, rounds: int) -> dict[str, Run]:
         return {bet: simulate_study(self._under(rules, bet=bet), rounds) for bet in self._bets}
 
+    def _at_table(self, options: Options) -> Run:
+        return simulate_study(
+            options, self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
+        )
+
+    def _risk(self, side: str, bet: str, times: int | None = None) -> Risk:
+        start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL
+        options = self._under(self.uniform, bet=bet)
+        return risk_study(options, start, RISK_ROUNDS, times and times * start, side, trials)
+
     def _under(self, rules: Rules, **others: Any) -> Options:
         """For one seat, which plays `player`."""
         return self.options.under(rules, out=None, players=None, seats=None, **others)
 
     @property
-    def _at_equilibrium(self) -> Options:
+    def _best_play(self) -> Options:
         return self._under(self.uniform, player=EQUILIBRIUM, dealer=EQUILIBRIUM)

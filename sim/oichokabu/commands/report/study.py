@@ -1,41 +1,43 @@
 """`report`: one page on a rule set, to hand round."""
 
+import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from oichokabu.commands.report import sections
+from oichokabu.commands.proverbs.study import own_sayings
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.method import command, method
-from oichokabu.game.rulebook import PRESETS, preset, to_toml
+from oichokabu.commands.report.sections import house_rules, math_sheet, play, proverbs, table
+from oichokabu.commands.report.sections.method import command, method
+from oichokabu.game.rulebook import to_toml
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import keeping, located, quietly
 from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
 from oichokabu.output.folders import rendered, write_folder
-from oichokabu.output.html import page
+from oichokabu.output.html import PAGE, page
+from oichokabu.output.plain_words import rules_description, rules_title
 from oichokabu.running.options import Options
 from oichokabu.running.records import rules_of, setting_of
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Result
 from oichokabu.running.sampler import Sampler
 
-PAGE = "index.html"
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
 
 _SECTIONS = (
-    sections.rules,
-    sections.seats,
-    sections.outcomes,
-    sections.strategy,
-    sections.policies,
-    sections.rule_changes,
-    sections.shuffles,
-    sections.risk,
-    sections.proverbs,
+    play.how_to_play,
+    math_sheet.math_sheet,
+    table.seats,
+    table.counting,
+    table.stakes,
+    proverbs.proverbs,
+    house_rules.rule_changes,
+    house_rules.shuffles,
+    house_rules.rules,
     method,
 )
 
@@ -78,20 +80,24 @@ class Report(Result):
         return f"Report(path={str(self.path)!r}, seed={self.seed})"
 
 
-def report_study(options: Options, rounds: float | str) -> Report:
-    request, text = read_request(options, (PAGE, *FILES)), options.text
+def report_study(
+    options: Options, rounds: float | str, file: str | os.PathLike[str] | None
+) -> Report:
+    request = read_request(options, (PAGE, *FILES), reads=[] if file is None else [user_path(file)])
+    own_sayings(file, None, request.rules)  # a bad file is refused before anything is dealt
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     sampler = Sampler.of(options)
-    found = Findings(request.rules, replace(options, seed=sampler.seed), wanted)
+    found = Findings(request.rules, replace(options, seed=sampler.seed), wanted, file)
+    text = found.text
     with quietly():  # every study reads the same options again
         opening, body, files = compose(found)
 
     folder, contents = user_path(options.out), rendered(files.tables, files.figures, sampler.bars)
-    title = text("report_title", name=found.rules.name)
+    title = text("report_title", name=rules_title(found.rules, text))
     contents[RULES_FILE] = to_toml(found.rules).encode()
     contents |= {name: each.encode() for name, each in files.texts.items()}
-    contents[PAGE] = page(title, description(found), opening, body, contents, text).encode()
+    contents[PAGE] = page(title, rules_description(found.rules, text), opening, body, text)
     result = Report(
         path=folder / PAGE,
         ev_blind=found.edge.ev_blind,
@@ -118,10 +124,3 @@ def compose(found: Findings) -> Document:
                 body += [Heading(found.text(f"section_{name}"), name.replace("_", "-")), *blocks]
             advance(1)
     return Document(opening, body, files)
-
-
-def description(found: Findings) -> str:
-    """A preset's own is in English, so it is replaced by the one in the report's language."""
-    rules = found.rules
-    built_in = rules.name in PRESETS and rules.description == preset(rules.name).description
-    return found.text(f"preset_{rules.name}") if built_in else rules.description

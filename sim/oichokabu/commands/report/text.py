@@ -1,16 +1,23 @@
-"""What `report` prints: the page's opening, and where the page is."""
+"""What `report` prints: the answer, how to play, and where the page is."""
 
 from collections.abc import Iterator
 
+from oichokabu.commands.card.sheet import how_to_play
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.study import Report
 from oichokabu.output.document import Block, Paragraph, lines
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
+from oichokabu.running.by_seat import seat_lines
 
 
 def tell(report: Report, text: Text) -> Iterator[Block]:
+    found = report._found
     yield Paragraph(text("rules", rules=rules_label(report.rules, text, brief=True)))
-    yield from answer(report._found)
+    yield from answer(found)
+    if found.table_run:
+        yield from lines(*seat_lines(found.table_run._by_seat, text))
+    yield from how_to_play(found.solution, found.game, text, level=2)
+    yield from lines(*[text("how_other_play")] * (not found.at_equilibrium))
     if report._written:
         yield from lines("", text("report_where", path=report.path))

@@ -7,11 +7,12 @@ from importlib.metadata import version
 import tomli_w
 
 from oichokabu.analysis.choices import chart_rows
-from oichokabu.commands.report.attachments import RULES_FILE, SEATS_FILE, Attachments
+from oichokabu.commands.report.attachments import RULES_FILE, SAYINGS_FILE, SEATS_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.game.rulebook import to_toml
+from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.montecarlo import STREAM_VERSION
-from oichokabu.output.document import Block, Code, Items, Paragraph
+from oichokabu.output.document import Block, Code, Folded, Items, Paragraph
 from oichokabu.policy.draw import EQUILIBRIUM, is_named
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.staking import FLAT
@@ -21,9 +22,9 @@ def method(found: Findings, files: Attachments) -> Iterator[Block]:
     text = found.text
     yield Items([text(f"method_{each}") for each in ("edge", "exact", "simulated", "limits")])
     made = {"version": version("oichokabu"), "stream": STREAM_VERSION, "seed": found.options.seed}
-    yield Paragraph(text("method_again", file=RULES_FILE, **made))
-    yield Code(command(found, files))
-    yield Code(to_toml(found.rules).strip())
+    yield Paragraph(text("method_made", **made))
+    again = [Code(command(found, files)), Code(to_toml(found.rules).strip())]
+    yield Folded(text("fold_again"), [Paragraph(text("method_again")), *again])
 
 
 def command(found: Findings, files: Attachments) -> str:
@@ -48,6 +49,10 @@ def command(found: Findings, files: Attachments) -> str:
     elif found.table_run:
         files.texts[SEATS_FILE] = _seat_file(found.table_run._seating, files)
         words += ["--seats", SEATS_FILE]
+    if found.file is not None:
+        sayings = read_entries(user_path(found.file), "saying")
+        files.texts[SAYINGS_FILE] = tomli_w.dumps({"saying": sayings})
+        words += ["--file", SAYINGS_FILE]
     words += [
         "--rounds",
         str(found.rounds),

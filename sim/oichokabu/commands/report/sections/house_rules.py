@@ -1,0 +1,93 @@
+"""The rules, and what would come of changing them or the shuffle."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from oichokabu.commands.report.attachments import Attachments
+from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.sweep import figures as sweep_figures
+from oichokabu.commands.sweep import text as sweep_words
+from oichokabu.output.document import Block, Folded, Items, Paragraph, Table, lines
+from oichokabu.output.numbers import exact_percent
+from oichokabu.output.rule_words import chip_words, passing_words, rule_sentences, special_table
+from oichokabu.output.setting import rules_label
+from oichokabu.output.text import Text, series
+
+_CHANGES_SHOWN = 6
+
+
+def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
+    text, every = found.text, found.rule_changes.rows
+    singles = every[every["changes"] < 2].sort_values(
+        ["house_edge_best_column", "changes"], kind="stable"
+    )
+    idle = (singles[["shift_blind", "shift_best_column"]].abs() < 5e-5).all(axis=1) & (
+        singles["changes"] == 1
+    )
+    unmoved, singles = singles[idle], singles[~idle]
+    yield Paragraph(text("changes_intro"))
+    yield from lines(*sweep_words.fairest_answers(every, text))
+    caption = [text("rules", rules=rules_label(found.rules, text, brief=True)), text("changes_key")]
+    draw = partial(
+        sweep_figures.edge_pairs,
+        singles,
+        singles["words"].tolist(),
+        text("changes_title"),
+        caption,
+        text,
+    )
+    file, changed = files.table("rule_changes", every), singles[singles["changes"] == 1]
+    largest = changed["shift_best_column"].abs().nlargest(_CHANGES_SHOWN).index
+    if len(changed):
+        yield _shifts("table_largest_changes", changed[changed.index.isin(largest)], file, text)
+    in_full = [
+        _shifts("table_changes", changed, file, text),
+        files.figure("rule_changes", text("changes_title"), draw),
+        *lines(*[text("changes_idle", changes=text.joined(unmoved["words"]))] * bool(len(unmoved))),
+    ]
+    yield Folded(text("fold_changes"), in_full)
+
+
+def _shifts(title: str, changes: pd.DataFrame, file: str, text: Text) -> Table:
+    rows = [
+        [row["words"], *(exact_percent(row[f"shift_{bet}"], 2) for bet in ("blind", "best_column"))]
+        for row in changes.to_dict("records")
+    ]
+    heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
+    return Table(text(title), heads, rows, 1, file=file)
+
+
+def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
+    text, study, glimpse = found.text, found.shuffles, found.glimpse
+    yield Paragraph(
+        text.joined([text("shuffles_intro"), text("shuffles_assumed"), text("shuffles_untracked")])
+    )
+    yield from lines(study.position_answer, study.enough_answer)
+    assert glimpse.glimpse is not None
+    taken = glimpse.glimpse.loc[glimpse.glimpse["takes"], "card"].tolist()
+    if taken:
+        edges = {
+            "before": exact_percent(-glimpse.ev_without_glimpse, 2),
+            "after": exact_percent(glimpse.house_edge, 2),
+        }
+        yield Paragraph(text("glimpse_answer", cards=series(taken, "or"), **edges))
+    for name, table in (
+        ("shuffles", study.rows),
+        ("draw_positions", study.positions),
+        ("glimpse", glimpse.glimpse),
+    ):
+        files.table(name, table)
+    for kind, title in (("edge", "shift_title"), ("link", "link_title")):
+        yield files.figure(f"shuffle_{kind}", text(title), study._drawings()[kind])
+
+
+def rules(found: Findings, _files: Attachments) -> Iterator[Block]:
+    text, own = found.text, found.rules
+    match = text.joined(
+        [text("rule_match", rounds=own.match.rounds), passing_words(own, text), *chip_words(own)]
+    )
+    yield Items([*rule_sentences(own, text), match])
+    if (specials := special_table(own, text)).rows:
+        yield specials

@@ -1,0 +1,63 @@
+"""How to play: the card's cheat sheet, with the solver's own charts behind it."""
+
+from collections.abc import Iterator
+
+from oichokabu.analysis.choices import chart_rows
+from oichokabu.commands.card import sheet
+from oichokabu.commands.report.attachments import Attachments
+from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.report.sections.cells import cost
+from oichokabu.commands.solve.text import dealer_chart, field_card_ranks, player_chart, real_thumbs
+from oichokabu.output.document import Block, Folded, Paragraph, Table, lines
+
+
+def how_to_play(found: Findings, files: Attachments) -> Iterator[Block]:
+    text = found.text
+    yield from sheet.how_to_play(found.solution, found.game, text, level=3)
+    yield from lines(*[text("how_other_play")] * (not found.at_equilibrium))
+    yield Folded(text("fold_strategy"), list(_strategy(found, files)))
+    yield Folded(text("fold_habits"), list(_habits(found, files)))
+
+
+def _strategy(found: Findings, files: Attachments) -> Iterator[Block]:
+    text, solution = found.text, found.solution
+    yield Paragraph(text("strategy_intro"))
+    if solution.by_dealer_card is not None:
+        *_, by_open_card = field_card_ranks(solution, text)
+        file = files.table("open_cards", solution.by_dealer_card)
+        yield by_open_card._replace(title=text("table_open_cards"), file=file)
+    for side, chart in (("player", player_chart), ("dealer", dealer_chart)):
+        file = files.table(f"chart_{side}", chart_rows(*solution._policies[side]))
+        blocks = list(chart(getattr(solution, f"{side}_values"), text))
+        yield from (
+            each._replace(file=file) if isinstance(each, Table) else each for each in blocks[:2]
+        )
+        if isinstance(blocks[0], Table):
+            yield files.figure(f"chart_{side}", text(f"{side}_chart"), solution._drawings()[side])
+    thumbs = real_thumbs(solution)
+    rows = [
+        [text(f"side_{row['side']}"), row["rule"], cost(row["cost"]), cost(row["exploitability"])]
+        for row in thumbs.to_dict("records")
+    ]
+    heads = text.heads("side", "rule", "cost", "exploitability")
+    file = files.table("rules_of_thumb", thumbs)
+    if rows:
+        yield Table(text("table_thumbs"), heads, rows, 2, file=file)
+
+
+def _habits(found: Findings, files: Attachments) -> Iterator[Block]:
+    text, costs = found.text, found.policy_costs
+    rows = [
+        [
+            text(f"side_{row['side']}"),
+            text("thumb_total", total=row["total"]),
+            cost(row["cost"]),
+            cost(row["exploitability"]),
+        ]
+        for row in costs.to_dict("records")
+    ]
+    heads = text.heads("side", "rule", "cost", "exploitability")
+    file = files.table("policies", costs)
+    if rows:
+        yield Paragraph(text("policies_intro"))
+        yield Table(text("table_policies"), heads, rows, 2, file=file)

@@ -1,0 +1,34 @@
+"""The proverbs in brief: a verdict and advice for each, with the evidence behind."""
+
+from collections.abc import Iterator
+
+from oichokabu.commands.proverbs import article
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.text import preface, statistics, verdict_words
+from oichokabu.commands.report.attachments import Attachments
+from oichokabu.commands.report.findings import Findings
+from oichokabu.output.document import Block, Folded, Table, lines
+
+
+def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
+    text, study = found.text, found.proverbs
+    verdicts = study.proverbs.to_dict("records")
+    files.table("proverb_details", study.details)
+    files.table("proverbs_elsewhere", study.elsewhere)
+    rows = [[row["proverb"], verdict_words(row, text), row["advice"]] for row in verdicts]
+    heads = [*text.heads("proverb", "verdict"), text("head_advice")]
+    yield Table(
+        text("table_in_brief"), heads, rows, 3, file=files.table("proverbs", study.proverbs)
+    )
+    drawings, built_in = study._drawings(), {each.id for each in CATALOGUE}
+    evidence: list[Block] = [
+        *lines(*preface(study, text)),
+        files.figure("proverbs", text("proverbs_overview"), drawings["summary"]),
+    ]
+    for row in verdicts:
+        blocks = [*article.explained(study, row, text), *statistics(study, row, text)]
+        # One's own saying might be named like another of the report's figures.
+        if row["id"] in built_in and row["id"] in drawings:
+            blocks.append(files.figure(row["id"], text("article_figure"), drawings[row["id"]]))
+        evidence.append(Folded(article.headline(row, text), blocks))
+    yield Folded(text("fold_evidence"), evidence)
