@@ -133,7 +133,7 @@ class Findings:
         """The perfect counter cannot allow for a dealer who looks at the field."""
         dealer = EQUILIBRIUM if self.seating.dealer.field_aware else self.options.dealer
         rounds = max(self.rounds // _PER_SKILL, FEWEST_COUNTED)
-        return count_study(self._under(self.rules, dealer=dealer), rounds)
+        return count_study(self._under(self.rules, dealer=dealer, staking=None), rounds)
 
     @cached_property
     def rule_changes(self) -> Sweep:

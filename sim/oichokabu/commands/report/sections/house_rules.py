@@ -42,7 +42,7 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
     largest = changed["shift_best_column"].abs().nlargest(_CHANGES_SHOWN).index
     if len(changed):
         yield _shifts("table_largest_changes", changed[changed.index.isin(largest)], file, text)
-    in_full = [
+    in_full: list[Block] = [
         _shifts("table_changes", changed, file, text),
         files.figure("rule_changes", text("changes_title"), draw),
         *lines(*[text("changes_idle", changes=text.joined(unmoved["words"]))] * bool(len(unmoved))),
