@@ -172,7 +172,11 @@ def seat_edges(edges: pd.DataFrame | None, seating: Seating, text: Text) -> Iter
         for player, row in zip(seating.players, edges.to_dict("records"), strict=True)
     ]
     heads, chart = text.heads("seat", "backs", "house_edge"), Chart(edges["house_edge"].tolist())
-    yield Table(text("sheet_seats"), heads, rows, 2, chart=chart)
+    title = text("sheet_seats")
+    if len({backs for _, backs, _ in rows}) == 1:  # said once, to leave a phone room for the bars
+        title = text("sheet_seats_alike", title=title, backs=rows[0][1])
+        heads, rows = heads[::2], [row[::2] for row in rows]
+    yield Table(title, heads, rows, len(heads) - 1, chart=chart)
 
 
 def dealers_points(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block]:

@@ -91,7 +91,8 @@ def put_on_trial(
     alone = seated is None or proverb.needs_lone_bet(exact)
     table = exact if alone or seated is None else seated
     if not (effect := proverb.effect(table)).arises:
-        return Trial(proverb, *judged(proverb, table), [], elsewhere)
+        effect, ruling = judged(proverb, table)
+        return Trial(proverb, effect, ruling, ruling.finding[:1], [], elsewhere)
     if alone:
         # Powers of two, so that proverbs of like rarity share their runs.
         times = min(2 ** max(math.ceil(math.log2(RARE / effect.frequency)), 0), MOST_TIMES)

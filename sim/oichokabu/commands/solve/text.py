@@ -13,7 +13,6 @@ from oichokabu.commands.solve.grids import (
 )
 from oichokabu.commands.solve.study import Solution
 from oichokabu.commands.solve.thumbs import CLOSE
-from oichokabu.game.hands import Side
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
@@ -147,7 +146,7 @@ def chart_key(values: pd.DataFrame, text: Text) -> str:
     return text.joined([text("chart_key"), *[text("chart_key_flee")] * int(values["flees"].any())])
 
 
-def flee_lines(solution: Solution, text: Text, sides: Iterable[Side] = OWN_CARDS) -> Iterator[str]:
+def flee_lines(solution: Solution, text: Text, sides: Iterable[str] = OWN_CARDS) -> Iterator[str]:
     """When each side should flee (逃げ), if it can."""
     for side in sides:
         cards, values = OWN_CARDS[side], getattr(solution, f"{side}_values")

@@ -15,13 +15,13 @@ def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
     verdicts = study.proverbs.to_dict("records")
     files.table("proverb_details", study.details)
     files.table("proverbs_elsewhere", study.elsewhere)
-    rows = [[row["proverb"], verdict_words(row, text), row["advice"]] for row in verdicts]
-    heads = [*text.heads("proverb", "verdict"), text("head_advice")]
-    yield Table(
-        text("table_in_brief"), heads, rows, 3, file=files.table("proverbs", study.proverbs)
-    )
+    for row in verdicts:
+        yield Paragraph(row["advice"], article.headline(row, text))
+    rows = [[row["proverb"], verdict_words(row, text)] for row in verdicts]
+    file = files.table("proverbs", study.proverbs)
     drawings, built_in = study._drawings(), {each.id for each in CATALOGUE}
     evidence: list[Block] = [
+        Table(text("table_in_brief"), text.heads("proverb", "verdict"), rows, 2, file=file),
         *lines(*preface(study, text)),
         files.figure("proverbs", text("proverbs_overview"), drawings["summary"]),
     ]
