@@ -92,7 +92,7 @@ def put_on_trial(
     table = exact if alone or seated is None else seated
     if not (effect := proverb.effect(table)).arises:
         effect, ruling = judged(proverb, table)
-        return Trial(proverb, effect, ruling, ruling.finding[:1], [], elsewhere)
+        return Trial(proverb, effect, ruling, ruling.findings, [], elsewhere)
     if alone:
         # Powers of two, so that proverbs of like rarity share their runs.
         times = min(2 ** max(math.ceil(math.log2(RARE / effect.frequency)), 0), MOST_TIMES)

@@ -7,7 +7,7 @@ from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.text import preface, statistics, verdict_words
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.output.document import Block, Folded, Table, lines
+from oichokabu.output.document import Block, Folded, Paragraph, Table, lines
 
 
 def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
