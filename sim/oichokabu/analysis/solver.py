@@ -122,8 +122,8 @@ class Solver:
                 return None
             if own == other == BEST_RESPONSE:
                 raise InputError(
-                    "both sides play best-response, so neither has a policy to answer. "
-                    "Give one of them another, such as equilibrium."
+                    "both sides play best-response, so neither has a policy to answer. Give one "
+                    "of them another, such as equilibrium."
                 )
             return self._table(EQUILIBRIUM if other in _ADAPTING else other, side)
 
@@ -216,8 +216,10 @@ class Solver:
             assert opponent is not None
             if opponent.function:
                 raise InputError(
-                    f"{side}: best-response needs a table to answer, and {opponent.label} is "
-                    "vectorized. Give another policy, such as equilibrium."
+                    "{side}: best-response needs a table to answer, and {label} is vectorized. "
+                    "Give another policy, such as equilibrium.",
+                    side=side,
+                    label=opponent.label,
                 )
             worth = self.game.values_against(opponent.space, opponent.chances, field_aware=False)
             chances = (worth.gain_from_drawing > 0).astype(np.float64)

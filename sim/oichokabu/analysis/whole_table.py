@@ -65,8 +65,10 @@ def without_history(seating: Seating) -> Seating:
     for function in seating.functions:
         if function.memory is not None:
             raise InputError(
-                f"{TABLE_EQUILIBRIUM} is solved for one round, and {function.__name__} has a "
-                "memory. Give a bet without one, or draw by equilibrium."
+                "{table_equilibrium} is solved for one round, and {name} has a memory. Give a bet "
+                "without one, or draw by equilibrium.",
+                table_equilibrium=TABLE_EQUILIBRIUM,
+                name=function.__name__,
             )
     players = (replace(each, staking=each.staking.at_the_start) for each in seating.players)
     return Seating(changed(seating.rules, UNIFORM_DECK), tuple(players), seating.dealer)
@@ -156,7 +158,11 @@ class _Search:
                 if (regret := _likely_regret(charts, gain, error)) < aim:
                     break
         if regret > most_regret:
-            warn(f"{TABLE_EQUILIBRIUM}: a seat may still gain {regret:.3%} by another chart.")
+            warn(
+                "{table_equilibrium}: a seat may still gain {regret:.3%} by another chart.",
+                table_equilibrium=TABLE_EQUILIBRIUM,
+                regret=regret,
+            )
         return self._solution(charts)
 
     def _weigh(

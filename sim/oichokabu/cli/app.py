@@ -16,6 +16,7 @@ from typer import Exit, Option, Typer
 from oichokabu import commands
 from oichokabu.cli.flags import add_command
 from oichokabu.cli.session import end_on_second_interrupt, fail, warn_once
+from oichokabu.inputs.messages import say
 
 app = Typer(
     help="Simulate the Japanese card game Oicho-Kabu (おいちょかぶ).",
@@ -71,4 +72,9 @@ def main() -> None:
             raise
         # Or Python would try the same write again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        fail(f"cannot print the results ({error.strerror}). Send them somewhere else.")
+        fail(
+            say(
+                "cannot print the results ({strerror}). Send them somewhere else.",
+                strerror=error.strerror,
+            )
+        )

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from inspect import Parameter, Signature, getdoc, signature
+from itertools import pairwise
 from typing import Annotated, Any
 
-from typer import Argument, Context, Option, Typer
+from typer import Argument, BadParameter, Context, Option, Typer
 from typer.core import TyperCommand
 
 from oichokabu.cli.session import fail, run
+from oichokabu.inputs.messages import say, speaking
+from oichokabu.inputs.typed import keyword
 from oichokabu.running.options import Command, Flag
 
 _JSON = Parameter("json", Parameter.KEYWORD_ONLY, default=False)
+_USAGE_ERROR: Any = BadParameter.__base__  # which typer does not name
 
 
 def add_command(app: Typer, name: str, command: Command) -> None:
@@ -50,11 +54,30 @@ def _parameter(own: Parameter, flag: Flag) -> Parameter:
 
 
 class OnceEach(TyperCommand):
-    """Refuses an option that is given twice, where click would quietly keep the last."""
+    """Refuses an option that is given twice, where click would quietly keep the last.
+
+    It takes up the language before the options are parsed, since that can fail too.
+    """
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
-        for option, times in given.items():
-            if times > 1 and not option.multiple:
-                fail(f"{option.opts[0]} is given {times} times. Give it once.")
-        return super().parse_args(ctx, args)
+        words = [part for each in args for part in each.split("=", 1)]
+        japanese = ("--lang", "ja") in pairwise(map(keyword, words))
+        ctx.with_resource(speaking("ja" if japanese else "en"))
+        try:
+            given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
+            for option, times in given.items():
+                if times > 1 and not option.multiple:
+                    fail(
+                        say(
+                            "{name} is given {times} times. Give it once.",
+                            name=option.opts[0],
+                            times=times,
+                        )
+                    )
+            return super().parse_args(ctx, args)
+        except _USAGE_ERROR as error:
+            if not japanese:
+                raise
+            # Stray words are named only in the message, in brackets.
+            place = getattr(error, "option_name", None) or str(error).rpartition("(")[2].rstrip(")")
+            fail(say("{place}: this is unknown, or lacks a value. See --help.", place=place))

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any, NoReturn
 
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.output.text import Text
 from oichokabu.running.options import Command, Options
 
@@ -43,7 +44,7 @@ def run(command: Command, arguments: Mapping[str, Any], as_json: bool) -> None:
 
 
 def fail(message: str) -> NoReturn:
-    print(f"error: {message}", file=sys.stderr)
+    print(say("error: {message}", message=message), file=sys.stderr)
     raise SystemExit(BAD_INPUT)
 
 
@@ -80,4 +81,4 @@ def end_on_second_interrupt() -> None:
 
 @cache
 def warn_once(message: str) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    print(say("warning: {message}", message=message), file=sys.stderr)

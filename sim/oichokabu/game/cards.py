@@ -46,5 +46,8 @@ def check_copies(cards: Counter[int]) -> None:
     for card, copies in cards.items():
         if copies > COPIES:
             raise InputError(
-                f"{card} is there {copies} times, and the deck has {COPIES}. List each card once."
+                "{card} is there {copies} times, and the deck has {most}. List each card once.",
+                card=card,
+                copies=copies,
+                most=COPIES,
             )

@@ -4,6 +4,7 @@ import re
 
 from oichokabu.game.japanese import JAPANESE_WORDS
 from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, whole_number
 
 UNIFORM = "uniform"
@@ -19,10 +20,17 @@ def canonical_routine(value: object) -> str:
     if steps in ([UNIFORM], ["none"]):
         return steps[0]
     if len(steps) > MAX_STEPS:
-        raise InputError(f"the routine has {len(steps)} steps. Write at most {MAX_STEPS}.")
+        raise InputError(
+            "the routine has {count} steps. Write at most {max_steps}.",
+            count=len(steps),
+            max_steps=MAX_STEPS,
+        )
     routine = ",".join(map(_canonical_step, steps))
     if len(routine_passes(routine)) > MAX_PASSES:
-        raise InputError(f"the routine has more than {MAX_PASSES:,} passes in all. Write fewer.")
+        raise InputError(
+            "the routine has more than {max_passes:,} passes in all. Write fewer.",
+            max_passes=MAX_PASSES,
+        )
     return routine
 
 
@@ -34,14 +42,14 @@ def routine_passes(routine: str) -> list[str]:
 
 def _canonical_step(step: str) -> str:
     kind, colon, passes = step.partition(":")
-    with located(f"step {shown(step)}"):
+    with located(say("step {step}", step=shown(step))):
         if step == "cut":
             return step
         if kind in ("hindu", "riffle") and colon:
             return f"{kind}:{whole_number(passes, 0, MAX_PASSES)}"
         if kind in ("hindu", "riffle"):
-            raise InputError(f"the number of passes is missing. Write it as in {kind}:4.")
+            raise InputError("the number of passes is missing. Write it as in {kind}:4.", kind=kind)
         raise InputError(
-            "not a step. Write uniform or none alone, or join hindu:K, riffle:K and cut "
-            "with commas, as in hindu:4,cut."
+            "not a step. Write uniform or none alone, or join hindu:K, riffle:K and cut with "
+            "commas, as in hindu:4,cut."
         )

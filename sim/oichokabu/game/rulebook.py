@@ -65,8 +65,9 @@ def load_rules(source: RulesSource) -> Rules:
     path = user_path(source)
     if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError(
-            f"rules: {shown(str(source))} is neither a preset nor a file. "
-            f"{suggestion(str(source), [*PRESETS, 'FILE.toml'])}"
+            "rules: {source} is neither a preset nor a file. {suggestion}",
+            source=shown(str(source)),
+            suggestion=suggestion(str(source), [*PRESETS, "FILE.toml"]),
         )
     with located(path):
         return _on_base({"name": path.stem[:MAX_NAME_LENGTH], "description": ""} | read_toml(path))
@@ -164,7 +165,9 @@ def _amended(data: dict[str, Any], changes: Any) -> Any:
         changes["special"] = {}
         for name, hand in special.items():
             if named.get(name, name) in changes["special"]:
-                raise InputError(f"special: {shown(name)} is there under two names. Keep one.")
+                raise InputError(
+                    "special: {name} is there under two names. Keep one.", name=shown(name)
+                )
             changes["special"][named.get(name, name)] = _with_voids_named(hand, named)
     return _merged(data, changes)
 
@@ -184,7 +187,9 @@ def _merged(base: Any, changes: Any) -> Any:
 def parse_change(change: str) -> tuple[str, object]:
     parts = re.split("[=＝]", change, maxsplit=1)
     if len(parts) < 2:
-        raise InputError(f"{shown(change)} has no value. Write KEY=VALUE, as in ties=dealer.")
+        raise InputError(
+            "{change} has no value. Write KEY=VALUE, as in ties=dealer.", change=shown(change)
+        )
     # A special hand's name is the user's own text, so only the rest of the key is narrowed.
     head, *rest = re.split("[.．]", parts[0].strip())
     key = ".".join([half_width(head), *rest[:-1], *map(half_width, rest[-1:])])

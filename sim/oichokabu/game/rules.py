@@ -20,6 +20,7 @@ from oichokabu.game.cards import (
 from oichokabu.game.japanese import JAPANESE_WORDS
 from oichokabu.game.routine import UNIFORM, canonical_routine
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whole
 from oichokabu.inputs.typed import keyword, numbers, one_of, whole_number
 
@@ -48,7 +49,7 @@ HAND_SETS: dict[str, tuple[Cards, ...]] = {
 
 def _hands(*sizes: int) -> BeforeValidator:
     words = {name: hands for name, hands in HAND_SETS.items() if len(hands[0]) in sizes}
-    either = ', or "triples", "pairs", "runs" or "total:N"' if 3 in sizes else ""
+    either = say(', or "triples", "pairs", "runs" or "total:N"') if 3 in sizes else ""
 
     def check(value: object) -> tuple[Cards, ...]:
         if isinstance(value, str) and (name := keyword(value).replace(" ", "")) in words:
@@ -57,10 +58,13 @@ def _hands(*sizes: int) -> BeforeValidator:
             isinstance(hand, list | tuple) and len(hand) in sizes for hand in value
         ):
             raise InputError(
-                f"{shown(value)} is not a list of hands of {listed(sizes)} cards. "
-                f"Write each hand in brackets of its own, as in [[9, 1], [4, 1]]{either}."
+                "{value} is not a list of hands of {sizes} cards. Write each hand in brackets of "
+                "its own, as in [[9, 1], [4, 1]]{either}.",
+                value=shown(value),
+                sizes=listed(sizes),
+                either=either,
             )
-        with located("a card"):
+        with located(say("a card")):
             return tuple(tuple(whole_number(card, 1, 10) for card in hand) for hand in value)
 
     return BeforeValidator(check)
@@ -77,14 +81,20 @@ def _word(*choices: str) -> BeforeValidator:
 def _field(value: object) -> Cards:
     cards = numbers("a card", value if isinstance(value, list | tuple | str) else [value], 10)
     if len(cards) > MAX_COLUMNS:
-        raise InputError(f"there are {len(cards)} cards. A field has at most {MAX_COLUMNS}.")
+        raise InputError(
+            "there are {count} cards. A field has at most {max_columns}.",
+            count=len(cards),
+            max_columns=MAX_COLUMNS,
+        )
     check_copies(Counter(cards))
     return cards
 
 
 def _names(value: object) -> object:
     if not isinstance(value, list | tuple) or not all(isinstance(name, str) for name in value):
-        raise InputError(f'{shown(value)} is not a list of names. Write it as in ["kuppin"].')
+        raise InputError(
+            '{value} is not a list of names. Write it as in ["kuppin"].', value=shown(value)
+        )
     return value
 
 
@@ -138,8 +148,10 @@ class TableRules(Section):
     def _check(self) -> Self:
         if self.field and len(self.field) != self.columns:
             raise InputError(
-                f"the field has {len(self.field)} cards, and there are {self.columns} columns. "
-                "Change the field too, or write field = [] for one that is dealt."
+                "the field has {count} cards, and there are {columns} columns. Change the field "
+                "too, or write field = [] for one that is dealt.",
+                count=len(self.field),
+                columns=self.columns,
             )
         if 0 < self.max_stake < self.min_stake:
             raise InputError("min_stake is above max_stake. Lower it, or write 0 for none.")
@@ -204,17 +216,28 @@ def _check_special_hands(value: object) -> object:
     if not isinstance(value, Mapping):
         raise InputError("write each special hand as a table of its own, as in [special.kuppin].")
     if len(value) > MAX_SPECIAL_HANDS:
-        raise InputError(f"there are {len(value)} hands. Keep at most {MAX_SPECIAL_HANDS}.")
+        raise InputError(
+            "there are {count} hands. Keep at most {max_special_hands}.",
+            count=len(value),
+            max_special_hands=MAX_SPECIAL_HANDS,
+        )
     if PLAIN in value:
-        raise InputError(f"{PLAIN} names the hands that are not special. Choose another name.")
+        raise InputError(
+            "{plain} names the hands that are not special. Choose another name.", plain=PLAIN
+        )
     complete = [name for name, hand in value.items() if is_whole_hand(hand)]
     for name in value:
         if name not in complete:
             reading = next((key for key, word in SPECIAL_NAMES.items() if word == name), name)
-            known = f" Or, to change a hand, check its name. {suggestion(reading, complete)}"
+            known = say(
+                " Or, to change a hand, check its name. {suggestion}",
+                suggestion=suggestion(reading, complete),
+            )
             raise InputError(
-                f"{shown(name)} is a new hand, so give it both holder and cards, as in "
-                f'holder = "both" and cards = [[9, 1]].{known if complete else ""}'
+                '{name} is a new hand, so give it both holder and cards, as in holder = "both" '
+                "and cards = [[9, 1]].{known}",
+                name=shown(name),
+                known=known if complete else "",
             )
     return value
 
@@ -241,7 +264,9 @@ class Rules(Section):
             for voided in hand.voids:
                 if voided not in self.special:
                     raise InputError(
-                        f"special.{name}.voids: there is no special hand {shown(voided)}. "
-                        f"{suggestion(voided, self.special)}"
+                        "special.{name}.voids: there is no special hand {voided}. {suggestion}",
+                        name=name,
+                        voided=shown(voided),
+                        suggestion=suggestion(voided, self.special),
                     )
         return self

@@ -12,6 +12,8 @@ from pathlib import Path
 from traceback import walk_stack
 from typing import Any
 
+from oichokabu.inputs.messages import say
+
 _PACKAGE = str(Path(__file__).parents[1]) + os.sep
 
 _quiet = ContextVar("quiet", default=False)
@@ -25,6 +27,9 @@ class InputError(ValueError):
 
     result: Any = None
 
+    def __init__(self, message: object = "", /, *more: object, **values: object) -> None:
+        super().__init__(say(str(message), **values), *more)
+
 
 @contextmanager
 def keeping(result: object) -> Iterator[None]:
@@ -36,12 +41,12 @@ def keeping(result: object) -> Iterator[None]:
         raise
 
 
-def warn(message: str) -> None:
+def warn(message: str, /, **values: object) -> None:
     """From the user's own line, however deep in the package this is called."""
     if not _quiet.get():
         files = (frame.f_code.co_filename for frame, _ in walk_stack(inspect.currentframe()))
         ours = sum(1 for _ in takewhile(lambda file: file.startswith(_PACKAGE), files))
-        warnings.warn(message, stacklevel=ours + 1)
+        warnings.warn(say(message, **values), stacklevel=ours + 1)
 
 
 @contextmanager
@@ -71,7 +76,14 @@ def shown(value: object) -> str:
 
 def listed(words: Iterable[object], last: str = "or") -> str:
     *others, final = map(str, words)
-    return f"{', '.join(others)} {last} {final}" if others else final
+    parts = {"others": ", ".join(others), "final": final}
+    if not others:
+        return final
+    return (
+        say("{others} or {final}", **parts)
+        if last == "or"
+        else say("{others} and {final}", **parts)
+    )
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -79,5 +91,5 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     choices = list(known)
     begun = [each for each in choices if len(word) > 2 and each.startswith(word.casefold())]
     close = begun if len(begun) == 1 else get_close_matches(word.casefold(), choices, n=1)
-    guess = f"Did you mean {close[0]}? " if close else ""
-    return f"{guess}Write one of: {', '.join(choices)}."
+    guess = say("Did you mean {close}? ", close=close[0]) if close else ""
+    return say("{guess}Write one of: {choices}.", guess=guess, choices=", ".join(choices))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from oichokabu.inputs.errors import InputError, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import half_width
 
 MAX_TOML_MEGABYTES = 1
@@ -41,17 +42,23 @@ def record_read(path: Path) -> None:
 def user_path(given: object) -> Path:
     """A leading ~ is a home folder if there is such a one, and otherwise a part of the name."""
     if not isinstance(given, str | os.PathLike) or "\0" in str(given):
-        raise InputError(f"{shown(given)} is not a path. Give the name of a file or folder.")
+        raise InputError(
+            "{given} is not a path. Give the name of a file or folder.", given=shown(given)
+        )
     return Path(os.path.expanduser(given))  # noqa: PTH111 (`Path.expanduser` raises on ~$name)
 
 
 def read_bytes(path: Path, *, megabytes: int) -> bytes:
     try:
         if path.stat().st_size > megabytes * 2**20:
-            raise InputError(f"the file is larger than the limit of {megabytes} MB.")
+            raise InputError(
+                "the file is larger than the limit of {megabytes} MB.", megabytes=megabytes
+            )
         content = path.read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read the file ({error.strerror}). Check its path.") from None
+        raise InputError(
+            "cannot read the file ({strerror}). Check its path.", strerror=error.strerror
+        ) from None
     record_read(path)
     return content
 
@@ -61,11 +68,17 @@ def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8
     try:
         text = TextIOWrapper(BytesIO(read_bytes(path, megabytes=megabytes)), encoding).read()
     except LookupError:
-        raise InputError(f"the encoding {shown(encoding)} is not known. {remedy}") from None
+        raise InputError(
+            "the encoding {encoding} is not known. {remedy}",
+            encoding=shown(encoding),
+            remedy=remedy,
+        ) from None
     except UnicodeError:
         text = None
     if text is None or "\0" in text:
-        raise InputError(f"the file is not {encoding.upper()} text. {remedy}")
+        raise InputError(
+            "the file is not {encoding} text. {remedy}", encoding=encoding.upper(), remedy=remedy
+        )
     return text.removeprefix("\ufeff")
 
 
@@ -75,16 +88,18 @@ def parse_toml(text: str) -> dict[str, Any]:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, megabytes=MAX_TOML_MEGABYTES, remedy=_TOML_REMEDY)
+    text = read_text(path, megabytes=MAX_TOML_MEGABYTES, remedy=say(_TOML_REMEDY))
     try:
         return parse_toml(text)
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
         raise InputError(
-            f"not valid TOML: {error}, in {shown(line.strip())}. Write each key once, as "
-            'key = 12, key = 0.95, key = true or key = "text" in straight quotes. '
-            'Quote a Japanese name too: [special."名前"].'
+            "not valid TOML: {error}, in {line}. Write each key once, as key = 12, key = 0.95, "
+            'key = true or key = "text" in straight quotes. Quote a Japanese name too: '
+            '[special."名前"].',
+            error=error,
+            line=shown(line.strip()),
         ) from None
 
 
@@ -92,15 +107,24 @@ def read_entries(path: Path, kind: str) -> object:
     """Of a file that holds nothing but `[[kind]]` tables."""
     data = read_toml(path)
     if unknown := [key for key in data if key != kind]:
-        raise InputError(f"unknown key {shown(unknown[0])}. Put every key under a [[{kind}]] line.")
+        raise InputError(
+            "unknown key {unknown}. Put every key under a [[{kind}]] line.",
+            unknown=shown(unknown[0]),
+            kind=kind,
+        )
     return data.get(kind, [])
 
 
 def listed_entries(entries: object, kind: str, most: int) -> Sequence[object]:
     if not isinstance(entries, Sequence) or isinstance(entries, str):
         raise InputError(
-            f"the {kind}s are not a list. Head each one [[{kind}]], in double brackets."
+            "the {kind}s are not a list. Head each one [[{kind}]], in double brackets.", kind=kind
         )
     if not 1 <= len(entries) <= most:
-        raise InputError(f"there are {len(entries)} {kind}s. Write 1 to {most}, each a [[{kind}]].")
+        raise InputError(
+            "there are {count} {kind}s. Write 1 to {most}, each a [[{kind}]].",
+            count=len(entries),
+            kind=kind,
+            most=most,
+        )
     return entries

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from oichokabu.inputs.errors import InputError, listed, shown, suggestion
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import number, one_of, whole_number
 
 MAX_NAME_LENGTH = 100
@@ -22,7 +23,11 @@ class Section(BaseModel):
     def _check_keys(cls, data: object) -> object:
         if not isinstance(data, Mapping):
             keys = listed(cls.model_fields, "and")
-            raise InputError(f"{shown(data)} is not a table. Write a table with the keys {keys}.")
+            raise InputError(
+                "{data} is not a table. Write a table with the keys {keys}.",
+                data=shown(data),
+                keys=keys,
+            )
         for key in data:
             if key not in cls.model_fields:
                 raise _UnknownKeyError(str(key), suggestion(str(key), cls.model_fields))
@@ -31,7 +36,7 @@ class Section(BaseModel):
 
 class _UnknownKeyError(InputError):
     def __init__(self, key: str, advice: str) -> None:
-        super().__init__(f"unknown key. {advice}")
+        super().__init__(say("unknown key. {advice}", advice=advice))
         self.key = key if key.isprintable() else shown(key)
 
 
@@ -65,8 +70,11 @@ def amount(lowest: int, highest: int) -> BeforeValidator:
         found = number(round(value, 12) if isinstance(value, float) else value)
         if found is None or not lowest <= found <= highest or found * 100 % 1:
             raise InputError(
-                f"{shown(value)} will not do. Write a number from {lowest} to {highest:,} "
-                "with at most two decimals."
+                "{value} will not do. Write a number from {lowest} to {highest:,} with at most "
+                "two decimals.",
+                value=shown(value),
+                lowest=lowest,
+                highest=highest,
             )
         return float(found) if found % 1 else int(found)
 
@@ -82,10 +90,10 @@ def _flag(value: object) -> bool:
 
 def _free_text(value: Any) -> str:
     if not isinstance(value, str):
-        raise InputError(f'{shown(value)} is not text. Put it in quotes: "...".')
+        raise InputError('{value} is not text. Put it in quotes: "...".', value=shown(value))
     # Escape sequences would take over a terminal, and no figure or spreadsheet can show them.
     if any(unicodedata.category(each) in ("Cc", "Cs") and each not in "\n\t" for each in value):
-        raise InputError(f"{shown(value)} holds a control character. Take it out.")
+        raise InputError("{value} holds a control character. Take it out.", value=shown(value))
     return value
 
 
@@ -93,7 +101,9 @@ def _name(value: Any) -> str:
     text = _free_text(value)
     if not text.strip() or len(text) > MAX_NAME_LENGTH or "\n" in text or "\t" in text:
         raise InputError(
-            f"{shown(value)} will not do. Write 1 to {MAX_NAME_LENGTH} characters on one line."
+            "{value} will not do. Write 1 to {max_name_length} characters on one line.",
+            value=shown(value),
+            max_name_length=MAX_NAME_LENGTH,
         )
     return text
 

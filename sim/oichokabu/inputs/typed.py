@@ -31,7 +31,11 @@ def one_of(value: object, choices: Iterable[str]) -> str:
     known = list(choices)
     word = keyword(str(value))
     if word not in known:
-        raise InputError(f"{shown(value)} is not known. {suggestion(word, known)}")
+        raise InputError(
+            "{value} is not known. {suggestion}",
+            value=shown(value),
+            suggestion=suggestion(word, known),
+        )
     return word
 
 
@@ -56,7 +60,10 @@ def whole_number(value: object, lowest: int, highest: int) -> int:
     found = number(value)
     if found is None or not lowest <= found <= highest or found != int(found):
         raise InputError(
-            f"{shown(value)} will not do. Write a whole number from {lowest} to {highest:,}."
+            "{value} will not do. Write a whole number from {lowest} to {highest:,}.",
+            value=shown(value),
+            lowest=lowest,
+            highest=highest,
         )
     return int(found)
 
@@ -65,18 +72,29 @@ def count(value: object, highest: int, fewest: int = 1) -> int:
     """Read a count such as 1e8, 100_000_000, 100,000,000 or 100M."""
     text = re.sub(r"(?<=[0-9])(_|,(?=[0-9]{3}(,|$)))", "", keyword(str(value)))
     if isinstance(value, str) and re.fullmatch(r"[0-9]+\.000", text):
-        raise InputError(f"the point in {shown(value)} can be read two ways. Leave it out.")
+        raise InputError(
+            "the point in {value} can be read two ways. Leave it out.", value=shown(value)
+        )
     multiple = _MULTIPLES.get(text[-1:], 1)
     found = number(text if multiple == 1 else text[:-1])
     if found is not None and found * multiple > highest:
-        raise InputError(f"{shown(value)} is past the limit. Write at most {highest:,}.")
+        raise InputError(
+            "{value} is past the limit. Write at most {highest:,}.",
+            value=shown(value),
+            highest=highest,
+        )
     if found is None or found * multiple < 1 or found * multiple % 1:
         raise InputError(
-            f"{shown(value)} is not a count. Write a whole number of at least 1, "
-            "such as 1e8, 100_000_000 or 100M."
+            "{value} is not a count. Write a whole number of at least 1, such as 1e8, 100_000_000 "
+            "or 100M.",
+            value=shown(value),
         )
     if found * multiple < fewest:
-        raise InputError(f"{shown(value)} is too few for an interval. Write at least {fewest:,}.")
+        raise InputError(
+            "{value} is too few for an interval. Write at least {fewest:,}.",
+            value=shown(value),
+            fewest=fewest,
+        )
     return int(found * multiple)
 
 
@@ -100,4 +118,6 @@ def numbers(
     try:
         return tuple(whole_number(each, lowest, highest) for each in listed)
     except InputError as error:
-        raise InputError(f"{option}: {error} Join several with commas.") from None
+        raise InputError(
+            "{option}: {error} Join several with commas.", option=option, error=error
+        ) from None

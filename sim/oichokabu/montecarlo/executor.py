@@ -144,8 +144,9 @@ def _pickled(job: Job[Any]) -> bytes:
         return bytes(cloudpickle.dumps(job))
     except Exception as error:
         raise InputError(
-            f"cluster: a vectorized policy cannot be sent to the workers ({error}). Let it refer "
-            "to plain data only, or leave the cluster out."
+            "cluster: a vectorized policy cannot be sent to the workers ({error}). Let it refer "
+            "to plain data only, or leave the cluster out.",
+            error=error,
         ) from error
 
 

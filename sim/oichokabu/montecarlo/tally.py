@@ -68,8 +68,10 @@ class Cells:
         }
         if (size := len(self.kinds) * len(self.reachable)) > MAX_CELLS:
             raise InputError(
-                f"the results would need {size:,} cells, past the limit of {MAX_CELLS:,}. Use "
-                "fewer seats or special hands, or stakes that the limit cuts in fewer ways."
+                "the results would need {size:,} cells, past the limit of {max_cells:,}. Use "
+                "fewer seats or special hands, or stakes that the limit cuts in fewer ways.",
+                size=size,
+                max_cells=MAX_CELLS,
             )
 
 

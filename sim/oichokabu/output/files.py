@@ -10,6 +10,7 @@ from pathlib import Path
 from stat import S_IMODE
 
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.output.paths import writing
 
 # A virus scanner or a backup can hold a file for a moment.
@@ -41,7 +42,11 @@ def _put_in_place(drafts: Mapping[Path, Path]) -> None:
             with writing(path):
                 _rename(draft, path.resolve())
         except InputError as error:
-            mixed = f" {done} of the {len(drafts)} files are new already, so the folder mixes runs."
+            mixed = say(
+                " {done} of the {count} files are new already, so the folder mixes runs.",
+                done=done,
+                count=len(drafts),
+            )
             raise InputError(f"{error}{mixed if done else ''}") from error.__cause__
 
 

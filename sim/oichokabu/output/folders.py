@@ -39,6 +39,8 @@ def write_folder(out: Folder, files: Mapping[str, bytes], possible: Iterable[str
     write_files({folder / name: [content] for name, content in files.items()})
     if left := [name for name in possible if name not in files and (folder / name).exists()]:
         warn(
-            f"{folder}: left from another run, and no part of these results: {', '.join(left)}. "
-            "Delete what you no longer want, or use a new folder."
+            "{folder}: left from another run, and no part of these results: {left}. Delete what "
+            "you no longer want, or use a new folder.",
+            folder=folder,
+            left=", ".join(left),
         )

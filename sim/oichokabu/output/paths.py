@@ -18,7 +18,9 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(
-            f"{path}: cannot write there ({error.strerror}). Name another place."
+            "{path}: cannot write there ({strerror}). Name another place.",
+            path=path,
+            strerror=error.strerror,
         ) from None
 
 
@@ -26,7 +28,7 @@ def file_path(name: str | os.PathLike[str]) -> Path:
     """`Path` drops a closing slash, and would make a file of what was meant as a folder."""
     path = user_path(name)
     if os.fspath(name).endswith(("/", os.sep)):
-        raise InputError(f"{name}: that is a folder. Name a file.")
+        raise InputError("{name}: that is a folder. Name a file.", name=name)
     return path
 
 
@@ -43,7 +45,9 @@ def check_writable(outputs: Collection[Path], inputs: Collection[Path]) -> None:
                 raise InputError("that is a folder. Name a file.")
             nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
             if nearest != path and not nearest.is_dir():
-                raise InputError(f"{nearest.name} is a file, not a folder. Name another place.")
+                raise InputError(
+                    "{name} is a file, not a folder. Name another place.", name=nearest.name
+                )
             if not os.access(nearest, os.W_OK):
                 raise InputError("there is no permission to write there. Name another place.")
             taken |= {path.resolve(), *path.resolve().parents}

@@ -16,6 +16,7 @@ from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.table import OWN_STAKE, Wishes
 from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, whole_number
 from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.counts import COUNTING, Weights, worth
@@ -198,7 +199,11 @@ def bet_rule(policy: BetPolicy, space: BetSpace, folder: Path = Path()) -> BetRu
         path, name = folder / source[0], source[1]
         with located(path), loaded_function(path, name) as function:
             return _from_function(f"{path.name}:{name}", function, space)
-    raise InputError(f"unknown bet {shown(text)}. {suggestion(keyword(text), _FORMS)}")
+    raise InputError(
+        "unknown bet {text}. {suggestion}",
+        text=shown(text),
+        suggestion=suggestion(keyword(text), _FORMS),
+    )
 
 
 def best_columns(label: str, space: BetSpace, values: Floats) -> BetRule:
@@ -257,7 +262,7 @@ def _from_function(label: str, function: Function, space: BetSpace) -> BetRule:
         answers[:, number] = order(at)
         if watched.looked:
             answers[asked, number] = [order(at, taken) for taken in asked]
-    check_repeatable(order, answers[0, space.possible].tolist(), "Bet from the view alone.")
+    check_repeatable(order, answers[0, space.possible].tolist(), say("Bet from the view alone."))
     stakes = np.array(list(orders))
     slots = slots_of(stakes)
     if stakes.max() <= 0:
@@ -281,8 +286,11 @@ def _stakes_in(answer: object, view: BetView) -> tuple[int, ...]:
         ):
             return tuple(min(int(each), MAX_POINTS) for each in stakes)
     raise InputError(
-        f"the function gave {shown(answer)} for {view}. Return a column from 1 to {columns[-1]}, "
-        "or None for no bet, or whole stakes from 0 up by column, as in {1: 30}."
+        "the function gave {answer} for {view}. Return a column from 1 to {columns}, or None for "
+        "no bet, or whole stakes from 0 up by column, as in {{1: 30}}.",
+        answer=shown(answer),
+        view=view,
+        columns=columns[-1],
     )
 
 

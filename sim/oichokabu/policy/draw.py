@@ -11,6 +11,7 @@ from oichokabu.game.hands import hand_value
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
 from oichokabu.inputs.files import user_path
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.charts.sheet import SUFFIXES
 from oichokabu.policy.charts.table import read_chart
@@ -41,7 +42,7 @@ def draw_policy(
     if isinstance(policy, Solved):
         solved: DrawPolicy | str = policy._as_policy(space)
         if isinstance(solved, DrawPolicy):
-            _warn_of_lost_hands(_checked(solved), "solve these rules")
+            _warn_of_lost_hands(_checked(solved), say("solve these rules"))
         return solved
     if callable(policy):
         with located(label := function_label(policy)):
@@ -65,7 +66,9 @@ def draw_policy(
     if word.endswith(SUFFIXES) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
             return DrawPolicy.limited(path.name, space, read_chart(path, space, encoding))
-    raise InputError(f"unknown policy {shown(text)}. {suggestion(word, _FORMS)}")
+    raise InputError(
+        "unknown policy {text}. {suggestion}", text=shown(text), suggestion=suggestion(word, _FORMS)
+    )
 
 
 def is_named(policy: object) -> bool:
@@ -88,8 +91,11 @@ def overruled_totals(total: int, space: Space) -> list[int]:
 def _habit(label: str, total: int, space: Space) -> DrawPolicy:
     if totals := overruled_totals(total, space):
         warn(
-            f"the rules override the {space.side}'s {label} on a total of {listed(totals)} "
-            f"({space.side}.must_draw_below, must_stand_from). The results are for what they allow."
+            "the rules override the {side}'s {label} on a total of {totals} "
+            "({side}.must_draw_below, must_stand_from). The results are for what they allow.",
+            side=space.side,
+            label=label,
+            totals=listed(totals),
         )
     return replace(stand_on(total, space), label=label)
 
@@ -101,15 +107,18 @@ def _from_function(label: str, function: Function, space: Space) -> DrawPolicy:
         )
     first, second = OWN_CARDS[space.side]
     policy = _checked(DrawPolicy.limited(label, space, tabulate(function, space)))
-    _warn_of_lost_hands(policy, f"look at view.{first} and view.{second} too")
+    _warn_of_lost_hands(
+        policy, say("look at view.{first} and view.{second} too", first=first, second=second)
+    )
     return policy
 
 
 def _checked(policy: DrawPolicy) -> DrawPolicy:
     if not policy.space.chooses:
         warn(
-            f"the rules leave the {policy.space.side} no choice on a plain hand, so they override "
-            f"{policy.label}."
+            "the rules leave the {side} no choice on a plain hand, so they override {label}.",
+            side=policy.space.side,
+            label=policy.label,
         )
     return policy
 
@@ -127,7 +136,11 @@ def lost_hands(policy: DrawPolicy, pairs: list[int], remedy: str) -> str:
     space = policy.space
     lost = {hand_value(space.rules, space.side, PAIRS[at]).special: PAIRS[at] for at in pairs}
     names = (f"{SPECIAL_NAMES.get(name or '', name)} ({a}-{b})" for name, (a, b) in lost.items())
-    return (
-        f"the {space.side}'s {policy.label} draws on {listed(names, 'and')}, and so throws "
-        f"away a special hand. To keep it, {remedy}."
+    return say(
+        "the {side}'s {label} draws on {names}, and so throws away a special hand. To keep it, "
+        "{remedy}.",
+        side=space.side,
+        label=policy.label,
+        names=listed(names, "and"),
+        remedy=remedy,
     )

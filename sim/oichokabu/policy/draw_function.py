@@ -6,6 +6,7 @@ from numbers import Real
 import numpy as np
 
 from oichokabu.inputs.errors import InputError, shown
+from oichokabu.inputs.messages import say
 from oichokabu.policy.functions import Function, Watched, ask, check_repeatable
 from oichokabu.policy.space import Chances, Space, View
 
@@ -32,8 +33,8 @@ def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Ch
         answers.append(probe(at))
         if watched.looked:
             field_aware.append(decision)
-    mixing = "To mix, return the chance of drawing, such as 0.5."
-    check_repeatable(probe, answers, "Answer from the view alone." if yes_or_no else mixing)
+    mixing = say("To mix, return the chance of drawing, such as 0.5.")
+    check_repeatable(probe, answers, say("Answer from the view alone.") if yes_or_no else mixing)
 
     chances = np.full(space.shape if field_aware else (1, *space.shape[1:]), np.nan)
     by_field, free = np.moveaxis(chances, 0, -1), np.moveaxis(space.free, 0, -1)
@@ -49,7 +50,11 @@ def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Ch
 def _yes_or_no(function: Function, view: View) -> float:
     if isinstance(answer := ask(function, view), bool | np.bool_):
         return float(answer)
-    raise InputError(f"the function gave {shown(answer)} for {view}. Return True or False.")
+    raise InputError(
+        "the function gave {answer} for {view}. Return True or False.",
+        answer=shown(answer),
+        view=view,
+    )
 
 
 def _chance(function: Function, view: View) -> float:
@@ -57,6 +62,8 @@ def _chance(function: Function, view: View) -> float:
     if isinstance(answer, int | float | np.bool_ | Real | Decimal) and 0 <= float(answer) <= 1:
         return float(answer)
     raise InputError(
-        f"the function gave {shown(answer)} for {view}. "
-        "Return True to draw, False to stand, or a chance from 0 to 1."
+        "the function gave {answer} for {view}. Return True to draw, False to stand, or a chance "
+        "from 0 to 1.",
+        answer=shown(answer),
+        view=view,
     )

@@ -14,6 +14,7 @@ from typing import Any
 
 from oichokabu.inputs.errors import InputError, shown, suggestion
 from oichokabu.inputs.files import record_read, user_path
+from oichokabu.inputs.messages import say
 from oichokabu.policy.table_view import TableView
 
 Function = Callable[[Any], object]
@@ -31,7 +32,9 @@ def policy_text(policy: object, forms: Iterable[str]) -> str:
     if not isinstance(policy, str | os.PathLike):
         kind = type(policy).__name__
         raise InputError(
-            f"an object of type {kind} will not do. Give a function, or one of: {', '.join(forms)}."
+            "an object of type {kind} will not do. Give a function, or one of: {forms}.",
+            kind=kind,
+            forms=", ".join(forms),
         )
     return str(policy)
 
@@ -46,14 +49,18 @@ def loaded_function(path: Path, name: str) -> Iterator[Function]:
         try:
             names = runpy.run_path(str(path))
         except (Exception, SystemExit) as error:
-            raise InputError(f"running the file failed: {described(error, str(path))}") from error
+            raise InputError(
+                "running the file failed: {described}", described=described(error, str(path))
+            ) from error
         functions: dict[str, Function] = {
             key: each for key, each in names.items() if callable(each)
         }
         if name not in functions:
-            advice = suggestion(name, functions) if functions else "Define one."
+            advice = suggestion(name, functions) if functions else say("Define one.")
             fault = (
-                f"the file has no function {shown(name)}" if name else "add :NAME, for a function"
+                say("the file has no function {name}", name=shown(name))
+                if name
+                else say("add :NAME, for a function")
             )
             raise InputError(f"{fault}. {advice}")
         yield functions[name]
@@ -96,9 +103,12 @@ def ask(function: Function, view: object) -> object:
     except (Exception, SystemExit) as error:
         file = getattr(getattr(function, "__code__", None), "co_filename", None)
         wants_more = isinstance(error, AttributeError) and error.name in TableView.__annotations__
-        hint = ". For the whole table, mark it @ok.vectorized." * wants_more
+        hint = say(". For the whole table, mark it @ok.vectorized.") * wants_more
         raise InputError(
-            f"the function failed on {view}: {described(error, file)}{hint}"
+            "the function failed on {view}: {described}{hint}",
+            view=view,
+            described=described(error, file),
+            hint=hint,
         ) from error
 
 
@@ -111,13 +121,14 @@ def check_repeatable(
     if any(answer(at) != answers[at] for at in range(len(answers) - 1, -1, -step)):
         raise InputError(
             "the function gave two answers to the same view. Its answers are stored in a table "
-            f"before dealing, so it can use no random numbers and no memory. {remedy}"
+            "before dealing, so it can use no random numbers and no memory. {remedy}",
+            remedy=remedy,
         )
 
 
 def described(error: BaseException, file: str | None) -> str:
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == file]
-    line = f"line {frames[-1].lineno}: " if frames else ""
+    line = say("line {lineno}: ", lineno=frames[-1].lineno) if frames else ""
     return line + (
         str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     )

@@ -97,8 +97,9 @@ class Outcomes:
             joined.append([sets.index(each) for each in more])
             if len(sets) > MOST_VOID_SETS:
                 raise InputError(
-                    f"the players' special hands can void more than {MOST_VOID_SETS} different "
-                    "sets of others, which is too many to solve for a table. Shorten their voids."
+                    "the players' special hands can void more than {most_void_sets} different "
+                    "sets of others, which is too many to solve for a table. Shorten their voids.",
+                    most_void_sets=MOST_VOID_SETS,
                 )
 
         def paid(voided: frozenset[str], dealer: HandValue) -> list[int]:

@@ -132,8 +132,10 @@ def _staking(given: object, encoding: str, folder: Path) -> Staking:
 def _check_staking(staking: Staking, bet: BetRule | str) -> None:
     if isinstance(bet, AskedBet) and staking.takes_a_share:
         raise InputError(
-            f"{staking.label} cannot know what {bet.label} will stake. Leave it out, and size the "
-            "stakes from t.score."
+            "{label} cannot know what {bet} will stake. Leave it out, and size the stakes from "
+            "t.score.",
+            label=staking.label,
+            bet=bet.label,
         )
     sets_all = isinstance(bet, AskedBet) or (
         isinstance(bet, StakedBet) and all((each.stakes != OWN_STAKE).all() for each in bet.slots)
@@ -142,4 +144,8 @@ def _check_staking(staking: Staking, bet: BetRule | str) -> None:
         (sets_all and staking.by_cards)
         or (isinstance(bet, AskedBet | StakedBet) and staking.charted)
     ) and not isinstance(bet, str):
-        raise InputError(f"{staking.label} and {bet.label} both set the stakes. Give one of them.")
+        raise InputError(
+            "{label} and {bet} both set the stakes. Give one of them.",
+            label=staking.label,
+            bet=bet.label,
+        )

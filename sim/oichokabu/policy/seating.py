@@ -95,9 +95,11 @@ class Seating:
     def __post_init__(self) -> None:
         if (needed := self.longest_round) > (size := len(dealt_cards(self.rules))):
             raise InputError(
-                f"a round at this table can need {needed} cards, and the deck has {size}. "
-                "Seat fewer players or back fewer columns (--players, --seats, --bet), or burn "
-                "fewer cards (table.burn, table.burn_count)."
+                "a round at this table can need {needed} cards, and the deck has {size}. Seat "
+                "fewer players or back fewer columns (--players, --seats, --bet), or burn fewer "
+                "cards (table.burn, table.burn_count).",
+                needed=needed,
+                size=size,
             )
 
     @property

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.files import listed_entries
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.schema import NAME, Section, validated, whole
 from oichokabu.policy.forms import Solved
 
@@ -19,7 +20,11 @@ MAX_SEATS = 8
 def _policy(example: str) -> BeforeValidator:
     def check(value: object) -> object:
         if not (isinstance(value, str | os.PathLike | Solved) or callable(value)):
-            raise InputError(f'{shown(value)} will not do. Write text such as "{example}".')
+            raise InputError(
+                '{value} will not do. Write text such as "{example}".',
+                value=shown(value),
+                example=example,
+            )
         return value
 
     return BeforeValidator(check)
@@ -44,10 +49,16 @@ def parse_seats(given: object) -> list[Seat]:
         with located(seat_place(number, entry.get("name") if isinstance(entry, Mapping) else None)):
             seat = validated(Seat, named)
             if any(seat.name == other.name for other in seats):
-                raise InputError(f"name: {shown(seat.name)} is taken. Give each seat its own.")
+                raise InputError(
+                    "name: {name} is taken. Give each seat its own.", name=shown(seat.name)
+                )
         seats.append(seat)
     return seats
 
 
 def seat_place(number: int, name: object) -> str:
-    return f"seat {number}" if name is None else f"seat {number} ({shown(name)})"
+    return (
+        say("seat {number}", number=number)
+        if name is None
+        else say("seat {number} ({name})", number=number, name=shown(name))
+    )

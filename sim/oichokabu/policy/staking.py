@@ -6,6 +6,7 @@ from typing import NamedTuple
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, share, whole_number
 from oichokabu.policy.stake_chart import StakeChart
 
@@ -73,10 +74,11 @@ def staking_rule(given: object) -> Staking:
     if word in (KELLY, TO_WIN, TO_GOAL):
         return Staking(word)
     raise InputError(
-        f"{shown(given)} is not known. Write flat or flat:N for N points, cards:1=30,4=20 for "
-        "stakes by the field card, spread:1-30 for more on a good bet, double or double:N for a "
-        "martingale, fraction:F for a share of the bankroll (half Kelly too), kelly, to-goal, "
-        "to-win, or FILE.csv for a stake chart."
+        "{given} is not known. Write flat or flat:N for N points, cards:1=30,4=20 for stakes by "
+        "the field card, spread:1-30 for more on a good bet, double or double:N for a martingale, "
+        "fraction:F for a share of the bankroll (half Kelly too), kelly, to-goal, to-win, or "
+        "FILE.csv for a stake chart.",
+        given=shown(given),
     )
 
 
@@ -84,9 +86,9 @@ def _by_card(value: str) -> Staking:
     pairs = [each.split("=") for each in items(re.sub(" ?= ?", "=", value))]
     if not pairs or any(len(each) != 2 for each in pairs):
         raise InputError("write each field card with its stake, as in cards:1=30,4=20.")
-    with located("a card"):
+    with located(say("a card")):
         cards = [whole_number(card, 1, 10) for card, _ in pairs]
-    with located("a stake"):
+    with located(say("a stake")):
         stakes = [whole_number(stake, 0, MAX_POINTS) for _, stake in pairs]
     if len(set(cards)) < len(cards):
         raise InputError("a card is there twice. List each once.")

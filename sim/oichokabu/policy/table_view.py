@@ -72,7 +72,9 @@ class TableView:
             advice = suggestion(name, TableView.__annotations__)
             raise AttributeError(f"a TableView has no field {shown(name)}. {advice}")
         if self._read is None:
-            raise InputError(f"{name} was not read during the call, and the tables have moved on.")
+            raise InputError(
+                "{name} was not read during the call, and the tables have moved on.", name=name
+            )
         found = self._read(name)
         kind = np.float64 if name in ("score", "scores", "memory") else np.int64
         values = np.array(found, kind) if np.ndim(found) else np.full(len(self), found, kind)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
 from oichokabu.policy.functions import described, function_label
 from oichokabu.policy.table_view import TableView, Wholes
@@ -35,21 +36,21 @@ class Vectorized:
     def chances(self, view: TableView, bets: NDArray[np.bool_] | None = None) -> NDArray[Any]:
         """Of drawing, by row. One for each [row, player, column] will do if `bets` marks those."""
         shapes: list[tuple[int, ...]] = [(len(view),), *([] if bets is None else [bets.shape])]
-        chances = self._answer(view, shapes, "a chance of drawing for each row")
+        chances = self._answer(view, shapes, say("a chance of drawing for each row"))
         if bets is not None and chances.ndim > 1:
             chances = np.where(bets, chances, False)
         if chances.dtype != bool and not (fit := (chances >= 0) & (chances <= 1)).all():
-            raise self._refusal(view, chances[~fit][0], "True, False, or chances from 0 to 1")
+            raise self._refusal(view, chances[~fit][0], say("True, False, or chances from 0 to 1"))
         return chances
 
     def stakes(self, view: TableView, columns: int) -> Wholes:
         """By [row, column]."""
-        stakes = self._answer(view, [(len(view), columns)], "stakes as [row, column]")
+        stakes = self._answer(view, [(len(view), columns)], say("stakes as [row, column]"))
         fit = stakes >= 0
         if stakes.dtype.kind == "f":
             fit &= np.isfinite(stakes) & (stakes == np.floor(stakes))
         if not fit.all():
-            raise self._refusal(view, stakes[~fit][0], "whole stakes, with 0 for no bet")
+            raise self._refusal(view, stakes[~fit][0], say("whole stakes, with 0 for no bet"))
         return np.asarray(np.minimum(stakes, np.float64(MAX_POINTS)), np.int64)
 
     def warn(self, message: str) -> None:
@@ -64,7 +65,7 @@ class Vectorized:
         except (Exception, SystemExit) as error:
             fault = described(error, self._code.co_filename if self._code else None)
             if "read-only" in str(error):
-                fault += ". Only memory can be written, so work on a .copy()."
+                fault += say(". Only memory can be written, so work on a .copy().")
             raise InputError(f"{self._name}: {fault}") from error
         try:
             answer = np.asarray(given)
@@ -73,12 +74,20 @@ class Vectorized:
         if answer.dtype.kind not in "biuf" or not answer.ndim:
             raise self._refusal(view, " ".join(shown(given).split()), wanted)
         if answer.shape not in shapes:
-            raise self._refusal(view, f"the shape {answer.shape}", f"{wanted}, here {shapes[0]}")
+            raise self._refusal(
+                view,
+                say("the shape {shape}", shape=answer.shape),
+                say("{wanted}, here {shapes}", wanted=wanted, shapes=shapes[0]),
+            )
         return answer
 
     def _refusal(self, view: TableView, given: object, wanted: str) -> InputError:
         return InputError(
-            f"{self._name}: {self._returns_at(view)}it gave {given}. Return {wanted}."
+            "{name}: {returns_at}it gave {given}. Return {wanted}.",
+            name=self._name,
+            returns_at=self._returns_at(view),
+            given=given,
+            wanted=wanted,
         )
 
     def _returns_at(self, view: TableView) -> str:
@@ -87,7 +96,7 @@ class Vectorized:
 
         def watch(frame: FrameType, event: str, _: object) -> None:
             if event == "return" and frame.f_code is code:
-                lines.append(f"line {frame.f_lineno}: ")
+                lines.append(say("line {f_lineno}: ", f_lineno=frame.f_lineno))
 
         sys.setprofile(watch)
         try:
@@ -140,7 +149,8 @@ def vectorized(function: Callable[..., Any] | None = None, *, memory: int | None
         return partial(vectorized, memory=memory)
     if not callable(function):
         raise InputError(
-            f"vectorized: {shown(function)} is no function. For a memory, write memory=K."
+            "vectorized: {function} is no function. For a memory, write memory=K.",
+            function=shown(function),
         )
     return Vectorized(function, memory)
 

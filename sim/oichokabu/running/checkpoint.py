@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 from oichokabu.game.rulebook import changed, differences, load_rules
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, warn
+from oichokabu.inputs.messages import say
 from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.montecarlo.chunks import rounds_by_batch
 from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
@@ -63,7 +64,7 @@ def held_checkpoint(path: Path) -> Iterator["Checkpoint"]:
             (lock := FileLock(lock_file)).acquire(timeout=0)
         except Timeout:
             raise InputError(
-                f"checkpoint {path}: another run is using it. Wait, or name a new file."
+                "checkpoint {path}: another run is using it. Wait, or name a new file.", path=path
             ) from None
     try:
         remove_drafts(path)
@@ -129,7 +130,8 @@ class Checkpoint:
                 raise ValueError
             if tally.rounds > wanted:
                 raise InputError(
-                    f"it holds {tally.rounds:,} rounds already. Ask for that many or more."
+                    "it holds {rounds:,} rounds already. Ask for that many or more.",
+                    rounds=tally.rounds,
                 )
             return tally, float(self._header["seconds"])
 
@@ -138,7 +140,10 @@ class Checkpoint:
             had_failed = self.failure
             self.save(seating, seed, tally, seconds)
             if self.failure and not had_failed:
-                warn(f"{self.failure} Dealing goes on, and the save will be tried again.")
+                warn(
+                    "{failure} Dealing goes on, and the save will be tried again.",
+                    failure=self.failure,
+                )
             # A very large tally is saved less often, so that saving never crowds out dealing.
             self._due = started + max(SECONDS_BETWEEN_SAVES, 10 * (time.monotonic() - started))
 
@@ -164,10 +169,16 @@ class Checkpoint:
         ]:
             whole_keys = all("=" in each for each in changes)
             again = shlex.join(word for each in changes for word in ("--set", each))
-            remedy = f"Go on with {again}" if whole_keys else "Give the options that made it"
+            remedy = (
+                say("Go on with {again}", again=again)
+                if whole_keys
+                else say("Give the options that made it")
+            )
             raise InputError(
-                f"it is of another run: its rules ({', '.join(changes)}) and yours differ. "
-                f"{remedy}, or name a new file."
+                "it is of another run: its rules ({changes}) and yours differ. {remedy}, or name "
+                "a new file.",
+                changes=", ".join(changes),
+                remedy=remedy,
             )
         if list(rules.special) != list(seating.rules.special):  # the order settles a hand's name
             raise InputError("it is of another run: its special hands are in another order.")
@@ -175,8 +186,10 @@ class Checkpoint:
             if key != "rules" and json.dumps(self._header[key]) != json.dumps(value):
                 had = f" ({self._header[key]})" if key in ("seed", "stakes", "stakings") else ""
                 raise InputError(
-                    f"it is of another run: its {key.replace('_', ' ')}{had} and yours differ. "
-                    "Give the options that made it, or name a new file."
+                    "it is of another run: its {key}{had} and yours differ. Give the options that "
+                    "made it, or name a new file.",
+                    key=key.replace("_", " "),
+                    had=had,
                 )
 
     def _read(self) -> None:
@@ -197,7 +210,7 @@ class Checkpoint:
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
-        with located(f"checkpoint {self.path}"):
+        with located(say("checkpoint {path}", path=self.path)):
             try:
                 yield
             except InputError:

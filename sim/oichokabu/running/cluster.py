@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from oichokabu.inputs.errors import InputError, shown, warn
+from oichokabu.inputs.messages import say
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.running.options import Cluster
 from oichokabu.running.threads import thread_count
@@ -45,7 +46,9 @@ def _connected(cluster: Cluster, threads: int) -> Iterator[tuple[Executor, Calla
             yield connected
         return
     if not isinstance(cluster, Executor) and not hasattr(cluster, "get_executor"):
-        raise ClusterError(f"{shown(cluster)} is no address, Dask client or executor.")
+        raise ClusterError(
+            say("{cluster} is no address, Dask client or executor.", cluster=shown(cluster))
+        )
     try:
         if isinstance(cluster, Executor):
             yield cluster, lambda: threads
@@ -60,18 +63,26 @@ def _connected(cluster: Cluster, threads: int) -> Iterator[tuple[Executor, Calla
 
 def _what_happened(error: Exception, cluster: Any) -> str:
     if type(error).__name__ in ("KilledWorker", "BrokenProcessPool"):
-        return (
-            "worker after worker died on the same task. Look in their logs: they may have run "
-            "out of memory, or been stopped."
+        return say(
+            "worker after worker died on the same task. Look in their logs: they may have run out "
+            "of memory, or been stopped."
         )
     if not isinstance(cluster, Executor):
         if isinstance(error, TimeoutError) and cluster.status == "running":
-            return f"the scheduler has not answered for {_SILENCE_SECONDS} seconds."
+            return say(
+                "the scheduler has not answered for {silence_seconds} seconds.",
+                silence_seconds=_SILENCE_SECONDS,
+            )
         if isinstance(error, CancelledError | OSError) or cluster.status != "running":
-            return "the scheduler has gone, or the client is closed."
+            return say("the scheduler has gone, or the client is closed.")
     unreadable = isinstance(error, ImportError | AttributeError | pickle.UnpicklingError)
-    advice = " Check that the scheduler and every worker have this release of oichokabu."
-    return f"the work failed there ({type(error).__name__}: {error}).{advice * unreadable}"
+    advice = say(" Check that the scheduler and every worker have this release of oichokabu.")
+    return say(
+        "the work failed there ({name}: {error}).{advice}",
+        name=type(error).__name__,
+        error=error,
+        advice=advice * unreadable,
+    )
 
 
 @contextmanager
@@ -111,7 +122,9 @@ def _client(address: str) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ClusterError("this needs Dask. In the clone, run: pip install '.[cluster]'") from None
+        raise ClusterError(
+            say("this needs Dask. In the clone, run: pip install '.[cluster]'")
+        ) from None
     own = ExitStack()
     try:
         # Dask logs tracebacks about a lost scheduler, which our one message explains.
@@ -127,8 +140,11 @@ def _client(address: str) -> Iterator[Any]:
             raise
         except Exception as error:
             raise ClusterError(
-                f"no Dask scheduler answers at {shown(address)}. Start one with `dask scheduler`, "
-                "and give the address that it prints, as in tcp://10.0.0.5:8786."
+                say(
+                    "no Dask scheduler answers at {address}. Start one with `dask scheduler`, and "
+                    "give the address that it prints, as in tcp://10.0.0.5:8786.",
+                    address=shown(address),
+                )
             ) from error
         yield own.enter_context(client)
     finally:
@@ -144,8 +160,11 @@ async def _greet(address: str) -> None:
     security = Security().get_connection_args("client")
     if address.startswith(("tls:", "wss:")) and security["ssl_context"] is None:
         raise ClusterError(
-            f"{shown(address)} needs certificates. Name them in Dask's configuration, under "
-            "distributed.comm.tls, or in Python pass a Client that has them."
+            say(
+                "{address} needs certificates. Name them in Dask's configuration, under "
+                "distributed.comm.tls, or in Python pass a Client that has them.",
+                address=shown(address),
+            )
         )
     async with rpc(address, connection_args=security) as scheduler:
         await asyncio.wait_for(scheduler.identity(), _CONNECT_SECONDS)

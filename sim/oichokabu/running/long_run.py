@@ -10,6 +10,7 @@ import numpy as np
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.montecarlo.chunks import chunks, ends_stretch, whole_chunks
 from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.runner import Runner
@@ -73,7 +74,10 @@ class LongRun:
                 checkpoint.save(*self._state())
                 if not isinstance(error, ClusterError):
                     raise
-                going_on = f"The same command goes on from the {tally.rounds:,} rounds saved."
+                going_on = say(
+                    "The same command goes on from the {rounds:,} rounds saved.",
+                    rounds=tally.rounds,
+                )
                 raise InputError(f"{error} {checkpoint.failure or going_on}") from error.__cause__
             if checkpoint:
                 checkpoint.save(*self._state())

@@ -11,6 +11,7 @@ from oichokabu.game.match import Start, players_round
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import MAX_CHIPS, Rules
 from oichokabu.inputs.errors import InputError, listed, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, keyword, numbers
 from oichokabu.output.progress import Bars
 from oichokabu.policy.bets import BEST_FREE
@@ -32,7 +33,10 @@ def at_a_match(options: Options, scores: Sequence[int], rounds_left: int | str |
     rules = options.read_rules()
     if options.seats is None:
         if len(scores) == 1 or len(scores) > MAX_SEATS:
-            raise InputError(f"scores: a match has 2 to {MAX_SEATS} seats. Write one for each.")
+            raise InputError(
+                "scores: a match has 2 to {max_seats} seats. Write one for each.",
+                max_seats=MAX_SEATS,
+            )
         others = players or max(len(scores) - 1, 0)
         seats = _usual_seats(
             rules, others, own_columns=options.bet is None, staking=options.staking
@@ -52,15 +56,16 @@ def read_start(request: SeatingRequest, scores: tuple[int, ...], deals: str | No
     names, match = [seat.name for seat in request.seats], request.rules.match
     if deals is None:
         if scores:
-            raise InputError(f"say who deals now, as in --deals {names[0]}.")
+            raise InputError("say who deals now, as in --deals {names}.", names=names[0])
         return None
     if len(scores := scores or (0,) * len(names)) != len(names):
-        raise InputError(f"scores: write one for each seat: {listed(names, 'and')}.")
+        raise InputError("scores: write one for each seat: {names}.", names=listed(names, "and"))
     dealer = seat_named(request, "deals", deals)
     left = [seat for seat, score in enumerate(scores) if not match.chips or match.chips + score > 0]
     if match.chips and min(scores) < -match.chips:
         raise InputError(
-            f"scores: these are gains and losses, and nobody had more than {match.chips:,} to lose."
+            "scores: these are gains and losses, and nobody had more than {chips:,} to lose.",
+            chips=match.chips,
         )
     if dealer not in left or len(left) < (len(names) if match.ends_on_broke else 2):
         raise InputError("scores: the match would be over, or its dealer out, for want of chips.")
@@ -72,7 +77,12 @@ def seat_named(request: SeatingRequest, option: str, name: str) -> int:
     found = [at for at, each in enumerate(names) if each == name]
     found = found or [at for at, each in enumerate(names) if keyword(each) == keyword(str(name))]
     if len(found) != 1:
-        raise InputError(f"{option}: there is no seat {shown(name)}. Write {listed(names)}.")
+        raise InputError(
+            "{option}: there is no seat {name}. Write {names}.",
+            option=option,
+            name=shown(name),
+            names=listed(names),
+        )
     return found[0]
 
 
@@ -93,10 +103,18 @@ def seatings_by_dealer(request: SeatingRequest, bars: Bars) -> list[Seating]:
     """`best` and `best-response` are worked out afresh against each dealer, or his players."""
     seats, solver, seatings = request.seats, Solver(request.rules, bars), []
     if len(seats) < 2:
-        raise InputError(f"{request.source}: a match needs 2 to 8 seats. Add another [[seat]].")
+        raise InputError(
+            "{source}: a match needs 2 to 8 seats. Add another [[seat]].", source=request.source
+        )
     for dealer, seat in enumerate(seats):
         players = [seats[other] for other in players_round(dealer, len(seats))]
-        with located(f"{request.source}: when {seat_place(dealer + 1, seat.name)} deals"):
+        with located(
+            say(
+                "{source}: when {seat_place} deals",
+                source=request.source,
+                seat_place=seat_place(dealer + 1, seat.name),
+            )
+        ):
             table = request._replace(seats=players, dealer=seat.dealer, source="table")
             seatings.append(solver.seat(table, short_of_chips=bool(request.rules.match.chips)))
     return seatings

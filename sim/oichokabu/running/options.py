@@ -147,8 +147,9 @@ class Options:
             players = whole_number(self.players, 1, most)
             if players > table.columns and not table.shared_columns:
                 raise InputError(
-                    f"a column takes one player here, and there are {table.columns}. Seat at most "
-                    "that many, or add --set table.shared_columns=true."
+                    "a column takes one player here, and there are {columns}. Seat at most that "
+                    "many, or add --set table.shared_columns=true.",
+                    columns=table.columns,
                 )
         return players
 
@@ -179,8 +180,8 @@ class Options:
     def read_margin(self) -> float:
         if not 0 < (found := share(self.margin)) <= 0.1:
             raise InputError(
-                f"margin: {shown(self.margin)} will not do. Write up to 0.1 of the stake, "
-                "as in 0.005 or 0.5%."
+                "margin: {margin} will not do. Write up to 0.1 of the stake, as in 0.005 or 0.5%.",
+                margin=shown(self.margin),
             )
         return found
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, warn
 from oichokabu.inputs.files import recording_reads, user_path
+from oichokabu.inputs.messages import say
 from oichokabu.output.paths import check_writable
 from oichokabu.policy.requests import SeatingRequest, read_seating
 from oichokabu.policy.staking import TO_GOAL
@@ -45,9 +46,10 @@ def read_request(
         )
     if request.vectorized and not asks:
         raise InputError(
-            f"{request.vectorized[0]} is vectorized, and this command needs exact values, which "
-            "only a lookup table has. Use simulate, compare, match, risk or deal, or write it as "
-            "a plain function of one view."
+            "{vectorized} is vectorized, and this command needs exact values, which only a lookup "
+            "table has. Use simulate, compare, match, risk or deal, or write it as a plain "
+            "function of one view.",
+            vectorized=request.vectorized[0],
         )
     if request.counts and not (asks or counts):
         raise InputError(
@@ -59,13 +61,18 @@ def read_request(
             staking.fraction and dealing and request.rules.match.chips
         ):
             raise InputError(
-                f"staking: {staking.label} stakes a share of a bankroll, and there is none here. "
-                "Use risk, or fraction:F in a match with match.chips."
+                "staking: {label} stakes a share of a bankroll, and there is none here. Use risk, "
+                "or fraction:F in a match with match.chips.",
+                label=staking.label,
             )
     for staking in (seat.staking for seat in request.seats if seat.staking.charted):
         if not (bankroll if staking.label == TO_GOAL else dealing):
-            command = "risk, with --goal" if staking.label == TO_GOAL else "match"
-            raise InputError(f"staking: {staking.label} plays to a score. Use {command}.")
+            command = say("risk, with --goal") if staking.label == TO_GOAL else "match"
+            raise InputError(
+                "staking: {label} plays to a score. Use {command}.",
+                label=staking.label,
+                command=command,
+            )
     names = files(request) if callable(files) else files
     in_out = [] if options.out is None else [user_path(options.out) / each for each in names]
     check_writable([*in_out, *writes], [*inputs, *reads])
@@ -74,7 +81,7 @@ def read_request(
 
 def warn_if_carried(rules: Rules) -> None:
     if rules.deck.carried:
-        message = (
+        message = say(
             "deck.shuffle and deck.reshuffle_below play no part here: the deck is in uniform order."
         )
         warn(message)

@@ -56,8 +56,10 @@ def check_size(rules: Rules, seats: int, learning: int) -> None:
         most := min(MOST_ROUNDS, MOST_SIZE // max((seats - 1) * learning, 1))
     ):
         raise InputError(
-            f"staking: {TO_WIN} can be learnt for {most} rounds at most at this table. Lower "
-            "match.rounds, or let fewer seats stake so."
+            "staking: {to_win} can be learnt for {most} rounds at most at this table. Lower "
+            "match.rounds, or let fewer seats stake so.",
+            to_win=TO_WIN,
+            most=most,
         )
 
 

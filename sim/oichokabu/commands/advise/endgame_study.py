@@ -8,6 +8,7 @@ from oichokabu.commands.advise.study import Advice
 from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, numbers
 from oichokabu.output.document import Table, as_text, lines
 from oichokabu.output.names import column_name
@@ -58,23 +59,29 @@ def endgame_study(
         numbers("dealer_card", dealer_card, 10),
     )
     for fault, message in (
-        (own == start.dealer, "seat: the dealer has no bet to make. Name a player."),
+        (own == start.dealer, say("seat: the dealer has no bet to make. Name a player.")),
         (
             rules.match.chips and rules.match.chips + start.scores[own] < 1,
-            "seat: it has no chips to stake.",
+            say("seat: it has no chips to stake."),
         ),
         (
             len(cards) != rules.table.columns,
-            f"field: write all {rules.table.columns} field cards, left to right.",
+            say(
+                "field: write all {columns} field cards, left to right.",
+                columns=rules.table.columns,
+            ),
         ),
         (
             rules.table.field not in ((), cards),
-            "field: it is fixed under these rules, and not so. Leave --field out.",
+            say("field: it is fixed under these rules, and not so. Leave --field out."),
         ),
-        (len(first) > 1, "dealer_card: write one card."),
+        (len(first) > 1, say("dealer_card: write one card.")),
         (
             rules.dealer.first_card == "open" and not first,
-            "the dealer's first card is face up under these rules. Give it, as in --dealer-card 7.",
+            say(
+                "the dealer's first card is face up under these rules. Give it, as in "
+                "--dealer-card 7."
+            ),
         ),
     ):
         if fault:

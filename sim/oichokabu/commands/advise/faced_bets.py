@@ -6,6 +6,7 @@ from typing import NamedTuple
 from oichokabu.game.cards import Cards
 from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, numbers
 from oichokabu.policy.seats import MAX_SEATS
 
@@ -37,10 +38,18 @@ def faced_bets(
     count = max(map(len, lists.values()), default=0)
     for name, each in lists.items():
         if len(each) != count:
-            stood = " Write none for a player who stood." * (name == "player_third")
-            raise InputError(f"{name}: there are {count} bets. Write one item for each.{stood}")
+            stood = say(" Write none for a player who stood.") * (name == "player_third")
+            raise InputError(
+                "{name}: there are {count} bets. Write one item for each.{stood}",
+                name=name,
+                count=count,
+                stood=stood,
+            )
     if count > MAX_SEATS:
-        raise InputError(f"list at most {MAX_SEATS} bets. Add up the stakes of those on one hand.")
+        raise InputError(
+            "list at most {max_seats} bets. Add up the stakes of those on one hand.",
+            max_seats=MAX_SEATS,
+        )
     columns = lists.get("columns") or _columns(field, lists.get("field_card", ()), count)
     if max(columns, default=0) > rules.table.columns:
         raise InputError(
@@ -86,7 +95,7 @@ def _columns(field: Cards, cards: Cards, count: int) -> tuple[int, ...]:
     columns: list[int] = []
     for card in cards:
         if not (showing := [at for at, each in enumerate(field, 1) if each == card]):
-            raise InputError(f"field_card: there is no {card} on the field.")
+            raise InputError("field_card: there is no {card} on the field.", card=card)
         columns.append(next((at for at in showing if at not in columns), showing[0]))
     return tuple(columns)
 
@@ -97,9 +106,11 @@ def _check_shared(rules: Rules, bets: Iterable[FacedBet]) -> None:
     for bet in bets:
         if bet.column in first and not rules.table.shared_columns:
             raise InputError(
-                f"two bets are on column {bet.column}, which takes one under these rules."
+                "two bets are on column {column}, which takes one under these rules.",
+                column=bet.column,
             )
         if first.setdefault(bet.column, bet)[alike] != bet[alike]:
             raise InputError(
-                f"the bets on column {bet.column} share its cards. Write the same for each."
+                "the bets on column {column} share its cards. Write the same for each.",
+                column=bet.column,
             )

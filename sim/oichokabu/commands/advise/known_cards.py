@@ -9,6 +9,7 @@ from oichokabu.game.cards import DECK_SIZE, Cards, check_copies
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.output.text import Text
 
 
@@ -34,46 +35,52 @@ class KnownCards:
         faults = [
             (
                 not self.field and not self.hand,
-                "give the cards: --field 1,4,7,7 to pick a column, or --hand 4,2.",
+                say("give the cards: --field 1,4,7,7 to pick a column, or --hand 4,2."),
             ),
             (
                 len(self.hand) != 2 and (self.hand or as_dealer),
-                "hand: write its two cards in the order dealt, as in 4,2.",
+                say("hand: write its two cards in the order dealt, as in 4,2."),
             ),
-            (len(self.dealer_card) > 1, "dealer_card: write one card."),
+            (len(self.dealer_card) > 1, say("dealer_card: write one card.")),
             (
                 len({*self.taken}) == columns and not self.hand,
-                "taken: that is every column. Leave one open.",
+                say("taken: that is every column. Leave one open."),
             ),
             (
                 not as_dealer and self.bets,
-                "--field-card, --player-second, --player-third, --columns and --stakes describe "
-                "the bets that a dealer faces. Add --as dealer.",
+                say(
+                    "--field-card, --player-second, --player-third, --columns and --stakes "
+                    "describe the bets that a dealer faces. Add --as dealer."
+                ),
             ),
             (
                 as_dealer and self.dealer_card not in ((), self.hand[:1]),
-                "as dealer, --dealer-card is the first card of --hand. Leave it out.",
+                say("as dealer, --dealer-card is the first card of --hand. Leave it out."),
             ),
             (
                 as_dealer and not all(bet.field_card for bet in self.bets),
-                "give the bet that the dealer faces: --field-card 4, "
-                "and --player-third 7 if the player drew.",
+                say(
+                    "give the bet that the dealer faces: --field-card 4, and --player-third 7 if "
+                    "the player drew."
+                ),
             ),
             (
                 not as_dealer and not self.dealer_card and rules.dealer.first_card == "open",
-                "the dealer's first card is face up under these rules. "
-                "Give it, as in --dealer-card 7.",
+                say(
+                    "the dealer's first card is face up under these rules. Give it, as in "
+                    "--dealer-card 7."
+                ),
             ),
             (
                 any(
                     bool(bet.player_second) != (rules.player.second_card == "open")
                     for bet in self.bets
                 ),
-                "give --player-second if, and only if, the rules deal that card face up.",
+                say("give --player-second if, and only if, the rules deal that card face up."),
             ),
             (
                 rules.table.field not in ((), self.field),
-                "field: it is fixed under these rules, and not so. Leave --field out.",
+                say("field: it is fixed under these rules, and not so. Leave --field out."),
             ),
         ]
         for found, message in faults:
@@ -81,8 +88,9 @@ class KnownCards:
                 raise InputError(message)
         if self.hand and self.field and self.backed not in self.field:
             raise InputError(
-                f"hand: there is no {self.backed} on the field. "
-                "A player's hand starts with the field card that he backed."
+                "hand: there is no {backed} on the field. A player's hand starts with the field "
+                "card that he backed.",
+                backed=self.backed,
             )
         own = (
             self.hand + dealt_to(rules, self.bets)
@@ -96,7 +104,8 @@ class KnownCards:
         others = len(self.bets[1:]) + len(list(backed)[1:])  # their second and third cards
         if (most := DECK_SIZE - CARDS_DEALT - columns + 1 - others) < len(self.seen):
             raise InputError(
-                f"seen: that leaves too few cards to finish the round. List at most {most}."
+                "seen: that leaves too few cards to finish the round. List at most {most}.",
+                most=most,
             )
 
     def lines(self, rules: Rules, text: Text) -> list[str]:

@@ -90,7 +90,9 @@ def advise_study(
         side: Side = "player" if one_of(as_, ("player", "dealer")) == "player" else "dealer"
     cards = numbers("field", field, 10) or rules.table.field
     if len(cards) not in (0, rules.table.columns):
-        raise InputError(f"field: write all {rules.table.columns} field cards, left to right.")
+        raise InputError(
+            "field: write all {columns} field cards, left to right.", columns=rules.table.columns
+        )
     bets = faced_bets(rules, cards, **of_bets)
     known = KnownCards(
         side,
@@ -227,7 +229,8 @@ class _Adviser:
         if not worth.probability[at] > 0:
             raise InputError(
                 "player_third: with the cards that are left, the rules let no player do that on a "
-                f"{self.known.backed}. Check it, and the cards in --seen."
+                "{backed}. Check it, and the cards in --seen.",
+                backed=self.known.backed,
             )
         return worth
 

@@ -134,13 +134,15 @@ def _variants(options: Options) -> tuple[list[Options], list[str]]:
     lengths = {len(lists[name]) for name in varied}
     if len(lengths) > 1:
         raise InputError(
-            f"{listed(varied, 'and')} are given different numbers of times. They are taken side "
-            "by side, so give each once or all equally often."
+            "{varied} are given different numbers of times. They are taken side by side, so give "
+            "each once or all equally often.",
+            varied=listed(varied, "and"),
         )
     if not lengths or not 2 <= (size := lengths.pop()) <= MAX_VARIANTS:
         raise InputError(
-            f"give 2 to {MAX_VARIANTS} of --player, --dealer, --bet, --staking or --draw-from to "
-            "compare, as in --player goke --player stand-on:6."
+            "give 2 to {max_variants} of --player, --dealer, --bet, --staking or --draw-from to "
+            "compare, as in --player goke --player stand-on:6.",
+            max_variants=MAX_VARIANTS,
         )
     return [
         replace(options, **{name: values[at % len(values)] for name, values in lists.items()})
@@ -165,8 +167,9 @@ def _label(request: SeatingRequest, varied: str) -> str:
     own = [getattr(seat, "draw" if varied == "player" else varied) for seat in request.seats]
     if varied != "dealer" and not any(each is usual for each in own):
         raise InputError(
-            f"{varied}: every seat names its own, so there is nothing to compare. "
-            f"Leave {varied} out of the seats that should vary."
+            "{varied}: every seat names its own, so there is nothing to compare. Leave {varied} "
+            "out of the seats that should vary.",
+            varied=varied,
         )
     return policy_label(usual)
 

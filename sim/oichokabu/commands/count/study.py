@@ -177,8 +177,9 @@ def _read(options: Options) -> SeatingRequest:
         )
     if request.vectorized:
         raise InputError(
-            f"{request.vectorized[0]} is vectorized, and the perfect counter needs lookup tables. "
-            "Use compare, with --player counting --bet counting beside it."
+            "{vectorized} is vectorized, and the perfect counter needs lookup tables. Use "
+            "compare, with --player counting --bet counting beside it.",
+            vectorized=request.vectorized[0],
         )
     return request
 

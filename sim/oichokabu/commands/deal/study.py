@@ -14,6 +14,7 @@ from oichokabu.game.round import CERTAIN, Coins, play_round
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import dealt_cards
 from oichokabu.inputs.errors import located
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import numbers
 from oichokabu.policy.minds import TableMinds
 from oichokabu.running.options import Options
@@ -86,7 +87,7 @@ def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
 
 
 def _whole_deck(top: Cards, rules: Rules, chance: random.Random) -> Cards:
-    with located("deck, with the fixed field" if rules.table.field else "deck"):
+    with located(say("deck, with the fixed field") if rules.table.field else "deck"):
         check_copies(Counter(top + rules.table.field))
     rest = list((Counter(dealt_cards(rules)) - Counter(top)).elements())
     chance.shuffle(rest)

@@ -22,6 +22,7 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import UNIFORM_DECK, as_texts, changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, numbers
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
@@ -101,9 +102,11 @@ def edge_study(
         request = request._replace(rules=changed(request.rules, UNIFORM_DECK))
     if request.rules.deck.carried:
         raise _not_exact(
-            "there is no exact value for a real shuffle or a deck played on. For a perfect "
-            "shuffle, add --shuffle uniform --reshuffle-below 40, or name the cards that are out "
-            "with --seen",
+            say(
+                "there is no exact value for a real shuffle or a deck played on. For a perfect "
+                "shuffle, add --shuffle uniform --reshuffle-below 40, or name the cards that are "
+                "out with --seen"
+            ),
             options,
         )
     if removal and glimpse:
@@ -112,10 +115,10 @@ def edge_study(
     seating = solver.seat(request)
     if seating.progresses:
         raise _not_exact(
-            "there is no exact value for stakes that depend on earlier rounds", options
+            say("there is no exact value for stakes that depend on earlier rounds"), options
         )
     if not has_exact_value(seating):
-        raise _not_exact("there is no exact value for a table with several bets", options)
+        raise _not_exact(say("there is no exact value for a table with several bets"), options)
 
     exact = ExactBet(solver.game, seating)
     blind = solver.by_field(exact.player.draw, exact.dealer)
@@ -163,10 +166,12 @@ def edge_study(
 def _cards_out(seen: Listed | None, rules: Rules, *, also: bool) -> Cards:
     """`also` is whether one more card will be taken out."""
     out = tuple(sorted(numbers("seen", seen, 10)))
-    with located("seen, with the fixed field" if rules.table.field else "seen"):
+    with located(say("seen, with the fixed field") if rules.table.field else "seen"):
         check_copies(Counter(out + rules.table.field))
         if len(out) > (most := DECK_SIZE - rules.table.columns + 1 - CARDS_DEALT - also):
-            raise InputError(f"that leaves too few cards for a round. List at most {most}.")
+            raise InputError(
+                "that leaves too few cards for a round. List at most {most}.", most=most
+            )
     return out
 
 
@@ -221,4 +226,6 @@ def _not_exact(reason: str, options: Options) -> InputError:
         for each in as_texts(value) if name == "set" else [value]:
             typed = str(each) if isinstance(each, str | int | os.PathLike) else "FILE"
             words += [f"--{name.replace('_', '-')}", typed]
-    return InputError(f"{reason}. To estimate this table, run: {shlex.join(words)}")
+    return InputError(
+        "{reason}. To estimate this table, run: {words}", reason=reason, words=shlex.join(words)
+    )

@@ -14,6 +14,7 @@ from oichokabu.game.match import MatchRound, TurnedCard
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, count
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.loops.match import MatchSetup
@@ -138,12 +139,13 @@ def match_study(
     request = read_request(options, _files, dealing=True, asks=True)
     start, learning = read_start(request, points, deals), learners(request)
     length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
-    with located(f"matches, of {length:,} rounds each"):
+    with located(say("matches, of {length:,} rounds each", length=length)):
         usual = 1 if show else min(DEFAULT_MATCHES, MOST_USUAL_ROUNDS // length)
         wanted = count(usual if matches is None else matches, MAX_ROUNDS // length)
     if show and length > MAX_ROUNDS_SHOWN:
         raise InputError(
-            f"show: that is too long to tell. Set match.rounds to {MAX_ROUNDS_SHOWN:,} at most."
+            "show: that is too long to tell. Set match.rounds to {max_rounds_shown:,} at most.",
+            max_rounds_shown=MAX_ROUNDS_SHOWN,
         )
     sampler = Sampler.of(options, request)
     seatings = seatings_by_dealer(request, sampler.bars)

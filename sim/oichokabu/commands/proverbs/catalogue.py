@@ -43,12 +43,14 @@ def find(name: str, among: Sequence[Proverb]) -> Proverb:
         found = found or [each for each in among if _folded(each.id).startswith(wanted)]
     if len(found) > 1:
         choices = listed(f"{each.id} ({each.text})" for each in found)
-        raise InputError(f"{shown(name)} fits several proverbs. Write {choices}.")
+        raise InputError(
+            "{name} fits several proverbs. Write {choices}.", name=shown(name), choices=choices
+        )
     if not found:
         known = suggestion(
             keyword(name), (each.id if wanted.isascii() else each.text for each in among)
         )
-        raise InputError(f"there is no proverb {shown(name)}. {known}")
+        raise InputError("there is no proverb {name}. {known}", name=shown(name), known=known)
     return found[0]
 
 

@@ -28,8 +28,9 @@ class Crowd:
     def __init__(self, seating: Seating, rounds: int, sampler: Sampler) -> None:
         if seating.dealer.field_aware:
             raise InputError(
-                f"dealer: {seating.dealer.label} looks at the other field cards, and so cannot be "
-                "tried against several bets. Give another policy, or leave out the seats."
+                "dealer: {label} looks at the other field cards, and so cannot be tried against "
+                "several bets. Give another policy, or leave out the seats.",
+                label=seating.dealer.label,
             )
         self._table, self._rounds, self._sampler = without_history(seating), rounds, sampler
         self._stood: dict[bytes, Cases] = {}

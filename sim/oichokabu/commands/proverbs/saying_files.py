@@ -10,6 +10,7 @@ from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.game.views import PREVIOUS_KEYS, RESULTS, VIEWS, field_names
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.files import listed_entries
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.schema import FREE_TEXT, NAME, Section, validated
 from oichokabu.inputs.typed import items, keyword, one_of, whole_number
 
@@ -33,8 +34,9 @@ _SEEN_WHEN_BETTING = ["field_card", "dealer_first", "other_field"]
 def _file_name(value: object) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"\w[\w-]{0,49}", value):
         raise InputError(
-            f"{shown(value)} will not do. It names a file, so write up to 50 letters, digits "
-            'and hyphens, as in "my-saying".'
+            "{value} will not do. It names a file, so write up to 50 letters, digits and hyphens, "
+            'as in "my-saying".',
+            value=shown(value),
         )
     return value
 
@@ -45,7 +47,9 @@ def _conditions(value: Any) -> object:
         return value
     tables: Any = value if isinstance(value, list | tuple) else [value]
     if not tables or not all(isinstance(table, Mapping) and table for table in tables):
-        raise InputError(f"{shown(value)} is not a situation. Write it as in {{ total = 5 }}.")
+        raise InputError(
+            "{value} is not a situation. Write it as in {{ total = 5 }}.", value=shown(value)
+        )
     return [
         {str(name): _values(str(name), each) for name, each in table.items()} for table in tables
     ]
@@ -53,7 +57,11 @@ def _conditions(value: Any) -> object:
 
 def _values(name: str, given: object) -> list[object]:
     if name not in (known := dict.fromkeys([*_SEEN["player"], *_SEEN["dealer"], *PREVIOUS_KEYS])):
-        raise InputError(f"{shown(name)} is not a field of a view. {suggestion(name, known)}")
+        raise InputError(
+            "{name} is not a field of a view. {suggestion}",
+            name=shown(name),
+            suggestion=suggestion(name, known),
+        )
     values = list(given) if isinstance(given, list | tuple | range | set) else [given]
     with located(name):
         if not values:
@@ -77,7 +85,10 @@ def _values(name: str, given: object) -> list[object]:
 def _other_field(given: Any) -> tuple[int, ...]:
     cards = items(given) if isinstance(given, str) else given
     if len(cards) >= MAX_COLUMNS:
-        raise InputError(f"no field has so many other cards. Write at most {MAX_COLUMNS - 1}.")
+        raise InputError(
+            "no field has so many other cards. Write at most {max_columns}.",
+            max_columns=MAX_COLUMNS - 1,
+        )
     return tuple(sorted(whole_number(card, 1, 10) for card in cards))
 
 
@@ -113,8 +124,11 @@ class SayingEntry(Section):
         for name in () if callable(self.when) else (name for each in self.when for name in each):
             if name not in (*seen, *PREVIOUS_KEYS):
                 raise InputError(
-                    f"when: the {self.side} does not know {name} when he decides. Use "
-                    f"{listed(seen)}, or change side or action."
+                    "when: the {side} does not know {name} when he decides. Use {seen}, or change "
+                    "side or action.",
+                    side=self.side,
+                    name=name,
+                    seen=listed(seen),
                 )
         return self
 
@@ -124,9 +138,9 @@ def parse_sayings(given: object, taken: Collection[str]) -> list[SayingEntry]:
     sayings: list[SayingEntry] = []
     for number, entry in enumerate(entries, 1):
         named = {"id": f"saying-{number}", **entry} if isinstance(entry, Mapping) else entry
-        with located(f"saying {number}"):
+        with located(say("saying {number}", number=number)):
             saying = validated(SayingEntry, named)
             if keyword(saying.id) in map(keyword, [*taken, *(each.id for each in sayings)]):
-                raise InputError(f"id: {shown(saying.id)} is taken. Choose another.")
+                raise InputError("id: {id} is taken. Choose another.", id=shown(saying.id))
         sayings.append(saying)
     return sayings

@@ -178,7 +178,9 @@ def _matching(condition: Condition, space: Space) -> Mask:
         raise InputError("other_field: the field is fixed, so name the field_card instead.")
     others = space.rules.table.columns - 1
     if any(len(cards) != others for cards in condition.get("other_field", ())):  # type: ignore[arg-type]
-        raise InputError(f"other_field: write all {others} other field cards, as in a chart.")
+        raise InputError(
+            "other_field: write all {others} other field cards, as in a chart.", others=others
+        )
     views = space.by_pair(np.isin(PAIR_TOTALS, np.array(condition.get("total", TOTALS))))
     for name in space.axes.keys() & condition:
         views = views & space.holding(name, *condition[name])

@@ -47,8 +47,8 @@ class SayingAfter(Saying):
         with located("when"):
             if any(one | other not in entry.when for one, other in product(before, now)):
                 raise InputError(
-                    "these cases differ both in the round before and in the cards. "
-                    "Give each a saying of its own."
+                    "these cases differ both in the round before and in the cards. Give each a "
+                    "saying of its own."
                 )
             self._before = [_with_known_hands(each, rules) for each in before]
 

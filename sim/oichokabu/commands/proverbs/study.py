@@ -21,6 +21,7 @@ from oichokabu.commands.proverbs.trial import Trial, exact_evidence, other_setti
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries, user_path
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import as_text
 from oichokabu.output.folders import Drawing
@@ -144,7 +145,7 @@ def own_sayings(
         taken = [_SUMMARY, *(each.id for each in CATALOGUE)]
         entries = parse_sayings(listed if file is None else read_entries(path, "saying"), taken)
         for number, entry in enumerate(entries, 1):
-            with located(f"saying {number}"):
+            with located(say("saying {number}", number=number)):
                 own.append((SayingAfter if entry.looks_back else Saying)(entry, rules))
     return own
 

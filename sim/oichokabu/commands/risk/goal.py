@@ -52,14 +52,18 @@ def goal_plan(
 ) -> GoalPlan:
     own = seating.players[0].bet
     if isinstance(own, AskedBet | StakedBet) or len(own.slots) > 1:
-        raise InputError(f"staking: {TO_GOAL} sizes one bet a round. Give a rule such as best.")
+        raise InputError(
+            "staking: {to_goal} sizes one bet a round. Give a rule such as best.", to_goal=TO_GOAL
+        )
     least, most = stake_bounds(seating.rules)
     most = min(most, seating.rules.table.limit or MAX_POINTS)
     bets, grades = _bets(solver, seating)
     if (grid := finest_grid(bets, start, goal, rounds, min(least, most), most)) is None:
         raise InputError(
-            f"staking: {TO_GOAL} is worked out for up to {MOST_ROUNDS:,} rounds, and fewer where "
-            "the goal is very many of the greatest stakes. Lower --rounds or --goal."
+            "staking: {to_goal} is worked out for up to {most_rounds:,} rounds, and fewer where "
+            "the goal is very many of the greatest stakes. Lower --rounds or --goal.",
+            to_goal=TO_GOAL,
+            most_rounds=MOST_ROUNDS,
         )
     with bars.bar("planning", rounds) as advance:
         rungs, chances = best_plan(bets, grid, rounds, advance)

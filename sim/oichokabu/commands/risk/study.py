@@ -15,6 +15,7 @@ from oichokabu.commands.risk.venture import Advantage, Venture, own_staking
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count, one_of
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import LANES
@@ -110,7 +111,7 @@ def risk_study(
     with located("staking"):
         request, rule = own_staking(request, dealer=side == "dealer")
     if rule.label == TO_GOAL and (target is None or side == "dealer"):
-        raise InputError(f"staking: {TO_GOAL} is for a player with a --goal.")
+        raise InputError("staking: {to_goal} is for a player with a --goal.", to_goal=TO_GOAL)
     sampler = Sampler.of(options, request)
     venture, plan = Venture(request, sampler.bars, dealer=side == "dealer"), None
     if target and side == "player" and (unsaid or rule.label == TO_GOAL):
@@ -123,8 +124,9 @@ def risk_study(
         advantage = venture.advantage(sampler.independent)
     if rule.label == KELLY and math.isnan(advantage.kelly):
         raise InputError(
-            f"staking: the {side} shows no edge at this table, so there is no Kelly stake. "
-            "Choose another staking, or a table at which he has one; `oichokabu edge` tells."
+            "staking: the {side} shows no edge at this table, so there is no Kelly stake. Choose "
+            "another staking, or a table at which he has one; `oichokabu edge` tells.",
+            side=side,
         )
     fraction = advantage.kelly if rule.label == KELLY else rule.fraction
     terms = Terms(
@@ -201,7 +203,9 @@ def _amounts(bankroll: int | str, goal: int | str | None) -> tuple[int, int | No
     with located("goal"):
         target = None if goal is None else count(goal, 1000 * MAX_BANKROLL)
         if target is not None and target <= start:
-            raise InputError(f"it is the bankroll to reach, so write more than {start:,}.")
+            raise InputError(
+                "it is the bankroll to reach, so write more than {start:,}.", start=start
+            )
     return start, target
 
 
@@ -209,5 +213,5 @@ def _sizes(rounds: float | str, trials: float | str | None) -> tuple[int, int]:
     with located("rounds"):
         length = count(rounds, MAX_LENGTH)
     usual = min(DEFAULT_TRIALS, max(MOST_USUAL_ROUNDS // length, 1000))
-    with located(f"trials, of {length:,} rounds each"):
+    with located(say("trials, of {length:,} rounds each", length=length)):
         return length, count(usual if trials is None else trials, MAX_ROUNDS // length)

@@ -18,6 +18,7 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.montecarlo.executor import Job
 from oichokabu.montecarlo.lanes import I64
 from oichokabu.montecarlo.loops.bankroll import (
@@ -68,13 +69,15 @@ def own_staking(request: SeatingRequest, *, dealer: bool) -> tuple[SeatingReques
             staking = FLAT
         if staking.takes_a_share or staking.charted or (dealer and staking.doubles):
             whose = (
-                "the dealer's bankroll scales every bet"
+                say("the dealer's bankroll scales every bet")
                 if dealer
-                else "only the first seat has a bankroll"
+                else say("only the first seat has a bankroll")
             )
             raise InputError(
-                f"{whose}, so seat {shown(seat.name)} cannot stake by {staking.label}. "
-                "Give it another staking."
+                "{whose}, so seat {name} cannot stake by {label}. Give it another staking.",
+                whose=whose,
+                name=shown(seat.name),
+                label=staking.label,
             )
         seats.append(seat._replace(staking=staking))
     return request._replace(seats=seats), rule

@@ -163,7 +163,10 @@ def shuffles_study(
 def _pass_counts(given: Sequence[int] | str) -> list[int]:
     counts = sorted({*numbers("passes", given, MAX_PASSES - 1, lowest=0)})
     if not 1 <= len(counts) <= MAX_PASS_COUNTS:
-        raise InputError(f"passes: list 1 to {MAX_PASS_COUNTS} numbers, as in 0,1,2,4.")
+        raise InputError(
+            "passes: list 1 to {max_pass_counts} numbers, as in 0,1,2,4.",
+            max_pass_counts=MAX_PASS_COUNTS,
+        )
     return counts
 
 

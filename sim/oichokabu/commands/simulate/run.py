@@ -135,7 +135,10 @@ class Run(Seated):
     def interval(self, confidence: float = CONFIDENCE) -> tuple[float, float]:
         """A confidence interval for `ev`. NaN below 30 bets or tables, or if all ended alike."""
         if not 0 < confidence < 1:
-            raise InputError(f"confidence: {shown(confidence)} will not do. Write it as in 0.95.")
+            raise InputError(
+                "confidence: {confidence} will not do. Write it as in 0.95.",
+                confidence=shown(confidence),
+            )
         estimate = totals(self._tally).ev.estimate(confidence)
         return estimate.low, estimate.high
 
@@ -206,8 +209,8 @@ class Run(Seated):
         linked = self._seating.has_history and {*keys} & {*LINK_KEYS}
         if linked and {*keys} - {*LINK_KEYS, *WITH_LINK_KEYS}:
             raise InputError(
-                "the round before and round_of_deck go with seat, column and net only. "
-                "For more, use the log."
+                "the round before and round_of_deck go with seat, column and net only. For more, "
+                "use the log."
             )
 
     def _check_replay(self, net: float) -> None:

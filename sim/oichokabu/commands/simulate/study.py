@@ -12,6 +12,7 @@ from oichokabu.analysis.exact_bet import known_value
 from oichokabu.analysis.solver import Solver
 from oichokabu.commands.simulate.run import Interrupted, Run
 from oichokabu.inputs.errors import InputError, keeping, located, shown, warn
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count, share
 from oichokabu.montecarlo.log import round_frames
 from oichokabu.montecarlo.runner import Runner
@@ -47,8 +48,9 @@ def simulate_study(
     )
     if saved_path and request.vectorized:
         raise InputError(
-            f"checkpoint: it could not tell if {request.vectorized[0]} had changed, and would mix "
-            "two policies' rounds. Leave it out, and pool runs of different seeds instead."
+            "checkpoint: it could not tell if {vectorized} had changed, and would mix two "
+            "policies' rounds. Leave it out, and pool runs of different seeds instead.",
+            vectorized=request.vectorized[0],
         )
     with held_checkpoint(saved_path) if saved_path else nullcontext() as saved:
         if saved and options.seed is None:
@@ -69,7 +71,7 @@ def simulate_study(
             warn(str(unsaved))
         raise _interrupted(run, "stopped_saved" if saved and not unsaved else "stopped_dealing")
     if run.precision_met is False and any(seating.books):
-        warn(f"the precision was not reached in {run.rounds:,} rounds.")
+        warn("the precision was not reached in {rounds:,} rounds.", rounds=run.rounds)
     try:
         with keeping(run):
             try:
@@ -110,10 +112,12 @@ def _length(
     half_width = None if precision is None else share(precision)
     if half_width is not None and not FINEST_PRECISION <= half_width < 1:
         raise InputError(
-            f"precision: {shown(precision)} will not do. Write a share of the stake, from "
-            f"{FINEST_PRECISION:.6f} to under 1, as in 0.0001 or 0.01%."
+            "precision: {precision} will not do. Write a share of the stake, from "
+            "{finest_precision:.6f} to under 1, as in 0.0001 or 0.01%.",
+            precision=shown(precision),
+            finest_precision=FINEST_PRECISION,
         )
-    with located("rounds, with a log" if log else "rounds"):
+    with located(say("rounds, with a log") if log else "rounds"):
         return count(usual if rounds is None else rounds, most), half_width
 
 

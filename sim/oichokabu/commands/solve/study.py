@@ -104,8 +104,9 @@ class Solution(Plotted):
         for field in own.heeded(chances := squeezed(chances)):
             if list(own.axes[field]) != list(space.axes[field]):
                 raise InputError(
-                    f"this solution looks at {field}, which differs under these rules. "
-                    "Solve these rules, or give rules=solution.rules."
+                    "this solution looks at {field}, which differs under these rules. Solve these "
+                    "rules, or give rules=solution.rules.",
+                    field=field,
                 )
         label = f"{name} of {rules_label(self.rules, Text('en'))}"
         return DrawPolicy.limited(label, space, chances)

@@ -28,27 +28,38 @@ def grid_axes(vary: Vary) -> dict[str, list[Any]]:
         texts = [vary] if isinstance(vary, str) else vary
         for key, values in vary.items() if isinstance(vary, Mapping) else map(_parsed, texts):
             if isinstance(values, str) or not isinstance(values, Iterable):
-                raise InputError(f"{key}: {shown(values)} is not a list. Give the values in one.")
+                raise InputError(
+                    "{key}: {values} is not a list. Give the values in one.",
+                    key=key,
+                    values=shown(values),
+                )
             if key in axes:
-                raise InputError(f"{key} is varied twice. List all its values together.")
+                raise InputError("{key} is varied twice. List all its values together.", key=key)
             axes[key] = [value for value, _ in zip(values, range(MAX_CELLS + 1), strict=False)]
             if not axes[key]:
-                raise InputError(f"{key} has no values. Write them as in {key}=[A, B].")
+                raise InputError("{key} has no values. Write them as in {key}=[A, B].", key=key)
         if prod(map(len, axes.values())) > MAX_CELLS:
-            raise InputError(f"the grid has more than {MAX_CELLS:,} cells. List fewer values.")
+            raise InputError(
+                "the grid has more than {max_cells:,} cells. List fewer values.",
+                max_cells=MAX_CELLS,
+            )
     return axes
 
 
 def _parsed(text: str) -> tuple[str, Iterator[object]]:
     parts = re.split("[=＝]", text, maxsplit=1)
     if len(parts) < 2:
-        raise InputError(f"{shown(text)} has no values. Write it as in 'ties=[push, dealer]'.")
+        raise InputError(
+            "{text} has no values. Write it as in 'ties=[push, dealer]'.", text=shown(text)
+        )
     key = parse_change(f"{parts[0]}=0")[0]
     for item, following in pairwise(map(keyword, _items(parts[1]))):
         if _CONTINUED.fullmatch(f"{item},{following}"):
             raise InputError(
-                f"{item},{following} may be one value or two. "
-                f'Put each value in quotes, as in "{item},{following}".'
+                "{item},{following} may be one value or two. Put each value in quotes, as in "
+                '"{item},{following}".',
+                item=item,
+                following=following,
             )
     return key, (
         parse_change(f"{key}={each}")[1] for item in _items(parts[1]) for each in _expanded(item)
@@ -68,7 +79,7 @@ def _items(text: str) -> list[str]:
         else:
             items[-1] += token
     if depth:
-        raise InputError(f"the brackets in {shown(text)} do not match.")
+        raise InputError("the brackets in {text} do not match.", text=shown(text))
     return [item.strip() for item in items if item.strip()]
 
 
@@ -77,6 +88,6 @@ def _expanded(item: str) -> Iterator[str]:
     if (found := _RANGE.fullmatch(half_width(item))) is None:
         yield item
     elif int(found[2]) > int(found[3]):
-        raise InputError(f"{shown(item)} runs backwards. Put the lower number first.")
+        raise InputError("{item} runs backwards. Put the lower number first.", item=shown(item))
     else:
         yield from (f"{found[1]}{each}" for each in range(int(found[2]), int(found[3]) + 1))

@@ -16,6 +16,7 @@ from oichokabu.commands.sweep.rule_changes import changes_table
 from oichokabu.game.rulebook import PRESETS, UNIFORM_DECK, changed, differences, load_rules, preset
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.inputs.errors import InputError, located, quietly, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count, share
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import policy_label, rules_label
@@ -140,7 +141,8 @@ def _target(given: float | str, *, fairest: bool) -> float:
         raise InputError("this goes with --fairest.")
     if not abs(edge := share(given)) <= _FURTHEST_TARGET:
         raise InputError(
-            f"{shown(given)} will not do. Write a house edge from -50% to 50%, as in 2.5% or 0.025."
+            "{given} will not do. Write a house edge from -50% to 50%, as in 2.5% or 0.025.",
+            given=shown(given),
         )
     return edge
 
@@ -173,7 +175,7 @@ def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
 
 def _placed(cell: Mapping[str, Any]) -> AbstractContextManager[None]:
     place = ", ".join(f"{key}={shown(each)}" for key, each in cell.items())
-    return located(f"vary {place}") if cell else nullcontext()
+    return located(say("vary {place}", place=place)) if cell else nullcontext()
 
 
 def _labels(key: str, cells: list[dict[str, Any]], requests: list[SeatingRequest]) -> list[Any]:

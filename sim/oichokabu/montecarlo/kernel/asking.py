@@ -10,6 +10,7 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN
 from oichokabu.inputs.errors import InputError
+from oichokabu.inputs.messages import say
 from oichokabu.montecarlo.kernel import hook
 from oichokabu.montecarlo.kernel.history import History, previous_codes
 from oichokabu.montecarlo.kernel.plan import Plan
@@ -193,7 +194,7 @@ class Asker:
             and (lost := draws & policy.space.special.take(sight.pair)).any()
         ):
             pairs = np.unique(sight.pair[np.atleast_2d(lost).any(axis=0)]).tolist()
-            policy.function.warn(lost_hands(policy, pairs[:1], "look at the two cards too"))
+            policy.function.warn(lost_hands(policy, pairs[:1], say("look at the two cards too")))
         return np.asarray(draws)
 
     def _where(self, dealer: int, wanted: Flags | None = None) -> I64:
@@ -227,8 +228,9 @@ class Asker:
                 return getattr(sight, name)
             if self._past is None:
                 raise InputError(
-                    f"{name} needs a history, and these rounds have none. Give the function one, "
-                    "with @ok.vectorized(memory=0), or memory=K for K numbers of its own."
+                    "{name} needs a history, and these rounds have none. Give the function one, "
+                    "with @ok.vectorized(memory=0), or memory=K for K numbers of its own.",
+                    name=name,
                 )
             history = self._past.history
             if name in self._previous:

@@ -8,6 +8,7 @@ from oichokabu.game.cards import TOTAL_NAMES
 from oichokabu.game.hands import Side
 from oichokabu.game.views import VIEW_FIELDS
 from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, number, whole_number
 
 Values = tuple[object, ...]
@@ -89,8 +90,9 @@ def chance(cell: str) -> float:
         found /= 100
     if found is None or not 0 <= found <= 1:
         raise InputError(
-            f"draw: {shown(cell) if cell else 'an empty cell'} will not do. "
-            "Write draw, stand, a chance from 0 to 1 such as 0.5, or a percentage such as 50%."
+            "draw: {cell} will not do. Write draw, stand, a chance from 0 to 1 such as 0.5, or a "
+            "percentage such as 50%.",
+            cell=shown(cell) if cell else say("an empty cell"),
         )
     return float(found)
 
@@ -108,14 +110,19 @@ def values(name: str, cell: str) -> Values:
                 return tuple(each for part in parts for each in _span(name, part))
         if _DATE.fullmatch(cell):
             raise InputError(
-                f"{shown(cell)} is a date, which a spreadsheet makes of a range such as 1-6. "
-                "Write 1~6, which it leaves alone."
+                "{cell} is a date, which a spreadsheet makes of a range such as 1-6. Write 1~6, "
+                "which it leaves alone.",
+                cell=shown(cell),
             )
         lowest, highest = _bounds(name)
-        stood = " Write none for a player who stood." if name == "player_third" else ""
+        stood = say(" Write none for a player who stood.") if name == "player_third" else ""
         raise InputError(
-            f"{shown(cell)} will not do. Write a whole number from {lowest} to {highest}, or a "
-            f"range such as 1-5 or 7+.{stood} An empty cell matches anything."
+            "{cell} will not do. Write a whole number from {lowest} to {highest}, or a range such "
+            "as 1-5 or 7+.{stood} An empty cell matches anything.",
+            cell=shown(cell),
+            lowest=lowest,
+            highest=highest,
+            stood=stood,
         )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
 from oichokabu.policy.charts.cells import COLUMNS, DRAW, NOTE, heading, is_value, values
 from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Chart, Reading, Record, Row
@@ -40,7 +41,7 @@ def grid_chart(readings: list[Reading], space: Space, path: object) -> Chart | N
     body = [
         each for each in reading.records() if each.line > header.line and not _is_note(each, header)
     ]
-    with located(f"line {header.line}"):
+    with located(say("line {line}", line=header.line)):
         down, across = _axes(header, space)
         _check_each_once(across, list(header.across.values()))
     own = OWN_CARDS[space.side]
@@ -50,7 +51,10 @@ def grid_chart(readings: list[Reading], space: Space, path: object) -> Chart | N
     if "total" in names or {*own} <= {*names} or not _holds_totals(rows):
         return Chart(names, rows)
     if any(row.cells[DRAW].endswith("*") for row in rows):
-        warn(f"{path}: a starred total is played as it stands. The CSV chart has its exceptions.")
+        warn(
+            "{path}: a starred total is played as it stands. The CSV chart has its exceptions.",
+            path=path,
+        )
     return Chart([*names, "total"], [each for row in rows for each in _standing_from(row)])
 
 
@@ -107,7 +111,9 @@ def _axes(header: Header, space: Space) -> tuple[str, str]:
     for name in filter(None, (down, across)):
         if name not in known:
             raise InputError(
-                f"the corner cell: {shown(name)} is not known. {suggestion(name, offered)}"
+                "the corner cell: {name} is not known. {suggestion}",
+                name=shown(name),
+                suggestion=suggestion(name, offered),
             )
     if down and across and down != across:
         return down, "total" if across == HAND else across
@@ -128,19 +134,23 @@ def _axes(header: Header, space: Space) -> tuple[str, str]:
         return usual[0]
     corners = listed(f"{one}\\{other}" for one, other in usual)
     raise InputError(
-        f"this grid can be read in more than one way. Say what runs down and across, by writing "
-        f"{corners} in its corner cell."
+        "this grid can be read in more than one way. Say what runs down and across, by writing "
+        "{corners} in its corner cell.",
+        corners=corners,
     )
 
 
 def _check_each_once(name: str, labels: list[str]) -> None:
     counts = Counter(each for label in labels for each in values(name, label))
     if twice := [each for each, times in counts.items() if times > 1]:
-        zero = " 0 is the ten: write none for a player who stood." * (
+        zero = say(" 0 is the ten: write none for a player who stood.") * (
             twice == [10] and name == "player_third"
         )
         raise InputError(
-            f"{name} {twice[0]} is there twice. Keep one, and one grid to a file.{zero}"
+            "{name} {twice} is there twice. Keep one, and one grid to a file.{zero}",
+            name=name,
+            twice=twice[0],
+            zero=zero,
         )
 
 
@@ -148,22 +158,30 @@ def _cells(header: Header, body: list[Record], across: str, *, spaced: bool) -> 
     """What runs down is left under the name `HAND`."""
     seen = set()
     for line, cells in body:
-        with located(f"line {line}"):
+        with located(say("line {line}", line=line)):
             if not (side := cells[header.at]):
                 raise InputError("this row has no heading. Write one in its first cell.")
             if side in seen:
-                raise InputError(f"{shown(side)} is there twice. Keep one grid to a file.")
+                raise InputError(
+                    "{side} is there twice. Keep one grid to a file.", side=shown(side)
+                )
             if spaced and len(cells) != len(header.across) + 1:
                 raise InputError(
-                    f"there are {len(cells) - 1} cells under {len(header.across)} headings. "
-                    "Fill in each, with · where there is nothing to choose."
+                    "there are {count} cells under {headings} headings. Fill in each, with · where "
+                    "there is nothing to choose.",
+                    count=len(cells) - 1,
+                    headings=len(header.across),
                 )
             seen.add(side)
         for at, cell in enumerate(cells[header.at + 1 :], header.at + 1):
             if cell in _BLANKS:
                 continue
             if at not in header.across:
-                raise InputError(f"line {line}: {shown(cell)} is under no heading. Take it out.")
+                raise InputError(
+                    "line {line}: {cell} is under no heading. Take it out.",
+                    line=line,
+                    cell=shown(cell),
+                )
             yield Row(line, {HAND: side, across: header.across[at], DRAW: cell})
 
 
@@ -181,15 +199,20 @@ def _by_hand(rows: list[Row], down: str, own: tuple[str, str]) -> list[Row]:
         if not found or (not found[3] and int(found[1]) < int(found[2]) < 10):
             if found and down == HAND and int(found[1]) in CARD_VALUES:
                 raise InputError(
-                    f"line {line}: {found[0]} can be two cards or a range of totals. Write "
-                    f"{found[0]} = {(int(found[1]) + int(found[2])) % 10} for the cards, or total "
-                    "in the corner cell for ranges."
+                    "line {line}: {found} can be two cards or a range of totals. Write {found} = "
+                    "{total} for the cards, or total in the corner cell for ranges.",
+                    line=line,
+                    found=found[0],
+                    total=(int(found[1]) + int(found[2])) % 10,
                 )
             totals.append(Row(line, cells))
         elif not found[3] and down != HAND:
             raise InputError(
-                f"line {line}: {found[0]} is no range of totals. For two cards, write "
-                f"{found[0]} = {(int(found[1]) + int(found[2])) % 10}."
+                "line {line}: {found} is no range of totals. For two cards, write {found} = "
+                "{total}.",
+                line=line,
+                found=found[0],
+                total=(int(found[1]) + int(found[2])) % 10,
             )
         else:
             del cells[HAND]
@@ -205,7 +228,7 @@ def _holds_totals(rows: list[Row]) -> bool:
 
 
 def _standing_from(row: Row) -> Iterator[Row]:
-    with located(f"line {row.line}: the total to stand from"):
+    with located(say("line {line}: the total to stand from", line=row.line)):
         total = whole_number(row.cells[DRAW].rstrip("* "), 0, 10)
     yield Row(row.line, row.cells | {DRAW: "stand"})
     if total:

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from itertools import islice
 
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
+from oichokabu.inputs.messages import say
 from oichokabu.policy.charts.cells import COLUMNS, DRAW, NOTE, heading, is_value
 from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Chart, Reading, Record, Row
 from oichokabu.policy.space import Space
@@ -25,10 +26,11 @@ def listed_chart(readings: list[Reading], space: Space) -> Chart:
                 best, reading, header_line, header = score, candidate, line, names
     if not best:
         raise InputError(
-            f"there is no header. Start with a row that names some of: {listed(offered)}. "
-            "Or, for a grid, start with total and then the cards across."
+            "there is no header. Start with a row that names some of: {offered}. Or, for a grid, "
+            "start with total and then the cards across.",
+            offered=listed(offered),
         )
-    with located(f"line {header_line}"):
+    with located(say("line {header_line}", header_line=header_line)):
         _check_header(header, offered)
 
     records = reading.records()
@@ -37,16 +39,22 @@ def listed_chart(readings: list[Reading], space: Space) -> Chart:
             break
         above = {name: cell for name, cell in zip(header, cells, strict=False) if cell}
         if len(above) > 1 and DRAW in above and all(map(is_value, above, above.values())):
-            raise InputError(f"line {line}: this row is above the header. Move the header up.")
+            raise InputError(
+                "line {line}: this row is above the header. Move the header up.", line=line
+            )
     return Chart([name for name in header if name in COLUMNS], _rows(records, header))
 
 
 def _check_header(header: list[str], offered: list[str]) -> None:
     for name in filter(None, header):
         if name not in (*COLUMNS, NOTE):
-            raise InputError(f"unknown column {shown(name)}. {suggestion(name, [*offered, NOTE])}")
+            raise InputError(
+                "unknown column {name}. {suggestion}",
+                name=shown(name),
+                suggestion=suggestion(name, [*offered, NOTE]),
+            )
         if header.count(name) > 1 and name != NOTE:
-            raise InputError(f"the column {name} is there twice. Keep one.")
+            raise InputError("the column {name} is there twice. Keep one.", name=name)
     if DRAW not in header:
         raise InputError("there is no draw column. Add one, holding draw, stand or a chance.")
 
@@ -58,8 +66,10 @@ def _rows(records: Iterator[Record], header: list[str]) -> Iterator[Row]:
             name = header[at] if at < len(header) else ""
             if cell and not name:
                 raise InputError(
-                    f"line {line}: {shown(cell)} is under no heading. Take it out, or head its "
-                    "column note. Between commas, write decimals with a point: 0.5."
+                    "line {line}: {cell} is under no heading. Take it out, or head its column "
+                    "note. Between commas, write decimals with a point: 0.5.",
+                    line=line,
+                    cell=shown(cell),
                 )
             if cell and name != NOTE:
                 filled[name] = cell

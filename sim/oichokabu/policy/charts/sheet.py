@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from oichokabu.inputs.errors import InputError, shown, warn
 from oichokabu.inputs.files import read_bytes, read_text
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import keyword
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -59,7 +60,7 @@ def readings(path: Path, encoding: str) -> list[Reading]:
         records = partial(iter, list(_kept(_workbook(path))))
         return [Reading(records, records)]
     text = read_text(
-        path, megabytes=MAX_CHART_MEGABYTES, encoding=encoding, remedy=_ENCODING_REMEDY
+        path, megabytes=MAX_CHART_MEGABYTES, encoding=encoding, remedy=say(_ENCODING_REMEDY)
     )
     # A Japanese keyboard's commas and semicolons separate cells like any others.
     text = text.translate(str.maketrans("，、；", ",,;"))
@@ -94,11 +95,15 @@ def _delimited(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int
     try:
         for record in reader:
             if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:
-                raise InputError(f"line {line}: a quote is never closed. Close it or take it out.")
+                raise InputError(
+                    "line {line}: a quote is never closed. Close it or take it out.", line=line
+                )
             yield line, record
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"line {line}: not CSV ({error}). Save the chart as CSV.") from None
+        raise InputError(
+            "line {line}: not CSV ({error}). Save the chart as CSV.", line=line, error=error
+        ) from None
 
 
 def _workbook(path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -111,9 +116,12 @@ def _workbook(path: Path) -> Iterator[tuple[int, list[str]]]:
     except Exception:  # it raises whatever its zip and XML readers do
         raise InputError("the file is not an Excel workbook. Save it as .xlsx or CSV.") from None
     if sheet.max_row * sheet.max_column > MAX_WORKBOOK_CELLS:
-        raise InputError(f"the sheet is past the limit of {MAX_WORKBOOK_CELLS:,} cells. Use CSV.")
+        raise InputError(
+            "the sheet is past the limit of {max_workbook_cells:,} cells. Use CSV.",
+            max_workbook_cells=MAX_WORKBOOK_CELLS,
+        )
     if any(each.max_row > 1 for each in others):
-        warn(f"{path}: only the first sheet, {shown(sheet.title)}, is read.")
+        warn("{path}: only the first sheet, {title}, is read.", path=path, title=shown(sheet.title))
     rows = [["" if cell is None else str(cell) for cell in row] for row in sheet.values]
     # An empty cell matches anything, so a merged one must speak for all that it covers.
     for area in sheet.merged_cells.ranges:

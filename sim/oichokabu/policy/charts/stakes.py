@@ -10,6 +10,7 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import number, one_of, whole_number
 from oichokabu.policy.charts.sheet import Record, readings
 from oichokabu.policy.stake_chart import LEADERS, StakeChart
@@ -33,7 +34,7 @@ class _Row(NamedTuple):
 def read_stake_chart(path: Path, encoding: str) -> StakeChart:
     rows = []
     for line, cells in _lines(path, encoding):
-        with located(f"line {line}"):
+        with located(say("line {line}", line=line)):
             rows.append(_Row(*(_cell(name, cells.get(name, "")) for name in COLUMNS)))
             if rows[-1].lead_from >= rows[-1].lead_below:
                 raise InputError("lead_from is not less than lead_below, so it can never apply.")
@@ -47,7 +48,8 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
     shape = rounds, places, len(LEADERS), len(levels) + 1, 1 + graded
     if math.prod(shape) > MOST_CELLS or len(stakes) >= (unset := np.iinfo(np.uint16).max):
         raise InputError(
-            f"it tells more than {MOST_CELLS:,} cases apart. Use fewer leads and stakes."
+            "it tells more than {most_cells:,} cases apart. Use fewer leads and stakes.",
+            most_cells=MOST_CELLS,
         )
     table = np.full(shape, unset, np.uint16)
     starts = np.concatenate([[-math.inf], levels])
@@ -58,9 +60,12 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
         left, place, leader, level, _ = gaps[0]
         lead = starts[level] if level else levels[:1].sum() - HUNDREDTHS * bool(len(levels))
         raise InputError(
-            f"no row gives a stake for rounds_left {left + 1}, place {place + 1}, leader "
-            f"{LEADERS[leader]} and a lead of {lead / HUNDREDTHS:g}. "
-            "Start with a row that has only a stake."
+            "no row gives a stake for rounds_left {left}, place {place}, leader {leaders} and a "
+            "lead of {lead:g}. Start with a row that has only a stake.",
+            left=left + 1,
+            place=place + 1,
+            leaders=LEADERS[leader],
+            lead=lead / HUNDREDTHS,
         )
     return StakeChart(
         stakes.astype(np.int32), table, levels.astype(np.float64), np.zeros(int(graded))
@@ -90,16 +95,19 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
             break
     else:
         raise InputError(
-            f"the first line must name the columns: stake, and any of {', '.join(COLUMNS[:-1])}."
+            "the first line must name the columns: stake, and any of {columns}.",
+            columns=", ".join(COLUMNS[:-1]),
         )
     (line, header), *records = reading.records()
-    with located(f"line {line}"):
+    with located(say("line {line}", line=line)):
         named = [one_of(each, COLUMNS) for each in header if each]
         if len(set(named)) < len(named):
             raise InputError("a column is there twice. Keep one.")
     for line, cells in records:
         if any(cell and not any(header[at : at + 1]) for at, cell in enumerate(cells)):
-            raise InputError(f"line {line}: a cell has no column. Name it, or take it out.")
+            raise InputError(
+                "line {line}: a cell has no column. Name it, or take it out.", line=line
+            )
         yield line, dict(zip(header, cells, strict=False))
 
 
@@ -109,7 +117,7 @@ def _cell(name: str, cell: str) -> Any:
             return whole_number(cell, 0, MAX_POINTS)
         if name.startswith("lead_"):
             if cell and number(cell) is None:
-                raise InputError(f"{shown(cell)} is no number of points.")
+                raise InputError("{cell} is no number of points.", cell=shown(cell))
             anywhere = -math.inf if name == "lead_from" else math.inf
             return float(HUNDREDTHS * (number(cell) or 0)) if cell else anywhere
         if not cell:

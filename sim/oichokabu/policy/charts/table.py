@@ -10,6 +10,7 @@ import numpy as np
 from oichokabu.game.cards import CARD_VALUES, total
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, located, warn
+from oichokabu.inputs.messages import say
 from oichokabu.policy.charts.cells import DRAW, FLEE, PLAYER_TOTAL, Values, chance, spelled, values
 from oichokabu.policy.charts.grid import grid_chart
 from oichokabu.policy.charts.rows import listed_chart
@@ -31,7 +32,7 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
     doubts: dict[str, set[int]] = defaultdict(set)
     pairs_and_doubt, tens = cache(partial(_pairs, space)), set()
     for line, cells in chart.rows:
-        with located(f"line {line}"):
+        with located(say("line {line}", line=line)):
             choice = cells.pop(DRAW, "")
             wanted = {name: values(name, cell) for name, cell in cells.items()}
             own = (wanted.get(name) for name in (*OWN_CARDS[space.side], "total"))
@@ -40,10 +41,10 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
             if len(tens) > 1:
                 raise InputError("player_third: 0 and 10 are both the ten. Write none if he stood.")
         if doubt or not contexts:
-            doubts[doubt if contexts else _HIDDEN].add(line)
+            doubts[doubt if contexts else say(_HIDDEN)].add(line)
         for context in contexts:
             chances[context][..., pairs] = chance(choice)
-    _check_no_gap(chances, space, columns, doubts.get(_HIDDEN))
+    _check_no_gap(chances, space, columns, doubts.get(say(_HIDDEN)))
     for doubt, lines in doubts.items():
         warn(f"{path}: {_lines(lines)} {doubt}")
     return chances
@@ -57,8 +58,11 @@ def _checked_columns(columns: list[str], space: Space) -> list[str]:
     for name in columns:
         if name not in (*seen, DRAW):
             raise InputError(
-                f"column {name}: the {space.side} cannot see that when he decides. "
-                f"His chart may have: {', '.join(sorted(seen))}."
+                "column {name}: the {side} cannot see that when he decides. His chart may have: "
+                "{seen}.",
+                name=name,
+                side=space.side,
+                seen=", ".join(sorted(seen)),
             )
     if space.rules.table.field and "other_field" in columns:
         raise InputError("column other_field: the field is fixed. Name the field_card instead.")
@@ -80,7 +84,9 @@ def _contexts(space: Space, wanted: dict[str, Values]) -> list[tuple[int | slice
         ]
     if "other_field" in wanted and wanted["other_field"][0] not in space.index_of["other_field"]:
         count = space.rules.table.columns - 1
-        raise InputError(f"other_field: write the {count} other field cards, or nothing.")
+        raise InputError(
+            "other_field: write the {count} other field cards, or nothing.", count=count
+        )
     places = (
         [index[each] for each in wanted[name] if each in index] if name in wanted else [slice(None)]
         for name, index in list(space.index_of.items())[:-2]
@@ -100,18 +106,20 @@ def _pairs(
     )
     both_cards = named.sum() == 1
     if both_cards and totals and (made := PAIR_TOTALS[named].item()) not in totals:
-        raise InputError(f"total: these two cards make {made}. Write that, or nothing.")
+        raise InputError("total: these two cards make {made}. Write that, or nothing.", made=made)
     parts = [named & (each == PAIR_TOTALS) for each in totals] if totals else [named]
     named = np.logical_or.reduce(parts)
     pairs = named if both_cards else named & ~space.special
     forbidden = (space.must_draw & (draws < 1)) | (space.must_stand & (draws > 0))
     if any((part & pairs).any() and forbidden[part & pairs].all() for part in parts):
         limits = f"{space.side}.must_draw_below, must_stand_from"
-        return pairs, f"can never apply: the rules leave no choice there ({limits})."
+        return pairs, say(
+            "can never apply: the rules leave no choice there ({limits}).", limits=limits
+        )
     if draws and any(part.any() and not (part & pairs).any() for part in parts):
-        return pairs, "can never apply: special hands are kept, unless a row names both cards."
+        return pairs, say("can never apply: special hands are kept, unless a row names both cards.")
     if choice.strip("()") in FLEE and not (named & space.flees).any():
-        return pairs, "will stand, not flee: these rules have no 逃げ on that hand."
+        return pairs, say("will stand, not flee: these rules have no 逃げ on that hand.")
     return pairs, ""
 
 
@@ -127,12 +135,21 @@ def _check_no_gap(
     ]
     named.sort(key=lambda name: name != "total")
     decision = ", ".join(f"{name} {spelled(getattr(view, name))}" for name in named)
-    hint = f" Note that {_lines(hidden)} {_HIDDEN}" if hidden else ""
+    hint = (
+        say(" Note that {lines} {doubt}", lines=_lines(hidden), doubt=say(_HIDDEN))
+        if hidden
+        else ""
+    )
     raise InputError(
-        f"no row covers the {space.side}'s free decision on {decision}. Add a row for it. In a "
-        f"list, a first row with only draw filled in serves wherever no other does.{hint}"
+        "no row covers the {side}'s free decision on {decision}. Add a row for it. In a list, a "
+        "first row with only draw filled in serves wherever no other does.{hint}",
+        side=space.side,
+        decision=decision,
+        hint=hint,
     )
 
 
 def _lines(lines: set[int]) -> str:
-    return f"line {min(lines)}" + (f" and {len(lines) - 1} more" if len(lines) > 1 else "")
+    return say("line {lines}", lines=min(lines)) + (
+        say(" and {count} more", count=len(lines) - 1) if len(lines) > 1 else ""
+    )

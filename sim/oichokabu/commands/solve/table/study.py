@@ -182,7 +182,7 @@ def table_study(options: Options, rounds: float | str) -> TableSolution:
 def _for_one_round(request: SeatingRequest) -> SeatingRequest:
     warn_if_carried(request.rules)
     for label in {seat.staking.label for seat in request.seats if seat.staking.progresses}:
-        warn(f"a table is solved for one round, so {label} stays at its first stake.")
+        warn("a table is solved for one round, so {label} stays at its first stake.", label=label)
     seats = [seat._replace(staking=seat.staking.at_the_start) for seat in request.seats]
     return request._replace(rules=changed(request.rules, UNIFORM_DECK), seats=seats)
 
