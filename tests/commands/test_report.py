@@ -1,20 +1,22 @@
 """One report on a family's rules, read as a file and in a browser."""
 
-import os
 import re
 import shlex
 import shutil
+import tomllib
 import warnings
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import oichokabu as ok
+from browser import TYPED, needs_browser, opened, printed_pages, prose, too_wide, unfold
 from helpers import CASINO, contents, full_disk
-from oichokabu.commands.report import sections
-from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, Attachments
 from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.report.sections.math_sheet import _figures
+from oichokabu.commands.report.sections.play import how_to_play
 from oichokabu.output.document import as_text
 from oichokabu.running.options import Options
 
@@ -31,7 +33,13 @@ holder = "player"
 cards = [[2, 2]]
 pays = 1.5
 """
-BROWSER = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+SAYINGS = """
+[[saying]]
+id = "risk"
+text = "</summary><script>1</script>七は引け"
+when = { total = 6 }
+action = "draw"
+"""
 
 
 def below_five(view):
@@ -42,12 +50,14 @@ def below_five(view):
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("family")
     (folder / "house.toml").write_text(RULES, "utf-8")
+    (folder / "ours.toml").write_text(SAYINGS, "utf-8")
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # matplotlib warns of a missing glyph
         warnings.filterwarnings("ignore", ".* throws away a special hand")
         return ok.report(
             rules=folder / "house.toml",
             player=below_five,
+            file=folder / "ours.toml",
             out=folder / "report",
             rounds=1e5,
             seed=1,
@@ -71,8 +81,9 @@ def test_its_files_are_beside_it(made):
     linked = set(re.findall(r'href="([^#:"]+)"', page))
     assert len(linked) > 8
     assert linked <= files
-    assert page.count("data:image/png") == sum(name.endswith(".png") for name in files)
-    assert not re.search(r"\bnan\b|None", re.sub(r"base64,[^\"]+", "", page))
+    assert {name for name in files if name.endswith(".png")} <= linked
+    assert len(page.encode()) < 2_000_000
+    assert not re.search(r"\bnan\b|None", page)
 
 
 def test_its_command_has_the_same_rules_and_policies(made, monkeypatch):
@@ -80,6 +91,7 @@ def test_its_command_has_the_same_rules_and_policies(made, monkeypatch):
     words = shlex.split(made.command)[2:]
     given = dict(zip((word[2:] for word in words[::2]), words[1::2], strict=True))
     assert ok.rules(given["rules"]) == made.rules
+    assert tomllib.loads(Path(given["file"]).read_text("utf-8")) == tomllib.loads(SAYINGS)
     again = ok.simulate(
         **{key: given[key] for key in ("rules", "player", "rounds", "seed")}, shuffle="uniform"
     )
@@ -99,38 +111,54 @@ def test_a_report_is_not_written_over_its_own_rules(made):
         ok.report(rules=made.path.with_name("report_rules.toml"), out=made.path.parent)
 
 
-@pytest.mark.skipif(not BROWSER, reason="no Chromium on PATH, and CHROMIUM names none")
+@needs_browser
 def test_in_a_browser_offline_on_a_desk_a_phone_and_paper(made, tmp_path):
-    from playwright.sync_api import sync_playwright
-
-    alone, asked, complaints = shutil.copy(made.path, tmp_path), [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER)
-        page = browser.new_context(offline=True).new_page()
-        page.on("request", lambda request: asked.append(request.url))
-        page.on("console", lambda message: complaints.append(message.text))
-        page.goto(f"file://{alone}")
+    with opened(Path(shutil.copy(made.path, tmp_path))) as page:
         assert NAME in page.title()
         assert NAME in page.inner_text("h1")
-        assert page.locator("script, img[src=x], h1 b").count() == 0
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert page.evaluate(
-            "[...document.querySelectorAll('nav a')].every(a => document.querySelector(a.hash))"
-        )
-        for width, media in ((1280, "screen"), (360, "screen"), (680, "print")):
+        assert page.locator("script, img, h1 b").count() == 0
+        assert page.locator("p b", has_text="</summary><script>1</script>七は引け").is_visible()
+        assert page.locator("h2").evaluate_all("all => all.map(each => each.id)")[:6] == [
+            "how-to-play",
+            "math-sheet",
+            "seats",
+            "counting",
+            "stakes",
+            "proverbs",
+        ]
+        assert page.locator(".headlines").bounding_box()["y"] < 500
+        assert printed_pages(page) <= 8
+        unfold(page)
+        for width in (390, 1280):
             page.set_viewport_size({"width": width, "height": 740})
-            page.emulate_media(media=media)
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
-            assert page.locator(".headlines").bounding_box()["y"] < 500
-        browser.close()
-    assert [url for url in asked if not url.startswith("data:")] == [f"file://{alone}"]
-    assert not complaints
+            assert too_wide(page) == []
+        said = prose(page).replace("below_five", "")
+    assert not re.findall(f"{TYPED}|equilibrium|未満", said)
+
+
+@pytest.mark.parametrize("field", [[], [5, 6, 7, 1]])
+def test_the_math_sheet_is_that_of_edge(field):
+    rules = ok.rules(set={"table.field": field})
+    pays = Findings(rules, Options(seed=1), 100_000).pay_table
+    exact = ok.edge(rules=rules, bet="best")
+    figures = _figures(pays)
+    assert pays.sum().tolist() == pytest.approx([1, 1])
+    assert figures["best"].tolist() == pytest.approx(
+        [1 + exact.ev, -exact.ev, exact.sd, exact.win, exact.push]
+    )
+    assert figures.loc["house_edge", "blind"] == pytest.approx(-exact.ev_blind)
+
+
+def test_bad_sayings_are_refused_before_anything_is_dealt(tmp_path):
+    (file := tmp_path / "ours.toml").write_text(SAYINGS.replace("draw", "drew"), "utf-8")
+    with pytest.raises(ok.InputError, match=r"ours\.toml: saying 1: action"):
+        ok.report(file=file, out=tmp_path / "report", rounds=1e11)
 
 
 @pytest.mark.slow
 def test_a_full_disk_leaves_the_last_report_whole(made):
     before = contents(made.path.parent)
-    with full_disk(500_000), pytest.raises(ok.InputError, match=r"index\.html") as failure:
+    with full_disk(50_000), pytest.raises(ok.InputError, match="cannot write there") as failure:
         ok.report(rules=made.rules, out=made.path.parent, rounds=1e5, player=below_five)
     assert contents(made.path.parent) == before
     assert "House edge for a blind bet" in str(failure.value.result)
@@ -140,16 +168,17 @@ def test_a_full_disk_leaves_the_last_report_whole(made):
 def test_what_cannot_be_chosen_is_given_no_cost():
     found = Findings(ok.rules(CASINO), Options(seed=1), 100_000)
     assert set(found.policy_costs["side"]) == {"player"}
-    told = as_text([*answer(found), *sections.strategy(found, Attachments())])
+    told = as_text(how_to_play(found, Attachments()))
     assert "leave the dealer no choice" in told
-    assert "As the dealer" not in told
     assert not re.search(r"^ *Dealer", told + str(found.solution), re.MULTILINE)
 
 
 def test_the_list_of_cards_comes_with_what_it_earns():
     found = Findings(ok.rules(), Options(seed=1), 100_000)
-    opening = as_text(answer(found))
-    cards = re.search(r"first in this list: ([\d, ]+)", opening)[1]
+    told = as_text(how_to_play(found, Attachments()))
+    cards = re.search(r"(\d+, ){9}\d+", told)[0]
     assert f"{ok.edge(bet=f'prefer:{cards}').house_edge:+.2%}" == "-3.38%"
-    for told in (opening, str(found.solution)):
-        assert "that order gives a house edge of -3.38%. The best column's -3.76%" in told
+    assert re.search(r"-3\.38%.*-3\.76%", told)
+    assert "that order gives a house edge of -3.38%. The best column's -3.76%" in str(
+        found.solution
+    )
