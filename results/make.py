@@ -1,6 +1,6 @@
 """Make everything in this folder again: `uv run python results/make.py`. It takes six minutes.
 
-Each preset's page is its report, as Markdown.
+Each preset's page is its report, as Markdown, and its cards are beside it.
 """
 
 import re
@@ -12,21 +12,23 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image
 
+import oichokabu as ok
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.study import compose, description
+from oichokabu.commands.report.study import compose
 from oichokabu.commands.sweep.figures import edge_pairs
 from oichokabu.game.rulebook import PRESETS, preset, to_toml
 from oichokabu.output import document as doc
 from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.text import Text
+from oichokabu.output.plain_words import rules_description
+from oichokabu.output.text import LANGUAGES, Text
 from oichokabu.running.options import Options
 
 HERE, TEXT, SEED = Path(__file__).parent, Text("en"), 1
-# The others do without a figure for each proverb, to keep this folder small.
+# The others do without figures, whose numbers are in their tables, to keep this folder small.
 FULLY_ILLUSTRATED = "kabufuda"
 
 
@@ -52,6 +54,8 @@ def block_text(block: doc.Block) -> str:
             return "\n".join(
                 f"- {title}: **{figure}**. {meaning}" for title, figure, meaning in figures
             )
+        case doc.Folded(title, blocks):
+            return f"<details><summary>{title}</summary>\n\n{markdown(blocks)}\n</details>"
     link = f" ([CSV]({block.file}))" if block.file else ""
     sides = ["---" if at < block.words else "--:" for at in range(len(block.heads))]
     rows = (f"| {' | '.join(map(escaped, row))} |" for row in (block.heads, sides, *block.rows))
@@ -62,21 +66,26 @@ def escaped(text: str) -> str:
     return re.sub(r"([*|<])", r"\\\1", text.strip())
 
 
+def unillustrated(blocks: Iterable[doc.Block]) -> list[doc.Block]:
+    return [
+        each._replace(blocks=unillustrated(each.blocks)) if isinstance(each, doc.Folded) else each
+        for each in blocks
+        if not isinstance(each, doc.Picture)
+    ]
+
+
 def make_preset(name: str) -> Findings:
     found = Findings(preset(name), Options(seed=SEED, progress=True), DEFAULT_ROUNDS)
     opening, body, files = compose(found)
-    for proverb in () if name == FULLY_ILLUSTRATED else CATALOGUE:
-        files.figures.pop(proverb.id, None)
-    body = [
-        each
-        for each in body
-        if not isinstance(each, doc.Picture) or Path(each.file).stem in files.figures
-    ]
+    if name != FULLY_ILLUSTRATED:
+        body, files.figures = unillustrated(body), {}
     folder = HERE / name
     shutil.rmtree(folder, ignore_errors=True)
     write_folder(folder, rendered(files.tables, files.figures))
     (folder / RULES_FILE).write_text(to_toml(found.rules), "utf-8")
-    heading = [doc.Heading(name, "", 1), doc.Paragraph(description(found))]
+    for lang in LANGUAGES:
+        ok.card(rules=name, lang=lang, out=folder).path.rename(folder / f"card.{lang}.html")
+    heading = [doc.Heading(name, "", 1), doc.Paragraph(rules_description(found.rules, TEXT))]
     (folder / "README.md").write_text(markdown([*heading, *opening, *body]), "utf-8")
     return found
 
@@ -116,6 +125,11 @@ def make_overview(findings: Sequence[Findings]) -> None:
             1,
             file="edges.csv",
         ),
+        doc.Paragraph(
+            "Each card is a cheat sheet, an adviser and a drill in one file. Download it, and open "
+            "it in a browser. 早見表は、ダウンロードしてブラウザーで開いてください。"
+        ),
+        doc.Items([f"{n}: [card]({n}/card.en.html), [早見表]({n}/card.ja.html)" for n in PRESETS]),
         doc.Picture("edges.png", "The two house edges of each preset"),
         doc.Paragraph(
             "`two-card-dealer` is left out of the figure: its dealer's lack of a third card "

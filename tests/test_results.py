@@ -1,5 +1,7 @@
 """The published results are current. If this fails, run `uv run python results/make.py`."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -64,3 +66,14 @@ def test_the_exact_figures_are_current(name):
 
 def test_the_folder_stays_small():
     assert sum(path.stat().st_size for path in RESULTS.rglob("*.*")) < 4_000_000
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("lang", ["en", "ja"])
+def test_the_cards_are_current(name, lang, tmp_path):
+    def words(path):
+        return re.sub(r"[A-Za-z0-9+/=]{1000,}", "", path.read_text("utf-8"))  # zlibs pack apart
+
+    made = ok.card(rules=name, lang=lang, out=tmp_path)
+    assert words(RESULTS / name / f"card.{lang}.html") == words(made.path)

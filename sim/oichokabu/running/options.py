@@ -111,7 +111,7 @@ class Options:
     out: Folder | None = _option(
         None, "DIR", "Write CSV tables and figures here.", wrote="wrote_out"
     )
-    lang: str = _option("en", "en|ja", "The language of results and figures.")
+    lang: str = _option("en", "en|ja", "The language of results, figures and errors.")
     encoding: str = _option("utf-8", "NAME", "The encoding of charts, such as cp932.")
     progress: bool = False
 
