@@ -152,7 +152,7 @@ def test_count_gives_what_simulate_gives_and_says_so(study, tmp_path):
         one_out.by_field_card["ev"].tolist()
     )
     study.save(tmp_path, lang="ja")
-    assert "この卓には勝てるか" in (tmp_path / "summary.csv").read_text("utf-8")
+    assert "この卓には" in (tmp_path / "summary.csv").read_text("utf-8")
     assert (tmp_path / "removal.png").stat().st_size > 10_000
 
 

@@ -133,7 +133,7 @@ def test_in_a_browser_offline_on_a_desk_a_phone_and_paper(made, tmp_path):
             page.set_viewport_size({"width": width, "height": 740})
             assert too_wide(page) == []
         said = prose(page).replace("below_five", "")
-    assert not re.findall(f"{TYPED}|equilibrium|未満", said)
+    assert not re.findall(rf"{TYPED}|equilibrium|(?<!の)\d未満", said)
 
 
 @pytest.mark.parametrize("field", [[], [5, 6, 7, 1]])

@@ -171,6 +171,7 @@ def test_a_solved_dealer_adds_up_his_gains_and_mixes_on_a_tie(gains, draws):
     def dealer(view):
         return view.field_card == 2
 
+    dealer.facing, dealer.near_tie = lambda _seat: dealer, 0.0
     dealer.gain = lambda view: gains[view.field_card]
     table = seating(set=TWO_COLUMNS, seats=[{"bet": "column:1", "stake": 3}, {"bet": "column:2"}])
     for coin, mixed in ((0, True), (CERTAIN - 1, False)):

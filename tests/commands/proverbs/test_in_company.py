@@ -51,7 +51,7 @@ def test_an_effect_is_one_seats_change_pooled_over_the_seats():
 def test_few_rounds_give_no_verdict():
     study = ok.proverbs("kata-pin", players=2, rounds=1e4, seed=1, rules="plain", **STAND_ON_6)
     assert study.proverbs["verdict"].tolist() == ["inconclusive"]
-    assert "raise --rounds" in study.proverbs["advice"][0]
+    assert "Deal more rounds" in study.proverbs["advice"][0]
 
 
 def test_a_saying_that_a_table_cannot_try_says_so():
