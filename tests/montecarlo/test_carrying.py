@@ -23,7 +23,8 @@ from oichokabu.game.table import dealt_cards
 from oichokabu.montecarlo.chunks import TABLE_ROUNDS, Chunk
 from oichokabu.montecarlo.jit import kernel
 from oichokabu.montecarlo.lanes import LANES
-from oichokabu.montecarlo.random.shuffles import apply_routine, draw_routine, new_decks, new_routine
+from oichokabu.montecarlo.random.rearranging import new_decks
+from oichokabu.montecarlo.random.shuffles import apply_routine, draw_routine, new_routine
 from oichokabu.montecarlo.random.streams import Purpose, seed_streams
 from oichokabu.montecarlo.runner import Runner
 
@@ -68,14 +69,13 @@ def check_tables(table, seed):
                 deck.shuffle, worker.carrying.routine.draws[:, lane].tolist()
             )
             stock = after_round(table.rules, stock, played, table.longest_round, shuffle)
-            cards = tuple(
-                (worker.carrying.decks[0, 40 * lane : 40 * lane + len(whole)] + 1).tolist()
-            )
-            assert (cards, worker.carrying.gathering.left[lane]) == (
-                stock.undealt + stock.discards,
-                len(stock.undealt),
-            )
-            assert tuple(sorted(cards)) == whole
+            cards = tuple((worker.carrying.decks.cards[: len(whole), lane] + 1).tolist())
+            assert worker.carrying.gathering.left[lane] == len(stock.undealt)
+            if deck.shuffle != "uniform":
+                assert cards == stock.undealt + stock.discards
+                assert tuple(sorted(cards)) == whole
+            elif stock.discards:  # their order is of no use, and nor is that of a deck that is due
+                assert cards[: len(stock.undealt)] == stock.undealt
             stocks[lane] = None if deck.shuffle == "uniform" and not stock.discards else stock
 
 
@@ -135,19 +135,22 @@ def test_a_worked_gathering(gather, pile):
 
 
 @kernel
-def shuffle_once(decks, routine, due):
+def shuffle_once(tens, ones, routine, due):
+    """A card has four bits, so two decks that are shuffled alike hold a number's digits."""
     draw_routine(routine, due)
-    apply_routine(decks, routine, LANES)
+    apply_routine(tens, routine, LANES)
+    apply_routine(ones, routine, LANES)
 
 
 def shuffled(blocks, **deck):
     """The cards 0 to 39 after the routine, one deck to a row."""
-    routine, decks, results = new_routine(ok.rules(set={"deck": deck}).deck), new_decks(), []
+    routine, results = new_routine(ok.rules(set={"deck": deck}).deck), []
+    tens, ones = new_decks(), new_decks()
     seed_streams(routine.stream, 1, 0, Purpose.SHUFFLES)
     for _ in range(blocks):
-        decks[1, : 40 * LANES] = np.tile(np.arange(40), LANES)
-        shuffle_once(decks, routine, np.ones(LANES, np.uint8))
-        results.append(decks[0, : 40 * LANES].reshape(LANES, 40).astype(np.int64))
+        tens.cards[:], ones.cards[:] = divmod(np.arange(40)[:, None], 10)
+        shuffle_once(tens, ones, routine, np.ones(LANES, np.uint8))
+        results.append((10 * tens.cards + ones.cards).T.astype(np.int64))
     results = np.concatenate(results)
     assert (np.sort(results) == np.arange(40)).all()
     return results

@@ -226,7 +226,7 @@ def test_a_real_shuffle_is_judged_by_simulation_with_a_wider_interval():
     assert custom["verdict"] in ("no-effect", "inconclusive")
     assert (custom["high"] - custom["estimate"]) / custom["se"] > 3
     assert (other["high"] - other["estimate"]) / other["se"] < 2.1
-    assert "There it holds with no shuffle" in custom["finding"]
+    assert "the effect does show with no shuffle" in custom["finding"]
     of_decks = 3 + len(betting.DECKS_AFTER_KUPPIN) + 2 * len(betting.DECKS_FOR_CUSTOMS)
     claims = sum(each.by_cards for each in CATALOGUE) - 1  # one is only a name
     assert of_decks + 2 * claims == SIMULATED_TESTS

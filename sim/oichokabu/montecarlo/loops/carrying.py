@@ -23,11 +23,11 @@ from oichokabu.montecarlo.loops.gathering import (
 )
 from oichokabu.montecarlo.loops.sources import Chance, new_chance, seed_chance, toss_mixed_coins
 from oichokabu.montecarlo.random.decks import shuffle
+from oichokabu.montecarlo.random.rearranging import Decks, new_decks
 from oichokabu.montecarlo.random.shuffles import (
     Routine,
     apply_routine,
     draw_routine,
-    new_decks,
     new_routine,
 )
 from oichokabu.montecarlo.random.streams import Purpose, seed_streams
@@ -36,7 +36,7 @@ from oichokabu.policy.seating import Seating
 
 class Carrying(NamedTuple):
     chance: Chance
-    decks: U8
+    decks: Decks
     gathering: Gathering
     routine: Routine
     kept: bool  # whether one round's cards can reach the next
@@ -54,7 +54,7 @@ def new_carrying(
     deck, gathering = longest.rules.deck, new_gathering(longest, plan, looked_at)
     return Carrying(
         new_chance(plan, range(DECK_SIZE) if deck.carried or whole_deck else looked_at),
-        new_decks(),
+        new_decks(gathering.size),
         gathering,
         new_routine(deck, gathering.size),
         deck.carried,
@@ -79,9 +79,9 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
     if first or carrying.uniform:
         shuffle(cards, chance.decks, chance.words)
         if carrying.kept:
-            replace_due_decks(carrying.decks[0], cards, gathering, lanes)
+            replace_due_decks(carrying.decks, cards, gathering.due)
     if carrying.kept:
-        lay_out(cards, carrying.decks[0], gathering, lanes)
+        lay_out(cards, carrying.decks, gathering)
     toss_mixed_coins(rows.given.coins, chance)
     _count_round(carrying.round_of_deck, gathering.due)
     rows.given.hook[LANES_IN_PLAY] = lanes
@@ -97,7 +97,7 @@ def _count_round(round_of_deck: U8, shuffled: U8) -> None:
 def end_round(carrying: Carrying, plan: Plan, rows: Rows, lanes: int) -> None:
     """Gather a round that has been settled, and shuffle the decks that are due."""
     if carrying.kept:
-        gather(carrying.decks[1], carrying.decks[0], carrying.gathering, plan, rows, lanes)
+        gather(carrying.decks, carrying.gathering, plan, rows, lanes)
         if plan.counts.on:
             see_showdown(plan.counts, plan.positions, rows, carrying.gathering.due)
         draw_routine(carrying.routine, carrying.gathering.due)

@@ -1,15 +1,9 @@
-"""Hand shuffles of every lane's deck.
-
-Here a deck is 40 bytes side by side, lane after lane, because a shuffle moves runs of cards. A run
-is moved by copying a whole deck's length, which takes two vector instructions and no loop. What
-spills past its end is written over by the next run, so a buffer must be filled from the top down.
-"""
+"""Hand shuffles of every lane's deck: their random draws, and where those send each card."""
 
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros
-from numpy import uint64
+from numpy import uint8, uint64
 
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.round import CERTAIN, COIN_BITS
@@ -17,6 +11,7 @@ from oichokabu.game.routine import routine_passes
 from oichokabu.game.rules import DeckRules
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import I64, LANES, U8, U64, aligned, fill, pick
+from oichokabu.montecarlo.random.rearranging import Decks, cut, rearrange
 from oichokabu.montecarlo.random.streams import STATE_WORDS, draw_below, next_word, random_words
 
 PASS_KINDS = ("hindu", "riffle", "cut")
@@ -27,7 +22,7 @@ _ALL_POSITIONS = (1 << DECK_SIZE) - 1
 
 
 class Routine(NamedTuple):
-    size: int  # of the deck, which a fixed field makes short of its 40 bytes
+    size: int  # of the deck, less any fixed field
     kinds: I64  # [pass]
     break_chance: int  # 1 / packet, out of CERTAIN
     stream: U64  # [1]
@@ -37,6 +32,7 @@ class Routine(NamedTuple):
     words: U64
     unsettled: U64
     small: U8
+    bits: U8  # [byte]: of one pass's draws
 
 
 def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
@@ -50,12 +46,8 @@ def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
         aligned(np.uint64, LANES),
         aligned(np.uint64, LANES),
         aligned(np.uint8, LANES),
+        aligned(np.uint8, DECK_SIZE // 8, LANES),
     )
-
-
-def new_decks() -> U8:
-    """Two buffers of decks to shuffle between, with room for the last lane's spill."""
-    return aligned(np.uint8, 2, (LANES + 8) * DECK_SIZE)
 
 
 @compiled
@@ -109,58 +101,65 @@ def _compare(
 
 
 @compiled
-def apply_routine(decks: U8, routine: Routine, lanes: int) -> None:
-    """Shuffle the decks in `decks[1]`, and leave them in `decks[0]`."""
-    source, target = decks[1], decks[0]
+def apply_routine(decks: Decks, routine: Routine, lanes: int) -> None:
+    bits = routine.bits
     for number, kind in enumerate(routine.kinds):
+        draws = routine.draws[number]
+        for byte in range(1 if kind == CUT else len(bits)):
+            _take_byte(bits[byte], draws, byte)
+        if kind == CUT:
+            cut(decks, bits[0], lanes)
+            continue
         if kind == HINDU:
-            _hindu_pass(target, source, routine.draws[number], routine.size, lanes)
-        elif kind == RIFFLE:
-            _riffle(target, source, routine.draws[number], routine.size, lanes)
+            _hindu_sources(decks.sources, routine.small, bits, decks.size)
         else:
-            _cut(target, source, routine.draws[number], routine.size, lanes)
-        source, target = target, source
-    if len(routine.kinds) % 2 == 0:
-        for lane in range(lanes):
-            move_run(target, lane * DECK_SIZE, source, lane * DECK_SIZE)
+            _riffle_sources(decks.sources, routine.small, bits, decks.size)
+        rearrange(decks, 0, decks.size, lanes)
 
 
 @compiled
-def move_run(target: U8, to: int, source: U8, start: int) -> None:
-    # Unsigned indices spare numba's check for negative ones, which would keep this a loop.
-    for card in range(DECK_SIZE):
-        target[uint64(to) + uint64(card)] = source[uint64(start) + uint64(card)]
+def _take_byte(out: U8, words: U64, byte: int) -> None:
+    for lane in range(LANES):
+        out[lane] = uint8(words[lane] >> uint64(8 * byte))
 
 
 @compiled
-def _hindu_pass(target: U8, source: U8, breaks: U64, size: int, lanes: int) -> None:
-    for lane in range(lanes):
-        top, end, starts = lane * DECK_SIZE, size, breaks[lane] | uint64(1)
-        while end:
-            start = 63 - int(np.int64(leading_zeros(starts)))
-            move_run(target, top + size - end, source, top + start)
-            starts ^= uint64(1) << uint64(start)
-            end = start
+def _hindu_sources(sources: U8, end: U8, breaks: U8, size: int) -> None:
+    """A pass turns the deck over, and then each packet. `end` is one end of the packet in hand."""
+    fill(end, 0)
+    for position in range(size):
+        source, byte, bit = sources[size - 1 - position], breaks[position >> 3], _bit(position)
+        here = uint8(position)
+        for lane in range(LANES):
+            end[lane] = max(end[lane], pick(uint8(byte[lane] & bit), here, uint8(0)))
+            source[lane] = uint8(end[lane] - here)
+    fill(end, size - 1)
+    for position in range(size - 1, -1, -1):
+        source, byte, bit = sources[size - 1 - position], breaks[position >> 3], _bit(position)
+        above = uint8(position - 1)
+        for lane in range(LANES):
+            source[lane] += end[lane]
+            end[lane] = min(end[lane], pick(uint8(byte[lane] & bit), above, uint8(255)))
 
 
 @compiled
-def _riffle(target: U8, source: U8, from_lower: U64, size: int, lanes: int) -> None:
-    spare = uint64(_ALL_POSITIONS >> size << size)  # bytes past the deck stay at the bottom
-    for lane in range(lanes):
-        top, sides = uint64(lane * DECK_SIZE), from_lower[lane] | spare
-        upper, lower = top, top + uint64(DECK_SIZE)
-        for position in range(DECK_SIZE):
-            lower -= sides >> uint64(position) & uint64(1)
-        for position in range(DECK_SIZE):
-            side = sides >> uint64(position) & uint64(1)
-            target[top + uint64(position)] = source[pick(side, lower, upper)]
-            lower += side
-            upper += side ^ uint64(1)
+def _riffle_sources(sources: U8, next_card: U8, from_lower: U8, size: int) -> None:
+    """The upper half is counted off from the top, and then the lower from the bottom."""
+    fill(next_card, 0)
+    for position in range(size):
+        source, byte, bit = sources[position], from_lower[position >> 3], _bit(position)
+        for lane in range(LANES):
+            source[lane] = next_card[lane]
+            next_card[lane] += uint8(uint8(byte[lane] & bit) == uint8(0))
+    fill(next_card, size)
+    for position in range(size - 1, -1, -1):
+        source, byte, bit = sources[position], from_lower[position >> 3], _bit(position)
+        for lane in range(LANES):
+            lower = uint8(byte[lane] & bit) != uint8(0)
+            next_card[lane] -= uint8(lower)
+            source[lane] += pick(lower, uint8(next_card[lane] - source[lane]), uint8(0))
 
 
 @compiled
-def _cut(target: U8, source: U8, counts: U64, size: int, lanes: int) -> None:
-    for lane in range(lanes):
-        top, count = lane * DECK_SIZE, int(np.int64(counts[lane]))
-        move_run(target, top, source, top + count)
-        move_run(target, top + size - count, source, top)
+def _bit(position: int) -> uint8:
+    return uint8(1 << (position & 7))
