@@ -103,6 +103,16 @@ def take_card(out: U8, cards: U8, positions: U8, which: U8, first: int, last: in
 
 
 @compiled
+def list_marked(out: U16, marks: U8) -> int:
+    """List the lanes that are 1, and count them. With no branch, it suits marks that are common."""
+    count = uint64(0)
+    for lane in range(LANES):
+        out[count] = lane
+        count += uint64(marks[lane])
+    return int(np.int64(count))
+
+
+@compiled
 def next_marked(marks: U8, lane: int) -> int:
     """The first lane from this one on that is not 0, or `LANES`. It skips clear runs of lanes."""
     words = marks.view(np.uint64)

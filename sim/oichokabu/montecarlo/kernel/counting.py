@@ -19,8 +19,8 @@ from oichokabu.montecarlo.lanes import (
     choose,
     copy_where,
     fill,
+    list_marked,
     look_up,
-    next_marked,
     pick,
 )
 from oichokabu.policy.outcomes import PAIR_COUNT, RANKS
@@ -94,10 +94,8 @@ def count_hands(counts: Counts, positions: Positions, rows: Rows, column: int, s
         look_up(marks, counts.has_choice[0], pair)
         for lane in range(LANES):
             marks[lane] &= place[lane] & uint8(decider[lane] == uint8(each))
-        lane = next_marked(marks, 0)
-        while lane < LANES:
+        for lane in scratch.medium[: list_marked(scratch.medium, marks)]:
             draws[lane] = _worth(counts.weights, entry[lane] + pair[lane], unseen[lane]) > 0
-            lane = next_marked(marks, lane + 1)
 
 
 @compiled

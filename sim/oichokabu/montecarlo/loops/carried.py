@@ -20,7 +20,12 @@ from oichokabu.montecarlo.kernel.plan import Plan
 from oichokabu.montecarlo.kernel.play import play, settle
 from oichokabu.montecarlo.kernel.rows import Rows, new_rows
 from oichokabu.montecarlo.lanes import I64, LANES, aligned
-from oichokabu.montecarlo.loops.carried_tally import CarriedCounter, add_to_tables, count_carried
+from oichokabu.montecarlo.loops.carried_tally import (
+    CELL_BITS,
+    CarriedCounter,
+    add_to_tables,
+    count_carried,
+)
 from oichokabu.montecarlo.loops.carrying import (
     Carrying,
     end_round,
@@ -53,21 +58,22 @@ class CarriedWorker:
         self.history = new_history([seating])._replace(looks_back=True)
         past = Past(self.history, TABLE_ROUNDS, self.carrying.round_of_deck)
         self.asker = Asker([seating], plan, self.rows, past)
-        cell_of = np.zeros(cells.outcomes.count, np.uint32)
-        cell_of[cells.reachable] = range(len(cells.reachable))
+        payoff_of = np.searchsorted(cells.payoffs, cells.outcomes.payoffs)
+        cell_of = payoff_of.astype(np.uint32) << CELL_BITS
+        cell_of[cells.reachable] |= np.arange(len(cells.reachable), dtype=np.uint32)
         kinds, weighted = len(cells.kinds) + 1, BATCHES * cells.weighted
         self.counter = CarriedCounter(
             kinds_of(cells, plan.slots),
             only,
             cell_of,
-            np.searchsorted(cells.payoffs, cells.outcomes.payoffs).astype(np.uint8),
-            counts=aligned(np.uint32, BATCHES, kinds, len(cells.reachable)),
-            links=aligned(np.uint32, BATCHES, kinds, *cells.link_shape),
+            counts=aligned(np.uint16, BATCHES, kinds, len(cells.reachable)),
+            links=aligned(np.uint16, BATCHES, kinds, *cells.link_shape),
             stakes=aligned(np.int64, weighted, kinds, len(cells.reachable)),
             link_stakes=aligned(np.int64, weighted, kinds, *cells.link_shape),
             table_sums=aligned(np.float64, 2, LANES),
             round_sums=aligned(np.float64, 3, RUNNING_SUMS),
             plane=aligned(np.uint32, LANES),
+            link=aligned(np.uint32, LANES),
         )
 
     def load(self) -> None:

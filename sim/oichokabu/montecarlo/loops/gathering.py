@@ -126,8 +126,11 @@ def gather(decks: Decks, gathering: Gathering, plan: Plan, rows: Rows, lanes: in
     if gathering.keeps_discards:
         for lane in range(LANES):
             undealt_at[lane] = uint8(pile[lane] + size - left[lane])
-        _find_sources(decks.sources, gathering, gathering.always_dealt, gathering.size)
-        rearrange(decks, gathering.always_dealt, gathering.size, lanes)
+        # Dealt from the top of a whole deck, the undealt cards are in their places already.
+        plays_on = gathering.fewest_to_play_on <= gathering.size - gathering.always_dealt
+        if plays_on or gathering.from_bottom or len(gathering.passed_over):
+            _find_sources(decks.sources, gathering, gathering.always_dealt, gathering.size)
+            rearrange(decks, gathering.always_dealt, gathering.size, lanes)
         _judge_columns(gathering.columns, gathering.by_result, rows)
         _put_pile(decks.cards, gathering, plan.positions, rows)
     else:

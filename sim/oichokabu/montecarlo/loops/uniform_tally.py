@@ -1,9 +1,10 @@
 """The consumer that counts outcomes, and sums each round's net for the standard error."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import float64, int32, uint8, uint32
+from numpy.typing import NDArray
 
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.kernel.history import sum_round
@@ -75,7 +76,7 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
 
 
 @compiled
-def add_ones(counts: U32, cell: U32, lanes: int) -> None:
+def add_ones(counts: NDArray[Any], cell: U32, lanes: int) -> None:
     for lane in range(lanes):
         counts[cell[lane]] += uint32(1)
 

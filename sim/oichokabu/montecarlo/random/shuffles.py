@@ -10,14 +10,14 @@ from oichokabu.game.round import CERTAIN, COIN_BITS
 from oichokabu.game.routine import routine_passes
 from oichokabu.game.rules import DeckRules
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import I64, LANES, U8, U64, aligned, fill, pick
+from oichokabu.montecarlo.lanes import I64, LANES, U8, U16, U64, aligned, fill, list_marked, pick
 from oichokabu.montecarlo.random.rearranging import Decks, cut, rearrange
 from oichokabu.montecarlo.random.streams import STATE_WORDS, draw_below, next_word, random_words
 
 PASS_KINDS = ("hindu", "riffle", "cut")
 HINDU, RIFFLE, CUT = range(len(PASS_KINDS))
 
-_DIGITS_LEFT_TO_LANES = COIN_BITS - 10
+_DIGITS_TOGETHER = 10
 _ALL_POSITIONS = (1 << DECK_SIZE) - 1
 
 
@@ -32,6 +32,7 @@ class Routine(NamedTuple):
     words: U64
     unsettled: U64
     small: U8
+    listed: U16
     bits: U8  # [byte]: of one pass's draws
 
 
@@ -43,9 +44,10 @@ def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
         round(CERTAIN / deck.packet),
         aligned(np.uint64, 1, STATE_WORDS),
         aligned(np.uint64, len(kinds), LANES),
-        aligned(np.uint64, LANES),
+        aligned(np.uint64, _DIGITS_TOGETHER * LANES),
         aligned(np.uint64, LANES),
         aligned(np.uint8, LANES),
+        aligned(np.uint16, LANES),
         aligned(np.uint8, DECK_SIZE // 8, LANES),
     )
 
@@ -75,16 +77,18 @@ def _draw_breaks(breaks: U64, stream: U64, routine: Routine) -> None:
     A digit settles half of the gaps that are still open, so after a few the lanes go on alone.
     """
     chance, words, unsettled = routine.break_chance, routine.words, routine.unsettled
-    fill(breaks, pick(chance >> COIN_BITS, _ALL_POSITIONS, 0))  # packets of one card
-    fill(unsettled, _ALL_POSITIONS)
-    for digit in range(COIN_BITS - 1, _DIGITS_LEFT_TO_LANES - 1, -1):
-        random_words(words, stream, LANES)
-        for lane in range(LANES):
-            breaks[lane], unsettled[lane] = _compare(
-                breaks[lane], unsettled[lane], words[lane], chance >> digit & 1
-            )
+    random_words(words, stream, _DIGITS_TOGETHER * LANES)
+    certain, open_gaps = pick(chance >> COIN_BITS, _ALL_POSITIONS, 0), routine.small
     for lane in range(LANES):
-        digit = _DIGITS_LEFT_TO_LANES - 1
+        found, left = uint64(certain), uint64(_ALL_POSITIONS)
+        for digit in range(_DIGITS_TOGETHER):
+            differs = words[uint64(digit * LANES + lane)]
+            found, left = _compare(found, left, differs, chance >> COIN_BITS - 1 - digit & 1)
+        breaks[lane], unsettled[lane] = found, left
+    for lane in range(LANES):
+        open_gaps[lane] = unsettled[lane] != uint64(0)
+    for lane in routine.listed[: list_marked(routine.listed, open_gaps)]:
+        digit = COIN_BITS - 1 - _DIGITS_TOGETHER
         while unsettled[lane] and digit >= 0:
             breaks[lane], unsettled[lane] = _compare(
                 breaks[lane], unsettled[lane], next_word(stream), chance >> digit & 1
@@ -97,7 +101,7 @@ def _compare(
     breaks: uint64, unsettled: uint64, differs: uint64, digit: int
 ) -> tuple[uint64, uint64]:
     """A number that first differs from the chance where the chance has a 1 is below it."""
-    return breaks | pick(digit, unsettled & differs, uint64(0)), unsettled & ~differs
+    return breaks | unsettled & differs & uint64(-digit), unsettled & ~differs
 
 
 @compiled
