@@ -7,6 +7,7 @@ from functools import cache, lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from oichokabu.exact.equilibrium import equilibrium
 from oichokabu.exact.fields import values_by_field
 from oichokabu.exact.game import BetValues, OneBetGame
 from oichokabu.exact.removal import bet_effects, draw_weights
@@ -51,8 +52,6 @@ class Solver:
     def equilibrium(self, *, field_aware: bool) -> tuple[Chances, Chances]:
         """The player's and the dealer's chances."""
         if field_aware not in self._solved:
-            from oichokabu.exact.equilibrium import equilibrium  # scipy.optimize is slow to load
-
             layouts = len(self.game.player.axes["other_field"]) if field_aware else 1
             with self._bars.bar("solving", layouts, shown=field_aware) as advance:
                 solved = equilibrium(self.game, field_aware=field_aware, advance=advance)

@@ -14,12 +14,10 @@ In each game the first side sets chances x and the second sets chances y, and th
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.optimize import linprog
 
+from oichokabu.exact.linear import Sparse, minimize
 from oichokabu.policy.space import Floats, Mask
 
 # On gains scaled so that a game's largest is 1.
@@ -67,18 +65,20 @@ def solve_games(games: Games) -> tuple[Floats, Floats]:
     tied = rows[first] / sizes[first, None] * (weights / scale[group_game])[:, None]
     number = (np.cumsum(x_open) - 1).reshape(x_open.shape)
     at, choice = np.nonzero(x_open[group_game])
-    cross = sparse.csr_array(
-        (tied[at, choice], (at, number[group_game[at], choice])), (len(tied), x_open.sum())
+    cross = Sparse(
+        at, number[group_game[at], choice], tied[at, choice], (len(tied), int(x_open.sum()))
     )
     x_scale = scale[np.nonzero(x_open)[0]]
     own, other = own[x_open] / x_scale, tied[:, -1]
 
     open_x, open_y = _saddle_point(own, cross, other)
     open_x = _refine(
-        open_x, own + cross.T @ open_y, open_y, -cross, -other, x_taste[x_open] / x_scale
+        open_x, own + cross.transposed() @ open_y, open_y, -cross, -other, x_taste[x_open] / x_scale
     )
     group_taste = np.bincount(group, y_taste[game, row]) / scale[group_game]
-    open_y = _refine(open_y, -(cross @ open_x + other), open_x, cross.T, own, group_taste)
+    open_y = _refine(
+        open_y, -(cross @ open_x + other), open_x, cross.transposed(), own, group_taste
+    )
     x[x_open], y[game, row] = open_x, open_y[group]
     return x, y
 
@@ -107,44 +107,28 @@ def _fix(chances: Floats, is_open: Mask, least: Floats, most: Floats, taste: Flo
     return bool(closing.any())
 
 
-def _saddle_point(own: Floats, cross: Any, other: Floats) -> tuple[Floats, Floats]:
+def _saddle_point(own: Floats, cross: Sparse, other: Floats) -> tuple[Floats, Floats]:
     """Maximize own · x + Σ z, where each z is at most 0, and its row of cross @ x + other."""
-    rows = len(other)
-    found = _minimize(
-        -np.concatenate([own, np.ones(rows)]),
-        A_ub=sparse.hstack([-cross, sparse.eye_array(rows)]),
-        b_ub=other,
-        bounds=[(0, 1)] * len(own) + [(None, 0)] * rows,
-    )
-    return _snapped(found.x[: len(own)]), _snapped(-found.ineqlin.marginals)
+    gains = np.append(own, np.ones(len(other)))
+    is_x, unbounded = np.arange(len(gains)) < len(own), np.full(len(other), -np.inf)
+    bounds = np.where(is_x, 0, -np.inf), is_x.astype(float)
+    found, duals = minimize(-gains, bounds, (-cross).beside_identity(), (unbounded, other))
+    return _snapped(found[is_x]), _snapped(-duals)
 
 
 def _refine(
-    mine: Floats, my_gain: Floats, his: Floats, his_cross: Any, his_own: Floats, taste: Floats
+    mine: Floats, my_gain: Floats, his: Floats, his_cross: Sparse, his_own: Floats, taste: Floats
 ) -> Floats:
     """Move my tied choices to suit `taste`, so far as his choices stay best replies."""
     movable = np.abs(my_gain) < _NEGLIGIBLE
     if not movable.any():
         return mine
-    his_gain, effect = his_own + his_cross @ mine, sparse.csr_array(his_cross[:, movable])
     # Where he ever stands his gain must stay at most 0, and where he ever draws at least 0.
-    found = _minimize(
-        -taste[movable],
-        A_ub=sparse.vstack([effect[his < 1], -effect[his > 0]]),
-        b_ub=np.maximum(np.concatenate([-his_gain[his < 1], his_gain[his > 0]]), 0),
-        bounds=np.column_stack([-mine, 1 - mine])[movable],
-    )
-    moved = mine.copy()
-    moved[movable] += found.x
-    return _snapped(moved)
-
-
-def _minimize(cost: Floats, **constraints: Any) -> Any:
-    tolerances = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
-    found = linprog(cost, method="highs-ds", options=tolerances, **constraints)
-    if not found.success:
-        raise ArithmeticError(f"a linear program failed: {found.message}")
-    return found
+    his_gain = his_own + his_cross @ mine
+    least = np.where(his > 0, np.minimum(-his_gain, 0), -np.inf)
+    most = np.where(his < 1, np.maximum(-his_gain, 0), np.inf)
+    moves, _ = minimize(-taste, (-mine * movable, (1 - mine) * movable), his_cross, (least, most))
+    return _snapped(mine + moves)
 
 
 def _snapped(chances: Floats) -> Floats:

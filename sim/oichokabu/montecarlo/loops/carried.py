@@ -59,7 +59,7 @@ class CarriedWorker:
         past = Past(self.history, TABLE_ROUNDS, self.carrying.round_of_deck)
         self.asker = Asker([seating], plan, self.rows, past)
         payoff_of = np.searchsorted(cells.payoffs, cells.outcomes.payoffs)
-        cell_of = payoff_of.astype(np.uint32) << CELL_BITS
+        cell_of = (payoff_of << CELL_BITS).astype(np.uint32)
         cell_of[cells.reachable] |= np.arange(len(cells.reachable), dtype=np.uint32)
         kinds, weighted = len(cells.kinds) + 1, BATCHES * cells.weighted
         self.counter = CarriedCounter(

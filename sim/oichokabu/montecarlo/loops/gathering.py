@@ -273,7 +273,7 @@ def _put(deck: U8, at: U8, card: U8) -> None:
     lowest, highest = uint8(255), uint8(0)
     for lane in range(LANES):
         lowest, highest = min(lowest, at[lane]), max(highest, at[lane])
-    for position in range(lowest, min(highest + 1, DECK_SIZE)):
+    for position in range(int(lowest), min(int(highest) + 1, DECK_SIZE)):
         row = deck[position]
         for lane in range(LANES):
             here = (at[lane] == uint8(position)) & (card[lane] != uint8(_NO_CARD))
