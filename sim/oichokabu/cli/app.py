@@ -51,8 +51,9 @@ for _folder in iter_modules(commands.__path__):
 
 def main() -> None:
     # Importing numba and pandas makes many lasting objects. Searching them for garbage, then and
-    # at exit, would take a quarter of a short run. A higher threshold adds to the compiler's peak.
-    gc.set_threshold(10_000)
+    # at exit, would take a quarter of a short run. Left so high, it would add to a long one's peak.
+    gc.set_threshold(500_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(10_000))
     atexit.register(gc.freeze)
     # The matrices here are small, and idle BLAS threads would spin on the cores that deal.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

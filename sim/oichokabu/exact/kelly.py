@@ -1,9 +1,13 @@
 """The share of a bankroll to stake for the fastest growth."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from oichokabu.game.round import TIE
 from oichokabu.policy.space import Floats
+
+_STEPS = 2**50
 
 
 def kelly_fraction(nets: Floats, chances: Floats) -> float:
@@ -11,8 +15,6 @@ def kelly_fraction(nets: Floats, chances: Floats) -> float:
 
     It is 0 without an edge, and at most 1, since nobody can stake more than he has.
     """
-    from scipy.optimize import brentq
-
     nets, chances = nets[chances > 0], chances[chances > 0]
 
     def slope(fraction: float) -> float:
@@ -21,4 +23,11 @@ def kelly_fraction(nets: Floats, chances: Floats) -> float:
     if slope(0) <= TIE:
         return 0.0
     most = (1 - 1e-12) / max(-float(np.min(nets)), 1.0)
-    return round(most, 9) if slope(most) >= 0 else float(brentq(slope, 0, most))
+    if slope(most) >= 0:
+        return round(most, 9)
+    # The slope only falls, so the root can be sought among evenly spaced fractions.
+    return (
+        most
+        * bisect_left(range(_STEPS), True, key=lambda at: slope(most * at / _STEPS) < 0)
+        / _STEPS
+    )

@@ -10,6 +10,7 @@ from typing import Any
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.codegen import get_host_cpu_features
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 
@@ -49,8 +50,10 @@ class ForgivingCache(FunctionCache):  # type: ignore[misc]
     _impl_class = _WithChecksum
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own would first import all that compiling needs, for a third of a second."""
         try:
-            return super().load_overload(signature, context)
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise nearly anything
             with suppress(OSError):
                 self.flush()
