@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 
@@ -15,7 +17,24 @@ from oichokabu.montecarlo.cache import CACHE_KEY, ForgivingCache
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-class _RestrictCompiler(Compiler):  # type: ignore[misc]
+class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+    """A part runs only inside the kernels that link it, so it needs no machine code of its own."""
+
+    codegen = SimpleNamespace(set_env=lambda *_: None)
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+
+
+class _PartCompiler(Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> Any:
+        state = self.state
+        state.library = _PartLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
+class _RestrictCompiler(_PartCompiler):
     """Marks every array argument as C's `restrict` does, the way numba's own parallel loops do.
 
     Otherwise LLVM guards each loop with overlap checks, which fail for rows of one array and
@@ -45,7 +64,7 @@ def stepping(function: _Function) -> _Function:
 
     It leaves loops over lanes to other parts, and so does a kernel.
     """
-    return _part(function)
+    return _part(function, pipeline_class=_PartCompiler)
 
 
 def _part(function: _Function, **options: Any) -> _Function:

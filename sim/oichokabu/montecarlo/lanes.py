@@ -45,6 +45,15 @@ def pick(condition: object, if_true: _Value, if_false: _Value) -> _Value:
 
 
 @compiled
+def any_of(flags: NDArray[Any]) -> bool:
+    """numba's `any` would have a cached kernel load scipy."""
+    found = False
+    for each in flags:
+        found |= bool(each)
+    return found
+
+
+@compiled
 def fill(out: NDArray[Any], value: Any) -> None:
     for lane in range(LANES):
         out[lane] = value

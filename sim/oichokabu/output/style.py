@@ -13,6 +13,7 @@ from typing import Any, cast
 import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
@@ -70,7 +71,7 @@ def png_bytes(draw: Callable[[Figure], object]) -> bytes:
     """Drawn without pyplot, which would keep the figure and look for a screen."""
     with _styled():
         draw(figure := Figure(SIZE, DPI, layout=_layout()))
-        figure.savefig(png := BytesIO(), format="png")
+        FigureCanvasAgg(figure).print_png(png := BytesIO())  # `savefig` would draw it twice
     return png.getvalue()
 
 

@@ -20,6 +20,7 @@ from oichokabu.montecarlo.lanes import (
     U8,
     U32,
     add_scaled,
+    any_of,
     choose,
     copy_where,
     fill,
@@ -38,7 +39,7 @@ def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
         see_field(plan.counts, plan.positions, rows.given)
     for slot in range(len(plan.slots.seat)):
         _want_bet(plan.slots, rows, slot)
-        if plan.counts.counted[COUNTED_BET, slot].any():
+        if any_of(plan.counts.counted[COUNTED_BET, slot]):
             count_bet(plan.counts, plan.positions, rows, slot, plan.slots.has_reluctant)
         ask(rows.given.hook, BET, 0, slot)
         if len(purses.charted.charts.rungs):

@@ -16,6 +16,7 @@ from oichokabu.montecarlo.lanes import (
     U8,
     U32,
     add_scaled,
+    any_of,
     choose,
     copy_where,
     fill,
@@ -79,7 +80,7 @@ def count_hands(counts: Counts, positions: Positions, rows: Rows, column: int, s
             decider[lane] = pick(decides, uint8(slot), uint8(NO_COLUMN))
     entry, unseen, marks, place = scratch.entry, scratch.field, scratch.doubt, scratch.small[3]
     for each in range(max(slot, 0), slot + 1 if slot >= 0 else len(given.column)):
-        if not counts.counted[DRAW, each].any():
+        if not any_of(counts.counted[DRAW, each]):
             continue
         choose(place, counts.place[each], given.dealer)
         find_unseen(unseen, counts, given, place)

@@ -27,6 +27,7 @@ from oichokabu.montecarlo.lanes import (
     U16,
     Flags,
     aligned,
+    any_of,
     choose,
     fill,
     pick,
@@ -161,7 +162,7 @@ def _add_up(history: History, seat_of_slot: U8, rows: Rows) -> None:
             history.net[seat[lane], lane] += net[lane]
         for lane in range(LANES if history.looks_back else 0):
             history.net_squared[place, lane] += net[lane] * net[lane]
-        for lane in range(LANES if place and history.doubles.any() else 0):
+        for lane in range(LANES if place and any_of(history.doubles) else 0):
             so_far = history.doubled[seat[lane], lane]
             history.doubled[seat[lane], lane] = doubled_after(
                 so_far, net[lane] * history.doubles[seat[lane]]

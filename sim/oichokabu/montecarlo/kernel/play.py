@@ -32,6 +32,7 @@ from oichokabu.montecarlo.lanes import (
     U16,
     U32,
     add_scaled,
+    any_of,
     copy,
     copy_where,
     fill,
@@ -51,11 +52,11 @@ def play(plan: Plan, rows: Rows) -> None:
     if plan.positions.packed:
         _count_second_cards(len(plan.positions.field), rows)
     _bettors_choose(plan.slots, plan.positions, plan.player, rows)
-    if plan.player.plays_vacant.any():
+    if any_of(plan.player.plays_vacant):
         _vacant_columns_choose(plan, rows)
     _deal_third_cards(plan.slots, plan.positions, plan.player, plan.counts, rows)
     _dealer_chooses(plan.dealer, plan.positions, plan.slots.can_be_empty, rows)
-    if plan.counts.counted[DEALERS_DRAW, 0].any():
+    if any_of(plan.counts.counted[DEALERS_DRAW, 0]):
         count_dealer(plan.counts, plan.dealer.per_hand, rows)
     ask(rows.given.hook, DEALER, len(plan.positions.field), 0)
     _deal_dealers_third(plan.positions, rows)
