@@ -1,9 +1,8 @@
 """`count`: what a deck that is played on gives away, by the player's skill and by the round."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -126,14 +125,16 @@ def count_study(options: Options, rounds: float | str) -> CountStudy:
         "beside_perfect": (flat, fewer),
         "perfect": (perfect(plain, values), fewer),
     }
-    dealt = {}
+    dealt, evs, per_round = {}, {}, {}
     with sampler.bars.bar("trying_skills", len(tables)) as advance:
         for name, (seating, size) in tables.items():
-            dealt[name] = sampler.tally(seating, size)
+            tally = sampler.tally(seating, size)
+            evs[name], per_round[name] = batched_ev(tally), batched_ev(tally, per_round=True)
+            dealt[name] = _by_round_alone(tally)
             advance(1)
 
-    overall, rows = _by_skill(dealt, batched_ev), _rows(dealt)
-    varied = {name: batched_ev(dealt[name]) for name in ("spread", "counting_dealer")}
+    overall, rows = _by_skill(evs), _rows(evs, dealt)
+    varied = {name: evs[name] for name in ("spread", "counting_dealer")}
     depths = range(1, rows["round_of_deck"].max() + 1)
     flat_up_to, spread_up_to = (
         [ev_in(dealt[name], 1, last).estimate() for last in depths]
@@ -149,12 +150,12 @@ def count_study(options: Options, rounds: float | str) -> CountStudy:
         rows=rows,
         variations=pd.DataFrame(
             {"variation": name, **each.estimate().as_ev()}
-            | batched_ev(dealt[name], per_round=True).estimate().columns("ev_per_round")
+            | per_round[name].estimate().columns("ev_per_round")
             for name, each in varied.items()
         ),
         removal=_removal(solver.game, plain),
         _simple=simple,
-        _spread_per_round=batched_ev(dealt["spread"], per_round=True).estimate(),
+        _spread_per_round=per_round["spread"].estimate(),
         _taken_back=(overall["counting"] - varied["counting_dealer"]).estimate(),
         _flat_up_to=flat_up_to,
         _spread_up_to=spread_up_to,
@@ -201,18 +202,26 @@ def _spread(given: object, rules: Rules) -> Staking:
     return staking_rule(f"spread:{low}-{high}")
 
 
-def _by_skill(dealt: dict[str, Tally], ev: Callable[[Tally], Ratio]) -> dict[str, Ratio]:
+def _by_round_alone(tally: Tally) -> Tally:
+    """Without the counts of each outcome, which would take 30 MB for each way of playing."""
+    kept = {name: each for name, each in tally.parts.items() if name.startswith("link")}
+    return replace(tally, parts=kept) if kept else tally
+
+
+def _by_skill(evs: dict[str, Ratio]) -> dict[str, Ratio]:
     """The perfect counter mostly plays as `counting` does. So the gap between them, on the same
     decks, is measured far better than his own few rounds would measure him.
     """
-    found = {skill: ev(dealt[skill]) for skill in SKILLS}
-    return found | {"perfect": found["counting"] - (ev(dealt["beside_perfect"]) - found["perfect"])}
+    found = {skill: evs[skill] for skill in SKILLS}
+    return found | {"perfect": found["counting"] - (evs["beside_perfect"] - found["perfect"])}
 
 
-def _rows(dealt: dict[str, Tally]) -> pd.DataFrame:
-    by_depth: dict[int | None, dict[str, Ratio]] = {None: _by_skill(dealt, batched_ev)}
+def _rows(evs: dict[str, Ratio], dealt: dict[str, Tally]) -> pd.DataFrame:
+    by_depth: dict[int | None, dict[str, Ratio]] = {None: _by_skill(evs)}
     for depth in results_by(dealt["counting"], [""], ["round_of_deck"])["round_of_deck"]:
-        by_depth[depth] = _by_skill(dealt, partial(ev_in, first=depth, last=depth))
+        by_depth[depth] = _by_skill(
+            {name: ev_in(each, depth, depth) for name, each in dealt.items()}
+        )
     rows = pd.DataFrame(
         {"skill": skill, "round_of_deck": depth, "bets": found[skill].cases}
         | found[skill].estimate().as_ev()

@@ -1,6 +1,7 @@
 """The studies behind a report. Each is made when a section first asks for it."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,7 @@ from oichokabu.commands.edge.study import Edge, edge_study
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.study import FEWEST_ROUNDS as FEWEST_FORCED
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
+from oichokabu.commands.risk.goal import GoalPlan, goal_plan
 from oichokabu.commands.risk.study import Risk, risk_study
 from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, ShuffleStudy, shuffles_study
 from oichokabu.commands.simulate.run import Run
@@ -32,6 +34,7 @@ from oichokabu.policy.bets import BEST, BEST_OR_PASS, FixedBet
 from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.policy.seating import Seating
+from oichokabu.policy.staking import FLAT
 from oichokabu.running.options import Options
 
 BANKROLL, RISK_ROUNDS = 30, 500  # the first in least stakes
@@ -41,7 +44,7 @@ _PASSES = "0,1,2,4"
 # The report's rounds, divided by these, go to each row of the shuffle study, to a run that keeps
 # its deck, to each bankroll's trials, to the counter, to each skill beside his, and to a proverb.
 _PER_SHUFFLE_ROW, _PER_KEPT_DECK, _PER_TRIAL = 16, 8, 500
-_PER_COUNTED_ROUND, _PER_SKILL, _PER_PROVERB = 2, 16, 5
+_PER_COUNTED_ROUND, _PER_SKILL, _PER_PROVERB = 2, 25, 5
 _USUAL_PLAYERS = 4
 
 
@@ -157,8 +160,18 @@ class Findings:
 
     @cached_property
     def goal(self) -> Risk:
-        """Of doubling the bankroll."""
+        """Of doubling the bankroll at flat stakes."""
         return self._risk("player", BEST, times=2)
+
+    @cached_property
+    def plan(self) -> GoalPlan | None:
+        """The best for that goal, unless the stakes allowed are too many to plan for."""
+        solver, flat = Solver(self.uniform, SILENT), self.goal
+        with suppress(InputError):
+            return goal_plan(
+                solver, flat._seating, flat.bankroll, 2 * flat.bankroll, flat.rounds, SILENT
+            )
+        return None
 
     @cached_property
     def proverbs(self) -> ProverbStudy:
@@ -225,7 +238,7 @@ class Findings:
 
     def _risk(self, side: str, bet: str, times: int | None = None) -> Risk:
         start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL
-        options = self._under(self.uniform, bet=bet)
+        options = self._under(self.uniform, bet=bet, staking=FLAT.label)
         return risk_study(options, start, RISK_ROUNDS, times and times * start, side, trials)
 
     def _under(self, rules: Rules, **others: Any) -> Options:

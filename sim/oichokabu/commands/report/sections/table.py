@@ -9,6 +9,7 @@ from oichokabu.commands.card import sheet
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import BANKROLL, Findings
 from oichokabu.commands.report.sections.cells import bet_name
+from oichokabu.commands.risk.text import plan_words
 from oichokabu.commands.simulate.run import Run
 from oichokabu.output.document import Block, Chart, Folded, Items, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
@@ -77,16 +78,12 @@ def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
     heads = text.heads("bet", "rounds_bet", "gain", "per_hundred")
     yield Table(text("table_bets"), heads, rows, 1, file=files.table("bets", bets))
     yield from _ruin(found, files)
-    if goal.advice:
-        best, flat = (
-            _chance(
-                getattr(goal, name), getattr(goal, f"{name}_high"), getattr(goal, f"{name}_exact")
-            )
-            for name in ("best_reached", "reached")
-        )
-        sizes = {"bankroll": goal.bankroll, "goal": goal.goal, "rounds": goal.rounds}
-        yield Paragraph(text("doubling", best=best, flat=flat, **sizes), strong=True)
-        yield Paragraph(goal.advice)
+    flat = _chance(goal.reached, goal.reached_high, goal.reached_exact)
+    sizes = {"bankroll": goal.bankroll, "goal": goal.goal, "rounds": goal.rounds}
+    said = [text("doubling", flat=flat, **sizes)]
+    if plan := found.plan:
+        said += [text("doubling_planned", best=share(plan.chance)), plan_words(plan, text)]
+    yield Paragraph(text.joined(said))
 
 
 def _chance(estimate: float, high: float, exact: float) -> str:
