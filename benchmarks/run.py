@@ -2,7 +2,7 @@
 
 Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
 keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
-macOS, and takes about fifteen minutes. Add `speed`, `strategies`, `matches`, `commands` or `memory`
+macOS, and takes about half an hour. Add `speed`, `strategies`, `matches`, `commands` or `memory`
 for one part.
 """
 
@@ -74,7 +74,10 @@ def report_speed(folder: Path) -> None:
         ("One bet", "1", "5e8", []),
         ("Four bets", "4", "1.5e8", ["--bet", "all"]),
         ("Three players, yakuza", "4", "8e7", ["--rules", "yakuza", "--players", "3"]),
-        ("Four bets, hindu:4,cut", "4", "2e7", ["--bet", "all", "--shuffle", "hindu:4,cut"]),
+        ("The best column", "1", "2e8", ["--bet", "best"]),
+        ("The same, played on", "4", "6e7", ["--bet", "best", "--reshuffle-below", "14"]),
+        ("Four bets, hindu:4,cut", "4", "3e7", ["--bet", "all", "--shuffle", "hindu:4,cut"]),
+        ("Four bets, riffle:3,cut", "4", "4e7", ["--bet", "all", "--shuffle", "riffle:3,cut"]),
     ):
         sampler = partial(simulate, rounds, "--json", *options)
         commands = {
@@ -112,7 +115,7 @@ def report_strategy_speed(folder: Path) -> None:
         commands[options] = simulate(rounds, "--json", "--threads", "1", *words)
     for options in ("--bet best", "--bet counting --player counting"):
         played_on = f"{options} --reshuffle-below 0"
-        commands[played_on] = simulate("2e7", "--json", "--threads", "1", *played_on.split())
+        commands[played_on] = simulate("4e7", "--json", "--threads", "1", *played_on.split())
     best = best_in_turn(seconds_per_round, commands)
     print("Stakes and strategies on one thread, million rounds a second")
     for name, seconds in best.items():
@@ -142,25 +145,33 @@ def report_whole_commands(folder: Path) -> None:
         "simulate, 1e6 rounds, with tables and figures": simulate("1e6", "--out", str(folder)),
     }
     for exact in (
+        "advise --hand 4,2",
         "edge",
         "solve",
         "solve --field-aware",
         "solve --field-aware --rules yakuza",
-        "solve --players 4",
     ):
         commands[exact] = [*OICHOKABU, *exact.split()]
     print("Whole command, seconds")
     for name, seconds in best_in_turn(seconds_in_all, commands).items():
         print(f"  {name:46}{seconds:5.2f}")
+    print("One run each: seconds, and peak MB")
     for study in (
-        ["shuffles"],
-        ["count"],
-        ["proverbs"],
-        ["proverbs", "--out", str(folder)],
-        ["report", "--out", str(folder)],
+        "card --out",
+        "solve --players 4",
+        "shuffles",
+        "count",
+        "proverbs",
+        "match --staking to-win --players 1",
+        "risk --rules yakuza --bet best --bankroll 3000 --goal 13000",
+        "report --out",
     ):
-        name = f"{' '.join(study[:2])} (one run)"
-        print(f"  {name:46}{finish([*OICHOKABU, *study]).seconds:5.2f}")
+        command = [*OICHOKABU, *study.split(), *[str(folder / study[0])] * study.endswith("--out")]
+        finish(command)  # to compile what it needs
+        _, seconds, peak = finish(command)
+        print(f"  {study:62}{seconds:5.1f}{peak:6.0f}")
+    cold = finish(command, NUMBA_CACHE_DIR=str(folder / "report-cache"))
+    print(f"  {'report, compiling':62}{cold.seconds:5.1f}{cold.megabytes:6.0f}")
     cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
     print(f"  {'simulate, 1e6 rounds, compiling (one run)':46}{cold.seconds:5.2f}")
     print(f"  {'from Ctrl-C to exit (slowest of five)':46}{max(map(stop, range(TURNS))):5.2f}")

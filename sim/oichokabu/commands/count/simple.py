@@ -69,17 +69,17 @@ def find_simple(
     counted = np.concatenate(
         [
             np.arange(RANKS)[:, None, None] == field.T,
-            -np.einsum("kncr,nr->kcn", _makes(game.player)[:, field], seen),
+            -np.einsum("kncr,nr->kcn", _makes(game.player)[:, field], seen.astype(np.int8)),
         ]
     ).astype(np.int16)
     numbers = _best_numbers(counted, worth.T - worth.mean(axis=1))
     return SimpleCount(numbers[:RANKS], numbers[RANKS:], *_draws(game, seating.dealer))
 
 
-def _makes(space: Space) -> Wholes:
+def _makes(space: Space) -> NDArray[np.int8]:
     """As [what, field card, second card]."""
     plain = [(each == PAIR_TOTALS) & ~space.special for each in TOTALS]
-    return np.array([*plain, space.special, np.eye(RANKS)], np.int64)
+    return np.array([*plain, space.special, np.eye(RANKS)], np.int8)
 
 
 def _rounds_to_study(

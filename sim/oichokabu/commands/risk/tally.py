@@ -66,5 +66,5 @@ class RiskTally:
 
 
 def _percentiles(values: F64, percents: tuple[int, ...]) -> F64:
-    # Each is a value that occurred.
-    return np.asarray(np.percentile(values, percents, axis=-1, method="inverted_cdf"))
+    # Each is a value that occurred. Row by row, since numpy sorts a copy.
+    return np.apply_along_axis(np.percentile, -1, values, percents, method="inverted_cdf").T
