@@ -33,6 +33,7 @@ SPECIAL_NAMES = {
     "dealer-arashi": "親のアラシ",
     "oarashi": "オオアラシ",
     "shiroku": "シロク",
+    "ten-ten-one": "10-10-1",
 }
 DRAW_CUSTOMS = {"fourth": "三丁ぎらい", "bottom": "なめ"}
 
