@@ -1,6 +1,7 @@
-"""Make everything in this folder again: `uv run python results/make.py`. It takes six minutes.
+"""Make this folder again: `uv run python results/make.py`. It takes six minutes.
 
-Each preset's page is its report, as Markdown, and its cards are beside it.
+Each preset's page is its report, as Markdown, and its cards are beside it. `draw-position` has a
+command of its own.
 """
 
 import re
@@ -136,6 +137,9 @@ def make_overview(findings: Sequence[Findings]) -> None:
             "may be an oversight in the account that it follows."
         ),
         doc.Table("The proverbs' verdicts", ["Proverb", *PRESETS], by_proverb, 1 + len(PRESETS)),
+        doc.Paragraph(
+            "[Do 三丁ぎらい and なめ matter?](draw-position/README.md) has the answer from nine billion rounds."
+        ),
     ]
     (HERE / "README.md").write_text(markdown(blocks), "utf-8")
 

@@ -77,3 +77,12 @@ def test_the_cards_are_current(name, lang, tmp_path):
 
     made = ok.card(rules=name, lang=lang, out=tmp_path)
     assert words(RESULTS / name / f"card.{lang}.html") == words(made.path)
+
+
+def test_the_draw_positions_page_quotes_its_tables():
+    folder = RESULTS / "draw-position"
+    page = (folder / "README.md").read_text("utf-8")
+    for name in ("variants", "differences"):
+        for row in pd.read_csv(folder / f"{name}.csv").itertuples():
+            assert f"{-row.ev:+.4%} ± {row.ev_high - row.ev:.4%}" in page
+            assert row.ev_high - row.ev < 0.00005
