@@ -138,7 +138,8 @@ def make_overview(findings: Sequence[Findings]) -> None:
         ),
         doc.Table("The proverbs' verdicts", ["Proverb", *PRESETS], by_proverb, 1 + len(PRESETS)),
         doc.Paragraph(
-            "[Do 三丁ぎらい and なめ matter?](draw-position/README.md) has the answer from nine billion rounds."
+            "[Do 三丁ぎらい and なめ matter?](draw-position/README.md) "
+            "has the answer from nine billion rounds."
         ),
     ]
     (HERE / "README.md").write_text(markdown(blocks), "utf-8")
