@@ -65,7 +65,11 @@ def test_the_exact_figures_are_current(name):
 
 
 def test_the_folder_stays_small():
-    assert sum(path.stat().st_size for path in RESULTS.rglob("*.*")) < 4_000_000
+    sizes = {path: path.stat().st_size for path in RESULTS.rglob("*.*")}
+    cards = [sizes.pop(path) for path in RESULTS.glob("*/card.*.html")]
+    assert len(cards) == 2 * len(PRESETS)
+    assert max(cards) < 1_000_000
+    assert sum(sizes.values()) < 4_000_000
 
 
 @pytest.mark.slow

@@ -205,7 +205,8 @@ class Findings:
         solver, seating = Solver(self.uniform, SILENT), self.seating
         blind = solver.by_field(seating.players[0].draw, seating.dealer)
         ranked, rows = ranked_cards(self.edge.by_field_card), []
-        names = "column:1", preferring(ranked[:3]), preferring(ranked), BEST, BEST_OR_PASS
+        table, picks = self.rules.table, [preferring(ranked[:3]), preferring(ranked), BEST]
+        names = ["column:1", *picks * (table.columns > 1), *[BEST_OR_PASS] * (not table.min_stake)]
         for name in dict.fromkeys(names):
             worth = solver.picking(name, blind)
             share, per_round = float(worth.probability.sum()), float(worth.part.sum())

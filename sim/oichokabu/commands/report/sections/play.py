@@ -7,7 +7,7 @@ from oichokabu.commands.card import sheet
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import cost
-from oichokabu.commands.solve.text import dealer_chart, field_card_ranks, player_chart, real_thumbs
+from oichokabu.commands.solve.text import dealer_chart, player_chart, real_thumbs
 from oichokabu.output.document import Block, Folded, Paragraph, Table, lines
 
 
@@ -23,9 +23,7 @@ def _strategy(found: Findings, files: Attachments) -> Iterator[Block]:
     text, solution = found.text, found.solution
     yield Paragraph(text("strategy_intro"))
     if solution.by_dealer_card is not None:
-        *_, by_open_card = field_card_ranks(solution, text)
-        file = files.table("open_cards", solution.by_dealer_card)
-        yield by_open_card._replace(title=text("table_open_cards"), file=file)
+        files.table("open_cards", solution.by_dealer_card)  # the sheet has shown it
     for side, chart in (("player", player_chart), ("dealer", dealer_chart)):
         file = files.table(f"chart_{side}", chart_rows(*solution._policies[side]))
         blocks = list(chart(getattr(solution, f"{side}_values"), text))

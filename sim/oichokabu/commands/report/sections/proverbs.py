@@ -16,7 +16,7 @@ def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
     files.table("proverb_details", study.details)
     files.table("proverbs_elsewhere", study.elsewhere)
     for row in verdicts:
-        yield Paragraph(row["advice"], article.headline(row, text))
+        yield Paragraph(row["advice"], text("in_brief", headline=article.headline(row, text)))
     rows = [[row["proverb"], verdict_words(row, text)] for row in verdicts]
     file = files.table("proverbs", study.proverbs)
     drawings, built_in = study._drawings(), {each.id for each in CATALOGUE}
