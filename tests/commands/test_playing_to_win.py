@@ -145,6 +145,7 @@ def test_a_chart_reads_back(tmp_path):
         ("stake\nlots", "line 2: stake"),
         ("lead_from,lead_below,stake\n5,5,1", "can never apply"),
         ("stake\n1,2", "has no column"),
+        ("1,5\nplace,stake\n,2", "above the header"),
         ("1,2,3", "must name the columns"),
     ],
 )

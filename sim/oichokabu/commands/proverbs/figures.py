@@ -136,7 +136,7 @@ def _draw_effects(effects: Axes, verdicts: pd.DataFrame, text: Text) -> None:
     for place, row in enumerate(verdicts.to_dict("records")):
         if row["beside"]:
             ends = np.nan_to_num([row[name] for name in ("exact", "high", "beside_value")])
-            inside = ends.max() > 0.6 * np.nanmax(
+            inside = ends.max() > 0.8 * np.nanmax(
                 verdicts[["exact", "high", "beside_value"]].to_numpy(float)
             )
             effects.annotate(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,8 @@ from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import number, one_of, whole_number
-from oichokabu.policy.charts.sheet import Record, readings
+from oichokabu.policy.charts.cells import NOTE, heading
+from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Reading, readings
 from oichokabu.policy.stake_chart import LEADERS, StakeChart
 
 COLUMNS = ("rounds_left", "place", "leader", "bet", "lead_from", "lead_below", "stake")
@@ -90,25 +92,40 @@ def chart_records(chart: StakeChart) -> Iterator[list[Any]]:
 
 
 def _lines(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
-    for reading in sorted(readings(path, encoding), key=lambda each: each.spaced):
-        if "stake" in next(reading.glance(), Record(0, [])).cells:
-            break
-    else:
-        raise InputError(
-            "the first line must name the columns: stake, and any of {columns}.",
-            columns=", ".join(COLUMNS[:-1]),
-        )
-    (line, header), *records = reading.records()
-    with located(say("line {line}", line=line)):
-        named = [one_of(each, COLUMNS) for each in header if each]
-        if len(set(named)) < len(named):
-            raise InputError("a column is there twice. Keep one.")
-    for line, cells in records:
-        if any(cell and not any(header[at : at + 1]) for at, cell in enumerate(cells)):
+    reading, header_line = _header(path, encoding)
+    header: list[str] = []
+    for line, cells in reading.records():
+        if line < header_line and any(number(cell) is not None for cell in cells):
             raise InputError(
-                "line {line}: a cell has no column. Name it, or take it out.", line=line
+                "line {line}: this row is above the header. Move the header up.", line=line
             )
-        yield line, dict(zip(header, cells, strict=False))
+        if line == header_line:
+            header = ["_".join(each.split()) for each in cells]
+            with located(say("line {line}", line=line)):
+                named = [one_of(each, COLUMNS) for each in header if each and not _is_note(each)]
+                if len(set(named)) < len(named):
+                    raise InputError("a column is there twice. Keep one.")
+        elif line > header_line:
+            if any(cell and not any(header[at : at + 1]) for at, cell in enumerate(cells)):
+                raise InputError(
+                    "line {line}: a cell has no column. Name it, or take it out.", line=line
+                )
+            yield line, dict(zip(header, cells, strict=False))
+
+
+def _header(path: Path, encoding: str) -> tuple[Reading, int]:
+    for reading in sorted(readings(path, encoding), key=lambda each: each.spaced):
+        for line, cells in islice(reading.glance(), HEADER_WITHIN_ROWS):
+            if "stake" in cells:
+                return reading, line
+    raise InputError(
+        "the first line must name the columns: stake, and any of {columns}.",
+        columns=", ".join(COLUMNS[:-1]),
+    )
+
+
+def _is_note(name: str) -> bool:
+    return heading(name, "player") == NOTE
 
 
 def _cell(name: str, cell: str) -> Any:
