@@ -2,7 +2,7 @@
 
 Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
 keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
-macOS, and takes about half an hour. Add `speed`, `strategies`, `matches`, `commands` or `memory`
+macOS, and takes about twenty minutes. Add `speed`, `strategies`, `matches`, `commands` or `memory`
 for one part.
 """
 
@@ -81,19 +81,20 @@ def report_speed(folder: Path) -> None:
     ):
         sampler = partial(simulate, rounds, "--json", *options)
         commands = {
-            "baseline.c": [baseline, "20000000", bets],
+            "baseline.c": [baseline, "10000000", bets],
             "one thread": sampler("--threads", "1", *GOKE),
             "one thread, equilibrium": sampler("--threads", "1"),
             "two threads": sampler("--threads", "2", *GOKE),
-            TWO_COMMANDS: sampler("--threads", "1", *GOKE),
         }
+        if in_depth := title in ("One bet", "Four bets"):
+            commands[TWO_COMMANDS] = commands["one thread"]
         best = best_in_turn(seconds_per_round, commands)
         print(f"{title}, million rounds a second")
         for name, seconds in best.items():
             against = "baseline.c" if name == "one thread" else "one thread"
             ratio = "" if name == "baseline.c" else f"{best[against] / seconds:6.2f} x {against}"
             print(f"  {name:44}{1e-6 / seconds:7.1f}{ratio}")
-        if title in ("One bet", "Four bets"):
+        if in_depth:
             ceilings = [sys.executable, str(Path(__file__).with_name("ceilings.py"))]
             found = finish([*ceilings, "all" if options else "column:1"]).output
             for name, seconds in json.loads(found).items():
@@ -167,7 +168,6 @@ def report_whole_commands(folder: Path) -> None:
         "report --out",
     ):
         command = [*OICHOKABU, *study.split(), *[str(folder / study[0])] * study.endswith("--out")]
-        finish(command)  # to compile what it needs
         _, seconds, peak = finish(command)
         print(f"  {study:62}{seconds:5.1f}{peak:6.0f}")
     cold = finish(command, NUMBA_CACHE_DIR=str(folder / "report-cache"))
@@ -222,7 +222,8 @@ if __name__ == "__main__":
     for shuffle in ("uniform", "cut"):  # to fill the compile cache
         finish(simulate("1", "--shuffle", shuffle))
     finish([*OICHOKABU, "match", "--matches", "1"])
-    finish([*OICHOKABU, "risk"])
+    finish([*OICHOKABU, "risk", "--bet", "best", "--bankroll", "30", "--goal", "60"])
+    finish([*OICHOKABU, "solve", "--players", "2"])
     with tempfile.TemporaryDirectory() as scratch:
         source = str(Path(__file__).with_name("baseline.c"))
         subprocess.run(
