@@ -106,6 +106,7 @@ def test_a_counter_turns_hanafuda_and_a_counting_dealer_takes_it_back():
     assert [each.to_dict()["anyone_counts"] for each in (plain, counter)] == [False, True]
 
 
+@pytest.mark.slow
 def test_a_counter_gains_in_every_command_that_deals():
     table = {"rules": "plain", "dealer": "stand-on:6", **PLAYED_ON}
     seats = [{"name": "Ken", **COUNTER}, {"bet": "best"}, {"bet": "best"}]

@@ -65,6 +65,7 @@ def made(tmp_path_factory):
         )
 
 
+@pytest.mark.slow
 def test_it_opens_with_both_edges(made):
     edge = ok.edge(rules=made.rules, shuffle="uniform", player=below_five)
     opening = made.path.read_text("utf-8").partition("<nav")[0]
@@ -75,6 +76,7 @@ def test_it_opens_with_both_edges(made):
     assert made.to_dict()["path"] == str(made.path)
 
 
+@pytest.mark.slow
 def test_its_files_are_beside_it(made):
     page, files = made.path.read_text("utf-8"), {path.name for path in made.path.parent.iterdir()}
     assert files - {"index.html"} <= set(FILES)
@@ -86,6 +88,7 @@ def test_its_files_are_beside_it(made):
     assert not re.search(r"\bnan\b|None", page)
 
 
+@pytest.mark.slow
 def test_its_command_has_the_same_rules_and_policies(made, monkeypatch):
     monkeypatch.chdir(made.path.parent)
     words = shlex.split(made.command)[2:]
@@ -99,6 +102,7 @@ def test_its_command_has_the_same_rules_and_policies(made, monkeypatch):
     assert made.command in made.path.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_spreadsheets(made):
     for path in made.path.parent.glob("*.csv"):
         cells = pd.read_csv(path).select_dtypes(exclude="number").to_numpy().flat
@@ -106,12 +110,14 @@ def test_names_stay_text_in_spreadsheets(made):
     assert pd.read_csv(made.path.with_name("specials.csv"))["special"].tolist() == ["'@<img src=x>"]
 
 
+@pytest.mark.slow
 def test_a_report_is_not_written_over_its_own_rules(made):
     with pytest.raises(ok.InputError, match="this run reads that file"):
         ok.report(rules=made.path.with_name("report_rules.toml"), out=made.path.parent)
 
 
 @needs_browser
+@pytest.mark.slow
 def test_in_a_browser_offline_on_a_desk_a_phone_and_paper(made, tmp_path):
     with opened(Path(shutil.copy(made.path, tmp_path))) as page:
         assert NAME in page.title()

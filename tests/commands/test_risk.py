@@ -195,6 +195,7 @@ def test_a_dealt_kelly_stake_meets_the_exact_one_with_a_rare_large_payout():
 
 
 @pytest.mark.parametrize(("side", "rules"), [("player", "two-card-dealer"), ("dealer", "yakuza")])
+@pytest.mark.slow
 def test_the_kelly_stake_of_several_bets_is_best_for_the_logs_rounds(tmp_path, side, rules):
     """The dealer risks 12 times a bet on a triple, where ev over mean square would ruin him."""
     seats = [{"bet": "column:1,2", "stake": 3}, {"bet": "column:2"}]

@@ -29,6 +29,7 @@ def same_tallies(run, other):
     return same_sums and all(map(np.array_equal, *arrays))
 
 
+@pytest.mark.slow
 def test_a_real_cluster_loses_and_repeats_nothing_when_a_worker_dies(monkeypatch):
     options = {"rounds": 30_000_001, "bet": "all", "seed": 1} | STAND_ON_6
     alone, add, killed = ok.simulate(**options), Tally.add, []

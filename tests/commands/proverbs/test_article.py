@@ -12,6 +12,7 @@ OWN = {"id": "ours", "text": "<script>1</script>", "when": {"total": 5}, "action
 
 @needs_browser
 @pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.slow
 def test_plain_words_come_first_and_chances_have_their_own_axis(tmp_path, lang):
     study = ok.proverbs(
         ["shian-roppo", "chinke"], sayings=[OWN], rounds=1e5, seed=1, lang=lang, out=tmp_path

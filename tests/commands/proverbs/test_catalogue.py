@@ -115,7 +115,10 @@ def test_the_round_after_a_kuppin_is_settled_where_the_deck_is_kept():
     study = ok.proverbs("kuppin-no-ato", seed=1)
     (row,), decks = study.proverbs.to_dict("records"), study.details.set_index("label")
     assert (row["verdict"], row["depends_on"], row["exact"]) == ("depends", "shuffle", 0)
-    for deck, known, error in (("a deck played on", 0.0034, 0.0006), ("hindu:1", 0.0056, 0.0005)):
+    for deck, known, error in (
+        ("a deck played on", 0.0034, 0.0006),
+        ("Hindu shuffle \N{MULTIPLICATION SIGN} 1", 0.0056, 0.0005),
+    ):
         assert decks["low"][deck] > 0
         assert abs(decks["estimate"][deck] - known) < Z_LIMIT * math.hypot(decks["se"][deck], error)
     assert row["finding"].index("played on") < row["finding"].index("uniform")
