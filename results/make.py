@@ -15,6 +15,7 @@ from PIL import Image
 
 import oichokabu as ok
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.entry import NO_EFFECT
 from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
@@ -108,7 +109,8 @@ def make_overview(findings: Sequence[Findings]) -> None:
         [f"[{name}]({name}/README.md)", *map(exact_percent, pair)]
         for name, *pair in edges.to_numpy()
     ]
-    verdicts = [each.proverbs.proverbs["verdict"] for each in findings]
+    trials = [each.proverbs.proverbs for each in findings]
+    verdicts = [each["verdict"].mask(each["depends_on"] == "shuffle", NO_EFFECT) for each in trials]
     by_proverb = [
         [f"{proverb.text} (`{proverb.id}`)", *(TEXT(f"verdict_{each[at]}") for each in verdicts)]
         for at, proverb in enumerate(CATALOGUE)
@@ -136,7 +138,16 @@ def make_overview(findings: Sequence[Findings]) -> None:
             "`two-card-dealer` is left out of the figure: its dealer's lack of a third card "
             "may be an oversight in the account that it follows."
         ),
-        doc.Table("The proverbs' verdicts", ["Proverb", *PRESETS], by_proverb, 1 + len(PRESETS)),
+        doc.Table(
+            "The proverbs' verdicts, after a perfect shuffle",
+            ["Proverb", *PRESETS],
+            by_proverb,
+            1 + len(PRESETS),
+        ),
+        doc.Paragraph(
+            "After a weak shuffle, the last round can matter: `oichokabu proverbs kuppin-no-ato` "
+            "deals enough rounds to show it."
+        ),
         doc.Paragraph(
             "[Do 三丁ぎらい and なめ matter?](draw-position/README.md) "
             "has the answer from nine billion rounds."

@@ -27,17 +27,21 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
-    """The commands come last, because they need every kernel."""
-    items.sort(key=lambda item: item.path.parent.name == "cli")
+    """What needs no kernel comes first, to fill the time in which the other worker compiles."""
+    first = {"game", "inputs", "policy", "exact"}
+    items.sort(
+        key=lambda item: (item.path.parent.name not in first, item.path.parent.name == "cli")
+    )
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _share_the_compiling(worker_id):
-    """Kernels share their parts within a process, so one worker compiles all that keep a deck."""
+    """Kernels share their parts within a process, so one worker compiles them all."""
     import oichokabu as ok
 
     if worker_id == "gw1":
         table = {"shuffle": "cut", "player": "goke", "dealer": "goke"}
+        ok.simulate(rounds=1)
         ok.simulate(rounds=1, **table)
         ok.match(matches=1, **table)
         ok.risk(rounds=1, trials=1, **table)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
 from typer.testing import CliRunner
 
 import oichokabu as ok
@@ -76,3 +77,18 @@ CASINO = {
         "dealer-triple": {"holder": "dealer", "cards": "triples", "pays": 1, "strength": 3},
     },
 }
+
+
+def examples(count, *strategies):
+    """A generated test tries a third of them every day, and all of them among the slow tests."""
+
+    def decorated(test):
+        @pytest.mark.parametrize(
+            "share", [3, pytest.param(1, marks=pytest.mark.slow)], ids=["a third", "all"]
+        )
+        def sized(share):
+            settings(max_examples=count // share)(given(*strategies)(test))()
+
+        return sized
+
+    return decorated

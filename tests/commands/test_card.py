@@ -58,7 +58,11 @@ def assert_agrees(page, advice):
 
 
 @needs_browser
-@pytest.mark.parametrize("rules", RULES, ids=lambda each: str(each)[:20])
+@pytest.mark.parametrize(
+    "rules",
+    [RULES[0], *(pytest.param(each, marks=pytest.mark.slow) for each in RULES[1:])],
+    ids=lambda each: str(each)[:20],
+)
 def test_the_adviser_says_what_advise_says(rules, tmp_path):
     rules, rng = ok.rules(rules), np.random.default_rng(1)
     fixed, columns = rules.table.field, rules.table.columns
@@ -90,6 +94,7 @@ def test_the_adviser_says_what_advise_says(rules, tmp_path):
 
 
 @needs_browser
+@pytest.mark.slow
 def test_the_drill_prices_mistakes_and_keeps_the_score(tmp_path):
     with opened(ok.card(rules=FAMILY, out=tmp_path).path) as page:
         page.click("[data-tab=drill]")

@@ -7,12 +7,12 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import reject
 from hypothesis import strategies as st
 
 import oichokabu as ok
 from generated import draw_tables, either, rule_sets, seated_players
-from helpers import STAND_ON_6, Z_LIMIT
+from helpers import STAND_ON_6, Z_LIMIT, examples
 from oichokabu.commands.match.study import Matches
 from oichokabu.game.carrying import gathered
 from oichokabu.game.match import REASONS, players_round
@@ -60,8 +60,7 @@ def match_tables(draw):
         reject()
 
 
-@settings(max_examples=40)
-@given(match_tables())
+@examples(40, match_tables())
 def test_the_kernel_scores_as_the_readable_match_does(seatings):
     table, matches, seats = MatchSetup(seatings, 1), 4, len(seatings)
     worker, reasons = table.worker(), Counter()

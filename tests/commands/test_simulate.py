@@ -102,6 +102,7 @@ def test_with_nothing_staked_there_is_no_ev(tmp_path):
     assert pd.read_csv(tmp_path / "log.csv")["stake"].tolist() == [0] * 100
 
 
+@pytest.mark.slow
 def test_the_largest_stakes_and_payouts_do_not_overflow():
     def run(stake):
         changes = {"table.limit": 0, "special.arashi.pays": 1000}

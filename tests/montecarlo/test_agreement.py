@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import reject
 from hypothesis import strategies as st
 
 import oichokabu as ok
 from generated import seatings
-from helpers import WORKED_ROUNDS, seating
+from helpers import WORKED_ROUNDS, examples, seating
 from kernel_rounds import coins_of, deck_of, everything_drawn, kernel_round
 from oichokabu.game.round import play_round
 from oichokabu.montecarlo.chunks import Chunk
@@ -46,8 +46,7 @@ def check_agreement(table, seed):
         assert counted.sums[:3] == (net @ net, net @ staked, staked @ staked)
 
 
-@settings(max_examples=150)
-@given(seatings(), st.integers(0, 2**32))
+@examples(150, seatings(), st.integers(0, 2**32))
 def test_generated_tables_play_alike(table, seed):
     try:
         Runner(table, seed)

@@ -8,12 +8,12 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import reject
 from scipy import stats
 
 import oichokabu as ok
 from generated import either, seatings
-from helpers import seating
+from helpers import examples, seating
 from kernel_rounds import coins_of, deck_of, everything_drawn, kernel_round
 from oichokabu.game.carrying import Stock, after_round, cut, gathered, hindu_pass, riffle
 from oichokabu.game.round import Coins, play_round
@@ -79,8 +79,8 @@ def check_tables(table, seed):
             stocks[lane] = None if deck.shuffle == "uniform" and not stock.discards else stock
 
 
-@settings(max_examples=50)
-@given(
+@examples(
+    50,
     seatings(),
     either("none", "uniform", "cut", "hindu:1", "hindu:4,cut", "riffle:2,hindu:1,cut", "riffle:1"),
     either(0, 15, 25, 39, 40),

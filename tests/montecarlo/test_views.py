@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import reject
 from hypothesis import strategies as st
 
 import oichokabu as ok
 from generated import counted_bets, counted_draws, draw_tables, either, rule_sets, seated_players
-from helpers import seating
+from helpers import examples, seating
 from kernel_rounds import coins_of, deck_of, kernel_round
 from oichokabu.game.match import players_round
 from oichokabu.game.round import Coins, play_round
@@ -107,8 +107,7 @@ def kept_decks(draw):
     return changed(draw(rule_sets(most_columns=4)), keys)
 
 
-@settings(max_examples=200)
-@given(st.data(), st.booleans())
+@examples(200, st.data(), st.booleans())
 def test_a_tables_views_are_the_readable_rounds(data, history):
     spy, rules = Spy(history), data.draw(kept_decks() if history else rule_sets(most_columns=4))
     seats = data.draw(watched_seats(spy, rules, data.draw(either(1, 2, 3))))
@@ -133,8 +132,7 @@ def test_a_tables_views_are_the_readable_rounds(data, history):
         assert spy.taken_views() == in_kernel
 
 
-@settings(max_examples=60)
-@given(st.data())
+@examples(60, st.data())
 def test_a_matchs_views_are_the_readable_matchs(data):
     keys = {"match.rounds": 6, "match.pass_after": 2, "match.chips": data.draw(either(0, 9))}
     spy, rules = Spy(history=True), changed(data.draw(kept_decks()), keys)

@@ -24,6 +24,7 @@ def test_where_bets_are_settled_apart_every_figure_is_that_of_one_bet():
     assert z.abs().max() < Z_LIMIT
 
 
+@pytest.mark.slow
 def test_an_effect_is_one_seats_change_pooled_over_the_seats():
     table = {"rules": "plain", "dealer": "equilibrium", "seed": 1}
     saying = {"when": {"total": 5}, "action": "stand"}
@@ -54,6 +55,7 @@ def test_few_rounds_give_no_verdict():
     assert "Deal more rounds" in study.proverbs["advice"][0]
 
 
+@pytest.mark.slow
 def test_a_saying_that_a_table_cannot_try_says_so():
     saying = {"when": {"previous_result": "won"}, "action": "pass"}
     study = ok.proverbs(sayings=[saying], players=2, rounds=1e4, rules="plain", **STAND_ON_6)
