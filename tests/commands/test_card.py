@@ -27,8 +27,10 @@ LARGEST = {
 }
 RULES = [
     FAMILY,
-    "yakuza",
-    *(pytest.param(each, marks=pytest.mark.slow) for each in ("kabufuda", "kyo-kabu", CASINO)),
+    *(
+        pytest.param(each, marks=pytest.mark.slow)
+        for each in ("yakuza", "kabufuda", "kyo-kabu", CASINO)
+    ),
 ]
 
 
@@ -60,7 +62,7 @@ def assert_agrees(page, advice):
 @needs_browser
 @pytest.mark.parametrize(
     "rules",
-    [RULES[0], *(pytest.param(each, marks=pytest.mark.slow) for each in RULES[1:])],
+    RULES,
     ids=lambda each: str(each)[:20],
 )
 def test_the_adviser_says_what_advise_says(rules, tmp_path):

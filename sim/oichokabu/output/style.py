@@ -71,7 +71,8 @@ def png_bytes(draw: Callable[[Figure], object]) -> bytes:
     """Drawn without pyplot, which would keep the figure and look for a screen."""
     with _styled():
         draw(figure := Figure(SIZE, DPI, layout=_layout()))
-        FigureCanvasAgg(figure).print_png(png := BytesIO())  # `savefig` would draw it twice
+        # `savefig` would draw it twice.
+        FigureCanvasAgg(figure).print_png(png := BytesIO())  # type: ignore[no-untyped-call]
     return png.getvalue()
 
 
