@@ -93,6 +93,7 @@ def test_counting_decides_from_a_table_view_alone(table):
     assert compiled.ev == asked.ev
 
 
+@pytest.mark.slow
 def test_a_counter_turns_hanafuda_and_a_counting_dealer_takes_it_back():
     table = {"rules": "hanafuda", "dealer": "stand-on:6", "rounds": 2e6, **PLAYED_ON}
     plain, counter = ok.simulate(bet="best", **table), ok.simulate(**COUNTER, **table)
@@ -157,6 +158,7 @@ def test_count_gives_what_simulate_gives_and_says_so(study, tmp_path):
     assert (tmp_path / "removal.png").stat().st_size > 10_000
 
 
+@pytest.mark.slow
 def test_the_simple_rule_as_it_is_worded_gets_its_figure(study):
     start, count, draw = study.rule
     starts = np.zeros(11, int)
@@ -210,6 +212,7 @@ def test_count_refuses_what_it_cannot_study(options, message):
         ["--rules", "kyo-kabu", "--reshuffle-below", "40", "--staking", "spread:0-5"],
     ],
 )
+@pytest.mark.slow
 def test_count_studies_odd_tables(flags):
     found = json.loads(invoke("count", "--rounds", "1e5", "--json", *flags).stdout)
     assert {row["skill"] for row in found["rows"]} == {"none", "simple", "counting", "perfect"}

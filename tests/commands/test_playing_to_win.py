@@ -171,6 +171,7 @@ def test_an_endgame_starts_from_its_scores_and_dealer():
     assert study.story.strip().startswith("Round 1: me deals")
 
 
+@pytest.mark.slow
 def test_advice_in_the_last_round_has_the_exact_chances():
     table = {"field": "1,9,5,5", "set": "table.limit=6", **STAND_ON_6}
     advice = ok.advise(scores="-2,2", deals="B", rounds_left=1, seat="A", **table)

@@ -102,6 +102,7 @@ def test_a_sides_mistakes_add_up_to_what_its_best_response_gains(rules):
     assert ok.edge(rules=rules).mistakes.empty
 
 
+@pytest.mark.slow
 def test_fleeing_is_told_as_fleeing(write):
     rules = write("family.toml", FAMILY)
     advice = ok.advise(rules=rules, hand="3,7")

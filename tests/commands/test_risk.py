@@ -75,6 +75,7 @@ def test_the_chain_gives_the_classical_gamblers_ruin():
     ) == pytest.approx(((2 / 3) ** 3, 0))
 
 
+@pytest.mark.slow
 def test_dealt_cards_meet_the_same_chain():
     # That reshuffles after every round too, but is dealt card by card.
     options = {"bankroll": 6, "rounds": 60, "bet": "prefer:1,4", "seed": 1} | STAND_ON_6

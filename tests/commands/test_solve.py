@@ -76,6 +76,7 @@ def test_a_solution_is_a_policy(solution):
     assert ok.simulate(**both, **table).ev == ok.simulate(rules=solution.rules, **table).ev
 
 
+@pytest.mark.slow
 def test_under_other_rules_a_solution_plays_as_its_chart(tmp_path):
     (other := ok.solve(set="ties=dealer")).save(tmp_path)
     played = ok.edge(seats=[{"player": other}], dealer="goke")

@@ -58,6 +58,7 @@ def test_what_has_no_exact_value_is_dealt():
     assert "±" in found._repr_html_()
 
 
+@pytest.mark.slow
 def test_the_fairest_changes_give_what_edge_says():
     rules = ok.rules("plain", set=["table.columns=2"])
     rows = ok.sweep(fairest=True, rules=rules).rows
@@ -126,6 +127,7 @@ def test_a_function_named_best_is_not_taken_for_the_solved_rule(tmp_path):
         ok.simulate(bet=best, **run)
 
 
+@pytest.mark.slow
 def test_rule_files_of_one_name_keep_their_own_rows(write):
     write("old.toml", 'name = "Our house"\nties = "dealer"\n')
     write("new.toml", 'name = "Our house"\n')

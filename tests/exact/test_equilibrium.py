@@ -35,6 +35,7 @@ def test_values_solved_elsewhere(rules, value):
         assert solution.by_field_card["ev"].tolist() == pytest.approx(BY_FIELD_CARD, **TO_1E9)
 
 
+@pytest.mark.slow
 def test_field_aware_values_solved_elsewhere():
     solution = ok.solve(field_aware=True)
     found = solution.ev, solution.ev_best_column, solution.ev_per_round_best_or_pass

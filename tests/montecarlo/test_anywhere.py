@@ -38,6 +38,7 @@ def assert_same_as_here(*processes):
         assert [there[key] for key in ("ev", "se", "win")] == [here.ev, here.se, here.win]
 
 
+@pytest.mark.slow
 def test_an_edit_or_another_processor_gets_another_cache(package):
     def cache_name(**environment):
         code = (

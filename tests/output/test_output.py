@@ -141,6 +141,7 @@ def test_saved_figures_ignore_the_users_style_and_leave_it_alone(tmp_path):
         (ok.compare, {"rounds": 99, "bet": ["column:1", "all"], **GOKE}),
     ],
 )
+@pytest.mark.slow
 def test_a_result_is_saved_in_any_language_as_if_made_in_it(tmp_path, study, options):
     english = study(out=tmp_path / "en", **options)
     english.save(tmp_path / "retold", lang="ja")

@@ -39,6 +39,7 @@ def test_a_precision_that_is_not_reached_is_said_to_be():
         ok.simulate(precision=1e-9)
 
 
+@pytest.mark.slow
 def test_precision_waits_for_a_rare_large_payout():
     def on_two_threes(view):
         return 1 if view.field[:2] == (3, 3) else None
@@ -80,6 +81,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_a_killed_run_goes_on_to_the_same_tallies(tmp_path):
     options = {"precision": 0.002, "seed": 1, "checkpoint": tmp_path / "run.npz"} | STAND_ON_6
     arguments = [word for key, each in options.items() for word in (f"--{key}", str(each))]

@@ -212,6 +212,7 @@ def test_not_applicable_has_nulls_and_a_figure():
 
 @settings(max_examples=12)
 @given(rule_sets(most_columns=2))
+@pytest.mark.slow
 def test_generated_rules_get_verdicts_in_whole_sentences(rules):
     table = table_for(rules)
     for proverb in CATALOGUE:
