@@ -80,11 +80,11 @@ CASINO = {
 
 
 def examples(count, *strategies):
-    """A generated test tries a third of them every day, and all of them among the slow tests."""
+    """A generated test tries a fifth of them every day, and all of them among the slow tests."""
 
     def decorated(test):
         @pytest.mark.parametrize(
-            "share", [3, pytest.param(1, marks=pytest.mark.slow)], ids=["a third", "all"]
+            "share", [5, pytest.param(1, marks=pytest.mark.slow)], ids=["a fifth", "all"]
         )
         def sized(share):
             settings(max_examples=count // share)(given(*strategies)(test))()

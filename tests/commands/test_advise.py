@@ -52,6 +52,7 @@ def test_a_dealers_hand(log):
     assert_meets(-rounds[rounds["player_third"].isna()]["net"], values(advice)["draw"])
 
 
+@pytest.mark.slow
 def test_a_dealer_facing_two_bets():
     table = {"set": {"table.columns": 2, "table.field": [3, 1]}, "player": "goke"}
     seats = [{"bet": "column:1", "stake": 5}, {"bet": "column:2"}]

@@ -27,10 +27,10 @@ LARGEST = {
 }
 RULES = [
     FAMILY,
-    *(
-        pytest.param(each, marks=pytest.mark.slow)
-        for each in ("yakuza", "kabufuda", "kyo-kabu", CASINO)
-    ),
+    "yakuza",
+    "kabufuda",
+    "kyo-kabu",
+    CASINO,
 ]
 
 
@@ -65,6 +65,7 @@ def assert_agrees(page, advice):
     RULES,
     ids=lambda each: str(each)[:20],
 )
+@pytest.mark.slow
 def test_the_adviser_says_what_advise_says(rules, tmp_path):
     rules, rng = ok.rules(rules), np.random.default_rng(1)
     fixed, columns = rules.table.field, rules.table.columns

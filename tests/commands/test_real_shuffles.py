@@ -209,6 +209,7 @@ def test_enough_needs_every_larger_count_to_pass_too(links, se, found):
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
+@pytest.mark.slow
 def test_the_study_finds_the_unshuffled_decks_effect(tmp_path, lang):
     with warnings.catch_warnings():
         warnings.simplefilter("error")

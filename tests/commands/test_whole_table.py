@@ -252,6 +252,7 @@ def test_joining_is_the_difference_between_two_runs():
 
 @settings(max_examples=25)
 @given(seatings())
+@pytest.mark.slow
 def test_looking_back_finds_the_value_that_is_dealt(table):
     dealers = [table.dealer.facing(seat) for seat in range(len(table.players))]
     if any(heeds_field(each.chances) for each in dealers) or not any(table.books):

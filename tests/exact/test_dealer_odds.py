@@ -53,6 +53,7 @@ def listed_odds(rules, table, draws):
 @given(rules=rule_sets(3), seed=st.integers(0, 1000), hidden=st.sampled_from([2, 3]))
 @example(rules=ok.rules("plain", set=VOIDS), seed=1, hidden=3)
 @example(rules=ok.rules("plain", set=VOIDS | {"table.third_card": "per-bettor"}), seed=2, hidden=3)
+@pytest.mark.slow
 def test_any_rules_bets_and_policies(rules, seed, hidden):
     rng = np.random.default_rng(seed)
     deck = iter(rng.permutation(DECK).tolist())

@@ -179,6 +179,7 @@ def eulerian(size):
 @pytest.mark.parametrize(
     ("riffles", "distance"), [(4, 0.9909), (5, 0.7688), (6, 0.444), (7, 0.223), (8, 0.1153)]
 )
+@pytest.mark.slow
 def test_riffles_are_gilbert_shannon_reeds(riffles, distance):
     orders = eulerian(40)
     model = {
@@ -210,6 +211,7 @@ def test_a_hindu_pass_reverses_the_order_of_packets():
 
 
 @pytest.mark.parametrize("packet", [2, 2.5, 6])
+@pytest.mark.slow
 def test_a_hindu_pass_gives_its_stated_distribution(packet):
     """Any six neighbours among the 40 come out in the order that a deck of six would."""
     chance, small = 1 / packet, tuple(range(6))

@@ -114,6 +114,7 @@ def test_a_doubtful_grid_says_what_to_write(chances, rows, side, message):
 @pytest.mark.parametrize(
     "rules", ["kabufuda", "yakuza", "kyo-kabu", {"player": {"second_card": "open"}}], ids=str
 )
+@pytest.mark.slow
 def test_the_grids_that_solve_prints_read_back(chances, write, rules, lang):
     """Mixed choices are printed to a percent, and the dealer's as a total to stand from."""
     solution = ok.solve(rules=rules, lang=lang)
