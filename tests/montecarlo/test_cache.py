@@ -32,7 +32,7 @@ def new_kernel(tmp_path, monkeypatch):
 
 def came_from_disk(kernel):
     assert kernel(14) == 42
-    return bool(kernel.stats.cache_hits)
+    return bool(kernel.__wrapped__.stats.cache_hits)
 
 
 def zero_the_machine_code(data):

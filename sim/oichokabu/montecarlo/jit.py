@@ -2,22 +2,30 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import partial, wraps
 from types import SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
+from llvmlite.binding import create_new_module_pass_manager
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 
+from oichokabu.montecarlo.bundles import bundled
 from oichokabu.montecarlo.cache import CACHE_KEY, ForgivingCache
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
-class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_functions(self, module: Any) -> None:
+        """numba would simplify each function here, and then again with its whole module."""
+        module.data_layout = self._codegen._data_layout
+
+
+class _PartLibrary(_Library):
     """A part runs only inside the kernels that link it, so it needs no machine code of its own."""
 
     codegen = SimpleNamespace(set_env=lambda *_: None)
@@ -27,11 +35,42 @@ class _PartLibrary(JITCodeLibrary):  # type: ignore[misc]
         self._finalized = True
 
 
+class _KernelLibrary(_Library):
+    """Its parts are optimized already, so they are linked only when its own code has been."""
+
+    def finalize(self) -> None:
+        linked = dict.fromkeys(self._linking_libraries)  # type: ignore[has-type]
+        self._parts = [each for each in linked if isinstance(each, _PartLibrary)]
+        self._linking_libraries = [each for each in linked if each not in self._parts]
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        super()._optimize_final_module()
+        module = self._final_module
+        own = {each.name for each in module.functions if not each.is_declaration}
+        for part in self._parts:
+            module.link_in(part._get_module_for_linking(), preserve=True)
+        for function in module.functions:
+            if not function.is_declaration and function.name not in own:
+                function.linkage = "internal"  # so that it can shed the arguments it never reads
+        passes = create_new_module_pass_manager()
+        passes.add_global_dead_code_eliminate_pass()
+        passes.add_dead_arg_elimination_pass()
+        passes.run(module, self._codegen._pass_builder())
+
+
 class _PartCompiler(Compiler):  # type: ignore[misc]
+    library: Any = _PartLibrary
+
     def define_pipelines(self) -> Any:
         state = self.state
-        state.library = _PartLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.enable_object_caching()
         return super().define_pipelines()
+
+
+class _KernelCompiler(_PartCompiler):
+    library = _KernelLibrary
 
 
 class _RestrictCompiler(_PartCompiler):
@@ -87,18 +126,15 @@ def kernel(function: _Function) -> _Function:
     """An entry from Python: compiled on first use, and kept on disk where that is possible."""
     # numba names cache files after the function, and misses an edit to a callee in another file.
     function.__qualname__ += f"_{CACHE_KEY}"
-    entry: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    entry: Any = numba.njit(nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
         entry._cache = ForgivingCache(function)
-    return cast(_Function, entry)
+    return cast(_Function, wraps(entry)(lambda *arguments: entry(*map(bundled, arguments))))
 
 
-def bound(entry: Any, *arguments: Any) -> Callable[[int], None]:
-    """A kernel with all its arguments but the last, which is a whole number.
-
-    numba takes as long to work out their types for each call as a block of lanes takes to play.
-    """
-    return partial(entry.compile((*map(numba.typeof, arguments), numba.int64)), *arguments)
+def bound(entry: Any, *arguments: Any) -> Callable[..., None]:
+    """A kernel with its first arguments, which take as long to bundle as a block does to play."""
+    return partial(entry.__wrapped__, *map(bundled, arguments))
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -94,13 +94,22 @@ def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
 
 @compiled
 def _chart_bet(plan: Plan, rows: Rows, slot: int, purses: Purses) -> None:
-    (multiple, left, charted), view, cards = purses, rows.scratch.entry, rows.given.cards
+    charted, view, cards = purses.charted, rows.scratch.entry, rows.given.cards
     dealt = len(plan.positions.field) - len(plan.positions.fixed_field)
     number_field(view, cards, plan.positions.field[:dealt])
     if charted.charts.grades.shape[2] > RANKS**dealt:
         add_scaled(view, cards[plan.positions.dealer_first], RANKS**dealt)
     passes = not plan.slots.has_reluctant
-    stake_by_chart(charted, multiple, left, plan.slots.payer[slot], rows.given, slot, view, passes)
+    stake_by_chart(
+        charted,
+        purses.multiple,
+        purses.left,
+        plan.slots.payer[slot],
+        rows.given,
+        slot,
+        view,
+        passes,
+    )
 
 
 @compiled

@@ -114,7 +114,7 @@ def start_history(history: History, hook: I64) -> None:
 
 @compiled
 def size_stakes(history: History, dealer: U8) -> None:
-    seats, (multiple, left, _) = len(history.net), history.purses
+    seats, multiple, left = len(history.net), history.purses.multiple, history.purses.left
     for place in range(1, seats):
         for lane in range(LANES):
             seat = pick(

@@ -46,7 +46,6 @@ from oichokabu.policy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 
 @spliced
 def play(plan: Plan, rows: Rows) -> None:
-    """A call copies every field of its tuples, so the usual steps get only the tables they read."""
     if plan.other_field.size:
         _see_other_fields(plan, rows)
     if plan.positions.packed:
