@@ -35,7 +35,7 @@ class Runner:
         return Job("carried" if self.cells.carried else "uniform", self.worker, packed)
 
     def deal(self, rounds: int, executor: ChunkExecutor, advance: Callable[[int], None]) -> Tally:
-        tally = Tally.empty(self.cells)
+        tally = Tally.empty(self.cells, rounds)
         for results in executor.deal(self.job, chunks(rounds, carried=self.cells.carried)):
             for counted in results:
                 tally.add(counted)

@@ -1,5 +1,6 @@
 """Whole-number tallies. They add up exactly, so the threads' order changes nothing."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -138,9 +139,13 @@ class Tally:
     round_sums: UnitSums | None  # None if a checkpoint did not keep them
 
     @classmethod
-    def empty(cls, cells: Cells) -> "Tally":
-        parts = {
-            name: np.zeros((BATCHES, len(cells.kinds), *shape), np.int64)
+    def empty(cls, cells: Cells, rounds: float = math.inf) -> "Tally":
+        """For at most these rounds. Counts that fit 32 bits take half the room and time to add."""
+        counting = np.int32 if rounds * cells.slots < 2**31 else np.int64
+        parts: dict[str, NDArray[Any]] = {
+            name: np.zeros(
+                (BATCHES, len(cells.kinds), *shape), counting if name in STAKES_OF else np.int64
+            )
             for name, shape in cells.part_shapes.items()
         }
         return cls(cells, parts, np.zeros(BATCHES, np.int64), UnitSums(), UnitSums())

@@ -154,6 +154,9 @@ class Seating:
     @property
     def stakes_vary(self) -> bool:
         """Whether a slot can wish more than one stake."""
+        if len(self.players) == 1 and isinstance(self.players[0].bet, CountedBet):
+            cut = 0 < self.rules.table.limit < self.stake_of(0)
+            return cut or self.progresses or self.players[0].staking.by_cards
         return not self.stakes_known or not all(slot.has_one_stake for _, slot in self.slots)
 
     @property

@@ -110,7 +110,7 @@ class Checkpoint:
 
     def resumed_tally(self, cells: Cells, wanted: int) -> tuple[Tally, float]:
         """What was dealt, and the seconds that it took."""
-        tally = Tally.empty(cells)
+        tally = Tally.empty(cells, wanted)
         if not self._header:
             return tally, 0.0
         with self._reading():

@@ -49,7 +49,7 @@ class LongRun:
         self._tally, self._earlier = (
             checkpoint.resumed_tally(runner.cells, rounds)
             if checkpoint
-            else (Tally.empty(runner.cells), 0.0)
+            else (Tally.empty(runner.cells, rounds), 0.0)
         )
 
     def deal(self, sampler: Sampler) -> RunSoFar:
@@ -129,7 +129,7 @@ class LongRun:
         if found.bets < FEWEST_FOR_INTERVAL:
             return math.nan
         staked = max(sum(bet.stake for bet in book) for book in self._runner.seating.books)
-        if not self._runner.seating.stakes_known:
+        if cells.weighted and not self._runner.seating.stakes_known:
             # Short of a limit, all that can be said is how large they have been.
             means = self._tally.parts["stakes"] // np.maximum(self._tally.counts, 1)
             seen = cells.slots * int(means.max())

@@ -92,10 +92,13 @@ def count_hands(counts: Counts, positions: Positions, rows: Rows, column: int, s
             entry, given.cards[positions.dealer_first], PAIR_COUNT * counts.shown.dealer_first
         )
         choose(place, counts.counted[DRAW, each], given.dealer)
-        look_up(marks, counts.has_choice[0], pair)
         for lane in range(LANES):
-            marks[lane] &= place[lane] & uint8(decider[lane] == uint8(each))
-        for lane in scratch.medium[: list_marked(scratch.medium, marks)]:
+            marks[lane] = place[lane] & uint8(decider[lane] == uint8(each))
+        deciding, free = scratch.medium[: list_marked(scratch.medium, marks)], 0
+        for lane in deciding:
+            deciding[uint64(free)] = lane
+            free += counts.has_choice[0, pair[lane]]
+        for lane in deciding[:free]:
             draws[lane] = _worth(counts.weights, entry[lane] + pair[lane], unseen[lane]) > 0
 
 
