@@ -5,7 +5,7 @@ hands then serves every layout, given the chance of each from what the hands hav
 """
 
 from collections import Counter
-from functools import cache
+from functools import cache, lru_cache
 from math import factorial, perm, prod
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from oichokabu.exact.distribution import hand_chances
 from oichokabu.exact.game import BetValues, OneBetGame
+from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import other_fields
 from oichokabu.policy.bets import BLIND
@@ -63,8 +64,12 @@ def _cards_used() -> tuple[NDArray[np.int64], NDArray[np.int32]]:
 
 def _layouts(game: OneBetGame) -> Floats:
     """The chance of each [set of cards used, layout of the other field cards]."""
-    left = np.maximum(game.stock - _cards_used()[0], 0).T
-    layouts = other_fields(game.rules)
+    return _layouts_from(tuple(game.stock), tuple(other_fields(game.rules)))
+
+
+@lru_cache(maxsize=1)
+def _layouts_from(stock: tuple[float, ...], layouts: tuple[Cards, ...]) -> Floats:
+    left = np.maximum(stock - _cards_used()[0], 0).T
     chances = np.empty((len(layouts), left.shape[1]))
     for row, cards in zip(chances, layouts, strict=True):
         row[:] = factorial(len(cards)) / prod(map(factorial, Counter(cards).values()))

@@ -129,10 +129,9 @@ class Outcomes:
         ):
             voided = voided_by(self.rules, player) + voided_by(self.rules, dealer)
             lost[:, p, d] = player.special in voided, dealer.special in voided
-        player_lost, dealer_lost = lost[:, self.player.of_hand[:, None], self.dealer.of_hand]
-        plain = np.array([value.total for value in self.dealer.values])[self.dealer.of_hand]
-        outcome = np.where(dealer_lost, plain.astype(np.int32), self.dealer.of_hand)
-        outcome *= self.player_hands
+        plain = [value.total for value in self.dealer.values]
+        met = np.where(lost[1], plain, range(len(plain)))
+        by_value = (met * self.player_hands + lost[0] * HAND_COUNT).astype(np.int32)
+        outcome: NDArray[np.int32] = by_value[:, self.dealer.of_hand][self.player.of_hand]
         outcome += np.arange(HAND_COUNT, dtype=np.int32)[:, None]
-        outcome[player_lost] += HAND_COUNT
         return outcome

@@ -9,7 +9,7 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import PREVIOUS_KEYS
 from oichokabu.montecarlo.chunks import BATCHES
 from oichokabu.montecarlo.frames import cell_frame, link_frame, outcome_frame
-from oichokabu.montecarlo.lanes import F64
+from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.tally import STAKES_OF, Tally
 from oichokabu.policy.outcomes import Outcomes
 from oichokabu.stats.estimate import Estimate
@@ -43,12 +43,13 @@ class Groups:
         part, frame = ("links", link_frame) if linked else ("counts", cell_frame)
         counts = tally.parts[part].reshape(BATCHES, -1)
         hit = np.flatnonzero(counts.sum(axis=0))
-        self.cells, self.counts = frame(cells, seat_names, hit), counts[:, hit].astype(np.float64)
+        self.cells, self.counts = frame(cells, seat_names, hit), counts[:, hit]
         self.cells = self.cells.assign(
-            bets=counts[:, hit].sum(axis=0), net=self.cells["payoff"] / HUNDREDTHS
+            bets=self.counts.sum(axis=0), net=self.cells["payoff"] / HUNDREDTHS
         )
-        self.stakes = self.counts * self.cells["stake"].to_numpy()
-        if cells.weighted:
+        if not cells.weighted:
+            self.stakes = self.counts * self.cells["stake"].to_numpy(np.float64)
+        else:
             self.stakes = (
                 tally.parts[STAKES_OF[part]].reshape(BATCHES, -1)[:, hit].astype(np.float64)
             )
@@ -62,9 +63,13 @@ class Groups:
             not cells.carried and not cells.weighted
         )
 
-    def mean(self, values: F64, weights: F64) -> Estimate:
+    def mean(self, values: F64, weights: F64 | I64) -> Estimate:
         """Each group's mean of its cells' values. `weights` are the `counts` or the `stakes`."""
-        weight, bets, tally = weights.sum(axis=0), self.table["bets"].to_numpy(), self._tally
+        weight, bets, tally = (
+            weights.sum(axis=0, dtype=np.float64),
+            self.table["bets"].to_numpy(),
+            self._tally,
+        )
         divisor = self.summed(weight)
         value = self.summed(values * weight) / divisor
         squares = weight**2 / self.cells["bets"].to_numpy()
@@ -74,7 +79,7 @@ class Groups:
             return by_bets
         x, w = (np.array([self.summed(each * batch) for batch in weights]) for each in (values, 1))
         by_batches = Ratio.of_batches(x, w, tally.batch_rounds, cases=bets, units=tally.units)
-        if weights is self.stakes:
+        if weights is self.stakes and tally.cells.weighted:
             misses = weights * (values - value[self._group]) / divisor[self._group]
             by_batches = with_unmet_risk(by_batches, tally, misses, self.summed)
         return Estimate(*np.where(self._independent, by_bets, by_batches.estimate()))

@@ -131,6 +131,7 @@ def count_study(options: Options, rounds: float | str) -> CountStudy:
             tally = sampler.tally(seating, size)
             evs[name], per_round[name] = batched_ev(tally), batched_ev(tally, per_round=True)
             dealt[name] = _by_round_alone(tally)
+            del tally  # or two would be held at once
             advance(1)
 
     overall, rows = _by_skill(evs), _rows(evs, dealt)

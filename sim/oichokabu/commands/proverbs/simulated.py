@@ -43,12 +43,14 @@ class Simulated:
         self.rounds, self._seating, self._sampler = rounds, seating, sampler
         self._lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
         self._runs: dict[object, Cases] = {}
-        self._longer: dict[int, Simulated] = {1: self}
+        self._longer: dict[int, Simulated] = {}
         self._after: dict[tuple[Deck, frozenset[HandValue]], Ratio] = {}
         self._links: dict[object, list[Tally]] = {}
         self._positions: dict[tuple[Deck, str], Ratio] = {}
 
     def longer(self, times: int) -> "Simulated":
+        if times == 1:
+            return self
         if times not in self._longer:
             self._longer[times] = Simulated(self._seating, times * self.rounds, self._sampler)
         return self._longer[times]
