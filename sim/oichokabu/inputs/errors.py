@@ -4,7 +4,7 @@ import inspect
 import os
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 from itertools import takewhile
@@ -66,6 +66,14 @@ def located(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from error.__cause__
+
+
+def on_line(number: int) -> AbstractContextManager[None]:
+    return located(line_name(number))
+
+
+def line_name(number: int | None) -> str:
+    return say("line {number}", number=number)
 
 
 def shown(value: object) -> str:

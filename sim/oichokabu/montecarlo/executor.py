@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
+from queue import LifoQueue
 from typing import Any, Generic, Protocol, TypeVar
 
 from numba.core.event import install_recorder
@@ -65,10 +66,11 @@ class ChunkExecutor:
     ) -> Iterator[list[_Result]]:
         """After each list, the results so far are those of the first so many chunks."""
         if self.remote is None:
-            pool = ThreadPoolExecutor(self.threads)
+            pool, idle = ThreadPoolExecutor(self.threads), LifoQueue[Worker[_Result]]()
             try:
+                staffed = _hiring(chunks, job, idle, self.threads)
                 yield from _in_order(
-                    pool, partial(_deal_here, job), chunks, lambda: self.threads, stop
+                    pool, partial(_deal_here, idle), staffed, lambda: self.threads, stop
                 )
             finally:
                 pool.shutdown(wait=False)
@@ -129,11 +131,22 @@ def _finishes(
     return False
 
 
-def _deal_here(job: Job[_Result], chunk: Chunk) -> list[_Result]:
-    # The pool's threads are new for each job.
-    if not hasattr(_own, "worker"):
-        _own.worker = job.new_worker()
-    return [_own.worker.deal(chunk)]
+def _hiring(
+    chunks: Iterable[Chunk], job: Job[_Result], idle: LifoQueue[Worker[_Result]], most: int
+) -> Iterator[Chunk]:
+    """Workers are made on this thread, since what another frees is not given back to it."""
+    for number, chunk in enumerate(chunks):
+        if number < most:
+            idle.put(job.new_worker())
+        yield chunk
+
+
+def _deal_here(idle: LifoQueue[Worker[_Result]], chunk: Chunk) -> list[_Result]:
+    worker = idle.get()
+    try:
+        return [worker.deal(chunk)]
+    finally:
+        idle.put(worker)
 
 
 def _pickled(job: Job[Any]) -> bytes:

@@ -12,7 +12,7 @@ from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, shown, suggestion
+from oichokabu.inputs.errors import InputError, line_name, shown, suggestion
 from oichokabu.inputs.files import record_read, user_path
 from oichokabu.inputs.messages import say
 from oichokabu.policy.table_view import TableView
@@ -128,7 +128,7 @@ def check_repeatable(
 
 def described(error: BaseException, file: str | None) -> str:
     frames = [each for each in traceback.extract_tb(error.__traceback__) if each.filename == file]
-    line = say("line {lineno}: ", lineno=frames[-1].lineno) if frames else ""
+    line = f"{line_name(frames[-1].lineno)}: " if frames else ""
     return line + (
         str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     )

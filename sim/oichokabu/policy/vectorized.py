@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.rules import MAX_POINTS
-from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.errors import InputError, line_name, located, shown
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
 from oichokabu.policy.functions import described, function_label
@@ -96,7 +96,7 @@ class Vectorized:
 
         def watch(frame: FrameType, event: str, _: object) -> None:
             if event == "return" and frame.f_code is code:
-                lines.append(say("line {f_lineno}: ", f_lineno=frame.f_lineno))
+                lines.append(f"{line_name(frame.f_lineno)}: ")
 
         sys.setprofile(watch)
         try:

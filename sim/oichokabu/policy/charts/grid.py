@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
+from oichokabu.inputs.errors import InputError, listed, located, on_line, shown, suggestion, warn
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
 from oichokabu.policy.charts.cells import COLUMNS, DRAW, NOTE, heading, is_value, values
@@ -41,7 +41,7 @@ def grid_chart(readings: list[Reading], space: Space, path: object) -> Chart | N
     body = [
         each for each in reading.records() if each.line > header.line and not _is_note(each, header)
     ]
-    with located(say("line {line}", line=header.line)):
+    with on_line(header.line):
         down, across = _axes(header, space)
         _check_each_once(across, list(header.across.values()))
     own = OWN_CARDS[space.side]
@@ -158,7 +158,7 @@ def _cells(header: Header, body: list[Record], across: str, *, spaced: bool) -> 
     """What runs down is left under the name `HAND`."""
     seen = set()
     for line, cells in body:
-        with located(say("line {line}", line=line)):
+        with on_line(line):
             if not (side := cells[header.at]):
                 raise InputError("this row has no heading. Write one in its first cell.")
             if side in seen:
@@ -177,11 +177,11 @@ def _cells(header: Header, body: list[Record], across: str, *, spaced: bool) -> 
             if cell in _BLANKS:
                 continue
             if at not in header.across:
-                raise InputError(
-                    "line {line}: {cell} is under no heading. Take it out.",
-                    line=line,
-                    cell=shown(cell),
-                )
+                with on_line(line):
+                    raise InputError(
+                        "{cell} is under no heading. Take it out.",
+                        cell=shown(cell),
+                    )
             yield Row(line, {HAND: side, across: header.across[at], DRAW: cell})
 
 
@@ -198,22 +198,21 @@ def _by_hand(rows: list[Row], down: str, own: tuple[str, str]) -> list[Row]:
         found = _PAIR.fullmatch(cells[HAND])
         if not found or (not found[3] and int(found[1]) < int(found[2]) < 10):
             if found and down == HAND and int(found[1]) in CARD_VALUES:
+                with on_line(line):
+                    raise InputError(
+                        "{found} can be two cards or a range of totals. Write {found} = "
+                        "{total} for the cards, or total in the corner cell for ranges.",
+                        found=found[0],
+                        total=(int(found[1]) + int(found[2])) % 10,
+                    )
+            totals.append(Row(line, cells))
+        elif not found[3] and down != HAND:
+            with on_line(line):
                 raise InputError(
-                    "line {line}: {found} can be two cards or a range of totals. Write {found} = "
-                    "{total} for the cards, or total in the corner cell for ranges.",
-                    line=line,
+                    "{found} is no range of totals. For two cards, write {found} = {total}.",
                     found=found[0],
                     total=(int(found[1]) + int(found[2])) % 10,
                 )
-            totals.append(Row(line, cells))
-        elif not found[3] and down != HAND:
-            raise InputError(
-                "line {line}: {found} is no range of totals. For two cards, write {found} = "
-                "{total}.",
-                line=line,
-                found=found[0],
-                total=(int(found[1]) + int(found[2])) % 10,
-            )
         else:
             del cells[HAND]
             cells |= {"total": found[3]} if found[3] else {}
@@ -228,7 +227,7 @@ def _holds_totals(rows: list[Row]) -> bool:
 
 
 def _standing_from(row: Row) -> Iterator[Row]:
-    with located(say("line {line}: the total to stand from", line=row.line)):
+    with on_line(row.line), located(say("the total to stand from")):
         total = whole_number(row.cells[DRAW].rstrip("* "), 0, 10)
     yield Row(row.line, row.cells | {DRAW: "stand"})
     if total:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
 
-from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
-from oichokabu.inputs.messages import say
+from oichokabu.inputs.errors import InputError, listed, on_line, shown, suggestion
 from oichokabu.policy.charts.cells import COLUMNS, DRAW, NOTE, heading, is_value
 from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Chart, Reading, Record, Row
 from oichokabu.policy.space import Space
@@ -30,7 +29,7 @@ def listed_chart(readings: list[Reading], space: Space) -> Chart:
             "start with total and then the cards across.",
             offered=listed(offered),
         )
-    with located(say("line {header_line}", header_line=header_line)):
+    with on_line(header_line):
         _check_header(header, offered)
 
     records = reading.records()
@@ -39,9 +38,8 @@ def listed_chart(readings: list[Reading], space: Space) -> Chart:
             break
         above = {name: cell for name, cell in zip(header, cells, strict=False) if cell}
         if len(above) > 1 and DRAW in above and all(map(is_value, above, above.values())):
-            raise InputError(
-                "line {line}: this row is above the header. Move the header up.", line=line
-            )
+            with on_line(line):
+                raise InputError("this row is above the header. Move the header up.")
     return Chart([name for name in header if name in COLUMNS], _rows(records, header))
 
 
@@ -65,12 +63,12 @@ def _rows(records: Iterator[Record], header: list[str]) -> Iterator[Row]:
         for at, cell in enumerate(cells):
             name = header[at] if at < len(header) else ""
             if cell and not name:
-                raise InputError(
-                    "line {line}: {cell} is under no heading. Take it out, or head its column "
-                    "note. Between commas, write decimals with a point: 0.5.",
-                    line=line,
-                    cell=shown(cell),
-                )
+                with on_line(line):
+                    raise InputError(
+                        "{cell} is under no heading. Take it out, or head its column "
+                        "note. Between commas, write decimals with a point: 0.5.",
+                        cell=shown(cell),
+                    )
             if cell and name != NOTE:
                 filled[name] = cell
         if filled:

@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from oichokabu.inputs.errors import InputError, shown, warn
+from oichokabu.inputs.errors import InputError, on_line, shown, warn
 from oichokabu.inputs.files import read_bytes, read_text
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import keyword
@@ -95,15 +95,13 @@ def _delimited(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int
     try:
         for record in reader:
             if reader.line_num > line and "".join(lines[line - 1 : reader.line_num]).count('"') % 2:
-                raise InputError(
-                    "line {line}: a quote is never closed. Close it or take it out.", line=line
-                )
+                with on_line(line):
+                    raise InputError("a quote is never closed. Close it or take it out.")
             yield line, record
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(
-            "line {line}: not CSV ({error}). Save the chart as CSV.", line=line, error=error
-        ) from None
+        with on_line(line):
+            raise InputError("not CSV ({error}). Save the chart as CSV.", error=error) from None
 
 
 def _workbook(path: Path) -> Iterator[tuple[int, list[str]]]:

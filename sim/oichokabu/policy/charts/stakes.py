@@ -10,8 +10,7 @@ import numpy as np
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_POINTS
-from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.messages import say
+from oichokabu.inputs.errors import InputError, located, on_line, shown
 from oichokabu.inputs.typed import number, one_of, whole_number
 from oichokabu.policy.charts.cells import NOTE, heading
 from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Reading, readings
@@ -36,7 +35,7 @@ class _Row(NamedTuple):
 def read_stake_chart(path: Path, encoding: str) -> StakeChart:
     rows = []
     for line, cells in _lines(path, encoding):
-        with located(say("line {line}", line=line)):
+        with on_line(line):
             rows.append(_Row(*(_cell(name, cells.get(name, "")) for name in COLUMNS)))
             if rows[-1].lead_from >= rows[-1].lead_below:
                 raise InputError("lead_from is not less than lead_below, so it can never apply.")
@@ -96,20 +95,18 @@ def _lines(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
     header: list[str] = []
     for line, cells in reading.records():
         if line < header_line and any(number(cell) is not None for cell in cells):
-            raise InputError(
-                "line {line}: this row is above the header. Move the header up.", line=line
-            )
+            with on_line(line):
+                raise InputError("this row is above the header. Move the header up.")
         if line == header_line:
             header = ["_".join(each.split()) for each in cells]
-            with located(say("line {line}", line=line)):
+            with on_line(line):
                 named = [one_of(each, COLUMNS) for each in header if each and not _is_note(each)]
                 if len(set(named)) < len(named):
                     raise InputError("a column is there twice. Keep one.")
         elif line > header_line:
             if any(cell and not any(header[at : at + 1]) for at, cell in enumerate(cells)):
-                raise InputError(
-                    "line {line}: a cell has no column. Name it, or take it out.", line=line
-                )
+                with on_line(line):
+                    raise InputError("a cell has no column. Name it, or take it out.")
             yield line, dict(zip(header, cells, strict=False))
 
 
@@ -119,7 +116,7 @@ def _header(path: Path, encoding: str) -> tuple[Reading, int]:
             if "stake" in cells:
                 return reading, line
     raise InputError(
-        "the first line must name the columns: stake, and any of {columns}.",
+        "there is no header. A row must name the columns: stake, and any of {columns}.",
         columns=", ".join(COLUMNS[:-1]),
     )
 

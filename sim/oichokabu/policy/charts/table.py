@@ -9,7 +9,7 @@ import numpy as np
 
 from oichokabu.game.cards import CARD_VALUES, total
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.inputs.errors import InputError, located, warn
+from oichokabu.inputs.errors import InputError, line_name, on_line, warn
 from oichokabu.inputs.messages import say
 from oichokabu.policy.charts.cells import DRAW, FLEE, PLAYER_TOTAL, Values, chance, spelled, values
 from oichokabu.policy.charts.grid import grid_chart
@@ -32,7 +32,7 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
     doubts: dict[str, set[int]] = defaultdict(set)
     pairs_and_doubt, tens = cache(partial(_pairs, space)), set()
     for line, cells in chart.rows:
-        with located(say("line {line}", line=line)):
+        with on_line(line):
             choice = cells.pop(DRAW, "")
             wanted = {name: values(name, cell) for name, cell in cells.items()}
             own = (wanted.get(name) for name in (*OWN_CARDS[space.side], "total"))
@@ -150,6 +150,6 @@ def _check_no_gap(
 
 
 def _lines(lines: set[int]) -> str:
-    return say("line {lines}", lines=min(lines)) + (
+    return line_name(min(lines)) + (
         say(" and {count} more", count=len(lines) - 1) if len(lines) > 1 else ""
     )
