@@ -239,3 +239,10 @@ def test_a_plan_for_picked_bets_or_odd_payoffs_does_what_it_says(table):
     best, flat = (ok.risk(staking=each, **GOAL | table) for each in ("to-goal", "flat:20"))
     assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
     assert best.reached_exact > max(flat.reached_exact, best._plan.simple.chance - 1e-12)
+
+
+def test_an_endgame_may_start_with_a_debt_past_the_chips():
+    found = ok.match(
+        scores="12,12,-24", deals="A", rounds_left=2, set="match.chips=20", matches=500, seed=1
+    )
+    assert found.seats["win_share"].tolist()[2] == 0

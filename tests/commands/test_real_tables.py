@@ -145,3 +145,21 @@ def test_the_form_explains_every_key_and_reads_back(write, rules, lang):
 def test_a_table_that_cannot_be_names_the_fix(options, message):
     with pytest.raises(ok.InputError, match=message):
         ok.simulate(rounds=10, **STAND_ON_6, **options)
+
+
+def test_a_bet_function_is_not_asked_about_more_columns_than_can_be_taken():
+    def last_free(view):
+        return max({1, 2, 3, 4} - {*view.taken})
+
+    run = ok.simulate(players=4, bet=last_free, rounds=1000, seed=1)
+    assert run.by("seat", "column")["column"].tolist() == [4, 3, 2, 1]
+    with pytest.raises(ok.InputError, match=r"taken=\(1, 2, 3, 4\)"):
+        ok.simulate(players=5, bet=last_free, rounds=1000)
+
+
+def test_a_bet_function_that_backs_two_columns_is_asked_about_both():
+    def two_free(view):
+        return dict.fromkeys(sorted({1, 2, 3, 4} - {*view.taken})[:2], 1)
+
+    run = ok.simulate(players=2, bet=two_free, rounds=1000, seed=1)
+    assert run.by("seat", "column")["column"].tolist() == [1, 2, 3, 4]

@@ -28,6 +28,12 @@ def test_later_rows_win_and_limits_come_first(chart):
     assert [chance(table, *pair) for pair in pairs] == [1, 0.5, 0, 1, 0, 0, 1]
 
 
+def test_a_range_that_is_partly_overruled_is_not_called_dead(chart):
+    with pytest.warns(UserWarning, match="line 3 does not apply on a total of 7 or 8: the rules"):
+        table = chart("total,draw\n,stand\n0-8,draw\n", rules="plain")
+    assert [chance(table, 1, second) for second in (4, 5, 6)] == [1, 1, 0]
+
+
 def test_a_special_hand_is_kept_unless_a_row_names_both_its_cards(chart):
     table = chart("field_card,player_second,draw\n1,4,25%\n,,draw\n4,,draw\n")
     assert (chance(table, 4, 1), chance(table, 1, 4)) == (0, 0.25)

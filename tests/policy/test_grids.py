@@ -138,3 +138,11 @@ def test_the_grids_that_solve_prints_read_back(chances, write, rules, lang):
                     for card in CARDS
                 )
                 assert sum(map(read, views)) == int(cell.rstrip("*"))
+
+
+def test_a_doubtful_grid_is_offered_the_corners_that_its_rules_can_use(write):
+    by_total = write("a.csv", "total,0,1,2,3,4,5,6,7,8,9\n0-9" + ",S" * 10)
+    with pytest.raises(ok.InputError, match=r"total\\player_total"):
+        ok.edge(dealer=by_total, set={"player.second_card": "open"})
+    with pytest.raises(ok.InputError, match=r"These rules hide dealer_first"):
+        ok.edge(player=by_total)

@@ -47,7 +47,7 @@ def check_copies(cards: Counter[int]) -> None:
     for card, copies in cards.items():
         if copies > COPIES:
             raise InputError(
-                "{card} is there {copies} times, and the deck has {most}. List each card once.",
+                "{card} is there {copies} times, and the deck has only {most}. Take some out.",
                 card=card,
                 copies=copies,
                 most=COPIES,

@@ -49,7 +49,6 @@ HAND_SETS: dict[str, tuple[Cards, ...]] = {
 
 def _hands(*sizes: int) -> BeforeValidator:
     words = {name: hands for name, hands in HAND_SETS.items() if len(hands[0]) in sizes}
-    either = say(', or "triples", "pairs", "runs" or "total:N"') if 3 in sizes else ""
 
     def check(value: object) -> tuple[Cards, ...]:
         if isinstance(value, str) and (name := keyword(value).replace(" ", "")) in words:
@@ -62,7 +61,8 @@ def _hands(*sizes: int) -> BeforeValidator:
                 "its own, as in [[9, 1], [4, 1]]{either}.",
                 value=shown(value),
                 sizes=listed(sizes),
-                either=either,
+                either=say(', or "triples", "pairs", "runs" or "total:0" to "total:9"')
+                * (3 in sizes),
             )
         with located(say("a card")):
             return tuple(tuple(whole_number(card, 1, 10) for card in hand) for hand in value)

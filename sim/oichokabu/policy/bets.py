@@ -249,19 +249,26 @@ def _from_function(label: str, function: Function, space: BetSpace) -> BetRule:
     if vectorized := as_vectorized(function):
         return AskedBet(label, vectorized, [Slot.always(at + 1) for at in range(space.columns)])
     watched, orders = Watched(BetView, "taken"), {(0,) * space.columns: 0}
+    widths = [1]  # the columns that each order can back. One who passes may be made to bet
 
     def order(at: int, taken: int = 0) -> int:
         view = space.view(space.possible[at], taken, watched.view_type)
         watched.looked = False
-        return orders.setdefault(_stakes_in(ask(function, view), view), len(orders))
+        if (stakes := _stakes_in(ask(function, view), view)) not in orders:
+            orders[stakes] = len(orders)
+            widths.append(len(stakes) - stakes.count(0))
+        return orders[stakes]
 
     answers = np.zeros((len(space.is_taken), space.cards.shape[1]), np.int32)
     # Where a column takes one bet and none is free, he has nothing to be asked.
-    asked = range(1, len(answers) - (not space.shared))
+    asked = sorted(range(1, len(answers) - (not space.shared)), key=int.bit_count)
     for at, number in enumerate(space.possible.tolist()):
         answers[:, number] = order(at)
-        if watched.looked:
-            answers[asked, number] = [order(at, taken) for taken in asked]
+        widest = widths[answers[0, number]]
+        for taken in asked if watched.looked else ():
+            if taken.bit_count() <= space.earlier * widest:  # or the others cannot have so many
+                answers[taken, number] = order(at, taken)
+                widest = max(widest, widths[answers[taken, number]])
     check_repeatable(order, answers[0, space.possible].tolist(), say("Bet from the view alone."))
     stakes = np.array(list(orders))
     slots = slots_of(stakes)

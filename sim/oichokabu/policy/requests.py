@@ -87,7 +87,10 @@ def read_seating(
     in_file = partial(located, source) if source != "table" else nullcontext
     with in_file():
         described = parse_seats(entries)
-    draw_space, bet_space = Space(rules, "player"), BetSpace(rules, company=len(described) > 1)
+    alike = all(seat.bet is None for seat in described)
+    earlier = len(described) - 1 - dealing if alike else rules.table.columns
+    draw_space = Space(rules, "player")
+    bet_space = BetSpace(rules, company=len(described) > 1, earlier=earlier)
     with located("player"):
         usual_draw = draw_policy(player, draw_space, encoding)
     with located("dealer"):

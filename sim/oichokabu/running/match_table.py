@@ -62,11 +62,6 @@ def read_start(request: SeatingRequest, scores: tuple[int, ...], deals: str | No
         raise InputError("scores: write one for each seat: {names}.", names=listed(names, "and"))
     dealer = seat_named(request, "deals", deals)
     left = [seat for seat, score in enumerate(scores) if not match.chips or match.chips + score > 0]
-    if match.chips and min(scores) < -match.chips:
-        raise InputError(
-            "scores: these are gains and losses, and nobody had more than {chips:,} to lose.",
-            chips=match.chips,
-        )
     if dealer not in left or len(left) < (len(names) if match.ends_on_broke else 2):
         raise InputError("scores: the match would be over, or its dealer out, for want of chips.")
     return Start(scores, dealer)

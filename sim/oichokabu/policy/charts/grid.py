@@ -11,7 +11,15 @@ from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, listed, located, on_line, shown, suggestion, warn
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
-from oichokabu.policy.charts.cells import COLUMNS, DRAW, NOTE, heading, is_value, values
+from oichokabu.policy.charts.cells import (
+    COLUMNS,
+    DRAW,
+    NOTE,
+    PLAYER_TOTAL,
+    heading,
+    is_value,
+    values,
+)
 from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Chart, Reading, Record, Row
 from oichokabu.policy.space import Space
 
@@ -121,6 +129,8 @@ def _axes(header: Header, space: Space) -> tuple[str, str]:
     labels = [each for cell in header.across.values() for each in values("player_third", cell)]
     if space.side == "dealer":
         crosses = ["player_third"] + ["field_card"] * (None not in labels and down != "field_card")
+        if space.rules.player.second_card == "open" and None not in labels:
+            crosses.append(PLAYER_TOTAL)
         usual = [(down or "total", each) for each in crosses]
         sure = len(usual) == 1
     else:
@@ -133,10 +143,13 @@ def _axes(header: Header, space: Space) -> tuple[str, str]:
     if sure:
         return usual[0]
     corners = listed(f"{one}\\{other}" for one, other in usual)
+    hidden = space.axes["dealer_first"] == (None,) and "dealer_first" in corners
     raise InputError(
         "this grid can be read in more than one way. Say what runs down and across, by writing "
-        "{corners} in its corner cell.",
+        "{corners} in its corner cell.{hidden}",
         corners=corners,
+        hidden=say(" These rules hide dealer_first. --set dealer.first_card=open shows it.")
+        * hidden,
     )
 
 

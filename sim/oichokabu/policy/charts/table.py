@@ -9,7 +9,7 @@ import numpy as np
 
 from oichokabu.game.cards import CARD_VALUES, total
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.inputs.errors import InputError, line_name, on_line, warn
+from oichokabu.inputs.errors import InputError, line_name, listed, on_line, warn
 from oichokabu.inputs.messages import say
 from oichokabu.policy.charts.cells import DRAW, FLEE, PLAYER_TOTAL, Values, chance, spelled, values
 from oichokabu.policy.charts.grid import grid_chart
@@ -111,13 +111,18 @@ def _pairs(
     named = np.logical_or.reduce(parts)
     pairs = named if both_cards else named & ~space.special
     forbidden = (space.must_draw & (draws < 1)) | (space.must_stand & (draws > 0))
-    if any((part & pairs).any() and forbidden[part & pairs].all() for part in parts):
-        limits = f"{space.side}.must_draw_below, must_stand_from"
-        return pairs, say(
-            "can never apply: the rules leave no choice there ({limits}).", limits=limits
-        )
-    if draws and any(part.any() and not (part & pairs).any() for part in parts):
-        return pairs, say("can never apply: special hands are kept, unless a row names both cards.")
+    overruled = [part for part in parts if (part & pairs).any() and forbidden[part & pairs].all()]
+    kept = [part for part in parts if draws and part.any() and not (part & pairs).any()]
+    limits = f"{space.side}.must_draw_below, must_stand_from"
+    for dead, why in (
+        (overruled, say("the rules leave no choice there ({limits}).", limits=limits)),
+        (kept, say("special hands are kept, unless a row names both cards.")),
+    ):
+        if dead and len(overruled + kept) == sum(part.any() for part in parts):
+            return pairs, say("can never apply: {why}", why=why)
+        if dead:
+            some = listed(PAIR_TOTALS[part][0] for part in dead)
+            return pairs, say("does not apply on a total of {totals}: {why}", totals=some, why=why)
     if choice.strip("()") in FLEE and not (named & space.flees).any():
         return pairs, say("will stand, not flee: these rules have no 逃げ on that hand.")
     return pairs, ""
