@@ -10,12 +10,13 @@ import pytest
 
 import oichokabu as ok
 from helpers import DATA, STAND_ON_6, Z_LIMIT, contents, full_disk
-from oichokabu.running import checkpoint
+from oichokabu.montecarlo.tally import Tally
+from oichokabu.running.checkpoint import file as checkpoint
 
 
 def tallies(run):
     tally = run._tally
-    parts = [each.tobytes() for each in tally.parts.values()]
+    parts = [each.astype(np.int64).tobytes() for each in tally.parts.values()]
     return parts, tally.batch_rounds.tolist(), tally.sums, tally.round_sums
 
 
@@ -68,7 +69,7 @@ def test_more_rounds_extend_a_finished_run(tmp_path, table):
 KILLED_WHILE_SAVING = """
 import itertools, os, signal
 from oichokabu.cli.app import main
-from oichokabu.running import checkpoint
+from oichokabu.running.checkpoint import file as checkpoint
 
 saves = itertools.count(1)
 def fsync(descriptor):
@@ -234,3 +235,9 @@ def test_the_largest_stakes_and_payouts_do_not_overflow():
     small, large = run(1, 1), run(10**6, 1000)
     assert large.staked == 10**6 * small.staked
     assert [large.ev, large.se] == pytest.approx([1000 * small.ev, 1000 * small.se], rel=1e-9)
+
+
+@pytest.mark.parametrize("rounds", [2**29 - 1, 2**29, 10**13])
+def test_a_tally_has_room_for_all_of_a_runs_bets_in_one_cell(rounds):
+    cells = ok.simulate(rounds=10, bet="all", **STAND_ON_6)._tally.cells
+    assert np.iinfo(Tally.empty(cells, rounds).counts.dtype).max >= 4 * rounds

@@ -17,7 +17,7 @@ from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.progress import Advance
 from oichokabu.policy.seating import Seating
-from oichokabu.running.checkpoint import Checkpoint
+from oichokabu.running.checkpoint.file import Checkpoint
 from oichokabu.running.cluster import ClusterError
 from oichokabu.running.interrupts import deferred_interrupt
 from oichokabu.running.sampler import Sampler

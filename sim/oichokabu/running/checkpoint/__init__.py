@@ -1,0 +1,1 @@
+"""Checkpoints: the file, which run it is of, and the solved policies that it holds."""
