@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import oichokabu as ok
-from helpers import STAND_ON_6, Z_LIMIT, invoke, seating
+from helpers import CASINO, STAND_ON_6, Z_LIMIT, invoke, seating
 from oichokabu.game.rulebook import PRESETS
 
 COUNTER = {"player": "counting", "bet": "counting"}
@@ -241,3 +241,13 @@ def test_the_report_of_a_deck_played_on_gives_the_counters_edge(tmp_path):
     report = ok.report(out=tmp_path, **table)
     assert report.ev_best_column < 0 < report.to_dict()["ev_counting"]
     assert "a player who counts cards has the edge" in report.path.read_text("utf-8")
+
+
+def test_count_asks_no_question_that_the_rules_rule_out():
+    one_stake = {"table.min_stake": 10, "table.max_stake": 10}
+    _, spread, _, dealer, reshuffling = ok.count(
+        rules=CASINO, set=one_stake, rounds=1e5, seed=1
+    ).answers
+    assert "every stake is 10" in spread
+    assert "no choice" in dealer
+    assert "spread" not in reshuffling

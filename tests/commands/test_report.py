@@ -13,9 +13,10 @@ import pytest
 import oichokabu as ok
 from browser import TYPED, needs_browser, opened, printed_pages, prose, too_wide, unfold
 from helpers import CASINO, contents, full_disk
+from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.sections.math_sheet import _figures
+from oichokabu.commands.report.sections.math_sheet import _figures, math_sheet
 from oichokabu.commands.report.sections.play import how_to_play
 from oichokabu.output.document import as_text
 from oichokabu.running.options import Options
@@ -188,3 +189,28 @@ def test_the_list_of_cards_comes_with_what_it_earns():
     assert "that order gives a house edge of -3.38%. The best column's -3.76%" in str(
         found.solution
     )
+
+
+def test_a_fixed_field_is_ranked_and_drawn_whole():
+    found = Findings(ok.rules(set={"table.field": [9, 3, 1, 4]}), Options(seed=1), 100_000)
+    values = found.bet_values.set_index("bet")["ev"]
+    assert values["prefer:1,4,3,9"] == pytest.approx(found.edge.ev_best_column)
+    list(math_sheet(found, files := Attachments()))
+    assert files.tables["field_cards"]["field_card"].tolist() == [1, 3, 4, 9]
+
+
+def test_the_answer_says_where_the_table_or_the_rules_turn_it():
+    rules = ok.rules("kyo-kabu", set={"player.second_card": "open", "table.shared_columns": False})
+    told = as_text(answer(Findings(rules, Options(seed=1, players=3), 3_000_000)))
+    assert re.search("The dealer has the edge over a lone .* the players have the edge", told)
+    with pytest.warns(UserWarning, match="override"):
+        told = as_text(
+            answer(Findings(ok.rules(CASINO), Options(dealer="stand-on:7", seed=1), 10**5))
+        )
+    assert "On a total of 6, the rules do not allow the dealer's way" in told
+
+
+def test_nobody_is_told_to_pass_where_he_may_not():
+    for least, passes in ((0, True), (5, False)):
+        found = Findings(ok.rules(set={"table.min_stake": least}), Options(seed=1), 100_000)
+        assert ("pass," in as_text(how_to_play(found, Attachments()))) == passes

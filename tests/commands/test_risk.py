@@ -209,3 +209,9 @@ def test_the_kelly_stake_of_several_bets_is_best_for_the_logs_rounds(tmp_path, s
     assert 1 + found.kelly * nets.min() > 0
     slopes = nets / (1 + found.kelly * nets)  # of the log growth, which is flat at its peak
     assert abs(slopes.mean()) < Z_LIMIT * slopes.std() / math.sqrt(len(slopes))
+
+
+def test_the_cap_that_binds_is_the_one_that_is_named():
+    told = str(ok.risk(bet="best", staking="kelly", set="table.max_stake=10", trials=100, seed=1))
+    assert "A stake is at most 10." in told
+    assert "held to the limit" not in told

@@ -3,7 +3,9 @@
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import PRESETS, differences, preset
 from oichokabu.game.rules import Rules
-from oichokabu.output.text import Phrase, Text, phrases
+from oichokabu.output.text import Phrase, Text, phrases, series
+from oichokabu.policy.draw import overruled_habit
+from oichokabu.policy.seating import Seating
 
 
 def rules_title(rules: Rules, text: Text) -> str:
@@ -26,6 +28,17 @@ def policy_words(label: str, kind: str = "draws") -> Phrase:
     if f"{kind}.{name}" not in phrases("en"):
         return Phrase(f"{kind}.own", name=label)
     return Phrase(f"{kind}.{name}", values=values.split(","))
+
+
+def overruled(seating: Seating) -> list[Phrase]:
+    """A page is read without the warning that says so."""
+    policies = (*(each.draw for each in seating.players), seating.dealer)
+    found = {(each.space.side, each.label): overruled_habit(each) for each in policies}
+    return [
+        Phrase(f"overruled_{side}", policy=policy_words(label), totals=series(totals, "or"))
+        for (side, label), totals in found.items()
+        if totals
+    ]
 
 
 def routine_words(routine: str) -> Phrase:

@@ -32,6 +32,7 @@ EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = "equilibrium", "field-aware", "best-re
 TABLE_EQUILIBRIUM = "table-equilibrium"
 _SOLVED = EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE, COUNTING
 _GOKE = ("goke", "ゴケ勝負")
+_GOKE_TOTAL = 5
 _FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
 
 
@@ -51,7 +52,7 @@ def draw_policy(
     word = keyword(text)
     kind, _, threshold = word.partition(":")
     if word in _GOKE:
-        return _habit(word, 5, space)
+        return _habit(word, _GOKE_TOTAL, space)
     if kind.strip() == "stand-on":
         with located(shown(text)):
             total = whole_number(threshold, 0, 10)
@@ -86,6 +87,13 @@ def overruled_totals(total: int, space: Space) -> list[int]:
     """Those on which the rules do not let a side do as `stand-on:total` says."""
     forbidden = np.where(total > PAIR_TOTALS, space.must_stand, space.must_draw)
     return sorted(set(PAIR_TOTALS[forbidden & ~space.special & space.pairs_dealt].tolist()))
+
+
+def overruled_habit(policy: DrawPolicy) -> list[int]:
+    """The same by a policy's name. Any other kind has none."""
+    if not is_named(policy.label) or policy.solved:
+        return []
+    return overruled_totals(int(policy.label.partition(":")[2] or _GOKE_TOTAL), policy.space)
 
 
 def _habit(label: str, total: int, space: Space) -> DrawPolicy:

@@ -101,6 +101,10 @@ class Space:
             [flees(self.rules, hand_value(self.rules, self.side, each)) for each in PAIRS]
         )
 
+    def only_flees(self, views: Mask) -> bool:
+        """Whether to stand is 逃げ in all these views."""
+        return bool(views.any() and not (views & ~self.flees).any())
+
     @property
     def chooses(self) -> bool:
         """Whether the rules leave the side a choice on any plain hand."""

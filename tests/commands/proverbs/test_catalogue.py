@@ -281,3 +281,10 @@ def test_any_comma_parts_two_names(comma):
     assert [each.id for each in find_each(f"八八六方{comma}見ずに引け", CATALOGUE)] == [
         "happa-roppo"
     ]
+
+
+def test_an_open_second_card_leaves_the_dealer_nothing_to_guess():
+    ids = ["nanabuchi-obake", "mise-kabu", "nibuchi-goke"]
+    found = ok.proverbs(ids, set="player.second_card=open", rounds=1e4, seed=1).proverbs
+    assert {*found["verdict"]} == {"not-applicable"}
+    assert found["finding"].str.contains("face up").all()

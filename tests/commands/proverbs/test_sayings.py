@@ -173,3 +173,11 @@ def test_a_saying_about_the_round_before_meets_the_log():
 def test_a_bad_round_before_is_explained(when, message):
     with pytest.raises(ok.InputError, match=message):
         ok.proverbs(sayings=[{"when": when, "action": "bet"}])
+
+
+def test_to_stand_is_told_as_fleeing_where_it_is():
+    nige = {"special.nige": {"holder": "player", "cards": "total:0", "pays": 0}}
+    saying = {"id": "run", "when": {"total": 0}, "action": "stand"}
+    study = ok.proverbs(sayings=[saying], rules="plain", set=nige, rounds=1e4, seed=1)
+    assert "fleeing (逃げ)" in study.proverbs["advice"][0]
+    assert "Flee" in study.details["label"].tolist()

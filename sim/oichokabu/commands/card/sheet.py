@@ -65,7 +65,8 @@ def _betting(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block
         stakes = stakes.set_axis(CARD_VALUES, axis=1)[(stakes != "·").any(axis=1)]
         if not stakes.empty:
             yield _shaded("sheet_stakes", stakes, kelly.loc[stakes.index], text)
-    yield Paragraph(text("how_much" if (kelly >= 0.005).any(axis=None) else "how_little"))
+    key = "how_much" if (kelly >= 0.005).any(axis=None) else "how_little"
+    yield Paragraph(text(key + "_no_pass" * bool(solution.rules.table.min_stake)))
 
 
 def _drawing(solution: Solution, space: Space, text: Text) -> Iterator[Block]:
@@ -185,7 +186,8 @@ def dealers_points(solution: Solution, game: OneBetGame, text: Text) -> Iterator
     if game.dealer.chooses and not grid.empty:
         title = f"table_points_{card.columns[1]}"
         yield _shaded(title, grid.map(points_mark), -grid, text, "head_dealer_total")
-        yield Paragraph(text.joined([text(f"points_{game.rules.dealer.showdown}"), *notes]))
+        use = text(f"points_{game.rules.dealer.showdown}")
+        yield Paragraph(text.joined([use, *notes, text("sheet_points_rounded")]))
 
 
 def _shaded(

@@ -70,6 +70,7 @@ def card_study(options: Options) -> Card:
             run = simulate_study(at_table, _ROUNDS_FOR_SEATS)
         blocks += [
             Heading(text("card_company", seats=len(request.seats)), "company"),
+            Paragraph(text("card_company_differs")),
             *sheet.seat_edges(run._by_seat, run._seating, text),
             *sheet.dealers_points(solution, solver.game, text),
         ]

@@ -10,6 +10,7 @@ import pandas as pd
 from oichokabu.commands.count.simple import PAIR, SPECIAL
 from oichokabu.commands.count.study import PER_PERFECT_ROUND, SKILLS, CountStudy, rounds_ahead
 from oichokabu.game.cards import TOTALS
+from oichokabu.game.routine import UNIFORM
 from oichokabu.game.table import dealt_cards, shortest_round
 from oichokabu.output.document import Block, Items, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
@@ -48,7 +49,7 @@ def setting(study: CountStudy, text: Text, *, brief: bool = False) -> list[str]:
         rules,
         dealer,
         text("count_dealt", seed=study.seed, **sizes),
-        *by_hand * (study.rules.deck.shuffle != "uniform"),
+        *by_hand * (study.rules.deck.shuffle != UNIFORM),
     ]
 
 
@@ -61,13 +62,14 @@ def answers(study: CountStudy, text: Text) -> Iterator[str]:
     spread, against_counter = map(_estimate, study.variations.to_dict("records"))
     beaten = "already" if plain.low > 0 and counter.low > 0 else _side(counter)
     yield text(f"beaten_{beaten}", gain=_shown(counter), plain=_shown(plain))
-    low, high = study.spread.removeprefix("spread:").split("-")
-    if math.isnan(spread.value):
+    low, high = _spread_stakes(study)
+    if low == high:
+        yield text("spread_none", stake=high)
+    elif math.isnan(spread.value):
         yield text("spread_never_bets")
     else:
         gain = points(study._spread_per_round.value, study._spread_per_round.half_width)
-        stakes = {"low": int(low), "high": int(high)}
-        yield text(f"spread_{_side(spread)}", gain=_shown(spread), points=gain, **stakes)
+        yield text(f"spread_{_side(spread)}", gain=_shown(spread), points=gain, low=low, high=high)
     by_round = [
         Phrase("in_round", round=depth, gain=_shown(each))
         for depth, each in _estimates(study.rows, "counting").items()
@@ -75,8 +77,11 @@ def answers(study: CountStudy, text: Text) -> Iterator[str]:
     ]
     yield text("each_round", rounds=by_round)
     taken = study._taken_back
+    nothing = (
+        "dealer_takes_nothing" if study._seating.dealer.space.chooses else "dealer_cannot_take"
+    )
     yield text(
-        "dealer_takes_back" if taken.low > 0 else "dealer_takes_nothing",
+        "dealer_takes_back" if taken.low > 0 else nothing,
         taken=plus_minus(taken.value, taken.half_width, signed=False),
         gain=_shown(against_counter),
     )
@@ -114,7 +119,7 @@ def _drawing(study: CountStudy) -> Iterator[Phrase]:
     if simple.pairs_drawn:
         yield Phrase("simple_pairs", pairs=series([f"{c}-{c}" for c in simple.pairs_drawn], "and"))
     if space.special.any():
-        yield Phrase("simple_keep")
+        yield Phrase("simple_keep_or_flee" if space.flees.any() else "simple_keep")
 
 
 def _rule_title(study: CountStudy, text: Text) -> str:
@@ -140,12 +145,18 @@ def _reshuffling(study: CountStudy, text: Text) -> Iterator[str]:
     else:
         below = len(dealt_cards(rules)) - safe * shortest_round(rules, 1) + 1
         yield text("reshuffle_after", round=safe, below=below, gain=_shown(flat[safe - 1]))
+    if len({*_spread_stakes(study)}) == 1:
+        return
     if not (with_spread := rounds_ahead(study._spread_up_to)):
         yield text(
             "reshuffle_spread_wins" if study._spread_up_to[0].low > 0 else "reshuffle_spread"
         )
     elif with_spread < safe:
         yield text("reshuffle_spread_after", round=with_spread)
+
+
+def _spread_stakes(study: CountStudy) -> list[int]:
+    return [int(each) for each in study.spread.removeprefix("spread:").split("-")]
 
 
 def _skills(study: CountStudy, text: Text) -> Table:

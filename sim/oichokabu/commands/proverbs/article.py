@@ -26,7 +26,7 @@ from oichokabu.output.document import (
 )
 from oichokabu.output.html import page
 from oichokabu.output.numbers import share
-from oichokabu.output.plain_words import policy_words, rules_title
+from oichokabu.output.plain_words import overruled, policy_words, rules_title
 from oichokabu.output.text import Text, series
 from oichokabu.policy.draw import EQUILIBRIUM
 
@@ -107,6 +107,7 @@ def _setting(study: ProverbStudy, text: Text) -> str:
         player=series([policy_words(each) for each in draws], "or"),
         dealer=policy_words(seating.dealer.label),
     )
+    said = text.joined([said, *overruled(seating)])
     if len(seating.players) == 1:
         return said
     backed = series([policy_words(each, "bets") for each in bets], "and")

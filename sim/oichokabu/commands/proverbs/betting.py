@@ -88,9 +88,10 @@ class KataPin(Proverb):
             Phrase("kelly"): NEVER if table.crowd else Quantity(self._kelly(table, 1)),
             Phrase("all_lost"): table.mean(loses, having("field_card", 1)),
         }
+        alike = not (table.crowd or table.rules.table.field)  # the columns, before the deal
         return [
             Panel("by_card", values, by="field_axis", subject=[1]),
-            *[Panel("readings", readings, subject=[one])] * (not table.crowd),
+            *[Panel("readings", readings, subject=[one])] * alike,
             Panel("stakes", stakes, "share"),
         ]
 

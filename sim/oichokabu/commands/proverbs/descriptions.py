@@ -5,7 +5,15 @@ import math
 import numpy as np
 import pandas as pd
 
-from oichokabu.commands.proverbs.entry import NOT_A_CLAIM, Panel, Proverb, Ruling, holds_if, one_in
+from oichokabu.commands.proverbs.entry import (
+    NOT_A_CLAIM,
+    GuessingProverb,
+    Panel,
+    Proverb,
+    Ruling,
+    holds_if,
+    one_in,
+)
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
 from oichokabu.commands.proverbs.hands import (
     either_order,
@@ -122,10 +130,10 @@ class SantaEdo(Proverb):
         return [Panel("winning", rows, "chance", "final_axis", [3], self.hopeless)]
 
 
-class NanabuchiObake(Proverb):
+class NanabuchiObake(GuessingProverb):
     id, text, unit = "nanabuchi-obake", "七ぶちお化け", "chance"
 
-    def effect(self, table: Evidence) -> Quantity:
+    def _effect(self, table: Evidence) -> Quantity:
         return table.mean(rises, having("player_third", 7))
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
@@ -202,12 +210,12 @@ class HappiKurumaya(Proverb):
         return {label: each for label, each in chances.items() if each.value > 0}
 
 
-class MiseKabu(Proverb):
+class MiseKabu(GuessingProverb):
     id, text = "mise-kabu", "見せカブ（表カブ）に目なし"
     telling_findings = 1
     other_texts = ("見せカブに目なし", "表カブに目なし")
 
-    def effect(self, table: Evidence) -> Quantity:
+    def _effect(self, table: Evidence) -> Quantity:
         worth = self._worth(table)
         return worth["shown"] - worth["other"]
 

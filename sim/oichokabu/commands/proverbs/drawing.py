@@ -10,6 +10,7 @@ from oichokabu.commands.proverbs.entry import (
     DEPENDS,
     FAILS,
     HOLDS,
+    GuessingProverb,
     Panel,
     Proverb,
     Ruling,
@@ -274,10 +275,10 @@ class SanpinYotsuya(Proverb):
         ]
 
 
-class NibuchiGoke(Proverb):
+class NibuchiGoke(GuessingProverb):
     id, text = "nibuchi-goke", "二ぶち可愛いやゴケ勝負"
 
-    def effect(self, table: Evidence) -> Quantity:
+    def _effect(self, table: Evidence) -> Quantity:
         return self._against(table, 2)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
@@ -303,7 +304,8 @@ class NibuchiGoke(Proverb):
 
 
 def both_choices(table: Evidence, situation: Situation, advised: str) -> Panel:
-    labels = {action: Phrase(action) for action in ("stand", "draw")}
+    flees = table.space(situation.side).only_flees(situation.views)
+    labels = {"stand": Phrase("flee" if flees else "stand"), "draw": Phrase("draw")}
     rows = dict(zip(labels.values(), table.standing_and_drawing(situation), strict=True))
     return Panel("choices", rows, subject=[labels[advised]])
 

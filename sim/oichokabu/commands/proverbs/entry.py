@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from oichokabu.commands.proverbs.evidence import Evidence, Quantity
+from oichokabu.commands.proverbs.evidence import NEVER, Evidence, Quantity
 from oichokabu.game.round import TIE
 from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.text import Phrase, series
@@ -107,6 +107,20 @@ class Proverb(ABC):
     @property
     def claim(self) -> Phrase:
         return Phrase("claim")
+
+
+class GuessingProverb(Proverb):
+    """About what the dealer can make of a hand whose second card he does not see."""
+
+    def effect(self, table: Evidence) -> Quantity:
+        return NEVER if table.rules.player.second_card == "open" else self._effect(table)
+
+    def why_not(self, table: Evidence) -> Phrase:
+        shown = table.rules.player.second_card == "open"
+        return Phrase("nothing_to_guess") if shown else super().why_not(table)
+
+    @abstractmethod
+    def _effect(self, table: Evidence) -> Quantity: ...
 
 
 def estimate_of(quantity: Quantity) -> Estimate:

@@ -44,7 +44,9 @@ class Saying(Proverb):
         self.id, self.text, self._entry = entry.id, entry.text or entry.id, entry
         self._side: Side = "player" if entry.side == "player" else "dealer"
         with located("when"):
-            self._situations = {rules.model_dump_json(): self._tabulated(Space(rules, self._side))}
+            own = self._tabulated(space := Space(rules, self._side))
+        self._situations = {rules.model_dump_json(): own}
+        self._words = {"stand": "flee"} if space.only_flees(own.views) else {}
 
     @property
     def wording(self) -> str:
@@ -104,7 +106,8 @@ class Saying(Proverb):
         return heeds_field(self._situation(table).views)
 
     def _actions(self, action: str) -> dict[str, Phrase]:
-        return {"action": Phrase(f"to_{action}"), "other": Phrase(f"to_{OPPOSITE[action]}")}
+        actions = {"action": action, "other": OPPOSITE[action]}
+        return {k: Phrase(f"to_{self._words.get(each, each)}") for k, each in actions.items()}
 
     def _gap(self, table: Evidence, where: Column, within: Situation | None = None) -> Quantity:
         measure = table.backing if self._entry.about_betting else table.stand_minus_draw

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.simulate.run import Run
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Headlines, Paragraph
 from oichokabu.output.numbers import exact_percent, plus_minus
-from oichokabu.output.plain_words import policy_words
+from oichokabu.output.plain_words import overruled, policy_words
 from oichokabu.output.setting import shuffle_caveats
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 
@@ -28,10 +29,12 @@ def answer(found: Findings) -> Iterator[Block]:
         for name, ev in values.items()
     ]
     if counter := found.counter:
-        side = "player" if counter.ev_low > 0 else "dealer" if counter.ev_high < 0 else "unknown"
+        side = _favoured(counter)
         verdict += [text(f"answer_counter_{side}")] * (side != favours["best"])
         edge = plus_minus(counter.house_edge, counter.ev_high - counter.ev)
         figures.append((text("answer_counter"), edge, text("counter_means")))
+    if found.table_run and (side := _favoured(found.table_run)) != favours["best"]:
+        verdict.append(text(f"answer_table_{side}"))
     yield Paragraph(text.joined(verdict), strong=True)
     yield Headlines(figures)
     player, dealer = found.seating.players[0].draw.label, found.seating.dealer.label
@@ -40,7 +43,7 @@ def answer(found: Findings) -> Iterator[Block]:
         player=policy_words(player),
         dealer=policy_words(dealer),
     )
-    notes = [text("answer_exact", play=play)]
+    notes: list[object] = [text("answer_exact", play=play), *overruled(found.seating)]
     notes += [text("answer_fixed_field")] * bool(found.rules.table.field)
     if found.own_deck_runs:
         blind, best, *_ = (
@@ -60,3 +63,7 @@ def answer(found: Findings) -> Iterator[Block]:
         yield Paragraph(
             text("answer_table", seats=len(run._seating.players), edge=edge), strong=True
         )
+
+
+def _favoured(run: Run) -> str:
+    return "player" if run.ev_low > 0 else "dealer" if run.ev_high < 0 else "unknown"

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.analysis.field_cards import preferring, ranked_cards
+from oichokabu.analysis.field_cards import by_field_card, preferring, ranked_cards
 from oichokabu.analysis.solver import Solver, shortfall
 from oichokabu.commands.count.study import FEWEST_ROUNDS as FEWEST_COUNTED
 from oichokabu.commands.count.study import CountStudy, count_study
@@ -66,8 +66,12 @@ class Findings:
         return changed(self.rules, UNIFORM_DECK)
 
     @cached_property
+    def solver(self) -> Solver:
+        return Solver(self.uniform, SILENT)
+
+    @property
     def game(self) -> OneBetGame:
-        return Solver(self.uniform, SILENT).game
+        return self.solver.game
 
     @property
     def at_equilibrium(self) -> bool:
@@ -166,7 +170,7 @@ class Findings:
     @cached_property
     def plan(self) -> GoalPlan | None:
         """The best for that goal, unless the stakes allowed are too many to plan for."""
-        solver, flat = Solver(self.uniform, SILENT), self.goal
+        solver, flat = self.solver, self.goal
         with suppress(InputError):
             return goal_plan(
                 solver, flat._seating, flat.bankroll, 2 * flat.bankroll, flat.rounds, SILENT
@@ -184,7 +188,7 @@ class Findings:
     @cached_property
     def policy_costs(self) -> pd.DataFrame:
         """What each that the rules allow gives up, against the equilibrium and a best response."""
-        solver, rows = Solver(self.uniform, SILENT), []
+        solver, rows = self.solver, []
         player, dealer = solver.equilibrium(field_aware=False)
         value = solver.game_value(field_aware=False)
         for space in (solver.game.player, solver.game.dealer):
@@ -202,9 +206,9 @@ class Findings:
 
     @cached_property
     def bet_values(self) -> pd.DataFrame:
-        solver, seating = Solver(self.uniform, SILENT), self.seating
+        solver, seating = self.solver, self.seating
         blind = solver.by_field(seating.players[0].draw, seating.dealer)
-        ranked, rows = ranked_cards(self.edge.by_field_card), []
+        ranked, rows = ranked_cards(by_field_card(blind)), []
         table, picks = self.rules.table, [preferring(ranked[:3]), preferring(ranked), BEST]
         names = ["column:1", *picks * (table.columns > 1), *[BEST_OR_PASS] * (not table.min_stake)]
         for name in dict.fromkeys(names):

@@ -9,7 +9,15 @@ from oichokabu.commands.proverbs.study import own_sayings
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.sections import house_rules, math_sheet, play, proverbs, table
+from oichokabu.commands.report.sections import (
+    counting,
+    house_rules,
+    math_sheet,
+    play,
+    proverbs,
+    seats,
+    stakes,
+)
 from oichokabu.commands.report.sections.method import command, method
 from oichokabu.game.rulebook import to_toml
 from oichokabu.game.rules import Rules
@@ -31,9 +39,9 @@ FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
 _SECTIONS = (
     play.how_to_play,
     math_sheet.math_sheet,
-    table.seats,
-    table.counting,
-    table.stakes,
+    seats.seats,
+    counting.counting,
+    stakes.stakes,
     proverbs.proverbs,
     house_rules.rule_changes,
     house_rules.shuffles,

@@ -11,8 +11,10 @@ from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.table import stake_bounds
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
+from oichokabu.output.rule_words import stake_words
 from oichokabu.output.setting import caveats, kind_in_words, setting_lines
 from oichokabu.output.text import Text
+from oichokabu.policy.seating import Seating
 from oichokabu.policy.staking import TO_GOAL
 from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
@@ -36,7 +38,8 @@ def plan(risk: Risk, text: Text) -> str:
         kind = "own"
     several = len(seating.players) > 1 and risk.side == "player"
     who = text("risk_seat", name=seating.names[0]) if several else text(f"risk_{risk.side}")
-    limit = seating.rules.table.limit
+    limit, most = seating.rules.table.limit, seating.rules.table.max_stake
+    grows = kind in ("double", "fraction", "kelly")
     return text.joined(
         [
             text(
@@ -45,12 +48,9 @@ def plan(risk: Risk, text: Text) -> str:
                 bankroll=risk.bankroll,
                 staking=text(f"staking_{kind}", amount=amount),
             ),
-            *([text("risk_limit", limit=limit)] if limit else []),
-            *(
-                [text("risk_cap", most=stake_bounds(seating.rules)[1])]
-                if not limit and kind in ("double", "fraction", "kelly")
-                else []
-            ),
+            *([text("risk_limit", limit=limit)] if limit == _most_in_a_round(seating) else []),
+            *stake_words(seating.rules),
+            *([text("risk_cap", most=MAX_POINTS)] if grows and not (limit or most) else []),
             *([text("risk_goal", goal=risk.goal)] if risk.goal else []),
             text("risk_trials", trials=risk.trials, rounds=risk.rounds, seed=risk.seed),
         ]
@@ -169,9 +169,14 @@ def _advantage(risk: Risk, text: Text) -> str:
     )
     stake = kelly * risk.bankroll
     words.append(text("kelly_stake", share=size, points=f"{stake:,.1f}"))
-    if (risk.rules.table.limit or MAX_POINTS) < stake:
+    if _most_in_a_round(risk._seating) < stake:
         words.append(text("kelly_over_limit"))
     return text.joined([*words, *([text("kelly_under_one")] if stake < 1 else [])])
+
+
+def _most_in_a_round(seating: Seating) -> float:
+    by_stakes = stake_bounds(seating.rules)[1] * len(seating.slots)
+    return min(seating.rules.table.limit or math.inf, by_stakes)
 
 
 def _own_seat(risk: Risk) -> int | None:

@@ -20,7 +20,7 @@ from oichokabu.output.csv_files import csv_bytes
 from oichokabu.output.files import write_files
 from oichokabu.output.paths import file_path
 from oichokabu.output.progress import Bars
-from oichokabu.running.checkpoint import held_checkpoint
+from oichokabu.running.checkpoint.file import held_checkpoint
 from oichokabu.running.long_run import LongRun
 from oichokabu.running.options import MAX_ROUNDS, Options
 from oichokabu.running.request import read_request

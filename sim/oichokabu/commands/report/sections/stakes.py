@@ -1,67 +1,16 @@
-"""The game as it is played at a table: with seats, with memory and with stakes."""
+"""Ways to choose a column, and what becomes of a bankroll."""
 
 import math
 from collections.abc import Iterator
 
 import pandas as pd
 
-from oichokabu.commands.card import sheet
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import BANKROLL, Findings
 from oichokabu.commands.report.sections.cells import bet_name
 from oichokabu.commands.risk.text import plan_words
-from oichokabu.commands.simulate.run import Run
-from oichokabu.output.document import Block, Chart, Folded, Items, Paragraph, Table, lines
+from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
-from oichokabu.output.setting import caveats
-from oichokabu.output.text import Phrase
-
-
-def seats(found: Findings, _files: Attachments) -> Iterator[Block]:
-    if (run := found.company) is None:
-        return
-    text, seating = found.text, run._seating
-    edge = plus_minus(run.house_edge, run.ev_high - run.ev)
-    key = "answer_table" if found.table_run else "company_usual"
-    yield Paragraph(text.joined([text(key, seats=len(seating.players), edge=edge), *_gap(run)]))
-    yield from lines(text.joined(caveats(seating, text)))
-    if len(seating.players) > 1:
-        yield from sheet.dealers_points(found.solution, found.game, text)
-
-
-def _gap(run: Run) -> list[Phrase]:
-    """Seats are ranked only where their intervals are apart."""
-    if run._by_seat is None or len(ranked := run._by_seat.dropna().sort_values("ev")) < 2:
-        return []
-    worst, best = ranked.iloc[0], ranked.iloc[-1]
-    if best["ev_low"] <= worst["ev_high"]:
-        return [Phrase("company_level")]
-    gap = f"{100 * (best['ev'] - worst['ev']):.1f}"
-    return [Phrase("company_gap", best=best.name, worst=worst.name, gap=gap)]
-
-
-def counting(found: Findings, files: Attachments) -> Iterator[Block]:
-    text, study = found.text, found.counting
-    beaten, spread, *more = study.answers
-    notes = [text("counting_played_on" if found.rules.deck.played_on else "counting_supposed")]
-    notes += [text("counting_other_dealer")] * found.seating.dealer.field_aware
-    notes += [text("count_untracked")] * (found.rules.deck.shuffle != "uniform")
-    yield Paragraph(text.joined(notes))
-    yield Items([beaten, spread, *more[1:]])
-    whole = study.rows[study.rows["round_of_deck"].isna()].to_dict("records")
-    rows = [
-        [text(f"skill_{row['skill']}"), plus_minus(row["ev"], row["ev_high"] - row["ev"])]
-        for row in whole
-    ]
-    yield Table(
-        text("table_counting"),
-        text.heads("memory", "gain"),
-        rows,
-        1,
-        file=files.table("counting", study.rows),
-        chart=Chart([row["ev"] for row in whole]),
-    )
-    yield Folded(text("fold_simple_count"), [Items(study.rule), Paragraph(more[0])])
 
 
 def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
