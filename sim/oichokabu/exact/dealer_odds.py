@@ -104,4 +104,7 @@ def _ways(stock: Wholes, weights: Floats, column: int) -> Floats:
 
     own = (stock * weights[:, column])[..., None] * (stock[:, None] - np.eye(RANKS))
     others = tuple(at for at in range(weights.shape[1]) if at != column)
-    return np.asarray(own * on_different_cards(others))
+    ways = np.asarray(own * on_different_cards(others))
+    for each in (on_one_card, on_different_cards):
+        each.cache_clear()  # they refer to themselves, so their arrays would wait for the collector
+    return ways

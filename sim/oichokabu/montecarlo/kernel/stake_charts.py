@@ -8,13 +8,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy import int64, uint64
+from numpy import float64, int32, uint8, uint32, uint64
 from numpy.typing import NDArray
 
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.kernel.rows import Given
 from oichokabu.montecarlo.kernel.slots import Distinct
-from oichokabu.montecarlo.lanes import F64, I32, I64, LANES, U8, U16, U32, U64, aligned, fill, pick
+from oichokabu.montecarlo.lanes import (
+    F64,
+    I32,
+    I64,
+    LANES,
+    U8,
+    U16,
+    U32,
+    U64,
+    aligned,
+    choose,
+    fill,
+    list_marked,
+    pick,
+)
 from oichokabu.montecarlo.random.streams import STATE_WORDS, next_word
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.stake_chart import StakeChart
@@ -47,11 +61,14 @@ class Lessons(NamedTuple):
 class Charted(NamedTuple):
     charts: Charts
     lessons: Lessons
-    cell: I64  # [seat]: but for the grade; NO_CELL once the round's stake is set
-    last: I64  # [seat]: its latest cell and rung, as one number
+    cell: I32  # [seat]: but for the grade; NO_CELL once the round's stake is set
+    last: I32  # [seat]: its latest cell and rung, as one number
     stream: U64  # [1]
-    scratch: F64  # [3]
-    due: I64  # lanes
+    # Working rows:
+    money: F64
+    wholes: I32  # [2]
+    marks: U8  # [2]
+    due: U16  # lanes
 
 
 NO_LESSONS = Lessons(np.zeros(0, np.int64), 0.0, np.zeros(0), 0, np.zeros((0, 2), np.float32))
@@ -89,7 +106,7 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
 
 def new_charted(charts: Charts | None = None, lessons: Lessons = NO_LESSONS) -> Charted:
     charts = charts or make_charts([], [])
-    cell, last = aligned(np.int64, 2, max(len(charts.start), 1), LANES)
+    cell, last = aligned(np.int32, 2, max(len(charts.start), 1), LANES)
     last.fill(NO_CELL)
     own = lessons._replace(sums=np.zeros_like(lessons.sums))
     return Charted(
@@ -98,55 +115,64 @@ def new_charted(charts: Charts | None = None, lessons: Lessons = NO_LESSONS) -> 
         cell,
         last,
         aligned(np.uint64, 1, STATE_WORDS),
-        aligned(np.float64, 3, LANES),
-        aligned(np.int64, LANES + 1),
+        aligned(np.float64, LANES),
+        aligned(np.int32, 2, LANES),
+        aligned(np.uint8, 2, LANES),
+        aligned(np.uint16, LANES),
     )
 
 
 @compiled
 def find_cells(charted: Charted, start: F64, net: F64, dealer: U8, rounds_left: int) -> None:
     """`start` and `net` are the seats' money."""
-    charts, scratch = charted.charts, charted.scratch
-    money, level, leader = scratch[0], scratch[1], scratch[2]
+    charts, money = charted.charts, charted.money
+    level, leader, place = charted.wholes[0], charted.wholes[1], charted.marks[0]
     for seat in range(len(net)):
         cell, (rounds, places, leaders, levels, grades) = charted.cell[seat], charts.shape[seat]
         if charts.start[seat] == NO_CELL:
             continue
-        _find_leads(money, leader, net, dealer, seat)
+        _find_leads(money, leader, place, net, dealer, seat)
         for lane in range(0 if charts.by_lead else LANES):
             money[lane] = start[seat] + net[seat, lane]
         _find_levels(level, charts.levels[seat, : levels - 1], money)
-        first, row = charts.start[seat], (min(rounds_left, rounds) - 1) * places
+        first, row = int32(charts.start[seat]), int32((min(rounds_left, rounds) - 1) * places - 1)
         for lane in range(LANES):
-            place = _place(seat, dealer[lane], len(net))
-            at = (row + min(place, places) - 1) * leaders + min(int(leader[lane]), leaders - 1)
-            cell[lane] = pick(place, first + (at * levels + int(level[lane])) * grades, NO_CELL)
+            at = int32(int32(row + min(int32(place[lane]), int32(places))) * int32(leaders))
+            at = int32(int32(at + min(leader[lane], int32(leaders - 1))) * int32(levels))
+            at = int32(first + int32(int32(at + level[lane]) * int32(grades)))
+            cell[lane] = pick(place[lane], at, int32(NO_CELL))
 
 
 @compiled
-def _find_leads(lead: F64, leader: F64, net: F64, dealer: U8, seat: int) -> None:
-    """Over the best other seat. A lead is whole, so a tie goes by a fraction for the place."""
-    seats = len(net)
+def _find_leads(lead: F64, leader: I32, place: U8, net: F64, dealer: U8, seat: int) -> None:
+    """Over the best other seat. A lead is whole, so a tie goes by a fraction for the place.
+
+    `place` is left as this seat's own.
+    """
     fill(lead, np.inf)
-    for other in range(seats):
+    for other in range(len(net)):
+        _find_places(place, other, dealer, len(net))
         for lane in range(LANES if other != seat else 0):
-            over = net[seat, lane] - net[other, lane] + _place(other, dealer[lane], seats) / _PLACES
+            over = net[seat, lane] - net[other, lane] + float64(int32(place[lane])) / _PLACES
             lead[lane] = pick(over < lead[lane], over, lead[lane])
+    _find_places(place, seat, dealer, len(net))
     for lane in range(LANES):
-        place = (lead[lane] - np.floor(lead[lane])) * _PLACES
-        leader[lane] = int(place > 0) + int(place > _place(seat, dealer[lane], seats))
-        lead[lane] = np.floor(lead[lane])
+        whole = np.floor(lead[lane])
+        leaders_place = int32((lead[lane] - whole) * _PLACES)
+        leader[lane] = int32(leaders_place > int32(0)) + int32(leaders_place > int32(place[lane]))
+        lead[lane] = whole
 
 
 @compiled
-def _find_levels(level: F64, levels: F64, money: F64) -> None:
+def _find_levels(level: I32, levels: F64, money: F64) -> None:
     """A binary search in all the lanes at once, which has no branch to mispredict."""
     size = len(levels) + 1
-    fill(level, 0.0)
+    fill(level, 0)
     while size > 1:
         half = size // 2
+        above = levels[half - 1 :]
         for lane in range(LANES):
-            level[lane] += pick(levels[uint64(level[lane] + half - 1)] <= money[lane], half, 0)
+            level[lane] += int32(half) * (above[uint32(level[lane])] <= money[lane])
         size -= half
 
 
@@ -162,39 +188,67 @@ def stake_by_chart(
     passes: bool,
 ) -> None:
     """At a seat's first bet, set the `multiple` that makes its stakes the chart's."""
-    charts, lessons, due = charted.charts, charted.lessons, charted.due
+    charts, rung, stake = charted.charts, charted.wholes[0], given.stake[slot]
+    place, marks = charted.marks[0], charted.marks[1]
+    choose(place, payers, given.dealer)
     for seat in range(len(charts.start)):
-        cells, count = charted.cell[seat], 0
-        for lane in range(LANES if charts.start[seat] != NO_CELL else 0):
-            pays = payers[given.dealer[lane]] == _place(seat, given.dealer[lane], len(charts.start))
-            due[count] = lane
-            count += pays & (given.stake[slot, lane] > 0) & (cells[lane] != NO_CELL)
-        for lane in due[:count]:
-            dealer, cell = given.dealer[lane], cells[lane]
-            place, cells[lane] = payers[dealer], NO_CELL
-            if charts.grading[dealer, place] != UNGRADED:
-                cell += charts.grades[
-                    charts.grading[dealer, place], given.column[slot, lane], view[lane]
-                ]
-            rung = int(charts.rungs[cell])
-            if len(lessons.rungs) and lessons.rungs[seat] and left[place, lane]:
-                luck = (next_word(charted.stream[0]) >> uint64(11)) / (2.0**53 * lessons.curiosity)
-                rung = pick(luck < 1, int(luck * lessons.rungs[seat]), rung)
-                note_lesson(lessons.sums, charted.last[seat], lane, lessons.values[cell])
-                charted.last[seat, lane] = cell * lessons.width + rung
-            multiple[place, lane] = charts.ladder[seat, rung] / given.stake[slot, lane]
-            left[place, lane] *= (charts.ladder[seat, rung] > 0) | (not passes)
+        cells = charted.cell[seat]
+        if charts.start[seat] == NO_CELL:
+            continue
+        _find_places(marks, seat, given.dealer, len(charts.start))
+        for lane in range(LANES):
+            waits = (stake[lane] > int32(0)) & (cells[lane] != int32(NO_CELL))
+            marks[lane] = (marks[lane] == place[lane]) & waits
+        due = charted.due[: list_marked(charted.due, marks)]
+        for lane in due:
+            table = charts.grading[given.dealer[lane], place[lane]]
+            if table != UNGRADED:
+                cells[lane] += charts.grades[table, given.column[slot, lane], view[lane]]
+            rung[lane], marks[lane] = charts.rungs[uint32(cells[lane])], left[place[lane], lane] > 0
+        if len(charted.lessons.rungs) and charted.lessons.rungs[seat]:
+            _learn(
+                charted.lessons,
+                seat,
+                due,
+                marks,
+                cells,
+                rung,
+                charted.last[seat],
+                charted.stream[0],
+            )
+        for lane in due:
+            points, cells[lane] = charts.ladder[seat, uint32(rung[lane])], NO_CELL
+            multiple[place[lane], lane] = points / stake[lane]
+            left[place[lane], lane] *= (points > 0) | (not passes)
 
 
 @compiled
-def note_lesson(sums: NDArray[np.float32], last: I64, lane: int, value: float) -> None:
+def _learn(
+    lessons: Lessons, seat: int, due: U16, able: U8, cells: I32, rung: I32, last: I32, stream: U64
+) -> None:
+    """The sums miss the cache, so they get a short loop, in which many misses can overlap."""
+    for lane in due:
+        if able[lane]:
+            note_lesson(lessons.sums, last, lane, lessons.values[uint32(cells[lane])])
+    for lane in due:
+        if able[lane]:
+            luck = (next_word(stream) >> uint64(11)) / (2.0**53 * lessons.curiosity)
+            tried = int32(luck * lessons.rungs[seat])
+            rung[lane] += (tried - rung[lane]) * (luck < 1)
+            last[lane] = cells[lane] * lessons.width + rung[lane]
+
+
+@compiled
+def note_lesson(sums: NDArray[np.float32], last: I32, lane: int, value: float) -> None:
     """Of what a seat's `last` stake led to."""
     if last[lane] != NO_CELL:
-        sums[last[lane], 0] += 1
-        sums[last[lane], 1] += value
+        sums[uint32(last[lane]), 0] += 1
+        sums[uint32(last[lane]), 1] += value
         last[lane] = NO_CELL
 
 
 @compiled
-def _place(seat: int, dealer: int, seats: int) -> int:
-    return int(pick(seat < int64(dealer), seats, 0) + seat - int64(dealer))
+def _find_places(place: U8, seat: int, dealer: U8, seats: int) -> None:
+    for lane in range(LANES):
+        after = uint8(uint8(seat) - dealer[lane])
+        place[lane] = min(after, uint8(after + uint8(seats)))
