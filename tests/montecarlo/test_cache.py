@@ -1,6 +1,8 @@
 """Faults of the compile cache, met with a kernel small enough to compile in a moment."""
 
 import runpy
+import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -73,3 +75,10 @@ def test_a_compile_is_announced_and_a_load_from_disk_is_not(new_kernel, capsys):
     for times in (1, 0):
         sampler.warm_up(Job("match", lambda: SimpleNamespace(load=slow_load)))
         assert capsys.readouterr().err.count("Compiling the code for matches.") == times
+
+
+def test_a_kernel_from_the_cache_loads_none_of_what_compiling_needs():
+    deal = "import sys, oichokabu as ok; ok.simulate(rounds=9, player='goke', dealer='goke')"
+    check = "; sys.exit('scipy.linalg' in sys.modules)"
+    subprocess.run([sys.executable, "-c", deal], check=True)
+    subprocess.run([sys.executable, "-c", deal + check], check=True)

@@ -54,6 +54,15 @@ def any_of(flags: NDArray[Any]) -> bool:
 
 
 @compiled
+def holds(values: U8, wanted: int) -> bool:
+    """And so would its `in`."""
+    found = False
+    for each in values:
+        found |= each == wanted
+    return found
+
+
+@compiled
 def fill(out: NDArray[Any], value: Any) -> None:
     for lane in range(LANES):
         out[lane] = value

@@ -24,6 +24,7 @@ from oichokabu.montecarlo.lanes import (
     choose,
     copy_where,
     fill,
+    holds,
     look_up,
     pick,
 )
@@ -118,7 +119,7 @@ def _make_bet(slots: Slots, rows: Rows, slot: int, purses: Purses) -> None:
     given, payer = rows.given, rows.scratch.small[0]
     column, stake, least = given.column[slot], given.stake[slot], int32(slots.least_stake)
     for place in range(len(purses.left)):
-        if place in slots.payer[slot]:
+        if holds(slots.payer[slot], place):
             choose(payer, slots.payer[slot], given.dealer)
             _stake_out_of(purses, place, payer, column, stake, least, slots.most_stake)
     for lane in range(LANES if slots.has_reluctant else 0):

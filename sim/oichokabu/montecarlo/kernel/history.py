@@ -30,6 +30,7 @@ from oichokabu.montecarlo.lanes import (
     any_of,
     choose,
     fill,
+    holds,
     pick,
 )
 from oichokabu.policy.minds import multiple_per_money, staking_of
@@ -150,7 +151,7 @@ def _add_up(history: History, seat_of_slot: U8, rows: Rows) -> None:
         stake, payoff, players = given.stake[slot], played.payoff[slot], seat_of_slot[slot]
         choose(player, players, dealer)
         for place in range(1, seats):
-            if place - 1 in players:
+            if holds(players, place - 1):
                 own = history.round_net[place], history.staked[place]
                 _add_bets(history.round_net[0], own[0], own[1], stake, payoff, player, place - 1)
     for place in range(seats):
