@@ -36,7 +36,7 @@ def add_command(app: Typer, name: str, command: Command) -> None:
     typed.__signature__ = Signature(flags)  # type: ignore[attr-defined]
     typed.__annotations__ = {each.name: each.annotation for each in flags}
     summary = (getdoc(command.function) or "").partition("\n")[0]
-    app.command(name, cls=OnceEach, help=summary, short_help=summary)(typed)
+    app.command(name, cls=_Command, help=summary, short_help=summary)(typed)
 
 
 def _parameter(own: Parameter, flag: Flag) -> Parameter:
@@ -53,31 +53,30 @@ def _parameter(own: Parameter, flag: Flag) -> Parameter:
     return own.replace(kind=own.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])
 
 
-class OnceEach(TyperCommand):
-    """Refuses an option that is given twice, where click would quietly keep the last.
-
-    It takes up the language before the options are parsed, since that can fail too.
-    """
+class _Command(TyperCommand):
+    """It takes up the language before the options are parsed, since that can fail too."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        words = [part for each in args for part in each.split("=", 1)]
-        japanese = ("--lang", "ja") in pairwise(map(keyword, words))
-        ctx.with_resource(speaking("ja" if japanese else "en"))
+        ctx.with_resource(speaking(lang := _language(args)))
         try:
-            given = Counter(self.make_parser(ctx).parse_args(list(args))[2])
-            for option, times in given.items():
-                if times > 1 and not option.multiple:
-                    fail(
-                        say(
-                            "{name} is given {times} times. Give it once.",
-                            name=option.opts[0],
-                            times=times,
-                        )
-                    )
+            _refuse_repeats(self.make_parser(ctx).parse_args(list(args))[2])
             return super().parse_args(ctx, args)
         except _USAGE_ERROR as error:
-            if not japanese:
+            if lang == "en":
                 raise
             # Stray words are named only in the message, in brackets.
             place = getattr(error, "option_name", None) or str(error).rpartition("(")[2].rstrip(")")
             fail(say("{place}: this is unknown, or lacks a value. See --help.", place=place))
+
+
+def _language(args: list[str]) -> str:
+    words = (keyword(part) for each in args for part in each.split("=", 1))
+    return "ja" if ("--lang", "ja") in pairwise(words) else "en"
+
+
+def _refuse_repeats(given: list[Any]) -> None:
+    """click would quietly keep the last."""
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple:
+            name = option.opts[0]
+            fail(say("{name} is given {times} times. Give it once.", name=name, times=times))
