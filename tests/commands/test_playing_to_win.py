@@ -1,5 +1,6 @@
 """Stakes that play to the score: a match's, an endgame's and a bankroll's."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -246,3 +247,24 @@ def test_an_endgame_may_start_with_a_debt_past_the_chips():
         scores="12,12,-24", deals="A", rounds_left=2, set="match.chips=20", matches=500, seed=1
     )
     assert found.seats["win_share"].tolist()[2] == 0
+
+
+def test_a_seat_that_deals_all_that_is_left_is_given_no_stakes():
+    found = ok.match(scores="5,-5", deals="A", rounds_left=1, staking="to-win", matches=100, seed=1)
+    assert list(found.advice) == ["B"]
+    # Only one lead can come up, so there is nothing to switch on. Any stake over 5 wins it back.
+    stake = re.fullmatch(r"In the last round, stake (\d+)\.", *found.advice["B"])
+    assert int(stake[1]) > 5
+
+
+def test_where_no_stake_is_the_greatest_an_endgame_tries_enough_to_catch_up():
+    table = {"field": "1,4,7,7", "dealer_card": 6, "deals": "A", "rounds_left": 1}
+    found = ok.advise(rules="yakuza", scores="500,-500", seat="B", **table)
+    assert found.stake > 500
+    assert max(each["win_share"] for each in found.chances) > 0.4
+    assert "held to 1,100" in str(found)
+    told = str(
+        ok.advise(rules="yakuza", set="table.min_stake=100", scores="0,0,0", seat="C", **table)
+    )
+    assert "with stake 100" in told
+    assert "taken to have backed these columns: 2." in told

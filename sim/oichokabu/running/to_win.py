@@ -28,7 +28,7 @@ from oichokabu.running.sampler import Sampler
 
 MOST_ROUNDS, MOST_SIZE = 50, 700
 # With no limit, chips or greatest stake, doubling would win nearly every match.
-TIMES_THE_LARGEST = 10
+_TIMES_THE_LARGEST = 10
 
 _SEED = 2**129  # past any that a user can give
 _LATE_PASSES, _EARLY_SHARE = 14, 0.3
@@ -70,7 +70,8 @@ def is_unbounded(rules: Rules) -> bool:
 def most_stake(setup: MatchSetup) -> int:
     rules, seats = setup.rules, range(len(setup.seatings))
     if is_unbounded(rules):
-        return min(TIMES_THE_LARGEST * max(own_stake(setup, each) for each in seats), MAX_POINTS)
+        largest, gap = max(own_stake(setup, each) for each in seats), int(np.ptp(setup.scores))
+        return min(_TIMES_THE_LARGEST * largest + gap, MAX_POINTS)
     # To stake all the others' chips ends any doubt.
     chips = rules.match.chips and (len(seats) - 1) * rules.match.chips + max(setup.scores)
     bounds = rules.table.limit, rules.table.max_stake, chips, MAX_POINTS

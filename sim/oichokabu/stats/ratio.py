@@ -6,6 +6,7 @@ pulls the fit towards itself; for n equal parts it is the familiar n / (n - 1).
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -50,6 +51,15 @@ class Ratio:
         """From units of which only Σw and the `scatter`, Σ (x - r w)², were kept."""
         pooled = np.sqrt(np.maximum(scatter, 0)) / _or_nan(w)
         return cls(_plain(value), pooled[None], 1 / _or_nan(units), freedom, cases, units)
+
+    @classmethod
+    def of_sums(
+        cls, x: Floats, w: Floats, squares: Sequence[Any], units: Any, least_scatter: Any = 0.0
+    ) -> "Ratio":
+        """`squares` is Σx², Σxw and Σw² over the units."""
+        value, (xx, xw, ww) = x / _or_nan(w), squares
+        scatter = np.maximum(xx - 2 * value * xw + value**2 * ww, least_scatter)
+        return cls.of_units(value, w, scatter, cases=units, units=units)
 
     @classmethod
     def mean(cls, sums: Floats, units: Any, divisor: float = 1) -> "Ratio":

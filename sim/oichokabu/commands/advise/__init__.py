@@ -65,7 +65,8 @@ def advise(
             )
         ):
             raise InputError(
-                "an endgame's advice is on the bet. Give no cards but --field and --dealer-card."
+                "an endgame's advice is on the bet, and works out what is taken. Of the table, "
+                "give only --field and --dealer-card."
             )
         from oichokabu.commands.advise.endgame_study import endgame_study
 

@@ -7,6 +7,7 @@ from oichokabu.commands.advise.endgame import Choice, choices
 from oichokabu.commands.advise.study import Advice
 from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, numbers
@@ -27,7 +28,7 @@ from oichokabu.running.match_table import (
 from oichokabu.running.options import Options
 from oichokabu.running.request import read_request, warn_if_carried
 from oichokabu.running.sampler import Sampler
-from oichokabu.running.to_win import learners
+from oichokabu.running.to_win import is_unbounded, learners
 
 
 def endgame_study(
@@ -121,7 +122,7 @@ def endgame_study(
                 "endgame_rival",
                 name=each.name,
                 bet=policy_label(each.bet),
-                stake=each.stake * each.staking.multiple,
+                stake=allowed_stake(rules, each.stake * each.staking.multiple),
                 staking=each.staking.label,
             )
             for at, each in enumerate(seats)
@@ -136,6 +137,13 @@ def endgame_study(
         ),
         *[text("endgame_close", count=len(close))] * bool(close),
     )
+    open_columns = {each.column for each in found}
+    taken = [each for each in range(1, len(cards) + 1) if each not in open_columns]
+    notes = [
+        text("endgame_method", seed=sampler.seed),
+        *[text("endgame_taken", columns=taken)] * bool(taken),
+        *[text("plan_capped", most=max(each.stake for each in found))] * is_unbounded(rules),
+    ]
     return Advice(
         advice=_action(best),
         stake=best.stake,
@@ -147,9 +155,7 @@ def endgame_study(
         tie=bool(close),
         flee=False,
         policy_draws=None,
-        story=as_text(
-            [*told, _table(found, cards, text), *lines(text("endgame_method", seed=sampler.seed))]
-        ),
+        story=as_text([*told, _table(found, cards, text), *lines(*notes)]),
     )
 
 

@@ -24,7 +24,7 @@ from oichokabu.game.hands import Side, flees, forced_draw, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import other_field
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.typed import Listed, numbers, one_of
 from oichokabu.output.setting import rules_label
 from oichokabu.policy.draw import EQUILIBRIUM
@@ -107,6 +107,11 @@ def advise_study(
     if several := len(bets) > 1:
         seats = [{"bet": f"column:{bet.column}", "stake": bet.stake} for bet in bets]
         options = replace(options, seats=seats)
+        if 0 < rules.table.limit < sum(bet.stake for bet in bets):
+            warn(
+                "the stakes pass the limit of {limit:,}, and are taken as given.",
+                limit=rules.table.limit,
+            )
     request = read_request(options)
     warn_if_carried(rules)
     solver = Solver(request.rules, options.bars)

@@ -92,13 +92,14 @@ class _Teller:
         if self.played.showdowns:
             yield text("tell_showdown")
         for each in self.played.showdowns:
+            early = text("settled_early") * (each.dealer_cards != self.played.dealer_cards)
             yield "  " + text(
                 "tell_result",
                 seat=self.names[each.bet.seat],
                 column=self._column(each.bet.column),
                 hand=self._hand("player", each.cards, each.value),
                 dealer=self._hand("dealer", each.dealer_cards, each.dealer_value),
-                result=bet_result(each, self.rules, text),
+                result=bet_result(each, self.rules, text) + early,
             )
         yield text("tell_dealer_net", points=as_points(self.played.dealer_net, "+"))
 

@@ -20,6 +20,8 @@ _ROUNDS_FOR_A_PLAN, _MOST_MATCHES = 6_000_000, 500_000
 _SPANS = (0, 1, 4, None)  # of the rounds left that one sentence covers
 # Sentences tell good bets from bad only if that is worth this share of the matches.
 _WORTH_GRADING = 0.005
+# And they switch stakes only for this much, or they would tell of leads that never come up.
+_WORTH_SWITCHING = 0.0001
 _BANDS = np.array([0.5, 1, 2])  # of the lead, in greatest stakes
 
 
@@ -47,15 +49,17 @@ def sentences(learner: Learner) -> tuple[list[Sentence], StakeChart]:
     def best(span: slice, grade: int | None) -> tuple[float, Sentence]:
         by_level = gains[span].sum(axis=0)
         below = (by_level.sum(axis=1) if grade is None else by_level[:, grade]).cumsum(axis=0)
-        below, above = below[switches], below[-1] - below[switches]
+        whole, below, above = below[-1], below[switches], below[-1] - below[switches]
         at = (totals := below.max(axis=1) + above.max(axis=1)).argmax()
         stakes = chart.ladder[[below[at].argmax(), above[at].argmax()]].tolist()
+        if totals[at] - whole.max() < _WORTH_SWITCHING:
+            stakes = [int(chart.ladder[whole.argmax()])] * 2
         last = min(span.stop or rounds, rounds)
         return totals[at], Sentence(
             span.start + 1, last, grade, chart.levels[switches[at]], *stakes
         )
 
-    spans = [slice(a, b) for a, b in pairwise(_SPANS) if a is not None and a < rounds][::-1]
+    spans = [slice(a, b) for a, b in pairwise(_SPANS) if a is not None and visits[a:b].any()][::-1]
     plain = [best(span, None) for span in spans]
     graded = [best(span, grade) for span in spans for grade in range(gains.shape[2])[::-1]]
     worth = sum(gain for gain, _ in graded) - sum(gain for gain, _ in plain)

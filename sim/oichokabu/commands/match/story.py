@@ -62,7 +62,7 @@ def _round(told: MatchRound, rules: Rules, names: Sequence[str], text: Text) -> 
             **bet,
         )
         hand = hand_name(rules, "player", shown.cards, text, shown.value)
-        early = text("story_settled_early") * (shown.dealer_cards != played.dealer_cards)
+        early = text("settled_early") * (shown.dealer_cards != played.dealer_cards)
         yield (
             text("story_bet", bet=staked, hand=hand, result=bet_result(shown, rules, text)) + early
         )

@@ -152,7 +152,8 @@ def match_study(
     setup = MatchSetup(seatings, sampler.seed, start)
     pupils = learn(setup, learning, sampler) if learning else {}
     setup, plans = setup.playing({seat: each.chart for seat, each in pupils.items()}), None
-    if pupils:
+    # In an endgame a seat may deal all the rounds that are left, and so learn nothing.
+    if pupils := {seat: each for seat, each in pupils.items() if each.trials.any()}:
         with sampler.bars.bar("trying_plans", 1) as advance:
             plans = plan_table(setup, pupils, names, sampler)
             advance(1)

@@ -41,11 +41,8 @@ def place_table(tally: MatchTally) -> pd.DataFrame:
     (net, net_squared), matches = tally.place_net, tally.matches.sum()
 
     def net_over(w: F64, net_by_w: F64, w_squared: F64) -> Estimate:
-        ratio = net / np.where(w > 0, w, np.nan)
-        scatter = net_squared - 2 * ratio * net_by_w + ratio**2 * w_squared
-        return Ratio.of_units(
-            ratio / HUNDREDTHS, w * HUNDREDTHS, scatter, cases=matches, units=matches
-        ).estimate()
+        squares = net_squared, net_by_w * HUNDREDTHS, w_squared * HUNDREDTHS**2
+        return Ratio.of_sums(net, w * HUNDREDTHS, squares, matches).estimate()
 
     places, edge = np.arange(len(net)), net_over(tally.place_staked, *tally.by_staked)
     return pd.DataFrame(

@@ -44,12 +44,9 @@ class RiskTally:
     def edges(self) -> Estimate:
         """Each player's gain for each point staked, and last that of all of them."""
         net, staked, net_squared, net_by_stake, stake_squared, by_round = self._bet_sums
-        ratio = net / np.where(staked > 0, staked, np.nan)
-        scatter = net_squared - 2 * ratio * net_by_stake + ratio**2 * stake_squared
-        scatter = np.maximum(scatter, by_round)  # as `totals` does, for a progression's sake
-        return Ratio.of_units(
-            ratio / HUNDREDTHS, staked * HUNDREDTHS, scatter, cases=self.trials, units=self.trials
-        ).estimate()
+        squares = net_squared, net_by_stake * HUNDREDTHS, stake_squared * HUNDREDTHS**2
+        # At least the rounds' own scatter, as in `totals`, for a progression's sake.
+        return Ratio.of_sums(net, staked * HUNDREDTHS, squares, self.trials, by_round).estimate()
 
     def fan(self) -> pd.DataFrame:
         """The bankroll's percentiles after each mark, and the shares that have stopped by then."""

@@ -116,6 +116,8 @@ def _best_plan(risk: Risk, plan: GoalPlan, text: Text) -> Iterator[Block]:
 
 
 def plan_words(plan: GoalPlan, text: Text) -> str:
+    if not plan.chance:
+        return text("goal_out_of_reach")
     (above, most, simple), least = plan.simple, int(plan.grid.ladder[0])
     kind = "timid" if most == least else "bold" if math.isinf(above) else "picky"
     words = text(
@@ -150,13 +152,16 @@ def amount(value: float) -> str:
 def _advantage(risk: Risk, text: Text) -> str:
     exact = risk.ev_se == 0
     ev = exact_percent(risk.ev, 2) if exact else plus_minus(risk.ev, NORMAL_QUANTILE * risk.ev_se)
+    kind = "unplanned" if risk.staking == TO_GOAL else kind_in_words(risk._seating, _own_seat(risk))
     words = [
         text(
-            f"risk_ev_{kind_in_words(risk._seating, _own_seat(risk))}",
+            f"risk_ev_{kind}",
             ev=ev,
             side=text(f"side_{risk.side}"),
         )
     ]
+    if risk.staking == TO_GOAL and math.isnan(risk.kelly):
+        return words[0]
     if risk._seating.functions and math.isnan(risk.kelly):
         return text.joined([*words, text("kelly_not_sought")])
     if math.isnan(kelly := risk.kelly):

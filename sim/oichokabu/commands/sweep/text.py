@@ -28,7 +28,9 @@ def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
 
 def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
     held = sweep._held(text, brief)
-    words = [text(f"held_{name}", value=each) for name, each in held.items() if name != "bet"]
+    if "" not in _edges_shown(sweep.rows) or "seats" in held:
+        held.pop("bet", None)
+    words = [text(f"held_{name}", value=each) for name, each in held.items()]
     dealt = [text("sweep_dealt", rounds=sweep.rounds, seed=sweep.seed)] if sweep.rounds else []
     caveats = [line for deck in sweep._decks for line in shuffle_caveats(deck, text)]
     if sweep._counted or any(deck.played_on for deck in sweep._decks):

@@ -77,7 +77,8 @@ def _seats(solution: TableSolution, text: Text) -> Iterator[Block]:
 def _charts(solution: TableSolution, text: Text) -> Iterator[Block]:
     alike: dict[str, list[int]] = {}
     for seat in solution.seats.dropna(subset="ev").index:
-        alike.setdefault("".join(player_marks(solution._values[seat], text)), []).append(seat)
+        if solution._values[seat]["probability"].any():  # or an earlier seat always decides for it
+            alike.setdefault("".join(player_marks(solution._values[seat], text)), []).append(seat)
     for seats in alike.values():
         names = series([solution._seating.names[each] for each in seats], "and")
         yield from lines("", text("chart_of", names=names), strong=True)
