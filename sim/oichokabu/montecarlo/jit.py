@@ -20,6 +20,15 @@ _Function = TypeVar("_Function", bound=Callable[..., object])
 
 
 class _Library(JITCodeLibrary):  # type: ignore[misc]
+    # LLVM would otherwise leave half of Intel's AVX-512 vectors unused.
+    attributes: tuple[str, ...] = ('"prefer-vector-width"="512"',)
+
+    def add_ir_module(self, module: ir.Module) -> None:
+        for function in module.functions:
+            if not function.is_declaration:
+                function.attributes.update(self.attributes)
+        super().add_ir_module(module)
+
     def _optimize_functions(self, module: Any) -> None:
         """numba would simplify each function here, and then again with its whole module."""
         module.data_layout = self._codegen._data_layout
@@ -33,6 +42,12 @@ class _PartLibrary(_Library):
     def _finalize_final_module(self) -> None:
         self._finalize_dynamic_globals()
         self._finalized = True
+
+
+class _ScalarLibrary(_PartLibrary):
+    """Inlined, it would keep vectors from its caller too."""
+
+    attributes = ("noimplicitfloat", "noinline")
 
 
 class _KernelLibrary(_Library):
@@ -85,6 +100,10 @@ class _RestrictCompiler(_PartCompiler):
         return super().define_pipelines()
 
 
+class _ScalarCompiler(_RestrictCompiler):
+    library = _ScalarLibrary
+
+
 _OPTIONS = {
     "error_model": "numpy",
     # Nothing is allocated, so taking a row of an array need not cost an atomic reference count.
@@ -96,6 +115,14 @@ _OPTIONS = {
 def compiled(function: _Function) -> _Function:
     """A part of a kernel. Python cannot call it, which saves most of the time to compile it."""
     return _part(function, pipeline_class=_RestrictCompiler)
+
+
+def scalar(function: _Function) -> _Function:
+    """A part that looks up a table in each lane, and so is kept from using vectors.
+
+    LLVM would move each lane out of a vector and back, or gather, which many processors do slowly.
+    """
+    return _part(function, pipeline_class=_ScalarCompiler)
 
 
 def stepping(function: _Function) -> _Function:

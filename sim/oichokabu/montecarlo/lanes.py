@@ -11,7 +11,7 @@ import numpy as np
 from numpy import int32, uint8, uint64
 from numpy.typing import NDArray
 
-from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.jit import compiled, scalar
 
 LANES = 2048
 
@@ -94,7 +94,7 @@ def choose(out: NDArray[Any], values: NDArray[Any], which: U8) -> None:
                 out[lane] += pick(which[lane] == uint8(candidate), step, int32(0))
 
 
-@compiled
+@scalar
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
     """Vectors do not speed a lookup up, so its indices are worked out in loops of their own."""
     for lane in range(LANES):

@@ -62,7 +62,7 @@ class Scratch(NamedTuple):
     offset: U32
     amount: I32
     worth: I64  # [2]
-    leaning: I16
+    leaning: I16  # [2]
     doubt: U8
     small: U8  # [4]
     medium: U16
@@ -116,7 +116,7 @@ def new_rows(slots: int) -> Rows:
             offset=aligned(np.uint32, LANES),
             amount=aligned(np.int32, LANES),
             worth=aligned(np.int64, 2, LANES),
-            leaning=aligned(np.int16, LANES),
+            leaning=aligned(np.int16, 2, LANES),
             doubt=aligned(np.uint8, LANES),
             small=aligned(np.uint8, 4, LANES),
             medium=aligned(np.uint16, LANES),

@@ -4,18 +4,15 @@ A rough sum in 16 bits settles nearly every lane. The few that it leaves in doub
 exactly, so the choice is always the readable round's.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy import int16, int32
-from numpy.typing import NDArray
 
 from oichokabu.game.round import CERTAIN, TIE
 from oichokabu.montecarlo.jit import compiled, spliced
 from oichokabu.montecarlo.kernel.plan import SURE_LEAN, DealerLookup
 from oichokabu.montecarlo.kernel.rows import DEALER_COIN, Rows
 from oichokabu.montecarlo.kernel.views import entry_in_lane, find_entry, find_narrow_entry
-from oichokabu.montecarlo.lanes import I16, LANES, U8, U32, add_scaled, fill, next_marked
+from oichokabu.montecarlo.lanes import I16, LANES, U8, U32, add_scaled, fill, look_up, next_marked
 from oichokabu.montecarlo.random.coins import whole_coin
 
 # A share times a lean is half the lean, so in the sum a 128th of a sure chance is this much.
@@ -31,15 +28,17 @@ def find_dealer_entry(entry: U32, lookup: DealerLookup, rows: Rows, slot: int) -
 @compiled
 def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
     given, played, scratch = rows
-    total, doubt, slots = scratch.leaning, scratch.doubt, len(given.stake)
+    total, leans = scratch.leaning[0], scratch.leaning[1]
+    doubt, slots = scratch.doubt, len(given.stake)
     fill(total, slots // 2)  # each term is rounded down
     for slot in range(slots):
         if lookup.policy_stride or not lookup.strides.narrow:
             find_dealer_entry(scratch.entry, lookup, rows, slot)
-            _add_leans(total, given.share[slot], lookup.leans, scratch.entry)
+            look_up(leans, lookup.leans, scratch.entry)
         else:
             find_narrow_entry(scratch.medium, lookup.strides, played.dealer_pair, played, slot)
-            _add_leans(total, given.share[slot], lookup.leans, scratch.medium)
+            look_up(leans, lookup.leans, scratch.medium)
+        _add_leans(total, given.share[slot], leans)
 
     # Rounding moves the sum by under 3/4 a bet and 1 more. A coarse coin is within one step.
     coin_step = int16(0 if lookup.gains.size else _COIN_STEP)
@@ -55,9 +54,9 @@ def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
 
 
 @compiled
-def _add_leans(total: I16, share: I16, leans: I16, entry: NDArray[Any]) -> None:
+def _add_leans(total: I16, share: I16, leans: I16) -> None:
     for lane in range(LANES):
-        product = np.multiply(int32(share[lane]), int32(leans[entry[lane]]))
+        product = np.multiply(int32(share[lane]), int32(leans[lane]))
         total[lane] = np.add(total[lane], int16(np.right_shift(product, int32(16))))
 
 

@@ -14,7 +14,7 @@ from numpy import int64, uint8, uint64
 
 from oichokabu.game.round import COIN_BITS
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import I32, I64, LANES, U8, U32, U64, aligned, next_marked
+from oichokabu.montecarlo.lanes import I32, I64, LANES, U8, U32, U64, aligned, look_up, next_marked
 from oichokabu.montecarlo.random.streams import next_word, random_words
 
 _FINE_BITS = COIN_BITS - 6
@@ -74,8 +74,9 @@ def decide(
 ) -> None:
     """Whether each lane's coin is below the chance at its entry. `doubt` is a working row."""
     coin, in_doubt = coins.coarse[row], uint8(0)
+    look_up(draws, table.coarse, entry)
     for lane in range(LANES):
-        chance = table.coarse[entry[lane]]
+        chance = draws[lane]
         doubt[lane] = chance == coin[lane]
         draws[lane] = coin[lane] < chance
         in_doubt = uint8(in_doubt | doubt[lane])
