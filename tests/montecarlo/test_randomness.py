@@ -26,8 +26,8 @@ def random_words(words, stream):
 
 
 @kernel
-def scale(out, quarters, bound, stream):
-    streams.scale_without_bias(out, quarters, bound, stream)
+def scale(out, quarters, bound, stream, factors):
+    streams.scale_without_bias(out, quarters, bound, stream, factors)
 
 
 @kernel
@@ -69,7 +69,8 @@ def test_all_16_bit_inputs_give_each_number_equally_often(bound):
     stream, inputs = seeded_stream(2), np.arange(2**16, dtype=np.uint16)
     twin, out = numpy_twin(stream, 0), np.zeros(2**16, np.uint8)
     for start in range(0, 2**16, LANES):
-        scale(out[start : start + LANES], inputs[start : start + LANES], bound, stream)
+        block = slice(start, start + LANES)
+        scale(out[block], inputs[block], bound, stream, np.zeros(LANES, np.uint16))
 
     def accepted(bits):
         return bits * bound % 2**16 >= 2**16 % bound

@@ -2,7 +2,7 @@
 
 from numba import int32, int64, uint8, uint32, uint64
 
-from oichokabu.montecarlo.jit import compiled
+from oichokabu.montecarlo.jit import compiled, scalar
 from oichokabu.montecarlo.kernel.counts import COUNTED_BET, DEALERS_DRAW, DRAW, RANK_BITS, Counts
 from oichokabu.montecarlo.kernel.positions import Positions
 from oichokabu.montecarlo.kernel.rows import UNDECIDED, Rows
@@ -161,7 +161,7 @@ def count_dealer(counts: Counts, per_hand: bool, rows: Rows) -> None:
         copy_where(played.met_third[slot], gains, counted, 1)
 
 
-@compiled
+@scalar
 def _find_worths(out: I64, weights: I32, first: U32, further: U8, unseen: U32) -> None:
     for lane in range(LANES):
         out[lane] = _worth(weights, first[lane] + further[lane], unseen[lane])

@@ -11,7 +11,7 @@ from numpy import uint16, uint32, uint64
 
 from oichokabu.game.round import COIN_BITS
 from oichokabu.montecarlo.jit import compiled
-from oichokabu.montecarlo.lanes import I32, LANES, U8, U16, U64
+from oichokabu.montecarlo.lanes import I32, LANES, U8, U16, U64, fill
 
 WIDTH = 32
 STATE_WORDS = 4 * WIDTH  # the generators' a, then their b, their c and their counters
@@ -65,19 +65,20 @@ def random_words(words: U64, stream: U64, count: int) -> None:
 def draw_below(out: U8, stream: U64, bound: int, words: U64) -> None:
     """A uniform number below `bound` (at most 256) for each lane, with no bias at all."""
     random_words(words, stream, LANES // 4)
-    scale_without_bias(out, words.view(np.uint16), bound, stream)
+    quarters = words.view(np.uint16)
+    scale_without_bias(out, quarters, bound, stream, quarters[LANES:])
 
 
 @compiled
-def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64) -> None:
+def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64, factors: U16) -> None:
     """Lemire's method on 16 bits: the top of `bits * bound`, unless its bottom is too low."""
     factor, surplus = uint16(bound), uint16(0x10000 % bound)
-    lowest, byte = uint16(0xFFFF), uint16(8)
+    # Only for two rows does LLVM find the instruction that gives the top of a product.
+    fill(factors, factor)
+    lowest = uint16(0xFFFF)
     for lane in range(LANES):
-        # A byte at a time, so that all stays in 16 bits. Python's operators would widen to 64.
-        high = np.multiply(np.right_shift(quarters[lane], byte), factor)
-        low = np.multiply(np.bitwise_and(quarters[lane], uint16(0xFF)), factor)
-        out[lane] = np.right_shift(np.add(high, np.right_shift(low, byte)), byte)
+        product = np.multiply(uint32(quarters[lane]), uint32(factors[lane]))
+        out[lane] = np.right_shift(product, uint32(16))
         lowest = min(lowest, np.multiply(quarters[lane], factor))
     # About one lane in 4,000 is redrawn, so it is sought a whole span at a time.
     if lowest >= surplus:
