@@ -27,7 +27,7 @@ from oichokabu.montecarlo.lanes import (
     pick,
     take_card,
 )
-from oichokabu.montecarlo.random.rearranging import Decks, cut, rearrange
+from oichokabu.montecarlo.random.rearranging import Decks, cut_sources, rearrange
 from oichokabu.policy.outcomes import RANKS
 from oichokabu.policy.seating import Seating
 
@@ -138,7 +138,8 @@ def gather(decks: Decks, gathering: Gathering, plan: Plan, rows: Rows, lanes: in
         _find_sources(decks.sources, gathering, 0, gathering.size - gathering.always_dealt)
         rearrange(decks, 0, gathering.size - gathering.always_dealt, lanes)
     if _mark_due(gathering) and gathering.keeps_discards:
-        cut(decks, undealt_at, lanes)
+        cut_sources(decks.sources, undealt_at, decks.size)
+        rearrange(decks, 0, decks.size, lanes)
 
 
 @compiled

@@ -14,7 +14,7 @@ from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import LANES, U8, aligned, pick
 
 # So many lanes' decks stay in the first-level cache while their cards are fetched.
-_SPAN = 512
+SPAN = 512
 
 
 class Decks(NamedTuple):
@@ -26,30 +26,36 @@ class Decks(NamedTuple):
 
 def new_decks(size: int = DECK_SIZE) -> Decks:
     cards, sources = aligned(np.uint8, 2, DECK_SIZE, LANES)
-    return Decks(size, cards, sources, aligned(np.uint8, DECK_SIZE // 2 * _SPAN))
+    return Decks(size, cards, sources, aligned(np.uint8, DECK_SIZE // 2 * SPAN))
 
 
 @compiled
 def rearrange(decks: Decks, first: int, end: int, lanes: int) -> None:
     """Give these positions the cards at their `sources`. A source past the deck gives any card."""
+    for start in range(0, lanes, SPAN):
+        rearrange_span(decks, start, decks.sources, start, first, end)
+
+
+@compiled
+def rearrange_span(decks: Decks, start: int, sources: U8, at: int, first: int, end: int) -> None:
+    """The lanes from `start`, whose `sources` are those from `at`."""
     cards, pairs = decks.cards, decks.pairs
-    for start in range(0, lanes, _SPAN):
-        for pair in range(DECK_SIZE // 2):
-            _pack(pairs[pair * _SPAN :], cards[2 * pair][start:], cards[2 * pair + 1][start:])
-        for position in range(first, end):
-            _fetch(cards[position][start:], pairs, decks.sources[position][start:])
+    for pair in range(DECK_SIZE // 2):
+        _pack(pairs[pair * SPAN :], cards[2 * pair][start:], cards[2 * pair + 1][start:])
+    for position in range(first, end):
+        _fetch(cards[position][start:], pairs, sources[position][at:])
 
 
 @compiled
 def _pack(pair: U8, even: U8, odd: U8) -> None:
-    for lane in range(_SPAN):
+    for lane in range(SPAN):
         pair[lane] = uint8(even[lane] | uint8(odd[lane] << uint8(4)))
 
 
 @compiled
 def _fetch(out: U8, pairs: U8, sources: U8) -> None:
     """Each bit of the source halves the candidates, which vectors do faster than a lookup."""
-    for lane in range(_SPAN):
+    for lane in range(SPAN):
         source = sources[lane]
         pair = pick(
             _has(source, 32),
@@ -72,7 +78,7 @@ def _of_sixteen_cards(pairs: U8, lane: int, first: int, source: uint8) -> uint8:
 @compiled
 def _of_eight_cards(pairs: U8, lane: int, first: int, source: uint8) -> uint8:
     # Unsigned indices spare numba's check for negative ones.
-    at, row = uint64(lane + first // 2 * _SPAN), uint64(_SPAN)
+    at, row = uint64(lane + first // 2 * SPAN), uint64(SPAN)
     a, b, c, d = pairs[at], pairs[at + row], pairs[at + row + row], pairs[at + uint64(3) * row]
     second = _has(source, 2)
     return uint8(pick(_has(source, 4), pick(second, d, c), pick(second, b, a)))
@@ -84,12 +90,10 @@ def _has(source: uint8, bit: int) -> bool:
 
 
 @compiled
-def cut(decks: Decks, counts: U8, lanes: int) -> None:
-    """Put so many cards from the top of each deck at its bottom."""
-    size = uint8(decks.size)
-    for position in range(decks.size):
-        source = decks.sources[position]
-        for lane in range(LANES):
+def cut_sources(sources: U8, counts: U8, size: int) -> None:
+    """Of putting so many cards from the top of each deck at its bottom."""
+    for position in range(size):
+        source = sources[position]
+        for lane in range(len(source)):
             ahead = uint8(counts[lane] + uint8(position))
-            source[lane] = min(ahead, uint8(ahead - size))
-    rearrange(decks, 0, decks.size, lanes)
+            source[lane] = min(ahead, uint8(ahead - uint8(size)))

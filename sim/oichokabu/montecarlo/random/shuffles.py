@@ -11,7 +11,7 @@ from oichokabu.game.routine import routine_passes
 from oichokabu.game.rules import DeckRules
 from oichokabu.montecarlo.jit import compiled
 from oichokabu.montecarlo.lanes import I64, LANES, U8, U16, U64, aligned, fill, list_marked, pick
-from oichokabu.montecarlo.random.rearranging import Decks, cut, rearrange
+from oichokabu.montecarlo.random.rearranging import SPAN, Decks, cut_sources, rearrange_span
 from oichokabu.montecarlo.random.streams import STATE_WORDS, draw_below, next_word, random_words
 
 PASS_KINDS = ("hindu", "riffle", "cut")
@@ -33,7 +33,8 @@ class Routine(NamedTuple):
     unsettled: U64
     small: U8
     listed: U16
-    bits: U8  # [byte]: of one pass's draws
+    bits: U8  # [byte]: of one pass's draws, for one span of lanes
+    sources: U8  # [position]: likewise
 
 
 def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
@@ -48,7 +49,8 @@ def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
         aligned(np.uint64, LANES),
         aligned(np.uint8, LANES),
         aligned(np.uint16, LANES),
-        aligned(np.uint8, DECK_SIZE // 8, LANES),
+        aligned(np.uint8, DECK_SIZE // 8, SPAN),
+        aligned(np.uint8, DECK_SIZE, SPAN),
     )
 
 
@@ -106,24 +108,23 @@ def _compare(
 
 @compiled
 def apply_routine(decks: Decks, routine: Routine, lanes: int) -> None:
-    bits = routine.bits
-    for number, kind in enumerate(routine.kinds):
-        draws = routine.draws[number]
-        for byte in range(1 if kind == CUT else len(bits)):
-            _take_byte(bits[byte], draws, byte)
-        if kind == CUT:
-            cut(decks, bits[0], lanes)
-            continue
-        if kind == HINDU:
-            _hindu_sources(decks.sources, routine.small, bits, decks.size)
-        else:
-            _riffle_sources(decks.sources, routine.small, bits, decks.size)
-        rearrange(decks, 0, decks.size, lanes)
+    bits, sources, size = routine.bits, routine.sources, decks.size
+    for start in range(0, lanes, SPAN):
+        for number, kind in enumerate(routine.kinds):
+            for byte in range(1 if kind == CUT else len(bits)):
+                _take_byte(bits[byte], routine.draws[number][start:], byte)
+            if kind == HINDU:
+                _hindu_sources(sources, routine.small, bits, size)
+            elif kind == RIFFLE:
+                _riffle_sources(sources, routine.small, bits, size)
+            else:
+                cut_sources(sources, bits[0], size)
+            rearrange_span(decks, start, sources, 0, 0, size)
 
 
 @compiled
 def _take_byte(out: U8, words: U64, byte: int) -> None:
-    for lane in range(LANES):
+    for lane in range(SPAN):
         out[lane] = uint8(words[lane] >> uint64(8 * byte))
 
 
@@ -134,14 +135,14 @@ def _hindu_sources(sources: U8, end: U8, breaks: U8, size: int) -> None:
     for position in range(size):
         source, byte, bit = sources[size - 1 - position], breaks[position >> 3], _bit(position)
         here = uint8(position)
-        for lane in range(LANES):
+        for lane in range(SPAN):
             end[lane] = max(end[lane], pick(uint8(byte[lane] & bit), here, uint8(0)))
             source[lane] = uint8(end[lane] - here)
     fill(end, size - 1)
     for position in range(size - 1, -1, -1):
         source, byte, bit = sources[size - 1 - position], breaks[position >> 3], _bit(position)
         above = uint8(position - 1)
-        for lane in range(LANES):
+        for lane in range(SPAN):
             source[lane] += end[lane]
             end[lane] = min(end[lane], pick(uint8(byte[lane] & bit), above, uint8(255)))
 
@@ -152,13 +153,13 @@ def _riffle_sources(sources: U8, next_card: U8, from_lower: U8, size: int) -> No
     fill(next_card, 0)
     for position in range(size):
         source, byte, bit = sources[position], from_lower[position >> 3], _bit(position)
-        for lane in range(LANES):
+        for lane in range(SPAN):
             source[lane] = next_card[lane]
             next_card[lane] += uint8(uint8(byte[lane] & bit) == uint8(0))
     fill(next_card, size)
     for position in range(size - 1, -1, -1):
         source, byte, bit = sources[position], from_lower[position >> 3], _bit(position)
-        for lane in range(LANES):
+        for lane in range(SPAN):
             lower = uint8(byte[lane] & bit) != uint8(0)
             next_card[lane] -= uint8(lower)
             source[lane] += pick(lower, uint8(next_card[lane] - source[lane]), uint8(0))
