@@ -122,10 +122,9 @@ def _outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
         yield Table(
             text("table_special_chances"), heads, rows, 2, file=files.table("specials", specials)
         )
-    if found.rules.table.field:  # or it would have column 1's card alone
-        run = found.runs.get("all", run)
     files.table("field_cards", run.by("field_card"))
-    yield files.figure("field_cards", text("field_title"), run._drawings()["by_field_card"])
+    if not found.rules.table.field:  # or it would be one bar, for column 1's card
+        yield files.figure("field_cards", text("field_title"), run._drawings()["by_field_card"])
 
 
 def _house_edge(run: Run) -> dict[str, float]:
