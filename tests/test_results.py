@@ -39,7 +39,8 @@ def test_the_exact_figures_are_current(name):
         "utf-8"
     )
     assert same(table("outcomes")["exact"], edge.payoffs["probability"][::-1])
-    assert same(table("field_cards")["exact"], edge.by_field_card["ev"].dropna())
+    by_column = [ok.edge(rules=name, bet=f"prefer:{card}").ev for card in found.rules.table.field]
+    assert same(table("field_cards")["exact"], by_column or edge.by_field_card["ev"])
     assert edge.specials.empty or same(
         table("specials")[["exact", "adds"]], edge.specials[["probability", "adds"]]
     )

@@ -197,6 +197,7 @@ def test_a_fixed_field_is_ranked_and_drawn_whole():
     assert values["prefer:1,4,3,9"] == pytest.approx(found.edge.ev_best_column)
     list(math_sheet(found, files := Attachments()))
     assert files.tables["field_cards"]["field_card"].tolist() == [1, 3, 4, 9]
+    assert files.tables["field_cards"]["exact"].max() == pytest.approx(found.edge.ev_best_column)
 
 
 def test_the_answer_says_where_the_table_or_the_rules_turn_it():

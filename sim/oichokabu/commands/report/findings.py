@@ -107,6 +107,17 @@ class Findings:
         return self._runs(self.uniform, self.rounds)
 
     @cached_property
+    def field_cards(self) -> pd.DataFrame:
+        """A lone blind bet on each. On a fixed field, a card is backed in its first column."""
+        field = self.rules.table.field
+        bets = [f"column:{field.index(card) + 1}" for card in sorted({*field})] or ["column:1"]
+        runs = (
+            self.runs.get(bet) or simulate_study(self._under(self.uniform, bet=bet), self.rounds)
+            for bet in bets
+        )
+        return pd.concat((run.by("field_card") for run in runs), ignore_index=True)
+
+    @cached_property
     def table_run(self) -> Run | None:
         """Of the seats that were given, with the table's own deck."""
         if self.options.players is None and self.options.seats is None:

@@ -1,6 +1,7 @@
 """The figures that a game designer looks for first, and their check by simulation."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,12 @@ from oichokabu.commands.card import sheet
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import beside, bet_name
+from oichokabu.commands.simulate.figures import card_bars
 from oichokabu.commands.simulate.run import Run
 from oichokabu.output.document import Block, Folded, Paragraph, Table
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent
+from oichokabu.output.setting import setting_lines
 from oichokabu.stats.cases import Cases, every_hand
 from oichokabu.stats.estimate import proportion
 
@@ -122,9 +125,13 @@ def _outcomes(found: Findings, files: Attachments) -> Iterator[Block]:
         yield Table(
             text("table_special_chances"), heads, rows, 2, file=files.table("specials", specials)
         )
-    files.table("field_cards", run.by("field_card"))
-    if not found.rules.table.field:  # or it would be one bar, for column 1's card
-        yield files.figure("field_cards", text("field_title"), run._drawings()["by_field_card"])
+    rules, seat, dealer = setting_lines(run._seating, text, brief=True)
+    seats = [] if found.rules.table.field else [seat]  # whose line names one column
+    caption = [rules, *seats, dealer, text("figure_dealt", rounds=run.rounds, seed=run.seed)]
+    files.table("field_cards", found.field_cards)
+    yield files.figure(
+        "field_cards", text("field_title"), partial(card_bars, found.field_cards, caption, text)
+    )
 
 
 def _house_edge(run: Run) -> dict[str, float]:
