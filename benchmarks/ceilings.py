@@ -5,7 +5,7 @@ import sys
 import time
 
 from oichokabu.analysis.solver import Solver
-from oichokabu.montecarlo.jit import kernel
+from oichokabu.montecarlo.jit import compiled, kernel
 from oichokabu.montecarlo.lanes import LANES, U8, U64
 from oichokabu.montecarlo.loops.sources import seed_chance
 from oichokabu.montecarlo.loops.uniform import UniformWorker
@@ -22,8 +22,14 @@ BLOCKS, TURNS = 20_000, 5
 @kernel
 def draw_bits(_cards: U8, decks: UniformDecks, words: U64) -> None:
     for _ in range(BLOCKS):
-        for digit in range(len(decks.positions)):
-            random_words(words, decks.streams[digit], LANES // 4)
+        _draw_block(decks, words)
+
+
+@compiled
+def _draw_block(decks: UniformDecks, words: U64) -> None:
+    """As in dealing, a part inlines `random_words`. Only then is it sure to use vectors."""
+    for digit in range(len(decks.positions)):
+        random_words(words, decks.streams[digit], LANES // 4)
 
 
 @kernel
