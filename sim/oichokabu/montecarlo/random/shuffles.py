@@ -80,13 +80,8 @@ def _draw_breaks(breaks: U64, stream: U64, routine: Routine) -> None:
     """
     chance, words, unsettled = routine.break_chance, routine.words, routine.unsettled
     random_words(words, stream, _DIGITS_TOGETHER * LANES)
-    certain, open_gaps = pick(chance >> COIN_BITS, _ALL_POSITIONS, 0), routine.small
-    for lane in range(LANES):
-        found, left = uint64(certain), uint64(_ALL_POSITIONS)
-        for digit in range(_DIGITS_TOGETHER):
-            differs = words[uint64(digit * LANES + lane)]
-            found, left = _compare(found, left, differs, chance >> COIN_BITS - 1 - digit & 1)
-        breaks[lane], unsettled[lane] = found, left
+    _compare_first_digits(breaks, unsettled, words, chance)
+    open_gaps = routine.small
     for lane in range(LANES):
         open_gaps[lane] = unsettled[lane] != uint64(0)
     for lane in routine.listed[: list_marked(routine.listed, open_gaps)]:
@@ -96,6 +91,18 @@ def _draw_breaks(breaks: U64, stream: U64, routine: Routine) -> None:
                 breaks[lane], unsettled[lane], next_word(stream), chance >> digit & 1
             )
             digit -= 1
+
+
+@compiled
+def _compare_first_digits(breaks: U64, unsettled: U64, words: U64, chance: int) -> None:
+    certain = pick(chance >> COIN_BITS, _ALL_POSITIONS, 0)
+    for lane in range(LANES):
+        found, left = uint64(certain), uint64(_ALL_POSITIONS)
+        for digit in range(_DIGITS_TOGETHER):
+            differs = words[uint64(digit * LANES + lane)]
+            found, left = _compare(found, left, differs, chance >> COIN_BITS - 1 - digit & 1)
+        # Unsigned, or the check for a negative index turns these stores into scatters.
+        breaks[uint64(lane)], unsettled[uint64(lane)] = found, left
 
 
 @compiled
