@@ -7,13 +7,15 @@ import pytest
 import oichokabu as ok
 from helpers import STAND_ON_6, Z_LIMIT, invoke
 from oichokabu.game.rulebook import PRESETS
+from oichokabu.output.rule_words import special_table
+from oichokabu.output.text import Text
 
 
 def hand(name, **keys):
     return {f"special.{name}.{key}": value for key, value in keys.items()}
 
 
-FLEEING = hand("nige", holder="player", cards="total:0", pays=0, strength=9)
+FLEEING = hand("nige", holder="player", cards="total:0", pays=0)
 FAMILY = """
 name = "わが家"
 ties = "親"
@@ -35,6 +37,7 @@ special."逃げ" = { holder = "子", cards = "total:0", pays = 0, strength = 9 }
             -0.0192146476,
         ),
         ("kabufuda", FLEEING, 0.022845286, 0.0017819683),
+        ("kabufuda", FLEEING | hand("nige", strength=9), 0.022845286, 0.0017819683),
         (
             "plain",
             hand("run", holder="both", cards="runs", pays=2) | {"special_ties": "push"},
@@ -42,7 +45,7 @@ special."逃げ" = { holder = "子", cards = "total:0", pays = 0, strength = 9 }
             -0.0221393721,
         ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_values_enumerated_elsewhere(rules, changes, stand_on_6, equilibrium):
     assert ok.edge(rules=rules, set=changes, **STAND_ON_6).ev == pytest.approx(stand_on_6, abs=1e-9)
@@ -100,6 +103,53 @@ def test_a_sides_mistakes_add_up_to_what_its_best_response_gains(rules):
         assert costs[side] == pytest.approx(sign * (best - edge.ev_blind), abs=1e-12)
     assert edge.mistakes["cost"].is_monotonic_decreasing
     assert ok.edge(rules=rules).mistakes.empty
+
+
+FLEES_FROM_KUPPIN = {"deck": [3, 2, 2, 2, 9, 7, 5, 5, 5, 1], "seed": 1} | STAND_ON_6
+
+
+@pytest.mark.parametrize("kuppin", [2, 1000])
+@pytest.mark.parametrize("ties", ["total", "dealer"])
+def test_one_who_flees_has_his_stake_back_whatever_the_dealer_holds(kuppin, ties):
+    rules = FLEEING | hand("kuppin", strength=kuppin) | {"special_ties": ties}
+    dealt = ok.deal(set=rules, **FLEES_FROM_KUPPIN)
+    assert dealt.bets[0].net == 0
+    assert "withdrawn" in str(dealt)
+
+
+def test_a_strength_that_is_not_named_follows_what_the_hand_pays(write):
+    def strength(rules, pays):
+        return ok.rules(rules, set=hand("shippin", pays=pays)).special["shippin"].strength
+
+    fleeing = ok.rules(set=hand("shippin", pays=0))
+    form = write("form.toml", invoke("rules", "kabufuda").stdout)
+    assert (strength(fleeing, 0), strength(fleeing, 2), strength(form, 0)) == (1000, 1, 1000)
+
+
+@pytest.mark.parametrize("weakness", [hand("nige", strength=1), hand("kuppin", voids=["nige"])])
+def test_a_hand_that_can_still_lose_is_never_told_as_fleeing(weakness, write):
+    rules = ok.rules(set=FLEEING | weakness)
+    dealt = ok.deal(rules=rules, **FLEES_FROM_KUPPIN)
+    assert dealt.bets[0].net == -1
+    pages = [dealt, ok.advise(rules=rules, hand="3,7"), ok.solve(rules=rules)]
+    pages.append(special_table(rules, Text("en")).rows)
+    assert not re.search("flee|withdrawn|逃げ", " ".join(map(str, pages)), re.IGNORECASE)
+    chart = write("chart.csv", "field_card,player_second,draw\n,,draw\n3,7,flee\n")
+    assert ok.edge(rules=rules, player=chart).ev < 0
+
+
+@pytest.mark.parametrize("strength", [{}, hand("nige", strength=9)])
+def test_a_hand_that_could_flee_or_win_counts_as_the_one_that_wins(strength):
+    rules = FLEEING | strength | hand("kuppin", holder="both")
+    assert ok.edge(set=rules).ev == pytest.approx(0.02173066, abs=1e-8)
+
+
+def test_no_suggested_change_gives_a_side_a_hand_that_hurts_it():
+    rules = hand("trap", holder="player", cards="total:9", pays=0)
+    rules |= hand("gift", holder="player", cards=[[2, 8]], pays=2)
+    changes = set(ok.sweep(rules="plain", set=rules, fairest=True, **STAND_ON_6).rows["change"])
+    assert "special.gift.holder=both" in changes
+    assert not any("trap.holder" in each for each in changes)
 
 
 @pytest.mark.slow

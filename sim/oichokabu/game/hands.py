@@ -22,11 +22,11 @@ class HandValue:
 
 
 def hand_value(rules: Rules, side: Side, cards: Cards) -> HandValue:
-    """A hand that fits several special hands is the strongest, then the best paying."""
-    fitting = [name for name, special in rules.special.items() if _fits(special, side, cards)]
+    """Of several special hands that fit: one that can win, the strongest, the best paying."""
+    fitting = {name: each for name, each in rules.special.items() if fits(each, side, cards)}
     best = max(
         fitting,
-        key=lambda name: (rules.special[name].strength, rules.special[name].pays),
+        key=lambda name: (fitting[name].can_win, fitting[name].strength, fitting[name].pays),
         default=None,
     )
     return HandValue(total(cards), best)
@@ -39,9 +39,14 @@ def is_kept(rules: Rules, side: Side, cards: Cards) -> bool:
 
 
 def flees(rules: Rules, hand: HandValue) -> bool:
-    """逃げ: a special hand that pays nothing takes its bet off the table."""
+    """逃げ: a special hand that neither wins nor loses, and so takes its bet off the table."""
     special = rules.special.get(hand.special or "")
-    return special is not None and special.pays == 0 and special.strength >= 0
+    if special is None or special.pays or special.strength <= 0:
+        return False
+    return not any(
+        each.enabled and (hand.special in each.voids or _may_beat(rules, each, special))
+        for each in rules.special.values()
+    )
 
 
 def forced_draw(rules: Rules, side: Side, cards: Cards) -> bool | None:
@@ -75,7 +80,7 @@ def payoff(rules: Rules, player: HandValue, dealer: HandValue) -> int:
     return 0
 
 
-def _fits(special: SpecialHand, side: Side, cards: Cards) -> bool:
+def fits(special: SpecialHand, side: Side, cards: Cards) -> bool:
     if not special.enabled or special.holder not in (side, "both"):
         return False
     if special.ordered:
@@ -83,8 +88,16 @@ def _fits(special: SpecialHand, side: Side, cards: Cards) -> bool:
     return sorted(cards) in map(sorted, special.cards)
 
 
+def _may_beat(rules: Rules, one: SpecialHand, other: SpecialHand) -> bool:
+    can_meet = one.holder != other.holder or one.holder == "both"
+    ties_count = rules.special_ties == "total" or (
+        rules.special_ties == "dealer" and one.holder != "player" and other.holder != "dealer"
+    )
+    return can_meet and one.pays > 0 and one.rank + ties_count > other.rank
+
+
 def _rank(rules: Rules, hand: HandValue) -> tuple[int, int]:
-    return 0 if hand.special is None else rules.special[hand.special].strength, hand.total
+    return 0 if hand.special is None else rules.special[hand.special].rank, hand.total
 
 
 def _winner(rules: Rules, player: HandValue, dealer: HandValue) -> str | None:

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -78,7 +78,7 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     if isinstance(changes, str):
         changes = [changes]
     pairs = changes.items() if isinstance(changes, Mapping) else map(parse_change, changes)
-    data = rules.model_dump()
+    data = _as_written(rules)
     for key, value in pairs:
         if key == "base":
             raise InputError("base: only a rule file has a base. Name the preset with --rules.")
@@ -110,9 +110,10 @@ def to_toml(rules: Rules, explain: Callable[[str], str] = lambda _key: "") -> st
     def comment(key: str) -> str:
         return "".join(f"# {line}\n" for line in explain(key).splitlines())
 
-    def lines(table: Mapping[str, object], prefix: str) -> str:
+    def lines(table: Mapping[str, object], prefix: str, unnamed: Container[str] = ()) -> str:
         return "".join(
-            f"{comment(prefix + key)}{key} = {_spelled(each)}\n" for key, each in table.items()
+            f"{comment(prefix + key)}{'# ' * (key in unnamed)}{key} = {_spelled(each)}\n"
+            for key, each in table.items()
         )
 
     # Any other base would bring along special hands of its own.
@@ -120,9 +121,10 @@ def to_toml(rules: Rules, explain: Callable[[str], str] = lambda _key: "") -> st
     parts = ["".join(comment(key) + tomli_w.dumps({key: each}) for key, each in top.items())]
     parts += [f"[{name}]\n{lines(table, f'{name}.')}" for name, table in tables.items()]
     parts += filter(None, [comment("special")])
-    parts += [
-        f"[special.{_key(name)}]\n{lines(hand, 'special.')}" for name, hand in specials.items()
-    ]
+    for name, hand in specials.items():
+        # A strength that was never named stays so, and goes on following `pays`.
+        unnamed = {"strength"} - rules.special[name].model_fields_set
+        parts.append(f"[special.{_key(name)}]\n{lines(hand, 'special.', unnamed)}")
     return "\n".join(parts)
 
 
@@ -143,10 +145,15 @@ def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
     return nearest, changes[nearest]
 
 
+def _as_written(rules: Rules) -> dict[str, Any]:
+    """Without the defaults, because a hand's strength follows its `pays` unless it is named."""
+    return rules.model_dump(exclude_unset=True)
+
+
 def _on_base(data: dict[str, Any]) -> Rules:
     with located("base"):
         base = preset(one_of(data.pop("base", DEFAULT_PRESET), PRESETS))
-    return validated(Rules, _amended(base.model_dump(), data))
+    return validated(Rules, _amended(_as_written(base), data))
 
 
 def _amended(data: dict[str, Any], changes: Any) -> Any:

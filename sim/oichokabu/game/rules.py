@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from oichokabu.game.cards import (
     CARD_VALUES,
@@ -28,6 +28,7 @@ MAX_COLUMNS = 5
 MAX_POINTS = 1_000_000
 MAX_CHIPS = 10**9
 MAX_PAYS = 1000
+MAX_STRENGTH = 1000
 MAX_SPECIAL_HANDS = 24
 MAX_MATCH_ROUNDS = 1_000_000
 
@@ -202,9 +203,21 @@ class SpecialHand(Section):
     cards: Annotated[tuple[Cards, ...], _hands(2, 3)]
     ordered: Annotated[bool, FLAG] = False
     pays: Pays = 1
-    strength: Annotated[int, whole(-1, 1000)] = 1
+    # 逃げ takes the bet off the table before any hand is shown, so by default nothing beats it.
+    strength: Annotated[int, whole(-1, MAX_STRENGTH)] = Field(
+        default_factory=lambda hand: MAX_STRENGTH if hand.get("pays") == 0 else 1
+    )
     enabled: Annotated[bool, FLAG] = True
     voids: Annotated[tuple[str, ...], BeforeValidator(_names)] = ()
+
+    @property
+    def rank(self) -> int:
+        """Its strength at a showdown. At the greatest strength, 逃げ wins a tie."""
+        return self.strength + (self.pays == 0 and self.strength == MAX_STRENGTH)
+
+    @property
+    def can_win(self) -> bool:
+        return self.pays > 0 and self.strength >= 0
 
 
 def is_whole_hand(hand: object) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from oichokabu.game.cards import Cards
+from oichokabu.game.hands import HandValue, flees
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import HAND_SETS, DrawLimits, Rules, SpecialHand
 from oichokabu.game.table import vacant_way
@@ -52,7 +53,7 @@ def special_table(rules: Rules, text: Text) -> Table:
     rows = [
         [
             special_name(name, text),
-            text.joined([_cards(hand, text), *_voids(hand, text), *_effect(hand)]),
+            text.joined([_cards(hand, text), *_voids(hand, text), *_effect(rules, name)]),
             text(f"holder_{hand.holder}"),
             f"{hand.pays:g}",
             str(hand.strength),
@@ -74,7 +75,7 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
         )
         return Phrase(
             "change_enabled_flee"
-            if key == "change_enabled_true" and _effect(hand) and not hand.pays
+            if key == "change_enabled_true" and flees(changed, HandValue(0, path[1]))
             else key,
             name=name,
             pays=f"{hand.pays:g}",
@@ -137,10 +138,12 @@ def _columns(rules: Rules) -> Phrase:
     )
 
 
-def _effect(hand: SpecialHand) -> list[Phrase]:
-    if hand.strength < 0:
+def _effect(rules: Rules, name: str) -> list[Phrase]:
+    if rules.special[name].strength < 0:
         return [Phrase("cards_losing")]
-    return [Phrase("cards_flee")] * (hand.pays == 0)
+    if flees(rules, HandValue(0, name)):
+        return [Phrase("cards_flee")]
+    return [Phrase("cards_no_gain")] * (rules.special[name].pays == 0)
 
 
 def stake_words(rules: Rules) -> list[Phrase]:

@@ -55,6 +55,7 @@ class Space:
         self.must_stand = pair_grid([each is False for each in forced])
         self.has_choice = ~self.must_draw & ~self.must_stand
         self.special = pair_grid([is_kept(rules, side, pair) for pair in PAIRS])
+        self.special_names = [hand_value(rules, side, pair).special for pair in PAIRS]
 
     def view(self, index: Sequence[int], view_type: type[View] | None = None) -> View:
         seen = {
@@ -100,6 +101,12 @@ class Space:
         return pair_grid(
             [flees(self.rules, hand_value(self.rules, self.side, each)) for each in PAIRS]
         )
+
+    @cached_property
+    def pays_nothing(self) -> Mask:
+        """The pairs that flee, and those that would if no hand were stronger."""
+        hands = (self.rules.special.get(name or "") for name in self.special_names)
+        return pair_grid([hand is not None and not hand.pays for hand in hands])
 
     def only_flees(self, views: Mask) -> bool:
         """Whether to stand is 逃げ in all these views."""

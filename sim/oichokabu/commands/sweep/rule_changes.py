@@ -110,6 +110,16 @@ def _steps(rules: Rules) -> Iterator[Change]:
         yield from (Change(("special", name, key), value) for key, value in keys)
 
 
+def _given_a_hand(change: Change, rules: Rules) -> str | None:
+    """The one side, if any, that this gives a special hand, which it has no way to decline."""
+    if change.path[0] != "special":
+        return None
+    holder, key = rules.special[change.path[1]].holder, change.path[-1]
+    if key == "holder":
+        return "player" if holder == "dealer" else "dealer"
+    return holder if key == "enabled" and change.value and holder != "both" else None
+
+
 def _equals_can_meet(rules: Rules) -> bool:
     strengths = (
         {hand.strength for hand in rules.special.values() if hand.enabled and hand.holder != other}
@@ -143,11 +153,18 @@ def changes_table(
                 row | {"words": words or Phrase("change_none")} | found | shifts
             )
 
+    def hurts_who_gets_it(change: Change) -> bool:
+        shift = rows.get((str(change),), {}).get("shift_blind", 0)  # what the player loses
+        side = _given_a_hand(change, rules)
+        return side is not None and (shift if side == "player" else -shift) > TIE
+
     singles = list(small_changes(rules))
     with bars.bar("changing_rules", len(singles) + PAIRS_TRIED) as advance:
         consider([])
         for change in singles:
             consider([change])
+            if hurts_who_gets_it(change):
+                del rows[str(change),]
             advance(1)
         shift = {
             str(each): rows.get((str(each),), {}).get("shift_best_column", 0) for each in singles

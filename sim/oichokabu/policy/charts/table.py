@@ -123,7 +123,7 @@ def _pairs(
         if dead:
             some = listed(PAIR_TOTALS[part][0] for part in dead)
             return pairs, say("does not apply on a total of {totals}: {why}", totals=some, why=why)
-    if choice.strip("()") in FLEE and not (named & space.flees).any():
+    if choice.strip("()") in FLEE and not (named & space.pays_nothing).any():
         return pairs, say("will stand, not flee: these rules have no 逃げ on that hand.")
     return pairs, ""
 
