@@ -22,7 +22,7 @@ def pytest_configure(config):
     # Ours are raised from the caller's line, so no filter by module would catch a stray one.
     config.addinivalue_line("filterwarnings", "error::UserWarning")
     # Many tests play one simple policy under any rules. Those that are about it expect these.
-    for start in ("the rules override", "the rules leave the", "the .* throws away"):
+    for start in ("the rules override", "the rules leave the"):
         config.addinivalue_line("filterwarnings", f"ignore:{start}")
 
 

@@ -54,7 +54,6 @@ def made(tmp_path_factory):
     (folder / "ours.toml").write_text(SAYINGS, "utf-8")
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # matplotlib warns of a missing glyph
-        warnings.filterwarnings("ignore", ".* throws away a special hand")
         return ok.report(
             rules=folder / "house.toml",
             player=below_five,

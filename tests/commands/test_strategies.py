@@ -22,16 +22,9 @@ def low(t):
 """
 
 
-def is_pair(first, second, low, high):
-    return (np.minimum(first, second) == low) & (np.maximum(first, second) == high)
-
-
 @ok.vectorized
 def stand_on_6(t):
-    special = is_pair(t.field_card, t.player_second, 1, 4) | (
-        is_pair(t.dealer_first, t.dealer_second, 1, 9) & (t.place == 0)
-    )
-    return (t.total < 6) & ~special
+    return t.total < 6
 
 
 @ok.vectorized
@@ -349,10 +342,17 @@ def test_what_cannot_work_says_why(write, command, options, message):
         command(**options)
 
 
-def test_a_function_that_throws_away_a_special_hand_is_told():
-    with pytest.warns(UserWarning, match=r"<lambda> draws on シッピン") as caught:
-        ok.simulate(player=ok.vectorized(lambda t: t.total < 6), dealer="goke", threads=1, **RUN)
-    assert {each.filename for each in caught} == {__file__}
+@pytest.mark.parametrize("side", ["player", "dealer"])
+@pytest.mark.parametrize("rules", ["kabufuda", "yakuza"])
+def test_a_function_keeps_a_special_hand_unless_it_reads_it(side, rules):
+    def ev(policy):
+        return ok.simulate(rules=rules, **RUN | STAND_ON_6 | {side: policy}).ev
+
+    kept = ev("stand-on:6")
+    assert ev(stand_on_6) == kept
+    assert ev(ok.vectorized(lambda t: (t.total < 6) & (t.special == 0))) == kept
+    thrown = ev(ok.vectorized(lambda t: (t.total < 6) | (t.special > 0)))
+    assert thrown == ev(lambda view: view.total < 6 or view.special is not None) != kept
 
 
 def test_a_log_of_a_function_that_rolls_its_own_dice_is_refused():

@@ -14,7 +14,7 @@ from oichokabu.policy.space import Space
 
 
 def scrambled(values):
-    return hash(tuple(each or 0 for each in values)) % 5 / 4
+    return hash(tuple(0 if isinstance(each, str) else each or 0 for each in values)) % 5 / 4
 
 
 @pytest.mark.parametrize("side", ["player", "dealer"])
@@ -31,7 +31,7 @@ def scrambled(values):
 def test_a_table_gives_what_the_function_gives(side, policy):
     space = Space(ok.rules("yakuza", set="table.columns=2"), side)
     table = draw_policy(policy, space, "utf-8")
-    for index in np.argwhere(space.free)[::13].tolist():
+    for index in np.argwhere(space.free & ~space.special)[::13].tolist():
         assert table(space.view(index)) == policy(space.view(index))
 
 
@@ -43,13 +43,19 @@ def test_a_policy_is_handed_only_what_its_side_may_see():
 
     seating(set="table.columns=2", player=spy("player"), dealer=spy("dealer"), bet=spy("bet"))
     player, dealer, bet = ([dict(view) for view in views] for views in seen.values())
-    assert {*player[0]} == {"field_card", "player_second", "total", "dealer_first", "other_field"}
+    own = {"field_card", "player_second", "total", "special"}
+    assert {*player[0]} == own | {"dealer_first", "other_field"}
+    assert {view["special"] for view in dealer} == {None, "kuppin"}
     assert {*dealer[0]} - {*player[0]} == {"dealer_second", "player_third"}
     assert {view["player_second"] for view in dealer} == {None}
     assert {view["dealer_first"] for view in player + bet} == {None}
     assert {view["total"] for view in player} == {4, 5, 6, 8}
     for view in dealer:
-        cards = [view[key] for key in view if key not in ("total", "other_field") and view[key]]
+        cards = [
+            view[key]
+            for key in view
+            if key not in ("total", "other_field", "special") and view[key]
+        ]
         assert max(Counter([*cards, *view["other_field"]]).values()) <= 4
 
 
@@ -99,8 +105,6 @@ def test_a_bad_policy_is_explained(write, options, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"player": lambda view: view.total < 6}, r"player's <lambda> draws on シッピン \(4-1\)"),
-        ({"dealer": lambda view: view.total < 5}, r"dealer's <lambda> draws on クッピン"),
         ({"player": "stand-on:9"}, "override the player's stand-on:9 on a total of 7 or 8"),
         ({"dealer": "goke", "rules": "two-card-dealer"}, "override the dealer's goke"),
         ({"dealer": lambda view: 0.5, "rules": "two-card-dealer"}, "no choice on a plain hand"),
@@ -118,13 +122,29 @@ def test_a_solution_of_other_rules_warns_of_the_special_hands_that_it_throws_awa
 
 
 @pytest.mark.filterwarnings("error")
-def test_a_policy_that_keeps_its_special_hands_gets_none():
-    def careful(view):
-        return view.total < 6 and {view.field_card, view.player_second} != {4, 1}
+@pytest.mark.parametrize("side", ["player", "dealer"])
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda view: view.total < 6,
+        cache(lambda view: view.total < 6),
+        lambda view: str(view) and view.total < 6,
+        lambda view: view.total < 6 and not view.special,
+    ],
+)
+def test_the_obvious_function_is_stand_on_6(side, function):
+    table = {"set": "table.columns=2"} | STAND_ON_6
+    assert ok.edge(**table | {side: function}).ev == ok.edge(**table).ev
 
-    assert (
-        ok.edge(player=careful, dealer="goke").ev == ok.edge(player="stand-on:6", dealer="goke").ev
-    )
+
+def test_a_function_that_reads_special_anywhere_decides_on_those_hands():
+    @cache
+    def throws(view):
+        return view.total < 6 or view.special is not None  # never reads it on 9-1
+
+    for _ in range(2):
+        dealer = seating(dealer=throws, set="table.columns=2").dealer
+        assert dealer(ok.DealerView(9, 1, 0, 5, None, (2,))) == 1
 
 
 def test_each_file_imports_its_own_neighbours(write):

@@ -32,6 +32,11 @@ def hand_value(rules: Rules, side: Side, cards: Cards) -> HandValue:
     return HandValue(total(cards), best)
 
 
+def special_number(rules: Rules, name: str | None) -> int:
+    """0 for a plain hand, and then the rules' special hands in order."""
+    return [None, *rules.special].index(name)
+
+
 def is_kept(rules: Rules, side: Side, cards: Cards) -> bool:
     """Whether it is a special hand that is worth keeping, as one below plain hands is not."""
     special = hand_value(rules, side, cards).special

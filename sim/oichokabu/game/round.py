@@ -115,7 +115,8 @@ def play_round(
     decisions: list[Decision] = []
     for column, second in second_cards.items():
         pair = field[column - 1], second
-        view = PlayerView(*pair, total(pair), open_card, other_field(field, column))
+        special = hand_value(rules, "player", pair).special
+        view = PlayerView(*pair, total(pair), open_card, other_field(field, column), special)
         for seat in deciding_seats(rules, bets, column):
             draws = forced_draw(rules, "player", pair)
             if draws is None:
@@ -177,6 +178,7 @@ def _dealer_choice(
             third[0] if third else None,
             other_field(table.field, bet.column),
             second if rules.player.second_card == "open" else None,
+            hand_value(rules, "dealer", table.dealer_cards).special,
         )
     tabled = {bet: dealer.facing(bet.seat)(view) for bet, view in views.items()}
     asked = minds.dealers_chances(table, views, tabled)

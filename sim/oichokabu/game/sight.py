@@ -6,6 +6,7 @@ A card that is not dealt, or not shown, is 0.
 from typing import Any
 
 from oichokabu.game.cards import Cards, total
+from oichokabu.game.hands import hand_value, special_number
 from oichokabu.game.moments import Moment
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import vacant_way
@@ -22,6 +23,8 @@ def sight(rules: Rules, moment: Moment) -> dict[str, Any]:
     hand = (
         (moment.field[moment.column - 1], seconds[moment.column - 1]) if moment.column else (0, 0)
     )
+    own = hand if moment.place else moment.dealer_cards
+    special = hand_value(rules, "player" if moment.place else "dealer", own).special
     staked = sum(stakes.values())
     return {
         "field": list(moment.field),
@@ -37,7 +40,8 @@ def sight(rules: Rules, moment: Moment) -> dict[str, Any]:
         "column": moment.column,
         "field_card": hand[0],
         "player_second": hand[1],
-        "total": total(hand if moment.place else moment.dealer_cards),
+        "total": total(own),
+        "special": special_number(rules, special),
         "limit_left": rules.table.limit - staked if rules.table.limit else NO_LIMIT,
     }
 

@@ -1,5 +1,6 @@
 """What each side may see when it decides. A policy is handed one of these, and nothing else."""
 
+import dataclasses
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from itertools import combinations_with_replacement
@@ -12,6 +13,11 @@ from oichokabu.game.rules import Rules
 # What is known of the dealer's round before, and his result in it over all the bets.
 PREVIOUS_KEYS = ("previous_result", "previous_special", "previous_total")
 RESULTS = ("won", "even", "lost")
+
+
+def _special() -> Any:
+    """It follows from the cards. To hash or print a view must not count as reading it."""
+    return dataclasses.field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -28,20 +34,24 @@ class BetView:
 
 @dataclass(frozen=True)
 class PlayerView:
-    """A player's two cards. `dealer_first` is None unless open; `other_field` is sorted."""
+    """A player's two cards. `dealer_first` is None unless open; `other_field` is sorted.
+
+    `special` is the name of the special hand that the two cards make, or None.
+    """
 
     field_card: int
     player_second: int
     total: int
     dealer_first: int | None
     other_field: Cards
+    special: str | None = _special()
 
 
 @dataclass(frozen=True)
 class DealerView:
     """The dealer's two cards, facing one bet. `player_third` is None if the player stood.
 
-    `player_second` is None unless the rules open it.
+    `player_second` is None unless the rules open it. `special` is as for a player.
     """
 
     dealer_first: int
@@ -51,6 +61,7 @@ class DealerView:
     player_third: int | None
     other_field: Cards
     player_second: int | None = None
+    special: str | None = _special()
 
 
 def other_field(field: Cards, column: int) -> Cards:
@@ -92,7 +103,8 @@ OWN_CARDS = {"player": ("field_card", "player_second"), "dealer": ("dealer_first
 
 
 def field_names(side: Side) -> list[str]:
-    return [each.name for each in fields(VIEWS[side])]
+    """Those that hold cards or totals, by which a chart or saying names a situation."""
+    return [each.name for each in fields(VIEWS[side]) if each.compare]
 
 
 def view_axes(rules: Rules, side: Side) -> dict[str, Sequence[Any]]:

@@ -248,12 +248,12 @@ def _from_function(label: str, function: Function, space: BetSpace) -> BetRule:
     """Few functions read `taken`, so a view is put with each only if the function looked."""
     if vectorized := as_vectorized(function):
         return AskedBet(label, vectorized, [Slot.always(at + 1) for at in range(space.columns)])
-    watched, orders = Watched(BetView, "taken"), {(0,) * space.columns: 0}
+    watched, orders = Watched(BetView), {(0,) * space.columns: 0}
     widths = [1]  # the columns that each order can back. One who passes may be made to bet
 
     def order(at: int, taken: int = 0) -> int:
         view = space.view(space.possible[at], taken, watched.view_type)
-        watched.looked = False
+        watched.read.clear()
         if (stakes := _stakes_in(ask(function, view), view)) not in orders:
             orders[stakes] = len(orders)
             widths.append(len(stakes) - stakes.count(0))
@@ -265,7 +265,7 @@ def _from_function(label: str, function: Function, space: BetSpace) -> BetRule:
     for at, number in enumerate(space.possible.tolist()):
         answers[:, number] = order(at)
         widest = widths[answers[0, number]]
-        for taken in asked if watched.looked else ():
+        for taken in asked if "taken" in watched.read else ():
             if taken.bit_count() <= space.earlier * widest:  # or the others cannot have so many
                 answers[taken, number] = order(at, taken)
                 widest = max(widest, widths[answers[taken, number]])

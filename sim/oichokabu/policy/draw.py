@@ -7,11 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from oichokabu.game.cards import SPECIAL_NAMES
-from oichokabu.game.hands import hand_value
-from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
 from oichokabu.inputs.files import user_path
-from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.policy.charts.sheet import SUFFIXES
 from oichokabu.policy.charts.table import read_chart
@@ -43,7 +40,7 @@ def draw_policy(
     if isinstance(policy, Solved):
         solved: DrawPolicy | str = policy._as_policy(space)
         if isinstance(solved, DrawPolicy):
-            _warn_of_lost_hands(_checked(solved), say("solve these rules"))
+            _warn_of_lost_hands(_checked(solved))
         return solved
     if callable(policy):
         with located(label := function_label(policy)):
@@ -113,12 +110,10 @@ def _from_function(label: str, function: Function, space: Space) -> DrawPolicy:
         return _checked(
             replace(DrawPolicy.limited(label, space, np.array(0.5)), function=vectorized)
         )
-    first, second = OWN_CARDS[space.side]
-    policy = _checked(DrawPolicy.limited(label, space, tabulate(function, space)))
-    _warn_of_lost_hands(
-        policy, say("look at view.{first} and view.{second} too", first=first, second=second)
-    )
-    return policy
+    chances, reads_special = tabulate(function, space)
+    unaware = (chances > 0) & space.special & (not reads_special)
+    policy = DrawPolicy.limited(label, space, np.where(unaware, 0.0, chances))
+    return _checked(replace(policy, kept_for_it=bool(unaware.any())))
 
 
 def _checked(policy: DrawPolicy) -> DrawPolicy:
@@ -131,24 +126,17 @@ def _checked(policy: DrawPolicy) -> DrawPolicy:
     return policy
 
 
-def _warn_of_lost_hands(policy: DrawPolicy, remedy: str) -> None:
-    """A chart needs none, since it gives one up only in a row that names it."""
+def _warn_of_lost_hands(policy: DrawPolicy) -> None:
+    """Of a solution for other rules, in which these hands were not special."""
     space = policy.space
     drawn = policy.chances.reshape(-1, len(PAIRS)).any(axis=0)
-    if (lost := np.flatnonzero(drawn & (space.special & space.pairs_dealt).ravel())).size:
-        warn(lost_hands(policy, lost.tolist(), remedy))
-
-
-def lost_hands(policy: DrawPolicy, pairs: list[int], remedy: str) -> str:
-    """The warning for a policy that draws on these special pairs, which are numbered."""
-    space = policy.space
-    lost = {hand_value(space.rules, space.side, PAIRS[at]).special: PAIRS[at] for at in pairs}
-    names = (f"{SPECIAL_NAMES.get(name or '', name)} ({a}-{b})" for name, (a, b) in lost.items())
-    return say(
-        "the {side}'s {label} draws on {names}, and so throws away a special hand. To keep it, "
-        "{remedy}.",
-        side=space.side,
-        label=policy.label,
-        names=listed(names, "and"),
-        remedy=remedy,
-    )
+    pairs = np.flatnonzero(drawn & (space.special & space.pairs_dealt).ravel())
+    if lost := {space.special_names[at] or "": PAIRS[at] for at in pairs}:
+        names = (f"{SPECIAL_NAMES.get(name, name)} ({a}-{b})" for name, (a, b) in lost.items())
+        warn(
+            "the {side}'s {label} draws on {names}, and so throws away a special hand. To keep "
+            "it, solve these rules.",
+            side=space.side,
+            label=policy.label,
+            names=listed(names, "and"),
+        )

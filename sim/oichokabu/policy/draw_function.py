@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from numbers import Real
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,30 +12,41 @@ from oichokabu.policy.functions import Function, Watched, ask, check_repeatable
 from oichokabu.policy.space import Chances, Space, View
 
 
-def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Chances:
-    """The function's chance of drawing in each free decision; NaN elsewhere.
+class Answers(NamedTuple):
+    """A function's chance of drawing in each free decision, with NaN elsewhere."""
 
-    With `yes_or_no` the function picks out views, and no answer in between is taken.
+    chances: Chances
+    reads_special: bool
+
+
+def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Answers:
+    """With `yes_or_no` the function picks out views, and no answer in between is taken.
 
     `other_field` multiplies the views by hundreds and few functions read it, so each decision is
     first put with one possible `other_field`, and with the rest only if the function looked.
     """
-    watched, read = Watched(space.view_type, "other_field"), _yes_or_no if yes_or_no else _chance
+    watched, answer_in = Watched(space.view_type), _yes_or_no if yes_or_no else _chance
     decisions = [tuple(each) for each in np.argwhere(space.free.any(axis=0)).tolist()]
-    some_field = space.free.argmax(axis=0)
+    some_field, ever_read = space.free.argmax(axis=0), set[str]()
+    if hasattr(function, "cache_clear"):  # or its earlier answers would hide what it reads
+        function.cache_clear()
 
-    def probe(at: int) -> float:
-        view = space.view((int(some_field[decisions[at]]), *decisions[at]), watched.view_type)
-        watched.looked = False
-        return read(function, view)
+    def probe(decision: tuple[int, ...], field: int | None = None) -> float:
+        index = (int(some_field[decision]) if field is None else field, *decision)
+        view = space.view(index, watched.view_type)
+        watched.read.clear()
+        answer = answer_in(function, view)
+        ever_read.update(watched.read)
+        return answer
 
     answers, field_aware = [], []
-    for at, decision in enumerate(decisions):
-        answers.append(probe(at))
-        if watched.looked:
+    for decision in decisions:
+        answers.append(probe(decision))
+        if "other_field" in watched.read:
             field_aware.append(decision)
     mixing = say("To mix, return the chance of drawing, such as 0.5.")
-    check_repeatable(probe, answers, say("Answer from the view alone.") if yes_or_no else mixing)
+    remedy = say("Answer from the view alone.") if yes_or_no else mixing
+    check_repeatable(lambda at: probe(decisions[at]), answers, remedy)
 
     chances = np.full(space.shape if field_aware else (1, *space.shape[1:]), np.nan)
     by_field, free = np.moveaxis(chances, 0, -1), np.moveaxis(space.free, 0, -1)
@@ -42,9 +54,13 @@ def tabulate(function: Function, space: Space, *, yes_or_no: bool = False) -> Ch
         by_field[decision] = answer
     for decision in field_aware:
         possible = np.flatnonzero(free[decision]).tolist()
-        views = [space.view((field, *decision)) for field in possible]
-        by_field[decision][possible] = [read(function, view) for view in views]
-    return chances
+        by_field[decision][possible] = [
+            probe(decision, field)
+            if space.special[decision[-2:]]  # watching is slow, and matters only here
+            else answer_in(function, space.view((field, *decision)))
+            for field in possible
+        ]
+    return Answers(chances, "special" in ever_read)
 
 
 def _yes_or_no(function: Function, view: View) -> float:

@@ -135,13 +135,13 @@ def described(error: BaseException, file: str | None) -> str:
 
 
 class Watched:
-    """A type of view that notes whether one of its fields is `looked` at."""
+    """A type of view that notes which of its fields are `read`."""
 
-    def __init__(self, plain: type, field: str) -> None:
+    def __init__(self, plain: type) -> None:
         def watch(view: object, name: str) -> Any:
-            self.looked |= name in (field, "__dict__")
+            self.read.update(plain.__annotations__ if name == "__dict__" else [name])
             # Posing as the plain view keeps == true to one.
             return plain if name == "__class__" else object.__getattribute__(view, name)
 
-        self.looked = False
+        self.read = set[str]()
         self.view_type: Any = type(plain.__name__, (plain,), {"__getattribute__": watch})

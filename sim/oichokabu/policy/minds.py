@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from oichokabu.game.cards import CARD_VALUES
-from oichokabu.game.hands import HUNDREDTHS, hand_value
+from oichokabu.game.hands import HUNDREDTHS, hand_value, is_kept, special_number
 from oichokabu.game.moments import Minds, Moment
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.sight import cards_seen, sight
@@ -88,7 +88,8 @@ class TableMinds(Minds):
         if (function := policy.function) is None:
             return tabled
         with self._view(moment, function) as whole:
-            return float(function.chances(whole)[0])
+            kept = is_kept(self.rules, "player", (view.field_card, view.player_second))
+            return float(function.chances(whole, np.array([kept]))[0])
 
     def dealers_chances(
         self, moment: Moment, views: dict[Bet, DealerView], tabled: dict[Bet, float]
@@ -107,7 +108,8 @@ class TableMinds(Minds):
         if (function := policy.function) is None:
             return tabled
         with self._view(moment, function) as whole:
-            chances = function.chances(whole, whole.stakes > 0 if per_hand else None)[0]
+            kept = np.array([is_kept(self.rules, "dealer", moment.dealer_cards)])
+            chances = function.chances(whole, kept, whole.stakes > 0 if per_hand else None)[0]
         return {
             bet: float(chances[bet.seat, bet.column - 1] if chances.ndim else chances)
             for bet in tabled
@@ -122,7 +124,7 @@ class TableMinds(Minds):
                 self._doubled[seat] = 1 if net > 0 else min(2 * self._doubled[seat], MAX_POINTS)
         hand = hand_value(self.rules, "dealer", moment.dealer_cards)
         result = TableView.WON if nets[0] > 0 else TableView.LOST if nets[0] else TableView.EVEN
-        self._previous = result, [None, *self.rules.special].index(hand.special), hand.total
+        self._previous = result, special_number(self.rules, hand.special), hand.total
         self._played += 1
 
     def _seat(self, place: int) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
-from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept
+from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept, special_number
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, other_field, view_axes
@@ -64,7 +64,8 @@ class Space:
         if seen["field_card"] in (field := self.rules.table.field):
             seen["other_field"] = other_field(field, field.index(seen["field_card"]) + 1)
         total = (index[-2] + index[-1] + 2) % 10
-        return (view_type or self.view_type)(total=total, **seen)
+        special = self.special_names[len(CARD_VALUES) * index[-2] + index[-1]]
+        return (view_type or self.view_type)(total=total, special=special, **seen)
 
     def along(self, name: str, values: ArrayLike) -> NDArray[Any]:
         """A table that varies along this axis alone."""
@@ -101,6 +102,10 @@ class Space:
         return pair_grid(
             [flees(self.rules, hand_value(self.rules, self.side, each)) for each in PAIRS]
         )
+
+    @cached_property
+    def special_numbers(self) -> NDArray[np.int64]:
+        return np.array([special_number(self.rules, name) for name in self.special_names])
 
     @cached_property
     def pays_nothing(self) -> Mask:
@@ -193,6 +198,7 @@ class DrawPolicy:
     weights: Weights | None = None
     by_seat: tuple["DrawPolicy", ...] = ()
     near_tie: float = 0.0  # as `game.round.Dealer` has it
+    kept_for_it: bool = False  # its function would have drawn on a special hand, unaware
 
     @classmethod
     def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":

@@ -44,6 +44,7 @@ class TableView:
     field_card: Wholes
     player_second: Wholes
     total: Wholes
+    special: Wholes  # of the two cards to decide on, numbered as `previous_special` is
     seen: Wholes  # [row, card - 1]: since the last shuffle
     limit_left: Wholes
     round: Wholes  # played so far

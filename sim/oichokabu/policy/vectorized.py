@@ -1,7 +1,6 @@
 """Policies that see the whole table: marking them, asking them, and checking their answers."""
 
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial, update_wrapper
@@ -21,6 +20,8 @@ from oichokabu.policy.table_view import TableView, Wholes
 
 MAX_MEMORY = 1000
 
+Mask = NDArray[np.bool_]
+
 
 class Vectorized:
     """A function of a `TableView`. `memory` is None unless it asked for a history."""
@@ -28,20 +29,22 @@ class Vectorized:
     def __init__(self, function: Callable[..., Any], memory: int | None) -> None:
         update_wrapper(self, function, updated=())
         self.function, self.memory, self.__name__ = function, memory, function_label(function)
-        self._warned: dict[Any, Any] = {}
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.function(*arguments, **named)
 
-    def chances(self, view: TableView, bets: NDArray[np.bool_] | None = None) -> NDArray[Any]:
-        """Of drawing, by row. One for each [row, player, column] will do if `bets` marks those."""
+    def chances(self, view: TableView, kept: Mask, bets: Mask | None = None) -> NDArray[Any]:
+        """Of drawing, by row. One for each [row, player, column] will do if `bets` marks those.
+
+        In the `kept` rows he holds a special hand, and stands unless the function read that.
+        """
         shapes: list[tuple[int, ...]] = [(len(view),), *([] if bets is None else [bets.shape])]
         chances = self._answer(view, shapes, say("a chance of drawing for each row"))
         if bets is not None and chances.ndim > 1:
             chances = np.where(bets, chances, False)
         if chances.dtype != bool and not (fit := (chances >= 0) & (chances <= 1)).all():
             raise self._refusal(view, chances[~fit][0], say("True, False, or chances from 0 to 1"))
-        return chances
+        return chances if "special" in vars(view) else (chances.T * ~kept).T
 
     def stakes(self, view: TableView, columns: int) -> Wholes:
         """By [row, column]."""
@@ -52,12 +55,6 @@ class Vectorized:
         if not fit.all():
             raise self._refusal(view, stakes[~fit][0], say("whole stakes, with 0 for no bet"))
         return np.asarray(np.minimum(stakes, np.float64(MAX_POINTS)), np.int64)
-
-    def warn(self, message: str) -> None:
-        """From its own line, because it is asked on other threads than the user's."""
-        code = self._code
-        place = (code.co_filename, code.co_firstlineno) if code else (self.__name__, 0)
-        warnings.warn_explicit(message, UserWarning, *place, registry=self._warned)
 
     def _answer(self, view: TableView, shapes: list[tuple[int, ...]], wanted: str) -> NDArray[Any]:
         try:

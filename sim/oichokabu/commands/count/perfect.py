@@ -33,7 +33,7 @@ def with_lone_bet(seating: Seating, function: Any) -> Seating:
 def perfect(seating: Seating, values: AnyDeck) -> Seating:
     player = seating.players[0]
     either_way = DrawPolicy.limited("perfect", player.draw.space, np.array(0.5))
-    policy = replace(either_way, function=_Deliberate(partial(_draw, values), None))
+    policy = replace(either_way, function=Vectorized(partial(_draw, values), None))
     drawing = replace(seating, players=(replace(player, draw=policy),))
     return with_lone_bet(drawing, partial(_bet, values))
 
@@ -43,9 +43,5 @@ def _bet(values: AnyDeck, t: TableView) -> Any:
 
 
 def _draw(values: AnyDeck, t: TableView) -> Any:
+    _ = t.special  # where he gives one up, he knows the cards that make that right
     return values.draw_gains(COPIES - t.seen, t.dealer_first, t.field_card, t.player_second) > 0
-
-
-class _Deliberate(Vectorized):
-    def warn(self, message: str) -> None:
-        """Where he gives up a special hand, he knows the cards that make that right."""

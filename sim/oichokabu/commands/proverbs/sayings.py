@@ -168,7 +168,7 @@ class Saying(Proverb):
     def _tabulated(self, space: Space) -> Situation:
         when = self._entry.when
         if callable(when):
-            answers = tabulate(when, space, yes_or_no=True)
+            answers = tabulate(when, space, yes_or_no=True).chances
             return Situation(space.side, squeezed(_decided(answers, space)) > 0)
         views = reduce(np.logical_or, (_matching(each, space) for each in when))
         if not self._entry.about_betting:

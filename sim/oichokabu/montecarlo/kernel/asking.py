@@ -10,7 +10,6 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN
 from oichokabu.inputs.errors import InputError
-from oichokabu.inputs.messages import say
 from oichokabu.montecarlo.kernel import hook
 from oichokabu.montecarlo.kernel.history import History, previous_codes
 from oichokabu.montecarlo.kernel.plan import Plan
@@ -20,7 +19,6 @@ from oichokabu.montecarlo.kernel.slots import NO_COLUMN, NO_PAYER
 from oichokabu.montecarlo.lanes import I64, LANES, U8, Flags
 from oichokabu.montecarlo.random.coins import whole_coins
 from oichokabu.policy.bets import NO_BET, AskedBet, Slot, slots_of
-from oichokabu.policy.draw import lost_hands
 from oichokabu.policy.minds import memory_needed
 from oichokabu.policy.outcomes import RANKS, Outcomes
 from oichokabu.policy.placing import placed
@@ -181,20 +179,14 @@ class Asker:
         given, sight = self._rows.given, self._sight(lanes, place)
         per_hand = not place and self._plan.dealer.per_hand
         with self._view(policy.function, dealer, lanes, sight) as view:
-            draws = policy.function.chances(view, sight.stakes > 0 if per_hand else None)
+            kept = policy.space.special.take(sight.pair)
+            draws = policy.function.chances(view, kept, sight.stakes > 0 if per_hand else None)
         if draws.ndim > 1:
             columns, seats = given.column[:, lanes], self._plan.slots.seat[:, dealer, None]
             backed = columns != NO_COLUMN
             draws = draws[np.arange(len(lanes)), seats, columns * backed] * backed
         if draws.dtype != bool:
             draws = whole_coins(given.coins, coin, lanes) < np.rint(draws * np.float64(CERTAIN))
-        # A vacant column's hand wins nothing.
-        if (
-            self._at[0] != hook.VACANT_HAND
-            and (lost := draws & policy.space.special.take(sight.pair)).any()
-        ):
-            pairs = np.unique(sight.pair[np.atleast_2d(lost).any(axis=0)]).tolist()
-            policy.function.warn(lost_hands(policy, pairs[:1], say("look at the two cards too")))
         return np.asarray(draws)
 
     def _where(self, dealer: int, wanted: Flags | None = None) -> I64:

@@ -32,7 +32,7 @@ class Sight:
         self._given, self._played, self._scratch = rows
         self._lanes, self._step, self._column, self._slot = lanes, step, column, slot
         self._columns, self._has_hand = np.arange(rules.table.columns), step in (HAND, VACANT_HAND)
-        self.place = place
+        self._seating, self.place = seating, place
 
     @cached_property
     def field(self) -> Any:
@@ -99,6 +99,13 @@ class Sight:
     @property
     def total(self) -> Any:
         return 0 if self._step == BET else PAIR_TOTALS.take(self.pair)
+
+    @property
+    def special(self) -> Any:
+        if self._step == BET:
+            return 0
+        space = (self._seating.players[0].draw if self._has_hand else self._seating.dealer).space
+        return space.special_numbers.take(self.pair)
 
     @property
     def limit_left(self) -> Any:

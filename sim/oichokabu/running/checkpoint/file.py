@@ -23,11 +23,11 @@ from oichokabu.montecarlo.tally import Cells, Tally, UnitSums
 from oichokabu.output.files import remove_drafts, write_files
 from oichokabu.output.paths import writing
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.staking import FLAT
 from oichokabu.running.checkpoint.identity import check_same_run, run_settings
+from oichokabu.running.checkpoint.migration import FORMAT_VERSION, migrated
 from oichokabu.running.checkpoint.tables import Arrays, solved_tables, with_saved_tables
 
-FORMAT, FORMAT_VERSION = "oichokabu-checkpoint", 2
+FORMAT = "oichokabu-checkpoint"
 SECONDS_BETWEEN_SAVES = 3.0
 MAX_BYTES = 4 << 30
 
@@ -136,10 +136,7 @@ class Checkpoint:
         self._header = json.loads(self._arrays["header"].item())
         if self._header["format"] != FORMAT:
             raise ValueError
-        if self._header["version"] > FORMAT_VERSION:
-            raise InputError("it was saved by a later release. Upgrade oichokabu to go on with it.")
-        if self._header["version"] == 1:
-            self._header["stakings"] = [FLAT.label] * len(self._header["stakes"])
+        self._header = migrated(self._header)
         if not isinstance(self._header["seed"], int):
             raise ValueError
 

@@ -53,12 +53,29 @@ def check_same_run(header: Mapping[str, Any], seating: Seating, seed: int) -> No
         raise InputError("it is of another run: its special hands are in another order.")
     for key, value in run_settings(seating, seed).items():
         if key != "rules" and json.dumps(header[key]) != json.dumps(value):
+            _check_not_unaware(header, seating, key)
             had = f" ({header[key]})" if key in ("seed", "stakes", "stakings") else ""
             raise InputError(
                 "it is of another run: its {key}{had} and yours differ. Give the options that "
                 "made it, or name a new file.",
                 key=key.replace("_", " "),
                 had=had,
+            )
+
+
+def _check_not_unaware(header: Mapping[str, Any], seating: Seating, key: str) -> None:
+    """Before format 3, a function drew on a special hand without knowing of it."""
+    policies = {
+        "player_policies": [each.draw for each in seating.players],
+        "dealer_policy": [seating.dealer],
+    }
+    for policy in policies.get(key, ()):
+        if header["version"] < 3 and policy.kept_for_it:
+            raise InputError(
+                "it is of another run: {label} now keeps its special hands, and drew on them "
+                "when this was saved. To go on as it was, let the function read view.special, "
+                "as in a first line `view.special`. Or name a new file.",
+                label=policy.label,
             )
 
 
