@@ -70,8 +70,18 @@ ENGLISH = ["Ace", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine
         joined([["My chart"], [], *player_grid(draw="hit", stand="stand"), ["H = hit"]], "\t"),
         "total,1-6,7-9,10\n0-5,H,H,H\n6,S,H,S\n7+,S,S,S\n",
         "合計,dealer_first,action\n5以下,,引\n6,1~6,止\n6,7~9,引\n6,0,止\n",
+        joined(player_grid("自分の合計＼親の札", "ヒット", "勝負")),
+        joined(player_grid("Your total")),
+        joined([*player_grid(), [], ["H", "hit"], ["S", "stand"]]),
+        joined([["Key: H = hit", "S = stand"], *player_grid(), ["H", "hit", "S", "stand"]]),
+        joined([*player_grid("合計", "○", "×"), ["○：引く、×：止める"]]),
+        "total,1-6,7-9,10,note\n<6,H,H,H,\n6,S,H,S,close: 1、5 or 7\n>6,S,S,S,\n",
+        "note,total,1-6,7-9,10\nlow,6未満,H,H,H\n,6,S,H,S\n",
+        "total,dealer_first,draw\nunder 6,,H\n6,,S\n6,7、8、9,H\n\nH,hit\n",
+        "total、dealer_first、draw\n<6、、H\n6、、S\n6、7 8 9、H\n",
+        "total,dealer_first,draw\n<6，，H\n6、、S\n6,7~9,H\n",
     ],
-    ids=range(8),
+    ids=range(18),
 )
 def test_one_chart_in_other_words(chances, written):
     assert np.array_equal(chances(written), chances(joined(player_grid())))
@@ -101,22 +111,35 @@ def test_a_workbook_reads_as_its_csv_does(write):
         (player_grid(heads=[*range(1, 10), 9]), "player", "dealer_first 9 is there twice"),
         ([*player_grid(), player_grid()[1]], "player", "line 5: '4' is there twice"),
         (player_grid()[:-1], "player", "no row covers .* total 6"),
+        (
+            player_grid(heads=["06-Jan", "2026-07-09", 10])[:1],
+            "player",
+            "line 1: .*'06-jan' is a date",
+        ),
+        (player_grid(heads=[*CARDS, "why"]), "player", "line 1: dealer_first: 'why' will not do"),
+        ([*player_grid(), ["H", "stand"]], "player", "line 5: the key says that 'h' is 'stand'"),
+        ([[3, "H", "H"], *player_grid()], "player", "line 1: this row is above the header"),
+        ([*player_grid(), ["", "H", "H"]], "player", "line 5: this row has no heading"),
+        ([*player_grid(), ["sixes", "H"]], "player", "line 5: total: 'sixes' will not do"),
+        *(
+            ([*player_grid(), [date, *"HHHH"]], "player", "line 5: total: .* is a date")
+            for date in ("3月3日", "03-Mar", "3/3")
+        ),
     ],
-    ids=range(6),
+    ids=range(15),
 )
 def test_a_doubtful_grid_says_what_to_write(chances, rows, side, message):
     with pytest.raises(ok.InputError, match=message):
         chances(joined(rows), side)
 
 
-@pytest.mark.filterwarnings("ignore:.*a starred total")
 @pytest.mark.parametrize("lang", ["en", "ja"])
 @pytest.mark.parametrize(
     "rules", ["kabufuda", "yakuza", "kyo-kabu", {"player": {"second_card": "open"}}], ids=str
 )
 @pytest.mark.slow
 def test_the_grids_that_solve_prints_read_back(chances, write, rules, lang):
-    """Mixed choices are printed to a percent, and the dealer's as a total to stand from."""
+    """With a star they are refused. Without their stars they play as they read."""
     solution = ok.solve(rules=rules, lang=lang)
     tables = re.findall(r"^.*\n─+\n(?:.+\n)+", str(solution) + "\n", re.MULTILINE)
     player = next(each for each in tables if re.search(r"\s(S|止)\s", each))
@@ -125,7 +148,13 @@ def test_the_grids_that_solve_prints_read_back(chances, write, rules, lang):
     )
     space = Space(solution.rules, "player")
     solved = seating(rules, player=solution).players[0].draw.chances
-    assert np.abs((chances(player, rules=rules) - solved) * space.free).max() <= 0.01
+    for side, grid in (("player", player), ("dealer", dealer)):
+        if "*" in grid:
+            with pytest.raises(ok.InputError, match=rf"has a star.*{side}\.csv"):
+                chances(grid, side, rules)
+    lost = np.abs((chances(player.replace("*", ""), rules=rules) - solved) * space.free).max()
+    assert lost <= (0.01 if "*" in player else 1e-9)
+    dealer = dealer.replace("*", "")
     read = draw_policy(write("d.txt", dealer), Space(solution.rules, "dealer"), "utf-8")
     others = read.space.axes["other_field"][0]
     is_open = solution.rules.player.second_card == "open"
@@ -137,7 +166,7 @@ def test_the_grids_that_solve_prints_read_back(chances, write, rules, lang):
                     ok.DealerView(2, card, (2 + card) % 10, first, third, others, second)
                     for card in CARDS
                 )
-                assert sum(map(read, views)) == int(cell.rstrip("*"))
+                assert sum(map(read, views)) == int(cell)
 
 
 def test_a_doubtful_grid_is_offered_the_corners_that_its_rules_can_use(write):
@@ -146,3 +175,26 @@ def test_a_doubtful_grid_is_offered_the_corners_that_its_rules_can_use(write):
         ok.edge(dealer=by_total, set={"player.second_card": "open"})
     with pytest.raises(ok.InputError, match=r"These rules hide dealer_first"):
         ok.edge(player=by_total)
+
+
+@pytest.mark.parametrize(("label", "pair"), [("A-5 = 6", "1,5"), ("8-8 (6)", "8,8")])
+def test_a_short_row_is_read(chances, label, pair):
+    rows = [f"{cards},1~4,H" for cards in {pair, pair[::-1]}]
+    listed = ["total,field_card,player_second,dealer_first,draw", "<6,,,,H", "6,,,,S", "6,,,7~9,H"]
+    short = chances(joined([*player_grid(), [label, *"HHHH"]]))
+    assert np.array_equal(short, chances("\n".join([*listed, *(f",{row}" for row in rows)])))
+    assert not np.array_equal(short, chances(joined(player_grid())))
+
+
+@pytest.mark.parametrize(
+    ("written", "named"),
+    [
+        (joined([*player_grid(), ["Always draw on 3-3"]]), "line 5 .*always draw on 3-3"),
+        (joined([["", *player_grid()[0]], *(["new", *row] for row in player_grid()[1:])]), "'new'"),
+        ("total,dealer_first,draw\n<6,,H\n6,,S\n6,7~9,H\nfrom my notebook\n", "line 5 .*notebook"),
+    ],
+    ids=range(3),
+)
+def test_text_that_is_not_read_is_named(chances, written, named):
+    with pytest.warns(UserWarning, match=f"chart.csv: .*{named}"):
+        assert np.array_equal(chances(written), chances(joined(player_grid())))

@@ -17,7 +17,10 @@ from oichokabu.inputs.typed import half_width
 MAX_TOML_MEGABYTES = 1
 
 _TOML_REMEDY = "Save it as UTF-8. To start a rule file, run `oichokabu rules NAME --out FILE`."
-_QUOTED_OR_COMMENT = r'''""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|'[^'\n]*'|#[^\n]*'''
+# Up to two more quotes may end a text of several lines.
+_QUOTED_OR_COMMENT = "|".join(
+    [r'"""(?:\\.|[^\\])*?"{3,5}', r"'''.*?'{3,5}", r'"(?:\\.|[^"\\\n])*"', r"'[^'\n]*'", r"#[^\n]*"]
+)
 _WIDE_SYNTAX = re.compile(rf"({_QUOTED_OR_COMMENT})|[^\x00-\x7f]", re.DOTALL)
 
 
@@ -82,9 +85,20 @@ def read_text(path: Path, *, megabytes: int, remedy: str, encoding: str = "utf-8
     return text.removeprefix("\ufeff")
 
 
+class _TypedFloat(float):
+    """It prints as it was typed, so that 1.000 can be told from 1.0 where a whole number is due."""
+
+    def __init__(self, typed: str) -> None:
+        self._typed = typed
+
+    def __str__(self) -> str:
+        return self._typed
+
+
 def parse_toml(text: str) -> dict[str, Any]:
     """Parse TOML, taking full-width digits and signs as plain ones outside quoted text."""
-    return tomllib.loads(_WIDE_SYNTAX.sub(lambda found: found[1] or half_width(found[0]), text))
+    narrowed = _WIDE_SYNTAX.sub(lambda found: found[1] or half_width(found[0]), text)
+    return tomllib.loads(narrowed, parse_float=_TypedFloat)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

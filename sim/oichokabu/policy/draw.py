@@ -9,8 +9,8 @@ import numpy as np
 from oichokabu.game.cards import SPECIAL_NAMES
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion, warn
 from oichokabu.inputs.files import user_path
+from oichokabu.inputs.sheets.sheet import SUFFIXES
 from oichokabu.inputs.typed import keyword, whole_number
-from oichokabu.policy.charts.sheet import SUFFIXES
 from oichokabu.policy.charts.table import read_chart
 from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw_function import tabulate

@@ -10,10 +10,10 @@ from oichokabu.game.rules import Rules
 from oichokabu.game.table import OWN_STAKE
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries, user_path
+from oichokabu.inputs.sheets.sheet import SUFFIXES
 from oichokabu.inputs.typed import keyword
 from oichokabu.policy.bet_space import BetSpace
 from oichokabu.policy.bets import AskedBet, BetRule, StakedBet, bet_rule
-from oichokabu.policy.charts.sheet import SUFFIXES
 from oichokabu.policy.charts.stakes import read_stake_chart
 from oichokabu.policy.counts import COUNTING
 from oichokabu.policy.draw import draw_policy

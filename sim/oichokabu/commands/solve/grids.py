@@ -31,7 +31,8 @@ def dealer_thresholds(values: pd.DataFrame) -> pd.DataFrame:
             for total in range(11)
         }
     )
-    stars = misses.min(axis=1).map(lambda miss: "*" if miss else " ")
+    given_up = _by_bet(values[values["special"]]).groupby(["bet", "player_third"])["draw"].sum()
+    stars = misses.min(axis=1).add(given_up, fill_value=0).map(lambda miss: "*" if miss else " ")
     return (misses.idxmin(axis=1).astype(str) + stars).unstack(fill_value="· ")
 
 
@@ -52,7 +53,11 @@ def sees_second(values: pd.DataFrame) -> bool:
 
 
 def _plain(values: pd.DataFrame) -> pd.DataFrame:
+    return _by_bet(values[~values["special"]])
+
+
+def _by_bet(values: pd.DataFrame) -> pd.DataFrame:
     """`bet` is its field card; or, where he sees both its cards, their total."""
-    plain = values[~values["special"]].fillna({"player_third": 0})
-    cards = plain["field_card"]
-    return plain.assign(bet=(cards + plain["player_second"]) % 10 if sees_second(values) else cards)
+    cards = values["field_card"]
+    bets = (cards + values["player_second"]) % 10 if sees_second(values) else cards
+    return values.fillna({"player_third": 0}).assign(bet=bets)

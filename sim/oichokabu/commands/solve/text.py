@@ -88,7 +88,10 @@ def player_chart(values: pd.DataFrame, text: Text, *, exact: bool = True) -> Ite
     if not values["free"].any():
         yield from lines("", text("player_no_choice"))
         return
-    marks = player_marks(values, text)
+    percent = 100 * values["draw"]
+    rounded = (percent % 100 > 0) & ((percent - percent.round().clip(1, 99)).abs() > 1e-9)
+    marks = player_marks(values, text) + rounded.map({True: "*", False: ""})
+    starred = [text("player_star")] * int(rounded.any())
     values = values.assign(mark=marks.where(values["free"], "(" + marks + ")"))
     free = values[values["free"]].sort_values(["total", "field_card"], kind="stable")
     free = free.assign(
@@ -102,11 +105,11 @@ def player_chart(values: pd.DataFrame, text: Text, *, exact: bool = True) -> Ite
             free["hand"].unique()
         ]
         yield from grid_table(text("table_player_open"), text("head_hand"), grid)
-        yield from lines(chart_key(values, text))
+        yield from lines(text.joined([chart_key(values, text), *starred]))
         return
     grid = values.pivot(index="field_card", columns="player_second", values="mark")
     yield from grid_table(text("table_player"), text("head_field_card"), grid)
-    yield from lines(text.joined([chart_key(values, text), text("chart_key_brackets")]))
+    yield from lines(text.joined([chart_key(values, text), *starred, text("chart_key_brackets")]))
     if not exact:
         return
     rows = [

@@ -8,7 +8,7 @@ from typing import Any
 
 from oichokabu.game.rulebook import parse_change
 from oichokabu.inputs.errors import InputError, located, shown
-from oichokabu.inputs.typed import half_width, keyword
+from oichokabu.inputs.typed import check_commas, half_width, keyword
 
 Vary = Mapping[str, Iterable[object]] | Iterable[str] | str
 
@@ -53,6 +53,7 @@ def _parsed(text: str) -> tuple[str, Iterator[object]]:
             "{text} has no values. Write it as in 'ties=[push, dealer]'.", text=shown(text)
         )
     key = parse_change(f"{parts[0]}=0")[0]
+    check_commas(re.sub(r"\"[^\"]*\"|'[^']*'", "", parts[1]))
     for item, following in pairwise(map(keyword, _items(parts[1]))):
         if _CONTINUED.fullmatch(f"{item},{following}"):
             raise InputError(

@@ -2,18 +2,19 @@
 
 import re
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from oichokabu.game.cards import TOTAL_NAMES
 from oichokabu.game.hands import Side
 from oichokabu.game.views import VIEW_FIELDS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.messages import say
+from oichokabu.inputs.sheets.ranges import spans
 from oichokabu.inputs.typed import items, number, whole_number
 
 Values = tuple[object, ...]
 
-DRAW, NOTE, PLAYER_TOTAL = "draw", "note", "player_total"
+DRAW, PLAYER_TOTAL = "draw", "player_total"
 COLUMNS = (*VIEW_FIELDS, "total", PLAYER_TOTAL, DRAW)
 FLEE = ("flee", "f", "逃", "逃げ", "逃げる")
 
@@ -24,9 +25,9 @@ def _meanings(spellings: dict[object, str]) -> dict[str, object]:
 
 _CHOICES = _meanings(
     {
-        1.0: "draw d hit h yes y true o ○ ◯ 〇 ✓ 引 引く 引き ひく はい",
+        1.0: "draw d hit h yes y true o ○ ◯ 〇 ✓ 引 引く 引き ひく はい ヒット もう一枚 もう1枚",
         0.0: "stand s stay no n false x × ✕ ✗ 止 止める 止め とめる やめる 引かない "
-        f"引かず ひかない いいえ {' '.join(FLEE)}",
+        f"引かず ひかない いいえ 勝負 勝負する スタンド ステイ {' '.join(FLEE)}",
     }
 )
 _CARDS = _meanings(
@@ -45,11 +46,10 @@ _HEADINGS = _meanings(
         "player_second": "打ち札 子_二枚目",
         "player_third": "third third_card player_third_card 決め札 子_決め札 子_三枚目",
         "dealer_first": "dealer_card dealer_open_card open_card upcard up_card dealer_upcard "
-        "dealer_up_card 親_札 親札 表札 親_表札 親_一枚目",
+        "dealer_up_card dealer_shows dealer_showing dealer_first_card "
+        "親_札 親札 表札 親_表札 親_一枚目",
         "dealer_second": "親_二枚目",
         PLAYER_TOTAL: "子_目 子_合計",
-        # Any other heading could be a misspelt condition, which must not be ignored.
-        NOTE: "notes comment comments remark remarks memo メモ 備考",
     }
 )
 _HEADINGS_OF_SIDE = {
@@ -67,17 +67,22 @@ _HEADINGS_OF_SIDE = {
         }
     ),
 }
-_RANGE = re.compile(r"(.+?) ?(?:-|~|〜|\.\.|to|から) ?(.+)")
-_FROM = re.compile(r"(?:>=|≥|≧) ?(.+)|(.+?) ?(?:\+|以上|or more|~|〜)")
-_UP_TO = re.compile(r"(?:<=|≤|≦|~|〜) ?(.+)|(.+?) ?(?:以下|or less)")
-_DATE = re.compile(r"\d+[-/]\d+[-/]\d+.*|\d+/\d+|\d+月\d+日|\d+-[a-z]{3}|[a-z]{3}-\d+")
+_OWN = re.compile("^(your|my|own|自分|あなた|私)_")
 
 
-def heading(cell: str, side: Side) -> str:
+def column_named(name: str, side: Side) -> str:
     """The column that a heading names, or the heading itself if it names none."""
-    name = re.sub(r"(['’]s)?[\s_の-]+", "_", cell.removesuffix("?")).replace("banker", "dealer")
+    name = _OWN.sub("", name.replace("banker", "dealer"))
     name = str(_HEADINGS.get(name, name))
     return str(_HEADINGS_OF_SIDE[side].get(name, name))
+
+
+def read_cell(name: str, cell: str) -> object:
+    return chance(cell) if name == DRAW else values(name, cell)
+
+
+def is_choice_word(cell: str) -> bool:
+    return cell in _CHOICES
 
 
 @cache
@@ -85,6 +90,7 @@ def chance(cell: str) -> float:
     """Brackets, which our own grids put round a choice that the rules make, change nothing."""
     if (word := cell.strip("()")) in _CHOICES:
         return float(_CHOICES[word])  # type: ignore[arg-type]
+    check_unstarred(cell)
     found = number(cell.removesuffix("%").replace(",", "."))
     if found is not None and cell.endswith("%"):
         found /= 100
@@ -105,16 +111,9 @@ def values(name: str, cell: str) -> Values:
     with located(name):
         if name == "other_field":
             return (tuple(sorted(_single(name, card) for card in items(cell))),)
-        for parts in ([cell], items(cell.replace("・", ","))):
-            with suppress(InputError):
-                return tuple(each for part in parts for each in _span(name, part))
-        if _DATE.fullmatch(cell):
-            raise InputError(
-                "{cell} is a date, which a spreadsheet makes of a range such as 1-6. Write 1~6, "
-                "which it leaves alone.",
-                cell=shown(cell),
-            )
         lowest, highest = _bounds(name)
+        if found := spans(cell, partial(_single, name), lowest, highest):
+            return tuple(each for span in found for each in span)
         stood = say(" Write none for a player who stood.") if name == "player_third" else ""
         raise InputError(
             "{cell} will not do. Write a whole number from {lowest} to {highest}, or a range such "
@@ -126,9 +125,19 @@ def values(name: str, cell: str) -> Values:
         )
 
 
+def check_unstarred(cell: str) -> None:
+    if re.fullmatch(r"\d+ ?%? ?\*", cell):
+        raise InputError(
+            "{cell} has a star, which `solve` prints where it rounds a choice or leaves some hands "
+            "out. For its exact play, use player.csv or dealer.csv from `solve --out`. To play "
+            "this chart as it reads, take out the stars.",
+            cell=shown(cell),
+        )
+
+
 def is_value(name: str, cell: str) -> bool:
     with suppress(InputError):
-        chance(cell) if name == DRAW else values(name, cell)
+        read_cell(name, cell)
         return True
     return False
 
@@ -143,24 +152,6 @@ def _bounds(name: str) -> tuple[int, int]:
 
 
 def _single(name: str, cell: str) -> int:
-    # Only a zero after a comma is a decimal: 4,5 is two values.
-    cell = re.sub(r"[.,]0+$", "", cell)
+    cell = re.sub(r"[.,]0+$", "", cell)  # only a zero is a decimal: 4,5 is two values
     words = _TOTALS if name.endswith("total") else _CARDS
     return whole_number(words.get(cell, cell), *_bounds(name))
-
-
-def _span(name: str, cell: str) -> list[int]:
-    lowest, highest = _bounds(name)
-    with suppress(InputError):
-        return [_single(name, cell)]
-    if found := _FROM.fullmatch(cell):
-        return list(range(_single(name, found[1] or found[2]), highest + 1))
-    if found := _UP_TO.fullmatch(cell):
-        return list(range(lowest, _single(name, found[1] or found[2]) + 1))
-    if found := _RANGE.fullmatch(cell):
-        first, last = _single(name, found[1]), _single(name, found[2])
-        if found[1] == "0" and first == 10 and last < 10:  # counting from a ten that is written 0
-            return [10, *range(1, last + 1)]
-        if first < last:
-            return list(range(first, last + 1))
-    raise InputError(cell)

@@ -3,119 +3,151 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
-from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.inputs.errors import InputError, listed, located, on_line, shown, suggestion, warn
+from oichokabu.inputs.errors import InputError, listed, located, on_line, shown, suggestion
 from oichokabu.inputs.messages import say
+from oichokabu.inputs.sheets.columns import NOTE, Listing, Row, check_all_filled, heading
+from oichokabu.inputs.sheets.ranges import is_date
+from oichokabu.inputs.sheets.sheet import SPACES, Headed, Line, Sheet
 from oichokabu.inputs.typed import whole_number
 from oichokabu.policy.charts.cells import (
     COLUMNS,
     DRAW,
-    NOTE,
     PLAYER_TOTAL,
-    heading,
+    check_unstarred,
+    column_named,
     is_value,
     values,
 )
-from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Chart, Reading, Record, Row
+from oichokabu.policy.charts.key import is_key
 from oichokabu.policy.space import Space
 
 HAND = "hand"  # down the side: totals, or a side's own two cards
 _HAND_WORDS = (HAND, "player_hand", "手", "手札", "子_手")
 _BLANKS = ("", "·", "-", ".")
 _BETWEEN_AXES = re.compile(r" ?(?:[\\/¥×]|\bvs\b\.?) ?")
-_PAIR = re.compile(r"(\d+) ?[-+] ?(\d+)(?: ?= ?(\d))?")
+_CARD = r"(\d+|[at])"
+_PAIR = re.compile(rf"{_CARD} ?[-+] ?{_CARD}(?: ?[=(] ?(\d)\)?)?")
+_STAND_FROM = re.compile(r"[2-9]|10|\d+ ?\*")
 
 
 class Header(NamedTuple):
-    """`across` is by position in the line, and `over` is the one text in the line above."""
+    """Positions are in the line: the corner's is `at`."""
 
-    line: int
     at: int
     corner: str
     across: dict[int, str]
-    over: str
+    notes: set[int]
 
 
-def grid_chart(readings: list[Reading], space: Space, path: object) -> Chart | None:
-    """None if the file is no grid."""
-    found = [(header, each) for each in readings if (header := _header(each))]
-    if not found or any(_heads_a_list(each, space) for each in readings if not each.spaced):
-        return None
-    header, reading = min(found, key=lambda each: each[0].line)
-    body = [
-        each for each in reading.records() if each.line > header.line and not _is_note(each, header)
-    ]
-    with on_line(header.line):
-        down, across = _axes(header, space)
+def find_grid(sheet: Sheet) -> Headed | None:
+    """The header is the first line with a corner and then cards, or else mostly cards."""
+
+    def score(line: Line, separator: str) -> float:
+        if (header := _header(line, separator)) is None:
+            return 0
+        labels = list(filter(_is_label, header.across.values()))
+        # Or a row of a list, or of a grid with no header, would pass for one.
+        cards = Counter(each for each in labels if each not in ("s", "n"))
+        if len(cards) <= (1 if header.corner else 2) or max(cards.values()) > 2:
+            return 0
+        return (
+            1
+            if len(labels) == len(header.across)
+            else 0.5 * (len(cards) > len(header.across) / 1.5)
+        )
+
+    return sheet.headed(score)
+
+
+def grid_listing(sheet: Sheet, headed: Headed, space: Space) -> Listing:
+    header = _header(headed.header, headed.separator)
+    assert header is not None
+    over = {*headed.above[-1].cells[1:]} - {""} if headed.above else set()
+    with on_line(headed.header.number):
+        down, across = _axes(header, over.pop() if len(over) == 1 else "", space)
         _check_each_once(across, list(header.across.values()))
+    body = _body(sheet, headed, header, "total" if down == HAND else down, space)
+    rows = list(_cells(header, body, across, spaced=headed.separator == SPACES))
     own = OWN_CARDS[space.side]
-    rows = list(_cells(header, body, across, spaced=reading.spaced))
     rows = _by_hand(rows, down, own) if down in (HAND, "total") else _renamed(rows, down)
     names = list(dict.fromkeys(name for row in rows for name in row.cells))
     if "total" in names or {*own} <= {*names} or not _holds_totals(rows):
-        return Chart(names, rows)
-    if any(row.cells[DRAW].endswith("*") for row in rows):
-        warn(
-            "{path}: a starred total is played as it stands. The CSV chart has its exceptions.",
-            path=path,
-        )
-    return Chart([*names, "total"], [each for row in rows for each in _standing_from(row)])
+        return Listing(names, rows)
+    return Listing([*names, "total"], [each for row in rows for each in _standing_from(row)])
 
 
 def _is_label(cell: str) -> bool:
-    return not cell.endswith(",") and is_value("player_third", cell)
+    return not cell.endswith(",") and (is_value("player_third", cell) or is_date(cell))
 
 
-def _heads_a_list(reading: Reading, space: Space) -> bool:
-    for _, cells in islice(reading.glance(), HEADER_WITHIN_ROWS):
-        names = {heading(cell, space.side) for cell in cells}
-        if DRAW in names and len(names & {*COLUMNS, NOTE}) > 1:
-            return True
-    return False
+def _header(line: Line, separator: str) -> Header | None:
+    words = list(takewhile(lambda cell: not _is_label(cell), line.cells))
+    labels = line.cells[len(words) :]
+    if separator == SPACES:
+        words = [" ".join(words)]
+    notes = {at for at, cell in enumerate([*words, *labels]) if heading(cell) == NOTE}
+    if not (corners := [at for at in range(len(words)) if at not in notes]):
+        return None
+    across = {at: cell for at, cell in enumerate(labels, len(words)) if cell and at not in notes}
+    return Header(corners[-1], words[corners[-1]], across, notes)
 
 
-def _header(reading: Reading) -> Header | None:
-    """The first line with a corner and then cards."""
-    over: set[str] = set()
-    for line, cells in islice(reading.glance(), HEADER_WITHIN_ROWS):
-        words = list(takewhile(lambda cell: not _is_label(cell), cells))
-        labels = cells[len(words) :]
-        if reading.spaced:
-            words = [" ".join(words)]
-        across = {at: cell for at, cell in enumerate(labels, len(words)) if cell}
-        # Or a row of a list, or of a grid with no header, would pass for one.
-        cards = Counter(each for each in across.values() if each not in ("s", "n"))
-        enough = len(cards) > (1 if any(words) else 2) and max(cards.values()) < 3
-        if words and enough and all(map(_is_label, across.values())):
-            title = next(iter(over)) if len(over) == 1 else ""
-            return Header(line, len(words) - 1, words[-1], across, title)
-        over = {*cells[1:]} - {""}
-    return None
+def _body(sheet: Sheet, headed: Headed, header: Header, down: str, space: Space) -> list[Line]:
+    """The grid's own rows. Whatever else lies under the header is a key, or is reported."""
+
+    def side(line: Line) -> str:
+        return "".join(line.cells[header.at : header.at + 1])
+
+    def is_headed(line: Line) -> bool:
+        return is_value(down, side(line)) or bool(_PAIR.fullmatch(side(line)))
+
+    def holds_choices(line: Line, least: int) -> bool:
+        cells = [
+            e for at, e in enumerate(line.cells) if e and at > header.at and at not in header.notes
+        ]
+        marks = [e for e in cells if is_value(DRAW, e) or _STAND_FROM.fullmatch(e)]
+        return len(marks) >= max(least, len(cells) / 2)
+
+    below = list(headed.below)
+    keys = [each for each in headed.above + below if not is_headed(each) and is_key(each)]
+    body = []
+    for line in headed.above:
+        if line not in keys and holds_choices(line, 2 - is_headed(line)):
+            with on_line(line.number):
+                raise InputError("this row is above the header. Move the header up.")
+    for line in (each for each in below if each not in keys):
+        is_row = is_headed(line) or holds_choices(line, 1)
+        body += [line] * is_row
+        rest = line.cells[: header.at if is_row else None]
+        for cell in (each for at, each in enumerate(rest) if each and at not in header.notes):
+            if _named(cell, space) not in (HAND, *COLUMNS[:-1]):  # a title down the side
+                sheet.leave_unread(
+                    line.number, cell if is_row else " ".join(dict.fromkeys(line.filled))
+                )
+    return body
 
 
-def _is_note(record: Record, header: Header) -> bool:
-    """A key or a remark, and not a row with a slip in it."""
-    side = "".join(record.cells[header.at : header.at + 1])
-    marks = [cell for cell in record.cells[header.at + 1 :] if is_value(DRAW, cell)]
-    return not (_is_label(side) or _PAIR.fullmatch(side)) and 2 * len(marks) < len(header.across)
+def _named(text: str, space: Space) -> str:
+    name = column_named(heading(text.strip("↓→ ")), space.side)
+    return HAND if name in _HAND_WORDS else name
 
 
-def _axes(header: Header, space: Space) -> tuple[str, str]:
-    """What runs down and across. The corner names both, or enough to leave one usual reading."""
+def _axes(header: Header, over: str, space: Space) -> tuple[str, str]:
+    """What runs down and across. The corner names both, or enough to leave one usual reading.
+
+    `over` is the one text in the line above, which may name what runs across.
+    """
     offered = [HAND, *(name for name in space.view_fields if name != "other_field")]
     known = [*offered, *COLUMNS[:-1]]
-
-    def named(text: str) -> str:
-        name = heading(text.strip("↓→ "), space.side)
-        return HAND if name in _HAND_WORDS else name
-
-    down, across = map(named, [*_BETWEEN_AXES.split(header.corner, 1), ""][:2])
+    down, across = (
+        _named(each, space) for each in [*_BETWEEN_AXES.split(header.corner, 1), ""][:2]
+    )
     if across in ("", "player", "子"):
-        across = named(header.over) if named(header.over) in known else ""
+        across = _named(over, space) if _named(over, space) in known else ""
     for name in filter(None, (down, across)):
         if name not in known:
             raise InputError(
@@ -126,7 +158,8 @@ def _axes(header: Header, space: Space) -> tuple[str, str]:
     if down and across and down != across:
         return down, "total" if across == HAND else across
 
-    labels = [each for cell in header.across.values() for each in values("player_third", cell)]
+    cells = filter(lambda cell: is_value("player_third", cell), header.across.values())
+    labels = [each for cell in cells for each in values("player_third", cell)]
     if space.side == "dealer":
         crosses = ["player_third"] + ["field_card"] * (None not in labels and down != "field_card")
         if space.rules.player.second_card == "open" and None not in labels:
@@ -167,40 +200,41 @@ def _check_each_once(name: str, labels: list[str]) -> None:
         )
 
 
-def _cells(header: Header, body: list[Record], across: str, *, spaced: bool) -> Iterator[Row]:
+def _cells(header: Header, body: list[Line], across: str, *, spaced: bool) -> Iterator[Row]:
     """What runs down is left under the name `HAND`."""
     seen = set()
-    for line, cells in body:
-        with on_line(line):
-            if not (side := cells[header.at]):
+    for line in body:
+        with on_line(line.number):
+            if not (side := line.cells[header.at]):
                 raise InputError("this row has no heading. Write one in its first cell.")
             if side in seen:
                 raise InputError(
                     "{side} is there twice. Keep one grid to a file.", side=shown(side)
                 )
-            if spaced and len(cells) != len(header.across) + 1:
-                raise InputError(
-                    "there are {count} cells under {headings} headings. Fill in each, with · where "
-                    "there is nothing to choose.",
-                    count=len(cells) - 1,
-                    headings=len(header.across),
-                )
             seen.add(side)
-        for at, cell in enumerate(cells[header.at + 1 :], header.at + 1):
-            if cell in _BLANKS:
-                continue
-            if at not in header.across:
-                with on_line(line):
-                    raise InputError(
-                        "{cell} is under no heading. Take it out.",
-                        cell=shown(cell),
-                    )
-            yield Row(line, {HAND: side, across: header.across[at], DRAW: cell})
+            if spaced:  # its notes may have spaces of their own
+                end = min(header.notes, default=None)
+                check_all_filled(line._replace(cells=line.cells[1:end]), len(header.across))
+            cells = {
+                at: cell
+                for at, cell in enumerate(line.cells[: end if spaced else None])
+                if at > header.at and at not in header.notes and cell not in _BLANKS
+            }
+            if stray := [cell for at, cell in cells.items() if at not in header.across]:
+                raise InputError(
+                    "{cell} is under no heading. Take it out, or head its column note.",
+                    cell=shown(stray[0]),
+                )
+        for at, cell in cells.items():
+            yield Row(line.number, {HAND: side, across: header.across[at], DRAW: cell})
 
 
 def _renamed(rows: list[Row], down: str) -> list[Row]:
-    if down != HAND:
-        _check_each_once(down, list({row.cells[HAND] for row in rows}))
+    sides = {cells[HAND]: line for line, cells in rows}
+    for side, line in sides.items():
+        with on_line(line):
+            values(down, side)
+    _check_each_once(down, list(sides))
     return [Row(line, {down: cells.pop(HAND), **cells}) for line, cells in rows]
 
 
@@ -208,40 +242,52 @@ def _by_hand(rows: list[Row], down: str, own: tuple[str, str]) -> list[Row]:
     """Totals, and then pairs. A pair serves for both orders, unless both are there."""
     totals, pairs, mirrored = [], [], []
     for line, cells in rows:
-        found = _PAIR.fullmatch(cells[HAND])
-        if not found or (not found[3] and int(found[1]) < int(found[2]) < 10):
-            if found and down == HAND and int(found[1]) in CARD_VALUES:
-                with on_line(line):
-                    raise InputError(
-                        "{found} can be two cards or a range of totals. Write {found} = "
-                        "{total} for the cards, or total in the corner cell for ranges.",
-                        found=found[0],
-                        total=(int(found[1]) + int(found[2])) % 10,
-                    )
+        with on_line(line):
+            found = _two_cards(cells[HAND], down)
+        if found is None:
             totals.append(Row(line, cells))
-        elif not found[3] and down != HAND:
-            with on_line(line):
-                raise InputError(
-                    "{found} is no range of totals. For two cards, write {found} = {total}.",
-                    found=found[0],
-                    total=(int(found[1]) + int(found[2])) % 10,
-                )
-        else:
-            del cells[HAND]
-            cells |= {"total": found[3]} if found[3] else {}
-            pairs.append(Row(line, cells | {own[0]: found[1], own[1]: found[2]}))
-            mirrored.append(Row(line, cells | {own[0]: found[2], own[1]: found[1]}))
+            continue
+        del cells[HAND]
+        cells |= {"total": found[3]} if found[3] else {}
+        pairs.append(Row(line, cells | {own[0]: found[1], own[1]: found[2]}))
+        mirrored.append(Row(line, cells | {own[0]: found[2], own[1]: found[1]}))
     return [*_renamed(totals, "total"), *mirrored, *pairs]
+
+
+def _two_cards(side: str, down: str) -> re.Match[str] | None:
+    """None if a row's heading is totals. One that could be either is refused."""
+    found = _PAIR.fullmatch(side)
+    if not found or found[3]:
+        return found
+    is_range = is_value("total", side)
+    if is_range and (down != HAND or found[1] == "0"):
+        return None
+    total = sum(values("field_card", card)[0] for card in found.group(1, 2)) % 10  # type: ignore[misc]
+    if is_range:
+        raise InputError(
+            "{found} can be two cards or a range of totals. Write {found} = "
+            "{total} for the cards, or total in the corner cell for ranges.",
+            found=side,
+            total=total,
+        )
+    if down != HAND:
+        raise InputError(
+            "{found} is no range of totals. For two cards, write {found} = {total}.",
+            found=side,
+            total=total,
+        )
+    return found
 
 
 def _holds_totals(rows: list[Row]) -> bool:
     """Whether the cells are totals to stand from. Some must be neither a choice nor a chance."""
-    return any(re.fullmatch(r"[2-9]|10|\d+ ?\*", row.cells[DRAW]) for row in rows)
+    return any(_STAND_FROM.fullmatch(row.cells[DRAW]) for row in rows)
 
 
 def _standing_from(row: Row) -> Iterator[Row]:
     with on_line(row.line), located(say("the total to stand from")):
-        total = whole_number(row.cells[DRAW].rstrip("* "), 0, 10)
+        check_unstarred(row.cells[DRAW])
+        total = whole_number(row.cells[DRAW], 0, 10)
     yield Row(row.line, row.cells | {DRAW: "stand"})
     if total:
         yield Row(row.line, row.cells | {DRAW: "draw", "total": f"<={total - 1}"})

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from itertools import islice
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,20 +12,24 @@ import numpy as np
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.inputs.errors import InputError, located, on_line, shown
-from oichokabu.inputs.typed import number, one_of, whole_number
-from oichokabu.policy.charts.cells import NOTE, heading
-from oichokabu.policy.charts.sheet import HEADER_WITHIN_ROWS, Reading, readings
+from oichokabu.inputs.sheets.columns import Columns, find_list, listing
+from oichokabu.inputs.sheets.ranges import spans
+from oichokabu.inputs.sheets.sheet import Sheet
+from oichokabu.inputs.typed import check_one_reading, half_width, number, one_of, whole_number
 from oichokabu.policy.stake_chart import LEADERS, StakeChart
 
 COLUMNS = ("rounds_left", "place", "leader", "bet", "lead_from", "lead_below", "stake")
 BETS = ("bad", "good")  # a good one is worth more than 0
 MOST_ROUNDS, MOST_CELLS = 1000, 10**7
-_MOST_PLACES = 7
+_MOST = {"rounds_left": MOST_ROUNDS, "place": 7}
+_HEADINGS = {"残り局数": "rounds_left", "順番": "place", "張り点": "stake", "stakes": "stake"}
 
 
 class _Row(NamedTuple):
-    rounds_left: slice
-    place: slice
+    """Each of its `slice`s is along one axis of the chart."""
+
+    rounds_left: list[slice]
+    place: list[slice]
     leader: slice
     bet: slice
     lead_from: float
@@ -33,18 +38,12 @@ class _Row(NamedTuple):
 
 
 def read_stake_chart(path: Path, encoding: str) -> StakeChart:
-    rows = []
-    for line, cells in _lines(path, encoding):
-        with on_line(line):
-            rows.append(_Row(*(_cell(name, cells.get(name, "")) for name in COLUMNS)))
-            if rows[-1].lead_from >= rows[-1].lead_below:
-                raise InputError("lead_from is not less than lead_below, so it can never apply.")
-    if not rows:
-        raise InputError("there are no rows below the header.")
+    sheet = Sheet(path, encoding)
+    rows = _rows(sheet)
     levels = np.unique([each for row in rows for each in row[4:6] if math.isfinite(each)])
     stakes, rungs = np.unique([row.stake for row in rows], return_inverse=True)
-    rounds = max((row.rounds_left.stop or row.rounds_left.start or 0) + 1 for row in rows)
-    places = max((row.place.stop or row.place.start or 0) + 1 for row in rows)
+    rounds = _cases_told_apart([each for row in rows for each in row.rounds_left])
+    places = _cases_told_apart([each for row in rows for each in row.place])
     graded = any(row.bet != slice(None) for row in rows)
     shape = rounds, places, len(LEADERS), len(levels) + 1, 1 + graded
     if math.prod(shape) > MOST_CELLS or len(stakes) >= (unset := np.iinfo(np.uint16).max):
@@ -56,7 +55,8 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
     starts = np.concatenate([[-math.inf], levels])
     for row, rung in zip(rows, rungs, strict=True):
         leads = slice(*np.searchsorted(starts, [row.lead_from, row.lead_below]))
-        table[row.rounds_left, row.place, row.leader, leads, row.bet] = rung
+        for left, place in product(row.rounds_left, row.place):
+            table[left, place, row.leader, leads, row.bet] = rung
     if len(gaps := np.argwhere(table == unset)):
         left, place, leader, level, _ = gaps[0]
         lead = starts[level] if level else levels[:1].sum() - HUNDREDTHS * bool(len(levels))
@@ -68,6 +68,7 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
             leaders=LEADERS[leader],
             lead=lead / HUNDREDTHS,
         )
+    sheet.warn_of_unread()
     return StakeChart(
         stakes.astype(np.int32), table, levels.astype(np.float64), np.zeros(int(graded))
     )
@@ -90,55 +91,57 @@ def chart_records(chart: StakeChart) -> Iterator[list[Any]]:
             yield [*case, bounds[start], bounds[end], int(by_lead[start])]
 
 
-def _lines(path: Path, encoding: str) -> Iterator[tuple[int, dict[str, str]]]:
-    reading, header_line = _header(path, encoding)
-    header: list[str] = []
-    for line, cells in reading.records():
-        if line < header_line and any(number(cell) is not None for cell in cells):
-            with on_line(line):
-                raise InputError("this row is above the header. Move the header up.")
-        if line == header_line:
-            header = ["_".join(each.split()) for each in cells]
-            with on_line(line):
-                named = [one_of(each, COLUMNS) for each in header if each and not _is_note(each)]
-                if len(set(named)) < len(named):
-                    raise InputError("a column is there twice. Keep one.")
-        elif line > header_line:
-            if any(cell and not any(header[at : at + 1]) for at, cell in enumerate(cells)):
-                with on_line(line):
-                    raise InputError("a cell has no column. Name it, or take it out.")
-            yield line, dict(zip(header, cells, strict=False))
+def _rows(sheet: Sheet) -> list[_Row]:
+    columns = Columns(COLUMNS, "stake", lambda name: _HEADINGS.get(name, name), _cell)
+    if (headed := find_list(sheet, columns)) is None:
+        raise InputError(
+            "there is no header. A row must name the columns: stake, and any of {columns}.",
+            columns=", ".join(COLUMNS[:-1]),
+        )
+    read = cache(partial(_cell, decimal_comma=";" in half_width(headed.separator)))
+    rows = []
+    for line, cells in listing(sheet, headed, columns).rows:
+        with on_line(line):
+            rows.append(_Row(*(read(name, cells.get(name, "")) for name in COLUMNS)))
+            if rows[-1].lead_from >= rows[-1].lead_below:
+                raise InputError("lead_from is not less than lead_below, so it can never apply.")
+    if not rows:
+        raise InputError("there are no rows below the header.")
+    return rows
 
 
-def _header(path: Path, encoding: str) -> tuple[Reading, int]:
-    for reading in sorted(readings(path, encoding), key=lambda each: each.spaced):
-        for line, cells in islice(reading.glance(), HEADER_WITHIN_ROWS):
-            if "stake" in cells:
-                return reading, line
-    raise InputError(
-        "there is no header. A row must name the columns: stake, and any of {columns}.",
-        columns=", ".join(COLUMNS[:-1]),
-    )
+def _cases_told_apart(named: list[slice]) -> int:
+    """One more than the highest that is named, which serves for all beyond."""
+    return int(max((each.stop or each.start or 0) + 1 for each in named))
 
 
-def _is_note(name: str) -> bool:
-    return heading(name, "player") == NOTE
-
-
-def _cell(name: str, cell: str) -> Any:
+def _cell(name: str, cell: str, *, decimal_comma: bool = False) -> Any:
     with located(name):
         if name == "stake":
+            if decimal_comma and cell.endswith(",000"):
+                check_one_reading(cell, MAX_POINTS, ",")
             return whole_number(cell, 0, MAX_POINTS)
         if name.startswith("lead_"):
+            # Nobody writes a lead of one and a half as 1.500, but a chart of ours can have 1.125.
+            check_one_reading(cell, math.inf, ".," if decimal_comma else "." * cell.endswith("0"))
             if cell and number(cell) is None:
                 raise InputError("{cell} is no number of points.", cell=shown(cell))
             anywhere = -math.inf if name == "lead_from" else math.inf
             return float(HUNDREDTHS * (number(cell) or 0)) if cell else anywhere
-        if not cell:
-            return slice(None)
-        if words := {"leader": LEADERS, "bet": BETS}.get(name):
-            return slice(at := words.index(one_of(cell, words)), at + 1)
-        at = whole_number(
-            cell.removesuffix("+"), 1, _MOST_PLACES if name == "place" else MOST_ROUNDS
+        if name in _MOST:
+            return _counted(cell, _MOST[name]) if cell else [slice(None)]
+        words = {"leader": LEADERS, "bet": BETS}[name]
+        return slice(at := words.index(one_of(cell, words)), at + 1) if cell else slice(None)
+
+
+def _counted(cell: str, most: int) -> list[slice]:
+    # One past the most stands for no end, as in 3+.
+    found = spans(cell, lambda text: whole_number(text, 1, most), 1, most + 1)
+    if found is None:
+        raise InputError(
+            "{cell} will not do. Write a whole number from 1 to {most:,}, or a range such as 1~3 "
+            "or 3+.",
+            cell=shown(cell),
+            most=most,
         )
-        return slice(at - 1, None if cell.endswith("+") else at)
+    return [slice(each.start - 1, None if most + 1 in each else each.stop - 1) for each in found]

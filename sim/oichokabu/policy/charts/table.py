@@ -9,12 +9,24 @@ import numpy as np
 
 from oichokabu.game.cards import CARD_VALUES, total
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.inputs.errors import InputError, line_name, listed, on_line, warn
+from oichokabu.inputs.errors import InputError, listed, on_line, warn
 from oichokabu.inputs.messages import say
-from oichokabu.policy.charts.cells import DRAW, FLEE, PLAYER_TOTAL, Values, chance, spelled, values
-from oichokabu.policy.charts.grid import grid_chart
-from oichokabu.policy.charts.rows import listed_chart
-from oichokabu.policy.charts.sheet import readings
+from oichokabu.inputs.sheets.columns import NOTE, Columns, Listing, find_list, listing
+from oichokabu.inputs.sheets.sheet import Line, Sheet, lines_named
+from oichokabu.policy.charts.cells import (
+    COLUMNS,
+    DRAW,
+    FLEE,
+    PLAYER_TOTAL,
+    Values,
+    chance,
+    column_named,
+    read_cell,
+    spelled,
+    values,
+)
+from oichokabu.policy.charts.grid import find_grid, grid_listing
+from oichokabu.policy.charts.key import is_key
 from oichokabu.policy.space import PAIR_TOTALS, Chances, Mask, Space
 
 _HIDDEN = "can never apply: dealer_first is not as these rules show it."
@@ -22,8 +34,8 @@ _HIDDEN = "can never apply: dealer_first is not as these rules show it."
 
 def read_chart(path: Path, space: Space, encoding: str) -> Chances:
     """The chart's chance of drawing in each view. Later rows win; empty cells match anything."""
-    ways = readings(path, encoding)
-    chart = grid_chart(ways, space, path) or listed_chart(ways, space)
+    sheet = Sheet(path, encoding)
+    chart = _listing(sheet, space)
     columns = _checked_columns(chart.columns, space)
     shape = [len(axis) if name in columns else 1 for name, axis in space.axes.items()]
     chances = np.full((*shape[:-2], *PAIR_TOTALS.shape), np.nan)
@@ -46,8 +58,34 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
             chances[context][..., pairs] = chance(choice)
     _check_no_gap(chances, space, columns, doubts.get(say(_HIDDEN)))
     for doubt, lines in doubts.items():
-        warn(f"{path}: {_lines(lines)} {doubt}")
+        warn(f"{path}: {lines_named(lines)} {doubt}")
+    sheet.warn_of_unread()
     return chances
+
+
+def _listing(sheet: Sheet, space: Space) -> Listing:
+    """One row for each choice, whether the sheet is a list or a grid."""
+    columns = Columns(COLUMNS, DRAW, partial(column_named, side=space.side), read_cell)
+    listed_under = find_list(sheet, columns)
+    names = set(columns.names(listed_under.header)) if listed_under else set()
+    surely_a_list = DRAW in names and len(names & {*COLUMNS, NOTE}) > 1
+    if not surely_a_list and (grid := find_grid(sheet)):
+        return grid_listing(sheet, grid, space)
+    if listed_under is None:
+        raise InputError(
+            "there is no header. Start with a row that names some of: {offered}. Or, for a grid, "
+            "start with total and then the cards across.",
+            offered=listed([*space.view_fields, DRAW]),
+        )
+    headings = columns.names(listed_under.header)
+
+    def is_row(line: Line) -> bool:
+        cells = zip(headings, line.cells, strict=False)
+        fit = (not cell or name == NOTE or columns.fits(name, cell) for name, cell in cells)
+        return all(fit) or not is_key(line)
+
+    above, below = filter(is_row, listed_under.above), filter(is_row, listed_under.below)
+    return listing(sheet, listed_under._replace(above=list(above), below=below), columns)
 
 
 def _checked_columns(columns: list[str], space: Space) -> list[str]:
@@ -141,7 +179,7 @@ def _check_no_gap(
     named.sort(key=lambda name: name != "total")
     decision = ", ".join(f"{name} {spelled(getattr(view, name))}" for name in named)
     hint = (
-        say(" Note that {lines} {doubt}", lines=_lines(hidden), doubt=say(_HIDDEN))
+        say(" Note that {lines} {doubt}", lines=lines_named(hidden), doubt=say(_HIDDEN))
         if hidden
         else ""
     )
@@ -151,10 +189,4 @@ def _check_no_gap(
         side=space.side,
         decision=decision,
         hint=hint,
-    )
-
-
-def _lines(lines: set[int]) -> str:
-    return line_name(min(lines)) + (
-        say(" and {count} more", count=len(lines) - 1) if len(lines) > 1 else ""
     )

@@ -1,0 +1,1 @@
+"""Users' sheets, of every kind: CSV and other text, and workbooks."""

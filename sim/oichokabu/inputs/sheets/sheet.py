@@ -1,0 +1,148 @@
+"""A file as lines of cells, parted as its own header is."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from oichokabu.inputs.errors import InputError, line_name, on_line, shown, warn
+from oichokabu.inputs.files import read_text
+from oichokabu.inputs.messages import say
+from oichokabu.inputs.sheets.workbook import workbook_rows
+from oichokabu.inputs.typed import keyword
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+MAX_TEXT_MEGABYTES = 64
+HEADER_WITHIN_ROWS = 30
+
+SPACES, CELLS = " ", ""
+# A header that was typed on a Japanese keyboard may mix its marks with plain ones.
+_ALIKE = {",": ",，、", ";": ";；"}
+_SEPARATORS = (*",;\t|，、；", *_ALIKE.values(), SPACES)
+_ENCODING_REMEDY = (
+    "Save it as CSV UTF-8 or .xlsx, or name its encoding with --encoding "
+    "(cp932 for Japanese Excel, cp1252 for Western Excel, utf-16 for Unicode Text)."
+)
+
+RawLines = Iterable[tuple[int, list[str]]]
+
+
+class Line(NamedTuple):
+    """The number of the line that it starts on, and its cells, folded as keywords."""
+
+    number: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+class Headed(NamedTuple):
+    """A sheet whose header has been found. `separator` is `CELLS` in a workbook."""
+
+    above: list[Line]
+    header: Line
+    below: Iterator[Line]
+    separator: str
+
+
+class Sheet:
+    """It notes the cells that a reader leaves `unread`, so that none is lost in silence."""
+
+    def __init__(self, path: Path, encoding: str) -> None:
+        self.path, self._unread = path, list[tuple[int, str]]()
+        self._readings: dict[str, Callable[[bool], RawLines]]
+        if path.suffix.casefold() == ".xlsx":
+            rows = list(workbook_rows(path))
+            self._readings = {CELLS: lambda _strict: rows}
+            return
+        remedy = say(_ENCODING_REMEDY)
+        text = read_text(path, megabytes=MAX_TEXT_MEGABYTES, encoding=encoding, remedy=remedy)
+        self._readings = {
+            each: partial(_spaced if each == SPACES else _separated, text, each)
+            for each in _SEPARATORS
+            if each == "," or any(mark in text for mark in each[len(each) > 1 :])
+        }
+
+    def headed(self, score: Callable[[Line, str], float]) -> Headed | None:
+        """The header is the early line, parted by any one separator, that scores most above 0."""
+        scored = [
+            (score(line, separator), -line.number, -order, separator)
+            for order, (separator, read) in enumerate(self._readings.items())
+            for line in islice(_kept(read(False)), HEADER_WITHIN_ROWS)
+        ]
+        best, at, _, separator = max(scored, default=(0, 0, 0, ""))
+        if best <= 0:
+            return None
+        lines, above = _kept(self._readings[separator](True)), []
+        while (header := next(lines)).number < -at:
+            above.append(header)
+        return Headed(above, header, lines, separator)
+
+    def leave_unread(self, line: int, text: str) -> None:
+        self._unread.append((line, text))
+
+    def warn_of_unread(self) -> None:
+        if self._unread:
+            _, text = min(self._unread)
+            lines = lines_named({line for line, _ in self._unread})
+            warn(
+                "{path}: {lines} has text that is not read: {text}. If it is a remark, start its "
+                "line with #.",
+                path=self.path,
+                lines=lines,
+                text=shown(text),
+            )
+
+
+def lines_named(lines: set[int]) -> str:
+    return line_name(min(lines)) + (
+        say(" and {count} more", count=len(lines) - 1) if len(lines) > 1 else ""
+    )
+
+
+def _kept(lines: RawLines) -> Iterator[Line]:
+    """Those that are neither blank, nor comments, nor lines ruled under a header."""
+    for number, typed in lines:
+        # 、 always lists. Folded to a bare comma, 1、0 would pass for a decimal.
+        cells = [keyword(re.sub("、 *", ", ", cell)) for cell in typed]
+        ruled = re.fullmatch(r"[-─━=:+|`]{3,}|", "".join(cells))
+        if not ruled and not re.match(r"#(?![a-z/0]+[!?]|n/a)", next(filter(None, cells))):
+            yield Line(number, cells)
+
+
+def _spaced(text: str, _separator: str, _strict: bool) -> RawLines:
+    for number, line in enumerate(io.StringIO(text), 1):
+        yield number, re.sub(r" ?= ?| (?=\(\d\))", lambda found: found[0].strip(), line).split()
+
+
+def _separated(text: str, marks: str, strict: bool) -> RawLines:
+    """It is not `strict` while a header is looked for, since the marks may be the wrong ones."""
+    mark = marks[0]
+    lines = text.translate(dict.fromkeys(map(ord, marks), mark)).split("\n")
+    reader = csv.reader((each + "\n" for each in lines), delimiter=mark, skipinitialspace=True)
+    alike = next((each for each in _ALIKE.values() if mark in each), mark)
+    line = 1
+    try:
+        for cells in reader:
+            if strict and reader.line_num > line:
+                _check_quotes_close(line, lines[line - 1 : reader.line_num])
+            if strict and len(cells) == 1 and '"' not in lines[line - 1]:
+                # With none of the header's marks, it was typed with the keyboard's other ones.
+                cells = re.split(f"[{alike}]", cells[0])
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        with on_line(line):
+            raise InputError("not CSV ({error}). Save the chart as CSV.", error=error) from None
+
+
+def _check_quotes_close(number: int, lines: list[str]) -> None:
+    if "".join(lines).count('"') % 2:
+        with on_line(number):
+            raise InputError("a quote is never closed. Close it or take it out.")
