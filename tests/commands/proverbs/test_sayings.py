@@ -4,6 +4,8 @@ import pytest
 import oichokabu as ok
 from helpers import Z_LIMIT
 from oichokabu.commands.proverbs import trial
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.study import _chosen, own_sayings
 
 POLICIES = {"player": "stand-on:6", "dealer": "stand-on:5"}
 FILE = """
@@ -181,3 +183,9 @@ def test_to_stand_is_told_as_fleeing_where_it_is():
     study = ok.proverbs(sayings=[saying], rules="plain", set=nige, rounds=1e4, seed=1)
     assert "fleeing (逃げ)" in study.proverbs["advice"][0]
     assert "Flee" in study.details["label"].tolist()
+
+
+def test_all_names_the_whole_catalogue_beside_your_own():
+    own = own_sayings(None, [{"id": "mine", "when": {"total": 5}, "action": "stand"}], ok.rules())
+    assert _chosen(["all"], own) == _chosen(["All,kata-pin", "mine"], own) == [*CATALOGUE, *own]
+    assert _chosen([], own) == own

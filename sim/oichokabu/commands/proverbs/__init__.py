@@ -40,6 +40,7 @@ def proverbs(
     """Put the folk proverbs on trial, or sayings of your own.
 
     It tests those that `ids` names, and your own from `file` or `sayings`; with none, all.
+    The id `all` names the whole catalogue, to test it together with your own.
     `sayings` is a list of mappings laid out like the file's entries, in which `when` may also be a
     function of a view.
     """
@@ -52,7 +53,7 @@ COMMAND = Command(
     proverbs,
     ids=Flag(
         "ID",
-        "Ids or Japanese texts, as in kata-pin or 思案六方. All by default.",
+        "Ids or Japanese texts, as in kata-pin or 思案六方, or all. All by default.",
         repeats=True,
     ),
     file=Flag("FILE", "A TOML file with one [[saying]] for each of your own."),

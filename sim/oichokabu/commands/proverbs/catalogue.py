@@ -29,6 +29,7 @@ CATALOGUE: tuple[Proverb, ...] = (
     betting.NameBottom(),
 )
 
+_ALL = ("all", "すべて", "全部")  # the whole catalogue
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
 
 
@@ -58,7 +59,12 @@ def find_each(names: str, among: Sequence[Proverb]) -> list[Proverb]:
     """Names with commas of any keyboard between them. A saying's own text may hold one too."""
     parts = [part for part in re.split("[,，、､]", names) if part.strip()]
     whole = [each for each in among if len(parts) > 1 and _folded(names) in _folded(each.text)]
-    return [find(name, among) for name in ([names] if whole else parts)]
+    every = {*_ALL} - {_folded(each.id) for each in among}
+    return [
+        each
+        for name in ([names] if whole else parts)
+        for each in (CATALOGUE if _folded(name) in every else [find(name, among)])
+    ]
 
 
 def _folded(text: str) -> str:
