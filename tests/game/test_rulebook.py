@@ -3,6 +3,7 @@ from hypothesis import given, settings
 
 import oichokabu as ok
 from generated import rule_sets
+from oichokabu.game.japanese import JAPANESE_KEYS
 from oichokabu.game.rulebook import (
     PRESETS,
     changed,
@@ -11,6 +12,7 @@ from oichokabu.game.rulebook import (
     scoring_key,
     to_toml,
 )
+from oichokabu.game.rules import Rules, SpecialHand
 
 HOUSE = """base = "hanafuda"
 name = "うち１"
@@ -196,3 +198,37 @@ def test_caches_tell_rules_apart_by_a_key_that_they_have_not_heard_of():
     assert one_bet_key(one) != one_bet_key(other)
     assert scoring_key(one) != scoring_key(other)
     assert one_bet_key(ok.rules(shuffle="cut", set="table.limit=3")) == one_bet_key(ok.rules())
+
+
+def test_a_rule_file_can_be_all_in_japanese(write):
+    typed = '"ベース" = "花札"\n"同点" = "親"\n["場"]\n"胴前" = 50\n["役"."クッピン"]\n"配当" = 2\n'
+    changes = ["ties=dealer", "table.limit=50", "special.kuppin.pays=2"]
+    english = ok.rules("hanafuda", set=[*changes, "name=家", "description="])
+    assert ok.rules(write("家.toml", typed)) == english
+    assert ok.rules("花札", set=["同点=親", "場.胴前=50", "役.クッピン.配当=2"]) == ok.rules(
+        "hanafuda", set=changes
+    )
+    assert ok.rules({"base": "株札"}).special == ok.rules("kabufuda").special
+
+
+def test_every_key_has_its_japanese():
+    tables = {"": Rules, "special": SpecialHand} | {
+        name: Rules.model_fields[name].annotation for name in JAPANESE_KEYS.keys() - {"", "special"}
+    }
+    for name, model in tables.items():
+        assert JAPANESE_KEYS[name].keys() - {"base"} == model.model_fields.keys()
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ('ties = "おや"', "ties: .*引き分け, 親, 子"),
+        ('base = "株"', "base: .*株札"),
+        ('"同店" = "親"', "'同店': unknown key.*同点"),
+        ('table.shared_columns = "可"', "はい, いいえ"),
+        ('"同点" = "親"\nties = "push"', "ties is there in two languages"),
+    ],
+)
+def test_an_error_in_japanese_offers_japanese_words(write, typed, message):
+    with pytest.raises(ok.InputError, match=message):
+        ok.rules(write("a.toml", typed))

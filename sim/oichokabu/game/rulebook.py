@@ -12,11 +12,12 @@ from typing import Any
 import tomli_w
 
 from oichokabu.game.cards import SPECIAL_NAMES
+from oichokabu.game.japanese import english_word, one_word, with_english_keys
 from oichokabu.game.rules import MAX_COLUMNS, Rules, is_whole_hand
 from oichokabu.inputs.errors import InputError, located, shown, suggestion
 from oichokabu.inputs.files import parse_toml, read_toml, user_path
 from oichokabu.inputs.schema import MAX_NAME_LENGTH, validated
-from oichokabu.inputs.typed import half_width, keyword, numbers, one_of
+from oichokabu.inputs.typed import half_width, numbers
 
 PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza", "kyo-kabu")
 DEFAULT_PRESET = "kabufuda"
@@ -58,10 +59,10 @@ def load_rules(source: RulesSource) -> Rules:
     if isinstance(source, Rules):
         return source
     if isinstance(source, Mapping):
-        return _on_base({"description": ""} | dict(source))
-    if isinstance(source, str) and keyword(source) in PRESETS:
+        return _on_base({"description": ""} | with_english_keys(source))
+    if isinstance(source, str) and (name := english_word(source, PRESETS)):
         # A copy, because the mapping of special hands cannot be frozen.
-        return preset(keyword(source)).model_copy(deep=True)
+        return preset(name).model_copy(deep=True)
     path = user_path(source)
     if not path.suffix and not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise InputError(
@@ -70,7 +71,8 @@ def load_rules(source: RulesSource) -> Rules:
             suggestion=suggestion(str(source), [*PRESETS, "FILE.toml"]),
         )
     with located(path):
-        return _on_base({"name": path.stem[:MAX_NAME_LENGTH], "description": ""} | read_toml(path))
+        unnamed = {"name": path.stem[:MAX_NAME_LENGTH], "description": ""}
+        return _on_base(unnamed | with_english_keys(read_toml(path)))
 
 
 def changed(rules: Rules, changes: Changes) -> Rules:
@@ -80,11 +82,11 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     pairs = changes.items() if isinstance(changes, Mapping) else map(parse_change, changes)
     data = _as_written(rules)
     for key, value in pairs:
-        if key == "base":
-            raise InputError("base: only a rule file has a base. Name the preset with --rules.")
         for part in reversed(key.split(".")):
             value = {part: value}
-        data = _amended(data, value)
+        if "base" in (change := with_english_keys(value)):  # type: ignore[arg-type]
+            raise InputError("base: only a rule file has a base. Name the preset with --rules.")
+        data = _amended(data, change)
     return validated(Rules, data)
 
 
@@ -152,7 +154,7 @@ def _as_written(rules: Rules) -> dict[str, Any]:
 
 def _on_base(data: dict[str, Any]) -> Rules:
     with located("base"):
-        base = preset(one_of(data.pop("base", DEFAULT_PRESET), PRESETS))
+        base = preset(one_word(data.pop("base", DEFAULT_PRESET), PRESETS))
     return validated(Rules, _amended(_as_written(base), data))
 
 

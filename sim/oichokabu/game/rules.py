@@ -17,12 +17,12 @@ from oichokabu.game.cards import (
     check_copies,
     total,
 )
-from oichokabu.game.japanese import JAPANESE_WORDS
+from oichokabu.game.japanese import english_word, one_word
 from oichokabu.game.routine import UNIFORM, canonical_routine
 from oichokabu.inputs.errors import InputError, listed, located, shown, suggestion
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whole
-from oichokabu.inputs.typed import keyword, numbers, one_of, whole_number
+from oichokabu.inputs.typed import numbers, whole_number
 
 MAX_COLUMNS = 5
 MAX_POINTS = 1_000_000
@@ -52,7 +52,7 @@ def _hands(*sizes: int) -> BeforeValidator:
     words = {name: hands for name, hands in HAND_SETS.items() if len(hands[0]) in sizes}
 
     def check(value: object) -> tuple[Cards, ...]:
-        if isinstance(value, str) and (name := keyword(value).replace(" ", "")) in words:
+        if isinstance(value, str) and (name := english_word(value.replace(" ", ""), words)):
             return words[name]
         if not isinstance(value, list | tuple) or not all(
             isinstance(hand, list | tuple) and len(hand) in sizes for hand in value
@@ -73,10 +73,7 @@ def _hands(*sizes: int) -> BeforeValidator:
 
 def _word(*choices: str) -> BeforeValidator:
     """One of these, in English or Japanese."""
-    spellings = {each: name for name in choices for each in JAPANESE_WORDS.get(name, ())}
-    return BeforeValidator(
-        lambda value: spellings.get(str(value).strip()) or one_of(value, choices)
-    )
+    return BeforeValidator(lambda value: one_word(value, choices))
 
 
 def _field(value: object) -> Cards:
@@ -101,12 +98,9 @@ def _names(value: object) -> object:
 
 def _draw_position(value: object) -> str | int:
     spellings: dict[str, str | int] = {"top": "top", "fourth": "fourth", "bottom": "bottom"}
-    spellings |= {custom: position for position, custom in DRAW_CUSTOMS.items()} | {
-        "ナメ": "bottom"
-    }
-    spellings |= dict.fromkeys(JAPANESE_WORDS["top"], "top")
+    spellings |= {custom: position for position, custom in DRAW_CUSTOMS.items()}
     spellings |= {"1": "top", "2": 2, "3": 3, "4": "fourth"}
-    return spellings[one_of(value, spellings)]
+    return spellings[one_word(value, spellings)]
 
 
 Pays = Annotated[int | float, amount(0, MAX_PAYS)]

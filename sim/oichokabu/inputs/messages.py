@@ -18,6 +18,10 @@ def say(english: str, /, **values: object) -> str:
     return words.format(**values) if values else words
 
 
+def is_translating() -> bool:
+    return bool(_translated)
+
+
 def translations(lang: str) -> dict[str, str]:
     file = Path(__file__).with_name(f"messages.{lang}.toml")
     return {} if lang == "en" else tomllib.loads(file.read_text("utf-8"))

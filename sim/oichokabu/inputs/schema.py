@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from oichokabu.inputs.errors import InputError, listed, shown, suggestion
-from oichokabu.inputs.messages import say
+from oichokabu.inputs.messages import is_translating, say
 from oichokabu.inputs.typed import number, one_of, whole_number
 
 MAX_NAME_LENGTH = 100
@@ -85,7 +85,8 @@ def _flag(value: object) -> bool:
     spelled = {"はい": "true", "あり": "true", "いいえ": "false", "なし": "false"}.get(
         str(value), value
     )
-    return one_of(spelled, ("true", "false")) == "true"
+    japanese = ["はい", "いいえ"] * (not str(value).isascii() or is_translating())
+    return one_of(spelled, [*japanese, "true", "false"]) in ("true", "はい")
 
 
 def _free_text(value: Any) -> str:

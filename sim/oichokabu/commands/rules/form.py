@@ -1,6 +1,6 @@
 """A rule set as a form to fill in: its file, with a comment on each key."""
 
-from oichokabu.game.japanese import JAPANESE_WORDS
+from oichokabu.game.japanese import JAPANESE_KEYS, JAPANESE_WORDS
 from oichokabu.game.rulebook import to_toml
 from oichokabu.game.rules import Rules, SpecialHand
 from oichokabu.output.text import Text
@@ -22,6 +22,8 @@ def form(rules: Rules, text: Text) -> str:
         return "" if key.startswith("special.") else said(key)
 
     def said(key: str) -> str:
-        return text(f"form.{key}", **_VALUES[text.lang])
+        table, _, name = key.rpartition(".")
+        own_key = f'"{JAPANESE_KEYS[table][name]}": ' if text.lang == "ja" else ""
+        return own_key + text(f"form.{key}", **_VALUES[text.lang])
 
     return to_toml(rules, explain)
