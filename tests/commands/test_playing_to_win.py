@@ -1,4 +1,4 @@
-"""Stakes that play to the score: a match's, an endgame's and a bankroll's."""
+"""Stakes that play to the score: a match's and an endgame's."""
 
 import re
 from functools import cache
@@ -24,7 +24,6 @@ IN_TURN = {
 }
 RIVAL = 4
 DUEL = [{"name": "me", "stake": 2, "staking": "to-win"}, {"name": "him", "stake": RIVAL}]
-GOAL = {"bankroll": 20, "goal": 100, "rounds": 15, "seed": 1, **STAND_ON_6}
 
 
 def exact_duel(limit):
@@ -212,38 +211,6 @@ def test_advice_in_the_last_round_has_the_exact_chances():
 def test_what_cannot_be_played_is_refused(command, options, message):
     with pytest.raises(ok.InputError, match=message):
         command(**options)
-
-
-def test_the_best_chance_of_a_goal_is_the_one_found_elsewhere():
-    best = ok.risk(staking="to-goal", **GOAL)
-    assert best.reached_exact == pytest.approx(0.1998311606, abs=1e-9)
-    assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
-    for stake in range(1, 31):
-        assert ok.risk(staking=f"flat:{stake}", trials=1, **GOAL).reached_exact < best.reached_exact
-
-
-def test_a_goal_without_a_staking_keeps_its_figures_and_adds_the_best():
-    unsaid, flat = (
-        ok.risk(trials=1e4, **GOAL | each).to_dict() for each in ({}, {"staking": "flat"})
-    )
-    added = {key for key in flat if unsaid[key] != flat[key]}
-    assert added == {"best_reached", "best_reached_exact", "plan", "advice"}
-    assert unsaid["best_reached"] == pytest.approx(0.1998311606, abs=1e-9)
-    assert "stake 30" in unsaid["advice"]
-
-
-@pytest.mark.parametrize(
-    "table",
-    [
-        {"rules": "yakuza", "bet": "best", "set": ["table.min_stake=5", "table.max_stake=20"]},
-        {"bet": "best-or-pass"},
-        {"set": "player.pays=0.95"},
-    ],
-)
-def test_a_plan_for_picked_bets_or_odd_payoffs_does_what_it_says(table):
-    best, flat = (ok.risk(staking=each, **GOAL | table) for each in ("to-goal", "flat:20"))
-    assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
-    assert best.reached_exact > max(flat.reached_exact, best._plan.simple.chance - 1e-12)
 
 
 def test_an_endgame_may_start_with_a_debt_past_the_chips():

@@ -222,3 +222,29 @@ def test_a_plan_is_not_judged_by_the_edge_of_flat_stakes():
     assert "and not by the plan" in told
     assert "no edge" not in told
     assert "No way of staking" in ok.risk(bankroll=10, goal=1000, rounds=2, trials=99).advice
+
+
+@pytest.mark.parametrize("bankroll", [10**4, 10**6])
+def test_a_mean_gain_that_hangs_on_rare_ruin_has_no_interval_and_says_why(bankroll):
+    table = {"set": "table.limit=0", "rounds": 100, "trials": 2000, "seed": 1} | STAND_ON_6
+    found = ok.risk(staking="double", bankroll=bankroll, **table)
+    assert math.isnan(found.gain_low)
+    assert "No interval is given, because" in str(found)
+    assert ok.risk(staking="flat", bankroll=bankroll, **table).gain_low < 1
+
+
+@pytest.mark.slow
+def test_the_intervals_of_a_martingales_gain_cover_where_they_are_given():
+    """With no special hands and the same play on both sides, the game is fair."""
+    table = {"rules": "plain", "set": "table.limit=0", "rounds": 60, "trials": 1000} | STAND_ON_6
+    assert ok.edge(rules="plain", **STAND_ON_6).ev == pytest.approx(0, abs=1e-12)
+    found = [
+        ok.risk(staking="double", bankroll=bankroll, seed=seed, threads=1, **table)
+        for bankroll in (100, 500, 3000)
+        for seed in range(50)
+    ]
+    given = [
+        each.gain_low <= 0 <= each.gain_high for each in found if not math.isnan(each.gain_low)
+    ]
+    assert 50 <= len(given) < len(found)
+    assert np.mean(given) > 0.95 - 3 * math.sqrt(0.95 * 0.05 / len(given))

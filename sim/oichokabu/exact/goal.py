@@ -1,133 +1,123 @@
-"""The stakes with the best chance of reaching a goal, by backward induction.
+"""The stakes with the best chance of reaching a goal, by backward induction."""
 
-Money is in hundredths, on a grid. Where a result falls between two of its points, it is shared
-between them, and the chances are no longer exact.
-"""
-
-import math
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from oichokabu.exact.money_grid import Bets, Grid, Wholes
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.policy.space import Floats
 
-MOST_ROUNDS = 10_000
-# In all; in one round; and the cells of the plan.
-_MOST_WORK, _MOST_AT_ONCE, _MOST_CELLS = 2.5e9, 2e7, 4e7
+# In sums of products: to try every stake once; to choose afresh in every round, if every stake is
+# tried; and if only some are.
+_EVERY_STAKE_ONCE, _EVERY_STAKE_WORK, _SOME_STAKES_WORK = 2e7, 2.5e9, 3e8
+_MOST_CELLS = 2e7
+# After that, the stakes are chosen afresh whenever the rounds left have grown by this share.
+_GROWTH = 0.12
+_STAKES_TRIED = 32
 _ROUNDING = 1e-14
 
-Wholes = NDArray[np.int64]
+
+class Plan(NamedTuple):
+    """Each stage's stakes serve from its number of rounds left up to the next one's."""
+
+    stages: Wholes
+    stakes: Any  # [stage, money, grade]
+    chances: Floats  # by money
+    optimal: bool  # whether every stake was tried in every round, on an exact grid
 
 
-class Bets(NamedTuple):
-    """What a round can bring. The chances fall short of 1 by that of passing."""
+def best_plan(bets: Bets, grid: Grid, rounds: int, advance: Callable[[int], None]) -> Plan:
+    """Of equal stakes it takes the least. It stops where more rounds change nothing.
 
-    nets: Wholes  # on one point
-    chances: Floats  # [grade, net]
-
-
-class Grid(NamedTuple):
-    unit: int
-    top: int  # the first of its points that has reached the goal
-    ladder: Wholes  # the stakes to choose from
-    step: int  # between them
-    exact: bool
-
-    @property
-    def money(self) -> Wholes:
-        return self.unit * np.arange(self.top + 1)
-
-    def staked(self, wished: Wholes) -> Wholes:
-        """By [..., money]: no more than he has, and nothing at the goal."""
-        return np.minimum(wished, self.money // HUNDREDTHS * (np.arange(self.top + 1) < self.top))
-
-    def after(self, bets: Bets, stakes: Wholes) -> tuple[Wholes, Floats]:
-        """By [net, ..., money]: the point at or below where he lands, and how far past it."""
-        money = self.money + np.multiply.outer(bets.nets, self.staked(stakes))
-        below, past = np.divmod(np.clip(money, 0, self.money[-1]), self.unit)
-        return below, past / self.unit
-
-
-def finest_grid(
-    bets: Bets, start: int, goal: int, rounds: int, least: int, most: int
-) -> Grid | None:
-    """Amounts are points. None if even the coarsest would be too much work."""
-    grades, nets = bets.chances.shape
-    whole = not (bets.nets % HUNDREDTHS).any()
-    for step in _steps(most if rounds <= MOST_ROUNDS else 0):
-        highest = min(most, max(-(-goal // step) * step, least))
-        lattice = (
-            math.gcd(step, start, least, highest) * HUNDREDTHS
-            if whole
-            else math.gcd(HUNDREDTHS, *bets.nets)
-        )
-        for unit in (lattice, step * HUNDREDTHS):
-            top = -(-goal * HUNDREDTHS // unit)
-            at_once = (
-                top * ((highest - least) // step + 2) * (grades + nets * (1 + (unit != lattice)))
-            )
-            if (
-                at_once <= min(_MOST_AT_ONCE, _MOST_WORK / rounds)
-                and rounds * top * grades <= _MOST_CELLS
-            ):
-                ladder = np.unique(
-                    np.clip(np.arange(least // step, highest // step + 2) * step, least, highest)
-                )
-                return Grid(unit, top, ladder, step, unit == lattice)
-    return None
-
-
-def best_plan(
-    bets: Bets, grid: Grid, rounds: int, advance: Callable[[int], None]
-) -> tuple[NDArray[np.uint16], Floats]:
-    """Rungs of the ladder by [rounds left - 1, money, grade], and the chance from each money.
-
-    Of equal stakes it takes the least. It stops where more rounds change nothing.
+    The plan for more rounds goes on from that for fewer, so it never has a lower chance.
     """
-    below, past = grid.after(bets, grid.ladder[:, None])
-    chances, rungs = (np.arange(grid.top + 1) == grid.top).astype(np.float64), []
-    passes = max(1 - bets.chances.sum(), 0)
-    for _ in range(rounds):
+    choices, every_stake = _choices(bets, grid)
+    work = choices.size * sum(bets.chances.shape)
+    afresh_up_to = min(
+        (_EVERY_STAKE_WORK if every_stake else _SOME_STAKES_WORK) / work,
+        _MOST_CELLS / (len(grid.money) * len(bets.chances)),
+    )
+    below, past = grid.after(bets, choices)
+    chances, stages, stakes, left = _at_goal(grid), [], [], 1
+    while left <= rounds:
         landed = chances[below]
         if not grid.exact:
             landed += past * np.diff(chances, append=1)[below]
         by_stake = np.tensordot(bets.chances, landed, 1)
         best = by_stake.max(axis=1)
-        rungs.append(
-            (by_stake >= best[:, None] * (1 - _ROUNDING)).argmax(axis=1).T.astype(np.uint16)
-        )
-        before, chances = chances, best.sum(axis=0) + passes * chances
-        advance(1)
+        picked = (by_stake >= best[:, None] * (1 - _ROUNDING)).argmax(axis=1)
+        stages.append(left)
+        stakes.append(np.take_along_axis(choices, picked, axis=0))
+        before, chances = chances, best.sum(axis=0) + _passes(bets) * chances
         if np.abs(chances - before).max() < _ROUNDING:
             break
-    return np.array(rungs), chances
+        kept_for = min(int(left * _GROWTH) * (left > afresh_up_to), rounds - left)
+        chances = plan_chances(bets, grid, stakes[-1], kept_for, chances)
+        left += 1 + kept_for
+        advance(1 + kept_for)
+    optimal = grid.exact and every_stake and min(left, rounds) == len(stages)
+    return Plan(np.array(stages), np.array(stakes, np.int32).swapaxes(1, 2), chances, optimal)
 
 
-def plan_chances(bets: Bets, grid: Grid, stakes: Wholes, rounds: int) -> Floats:
-    """From each money, for stakes by [grade, money] that ignore the rounds left."""
+def plan_chances(
+    bets: Bets, grid: Grid, stakes: Wholes, rounds: int, after: Floats | None = None
+) -> Floats:
+    """From each money, for stakes by [grade, money] in so many rounds, and the chances `after`."""
     from scipy.sparse import coo_array
 
+    chances, size = _at_goal(grid) if after is None else after, len(grid.money)
+    if not rounds:
+        return chances
     below, past = grid.after(bets, stakes)
-    weights, size = bets.chances.T[..., None] * np.array([1 - past, past]), grid.top + 1
-    sources, targets = np.broadcast_arrays(
-        np.arange(size), np.array([below, np.minimum(below + 1, grid.top)])
-    )
-    moves = coo_array((weights.ravel(), (sources.ravel(), targets.ravel())), (size, size)).tocsr()
-    moves.eliminate_zeros()
-    chances, passes = (
-        (np.arange(size) == grid.top).astype(np.float64),
-        max(1 - bets.chances.sum(), 0),
-    )
+    shares, targets = [1 - past, past], [below, np.minimum(below + 1, size - 1)]
+    parts = [
+        np.broadcast_arrays(bets.chances.T[..., None] * share, np.arange(size), target)
+        for share, target in list(zip(shares, targets, strict=True))[: 1 if grid.exact else 2]
+    ]
+    weights, sources, ends = (np.ravel(each) for each in zip(*parts, strict=True))
+    met = weights > 0
+    moves = coo_array((weights[met], (sources[met], ends[met])), (size, size)).tocsr()
     for _ in range(rounds):
-        before, chances = chances, moves @ chances + passes * chances
+        before, chances = chances, moves @ chances + _passes(bets) * chances
+        chances[chances < 1e-200] = 0  # subnormal floats are very slow
         if np.abs(chances - before).max() < _ROUNDING:
             break
     return np.asarray(chances)
 
 
-def _steps(most: int) -> Iterator[int]:
-    steps = (digit * 10**power for power in range(7) for digit in (1, 2, 5))
-    return (each for each in steps if each <= most)
+def _at_goal(grid: Grid) -> Floats:
+    return np.asarray(grid.money == grid.money[-1], np.float64)
+
+
+def _passes(bets: Bets) -> float:
+    return max(1 - float(bets.chances.sum()), 0)
+
+
+def _choices(bets: Bets, grid: Grid) -> tuple[Wholes, bool]:
+    """The stakes to try, by [choice, money] from the least up, and whether that is all."""
+    most = grid.most_staked(bets)
+    least = np.minimum(bets.least, most)
+    count = int((most - least).max()) + 1
+    work = count * len(most) * sum(bets.chances.shape)
+    if grid.exact and (work <= _EVERY_STAKE_ONCE or count <= _STAKES_TRIED):
+        return np.minimum(least + np.arange(count)[:, None], most), True
+    # A stake within one step of the grid would seem to go as far as the step.
+    lowest = np.maximum.reduce([least, grid.steps // HUNDREDTHS, most // 1000]).clip(1)
+    lacking = grid.money[-1] - grid.money
+    tried = [
+        least,
+        *np.geomspace(np.minimum(lowest, most.clip(1)), most.clip(1), _STAKES_TRIED).round(),
+        *(most * eighths // 8 for eighths in (5, 7)),
+        *(
+            (grid.money // HUNDREDTHS - 1) * HUNDREDTHS // -net
+            for net in bets.nets[bets.nets < 0][-2:]
+        ),
+        *(-(-lacking // net) for net in bets.nets[bets.nets > 0][1:3]),
+        # What leaves a win at half of the goal, or a whole number of greatest stakes from it.
+        -((grid.money - grid.money[-1] // 2) // bets.smallest_win),
+        -(-lacking // bets.smallest_win) % bets.most,
+    ]
+    choices = np.array(tried).astype(np.int64)
+    return np.sort(np.where(choices < lowest, least, np.clip(choices, least, most)), axis=0), False

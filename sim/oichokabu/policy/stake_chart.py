@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +17,22 @@ class StakeChart:
 
     The last entry along an axis serves for all beyond it. A level is how many `levels` the seat's
     money has reached, or in a match its lead over the best other seat. A grade is how many
-    `grades` the bet's worth is above. A stake of 0 passes.
+    `grades` the bet's worth is above. A stake of 0 passes. Where there are `stages`, the first axis
+    has an entry for each, which serves from that many rounds left up to the next.
     """
 
     ladder: NDArray[np.int32]
     rungs: NDArray[np.uint16]
     levels: NDArray[np.float64]  # in hundredths
     grades: NDArray[np.float64]
+    stages: NDArray[np.int64] | None = None
+
+    @cached_property
+    def stage_of(self) -> NDArray[np.int64]:
+        """The entry along the first axis, by rounds left - 1. The last serves for all beyond."""
+        if self.stages is None:
+            return np.arange(len(self.rungs))
+        return np.searchsorted(self.stages, np.arange(self.stages[-1]) + 1, "right") - 1
 
     @classmethod
     def flat(cls, stake: int) -> "StakeChart":
@@ -35,7 +45,8 @@ class StakeChart:
         best = max((at for at in range(len(money)) if at != place), key=money.__getitem__)
         level = np.searchsorted(self.levels, money[place] - by_lead * money[best], "right")
         leader = (best > 0) + (best > place)
-        cell = rounds_left - 1, place - 1, leader, level, np.searchsorted(self.grades, worth)
+        stage = self.stage_of[min(rounds_left, len(self.stage_of)) - 1]
+        cell = stage, place - 1, leader, level, np.searchsorted(self.grades, worth)
         return int(
             self.ladder[
                 self.rungs[tuple(np.minimum(np.array(cell), np.array(self.rungs.shape) - 1))]

@@ -5,6 +5,7 @@ enough of those, its batches agree far better than they should. The risk still s
 bets that were won back, because those fall in other cells than the losses that they made good.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -13,10 +14,13 @@ import numpy as np
 
 from oichokabu.montecarlo.lanes import F64
 from oichokabu.montecarlo.tally import Tally
+from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
 
 # If the variance is spread over the worth of this many large bets, the batches show it.
 _ENOUGH_BETS = 100
+# Cochran's rule asks for 25. But a sample that lacks its rarest results also hides its skewness.
+_UNITS_PER_SKEW = 60
 
 
 def with_unmet_risk(
@@ -32,3 +36,19 @@ def with_unmet_risk(
     variance = summed(squares.sum(axis=0))
     few = variance**2 < _ENOUGH_BETS * summed((squares**2).sum(axis=0))
     return replace(ratio, unmet=np.where(few, np.fmax(variance - ratio.se**2, 0), 0))
+
+
+def skewed_mean(sums: F64, units: int, unseen: float) -> Estimate:
+    """The mean of results that may hang on rare ones. It has an interval only if they do not.
+
+    `sums` is of the results, their squares and their cubes. `unseen` is how far from them lies a
+    result that is possible and never came.
+    """
+    found, mean = Ratio.mean(sums[:2], units).estimate(), sums[0] / units
+    second = sums[1] / units - mean**2
+    third = sums[2] / units - 3 * mean * second - mean**3
+    # What did not come in n trials may come 3 times in n.
+    enough = units * second**3 > _UNITS_PER_SKEW * third**2
+    return (
+        found if enough and 3 * unseen / units < found.se else found._replace(half_width=math.nan)
+    )

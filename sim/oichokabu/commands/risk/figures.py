@@ -50,7 +50,7 @@ def fan(risk: Risk, text: Text, figure: Figure) -> None:
     for ax in (money, ended):
         bare(ax, zero=False)
         legend_above(ax, 3)
-    ruin = text("risk_ruin", rounds=risk.rounds, chance=chance(risk, "ruin", text))
+    ruin = text("risk_ruin", rounds=risk.rounds, chance=chance(risk._chance("ruin"), text))
     dress_figure(figure, text("fan_title"), [ruin, *_caption(risk, text), text("fan_key")])
 
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ import pandas as pd
 from oichokabu.analysis.exact_bet import ExactBet
 from oichokabu.analysis.solver import Solver
 from oichokabu.exact.fields import picked_hand_chances
-from oichokabu.exact.goal import MOST_ROUNDS, Bets, Grid, best_plan, finest_grid, plan_chances
+from oichokabu.exact.goal import Plan, best_plan, plan_chances
+from oichokabu.exact.money_grid import MOST_ROUNDS, Bets, Grid, Wholes, money_grid
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import MAX_POINTS
@@ -26,23 +28,37 @@ from oichokabu.policy.staking import TO_GOAL
 
 _GRADES = 12
 _MONEYS_SHOWN = 12
+# Amounts of money on the grid: to plan on, and to choose a simple plan on.
+_FINE, _ROUGH = 16_000, 1500
+_PARTS = (1, 2, 3, 5, 10, 20, 50)
+_NO_REAL_CHANCE = 1e-9
 
 
 class SimplePlan(NamedTuple):
-    """The least on a bet worth `above` or less. On the rest what reaches the goal, up to `most`."""
+    """The least on a bet worth `above` or less. On the rest, one of so many `parts` of his money.
+
+    That is held to `most`, and to what a win needs to reach the goal.
+    """
 
     above: float
     most: int
+    parts: int
+    chart: StakeChart
     chance: float
 
 
 @dataclass(frozen=True)
 class GoalPlan:
-    """`chance` is that of the chart, for the bet alone and from a uniform deck."""
+    """Each `chance` is for the bet alone and from a uniform deck, and NaN unless it is exact.
 
+    Both charts count on their stakes being cut to what he has, and to what a win needs.
+    """
+
+    bets: Bets
     chart: StakeChart
-    grid: Grid
     chance: float
+    optimal: bool
+    hopeless: bool
     simple: SimplePlan
     table: pd.DataFrame
 
@@ -55,38 +71,84 @@ def goal_plan(
         raise InputError(
             "staking: {to_goal} sizes one bet a round. Give a rule such as best.", to_goal=TO_GOAL
         )
-    least, most = stake_bounds(seating.rules)
-    most = min(most, seating.rules.table.limit or MAX_POINTS)
-    bets, grades = _bets(solver, seating)
-    if (grid := finest_grid(bets, start, goal, rounds, min(least, most), most)) is None:
+    if rounds > MOST_ROUNDS:
         raise InputError(
-            "staking: {to_goal} is worked out for up to {most_rounds:,} rounds, and fewer where "
-            "the goal is very many of the greatest stakes. Lower --rounds or --goal.",
+            "staking: {to_goal} is worked out for up to {most_rounds:,} rounds. Lower --rounds.",
             to_goal=TO_GOAL,
             most_rounds=MOST_ROUNDS,
         )
+    bets, grades = _bets(solver, seating)
+    grid = money_grid(bets, start, goal, _FINE)
     with bars.bar("planning", rounds) as advance:
-        rungs, chances = best_plan(bets, grid, rounds, advance)
+        plan = best_plan(bets, grid, rounds, advance)
+    chance, chart = _from(start, grid, plan.chances), _chart(bets, grid, plan, grades)
+    return GoalPlan(
+        bets,
+        chart,
+        chance if grid.exact else math.nan,
+        plan.optimal,
+        chance < _NO_REAL_CHANCE,
+        _simple_plan(bets, grid, grades, start, rounds),
+        _table(bets, chart, start, goal, rounds),
+    )
+
+
+def _from(start: int, grid: Grid, chances: Floats) -> float:
+    return min(float(chances[np.searchsorted(grid.money, start * HUNDREDTHS)]), 1.0)
+
+
+def _chart(bets: Bets, grid: Grid, plan: Plan, grades: Floats) -> StakeChart:
+    """Where he stakes all that he usefully can, he does so between two amounts of the grid too."""
+    stakes, most = plan.stakes, grid.most_staked(bets)[:, None]
+    stakes = np.where((stakes == most) & (most > bets.least), bets.most, stakes.clip(bets.least))
+    if len(ladder := np.unique(stakes)) > np.iinfo(np.uint16).max:  # so keep four digits of each
+        scale = 10 ** (np.log10(stakes).astype(int) - 3).clip(0)
+        ladder = np.unique(stakes := np.minimum(-(-stakes // scale) * scale, bets.most))
+    rungs = np.searchsorted(ladder, stakes).astype(np.uint16)[:, None, None]
     levels = grid.money[1:].astype(np.float64)
-    chart = StakeChart(grid.ladder.astype(np.int32), rungs[:, None, None], levels, grades)
+    return StakeChart(ladder.astype(np.int32), rungs, levels, grades, plan.stages)
 
-    def from_the_start(by_money: Floats) -> float:
-        return min(float(np.interp(start * HUNDREDTHS, grid.money, by_money)), 1.0)
 
-    needed = np.clip(-((grid.money - goal * HUNDREDTHS) // HUNDREDTHS), grid.ladder[0], None)
-    needed = grid.ladder[np.minimum(np.searchsorted(grid.ladder, needed), len(grid.ladder) - 1)]
-    caps = np.unique(grid.ladder[np.geomspace(1, len(grid.ladder), 8).round().astype(int) - 1])
-    simple = []
-    for cap, (lowest, above) in product(
-        caps[::-1].tolist(), enumerate([-math.inf, *grades.tolist()])
-    ):
-        good = np.arange(len(grades) + 1)[:, None] >= lowest
-        stakes = np.where(good, np.minimum(needed, cap), grid.ladder[0])
-        simple.append(
-            SimplePlan(above, cap, from_the_start(plan_chances(bets, grid, stakes, rounds)))
-        )
-    best = max(simple, key=lambda each: round(each.chance, 9))
-    return GoalPlan(chart, grid, from_the_start(chances), best, _table(chart, start, goal, rounds))
+def _simple_plan(bets: Bets, fine: Grid, grades: Floats, start: int, rounds: int) -> SimplePlan:
+    """Its three numbers are bettered in turn, from a bold start and from a careful one."""
+    goal = int(fine.money[-1]) // HUNDREDTHS
+    rough, highest = money_grid(bets, start, goal, _ROUGH), int(fine.most_staked(bets).max())
+    round_numbers = [digit * 10**power for power in range(7) for digit in (1, 2, 5)]
+    # A cap that he can never meet is no cap.
+    top = min([bets.most, *(each for each in round_numbers if each >= max(highest, bets.least))])
+    caps = [top, *(each for each in round_numbers[::-1] if bets.least < each < top), bets.least]
+
+    def wishes(cap: int, lowest: int) -> Wholes:
+        return np.where(np.arange(len(grades) + 1) >= lowest, cap, bets.least)
+
+    def chance_on(grid: Grid, cap: int, lowest: int, parts: int) -> float:
+        stakes = np.minimum(wishes(cap, lowest)[:, None], grid.most_staked(bets, parts))
+        return _from(start, grid, plan_chances(bets, grid, stakes, rounds))
+
+    @cache
+    def score(choice: tuple[int, ...]) -> float:
+        # Staking a part of his money is one more thing to keep in mind, so it must earn that.
+        return float(f"{chance_on(rough, *choice):.9g}") * (1 if choice[2] == 1 else 0.98)
+
+    def bettered(choice: tuple[int, ...]) -> tuple[int, ...]:
+        before = None
+        while choice != before:
+            before = choice
+            for at, others in ((1, range(len(grades) + 1)), (2, _PARTS), (0, caps)):
+                tried = ((*choice[:at], each, *choice[at + 1 :]) for each in others)
+                choice = max([choice, *tried], key=score)
+        return choice
+
+    cap, lowest, parts = max(bettered((top, 0, 1)), bettered((top, 0, 10)), key=score)
+    ladder, rungs = np.unique(wishes(cap, lowest), return_inverse=True)
+    chart = StakeChart(
+        ladder.astype(np.int32),
+        rungs.astype(np.uint16).reshape(1, 1, 1, 1, -1),
+        np.zeros(0),
+        grades,
+    )
+    chance = chance_on(fine, cap, lowest, parts) if fine.exact else math.nan
+    return SimplePlan([-math.inf, *grades.tolist()][lowest], cap, parts, chart, chance)
 
 
 def _bets(solver: Solver, seating: Seating) -> tuple[Bets, Floats]:
@@ -121,25 +183,37 @@ def _bets(solver: Solver, seating: Seating) -> tuple[Bets, Floats]:
     # `sum` adds in pairs, and keeps the last digits.
     chances = np.array([[each[which == at].sum() for at in range(len(nets))] for each in hands])
     met = chances.any(axis=0)
-    return Bets(nets[met].astype(np.int64), chances[:, met]), grades
+    least, most = stake_bounds(seating.rules)
+    most = min(most, seating.rules.table.limit or MAX_POINTS)
+    return Bets(nets[met].astype(np.int64), chances[:, met], min(least, most), most), grades
 
 
-def _table(chart: StakeChart, start: int, goal: int, rounds: int) -> pd.DataFrame:
+def _table(bets: Bets, chart: StakeChart, start: int, goal: int, rounds: int) -> pd.DataFrame:
     """Its stakes at some rounds and bankrolls."""
     lefts = sorted({rounds, *(each for each in (1, 2, 3, 5, 10, 20, 50, 100) if each < rounds)})
-    step = 10 ** math.floor(math.log10(max(goal / _MONEYS_SHOWN, 1)))
-    step *= math.ceil(goal / step / (_MONEYS_SHOWN + 1))
+    moneys = _moneys_shown(start, goal)
+    most = Grid(HUNDREDTHS * np.array([*moneys, goal]), exact=False).most_staked(bets).tolist()
     bounds = [math.nan, *chart.grades.tolist(), math.nan]
     rows = [
         [
             left,
             money,
             *bounds[grade : grade + 2],
-            min(chart.stake(left, 1, [0, money * HUNDREDTHS], worth, by_lead=False), money),
+            min(chart.stake(left, 1, [0, money * HUNDREDTHS], worth, by_lead=False), cap),
         ]
-        for left, money in product(lefts[::-1], sorted({start, *range(step, goal, step)}))
+        for left, (money, cap) in product(lefts[::-1], zip(moneys, most, strict=False))
         for grade, worth in enumerate([*chart.grades.tolist(), math.inf])
     ]
     return pd.DataFrame(
         rows, columns=["rounds_left", "bankroll", "worth_above", "worth_to", "stake"]
     )
+
+
+def _moneys_shown(start: int, goal: int) -> list[int]:
+    """Even steps, and more where he starts within one step of 0 or of the goal."""
+    step = 10 ** math.floor(math.log10(max(goal / _MONEYS_SHOWN, 1)))
+    step *= math.ceil(goal / step / (_MONEYS_SHOWN + 1))
+    times = [4**power for power in range(20)]
+    near = [start * each for each in times if start * each < step]
+    near += [goal - (goal - start) * each for each in times if (goal - start) * each < step]
+    return sorted({start, *near, *range(step, goal, step)})

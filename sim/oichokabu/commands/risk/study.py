@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,18 +22,32 @@ from oichokabu.montecarlo.lanes import LANES
 from oichokabu.montecarlo.loops.bankroll import Histories
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.setting import edge_kind
+from oichokabu.policy.stake_chart import StakeChart
 from oichokabu.policy.staking import KELLY, TO_GOAL
 from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options, Usual
 from oichokabu.running.request import read_request
 from oichokabu.running.result import Plotted, Seated
 from oichokabu.running.sampler import Sampler
 from oichokabu.stats.estimate import proportion
-from oichokabu.stats.ratio import Ratio
 
 MAX_BANKROLL, MAX_LENGTH = 10**9, 10**7
 DEFAULT_TRIALS = 100_000
 
 _MARKS = 50
+
+
+class Chance(NamedTuple):
+    """As it was played, with its error and interval, and `exact` where that is known."""
+
+    value: float = math.nan
+    se: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    exact: float = math.nan
+
+    @classmethod
+    def exactly(cls, value: float) -> "Chance":
+        return cls(value, exact=value)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -82,11 +96,17 @@ class Risk(Seated, Plotted):
     drawdowns: pd.DataFrame
     plan: pd.DataFrame | None
     _plan: GoalPlan | None
+    _simple_reached: Chance  # by the simple plan
 
     @cached_property
     def advice(self) -> str | None:
         """The best plan for the goal, in words."""
-        return self._beside("text").plan_words(self._plan, self._text) if self._plan else None
+        return self._beside("text").plan_words(self, self._text) if self._plan else None
+
+    def _chance(self, name: str) -> Chance:
+        """Of `ruin`, `reached` or `best_reached`."""
+        others = (getattr(self, f"{name}_{part}") for part in Chance._fields[2:])
+        return Chance(getattr(self, name), getattr(self, f"{name}_se", self.se), *others)
 
     def __repr__(self) -> str:
         return f"Risk(ruin={self.ruin:.6f}, se={self.se:.6f}, seed={self.seed})"
@@ -146,24 +166,33 @@ def risk_study(
             tally.add(histories)
         return tally
 
-    planned, best = None, [math.nan] * 5
+    def played(chart: StakeChart, parts: int = 1) -> RiskTally:
+        assert plan
+        cut = terms._replace(win=float(plan.bets.smallest_win), parts=float(parts))
+        return tried(venture.charted_job(cut, marks, sampler.seed, chart))
+
+    planned, best, simple = None, Chance(), Chance()
     if plan:
-        best[-1] = plan.chance if venture.known and plan.grid.exact else math.nan
-        if not unsaid or math.isnan(best[-1]) or len(plan.chart.grades):
-            planned = tried(venture.charted_job(terms, marks, sampler.seed, plan.chart))
-            best[:4] = proportion(planned.reached[-1], times)
-        else:
-            best[0] = best[-1]
+        best = Chance.exactly(plan.chance if venture.known else math.nan)
+        simple = Chance.exactly(plan.simple.chance if venture.known else math.nan)
+        if math.isnan(simple.exact) and not plan.hopeless:
+            simple = Chance(
+                *proportion(played(plan.simple.chart, plan.simple.parts).reached[-1], times)
+            )
+        if not unsaid or math.isnan(best.exact) or len(plan.chart.grades):
+            planned = played(plan.chart)
+            best = Chance(*proportion(planned.reached[-1], times), best.exact)
     tally = planned if planned and not unsaid else tried(venture.job(terms, marks, sampler.seed))
     if request.vectorized:  # what they stake and draw can hang on the bankroll itself
         advantage = venture.as_played(advantage, tally)
 
     exact_ruin, exact_goal = (
-        (math.nan, best[-1]) if tally is planned else venture.exact_chances(terms, length)
+        (math.nan, best.exact) if tally is planned else venture.exact_chances(terms, length)
     )
     ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)
     goal_figures = (*proportion(tally.reached[-1], times), exact_goal) if target else [math.nan] * 5
-    gain = Ratio.mean(tally.gain_sums, times, HUNDREDTHS).estimate().columns("gain")
+    follows = rule.progresses or bool(request.vectorized)
+    gain = tally.gain(stakes_follow_money=follows).columns("gain")
     figures: dict[str, Any] = {
         name + part: each
         for name, found in (("reached", goal_figures), ("best_reached", best))
@@ -190,6 +219,7 @@ def risk_study(
         drawdowns=tally.drawdowns(),
         plan=plan.table if plan else None,
         _plan=plan,
+        _simple_reached=simple,
         _seating=venture.seating,
         _by_seat=venture.by_seat,
         _lang=options.text.lang,

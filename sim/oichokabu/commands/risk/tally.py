@@ -1,5 +1,6 @@
 """What is kept of many bankrolls' histories, and the tables that come of it."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from oichokabu.montecarlo.lanes import F64, I64
 from oichokabu.montecarlo.loops.bankroll import Histories
 from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.progressions import skewed_mean
 from oichokabu.stats.ratio import Ratio
 
 # Percentiles come from this many histories, so that memory does not grow with the trials.
@@ -21,8 +23,8 @@ class RiskTally:
     def __init__(self, terms: Terms, marks: I64, trials: int) -> None:
         self._terms, self._marks, self.trials = terms, marks, 0
         self.ruined, self.reached = np.zeros((2, len(marks)), np.int64)
-        # Of the gain, not the money itself, whose square would swamp a small spread.
-        self.gain_sums = np.zeros(2)
+        # Powers of the money less a usual amount, since its own would swamp a small spread.
+        self._usual, self._sums = 0.0, np.zeros(3)
         self._bet_sums: Any = 0
         self._kept = np.zeros((len(marks) + 1, min(trials, MOST_KEPT)))
 
@@ -37,9 +39,23 @@ class RiskTally:
         room[:] = np.vstack([money, drawdown])[:, : room.shape[1]] / HUNDREDTHS
         self.ruined += (money < HUNDREDTHS).sum(axis=1)
         self.reached += (money >= self._terms.goal).sum(axis=1)
-        gain = money[-1] - self._terms.start
-        self.gain_sums += gain.sum(), (gain**2).sum()
+        if not self.trials:
+            self._usual = float(np.sort(money[-1])[len(drawdown) // 2])
+        apart = (money[-1] - self._usual) / HUNDREDTHS
+        self._sums += [(apart**power).sum() for power in (1, 2, 3)]
         self.trials += len(drawdown)
+
+    def gain(self, *, stakes_follow_money: bool) -> Estimate:
+        """The mean change in the bankroll, in points.
+
+        Where stakes follow the money, ruin or the goal can count for much though neither came.
+        """
+        terms, unseen = self._terms, [0.0]
+        if stakes_follow_money:
+            unseen += [self._usual] * (not self.ruined[-1])
+            unseen += [terms.goal - self._usual] * (terms.goal < math.inf and not self.reached[-1])
+        found = skewed_mean(self._sums, self.trials, max(unseen) / HUNDREDTHS)
+        return found._replace(value=found.value + (self._usual - terms.start) / HUNDREDTHS)
 
     def edges(self) -> Estimate:
         """Each player's gain for each point staked, and last that of all of them."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from oichokabu.analysis.exact_bet import has_exact_value
 from oichokabu.commands.risk.goal import GoalPlan
-from oichokabu.commands.risk.study import Risk
+from oichokabu.commands.risk.study import Chance, Risk
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.table import stake_bounds
@@ -13,7 +13,7 @@ from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.rule_words import stake_words
 from oichokabu.output.setting import caveats, kind_in_words, setting_lines
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase, Text
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.staking import TO_GOAL
 from oichokabu.running.by_seat import seat_lines
@@ -60,10 +60,11 @@ def plan(risk: Risk, text: Text) -> str:
 def _results(risk: Risk, text: Text) -> Iterator[Block]:
     for name in ("ruin", "reached")[: 2 if risk.goal else 1]:
         yield Paragraph(
-            text(f"risk_{name}", rounds=risk.rounds, chance=chance(risk, name, text)),
+            text(f"risk_{name}", rounds=risk.rounds, chance=chance(risk._chance(name), text)),
             strong=True,
         )
-    yield Paragraph(text("risk_gain", gain=points(risk.gain, risk.gain_high - risk.gain)))
+    gain = "risk_gain_unsure" if math.isnan(risk.gain_high) else "risk_gain"
+    yield Paragraph(text(gain, gain=points(risk.gain, risk.gain_high - risk.gain)))
     falls = risk.drawdowns.set_index("percentile")["drawdown"]
     yield Paragraph(text("risk_drawdown", median=amount(falls[50]), bad=amount(falls[95])))
     yield Paragraph(_advantage(risk, text))
@@ -92,12 +93,14 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
 def _best_plan(risk: Risk, plan: GoalPlan, text: Text) -> Iterator[Block]:
     if risk.staking != TO_GOAL:
         yield Paragraph(
-            text("best_reached", chance=chance(risk, "best_reached", text)), strong=True
+            text("best_reached", chance=chance(risk._chance("best_reached"), text)), strong=True
         )
-    notes = [text("goal_steps", step=plan.grid.step)] * (plan.grid.step > 1)
+    notes = [text("goal_near_best")] * (not plan.optimal)
     notes += [text("goal_grades", grades=len(plan.chart.grades) + 1)] * bool(len(plan.chart.grades))
     notes += [text("goal_alone")] * (not has_exact_value(risk._seating))
-    yield from lines(plan_words(plan, text), *[text.joined(notes)] * bool(notes))
+    yield from lines(plan_words(risk, text), *[text.joined(notes)] * bool(notes))
+    if plan.hopeless:
+        return
     table = plan.table.fillna({"worth_to": math.inf})
     if len(plan.chart.grades):
         grid = table[table["rounds_left"] == risk.rounds].pivot(
@@ -115,24 +118,42 @@ def _best_plan(risk: Risk, plan: GoalPlan, text: Text) -> Iterator[Block]:
     yield Table(title, [text("head_bankroll"), *heads], rows, grid=True)
 
 
-def plan_words(plan: GoalPlan, text: Text) -> str:
-    if not plan.chance:
+def plan_words(risk: Risk, text: Text) -> str:
+    plan = risk._plan
+    assert plan
+    if plan.hopeless:
         return text("goal_out_of_reach")
-    (above, most, simple), least = plan.simple, int(plan.grid.ladder[0])
+    above, most, least = plan.simple.above, plan.simple.most, plan.bets.least
     kind = "timid" if most == least else "bold" if math.isinf(above) else "picky"
     words = text(
         f"goal_{kind}",
         least=least,
-        most=most,
+        stake=Phrase(
+            "goal_all" if plan.simple.parts == 1 else "goal_part",
+            most=most,
+            parts=plan.simple.parts,
+        ),
         worth=share(above, signed=True) if kind == "picky" else "",
     )
-    return text.joined([words, text("goal_simple", simple=share(simple), best=share(plan.chance))])
-
-
-def chance(risk: Risk, name: str, text: Text) -> str:
-    value, low, high, exact = (
-        getattr(risk, name + part) for part in ("", "_low", "_high", "_exact")
+    simple, best = (
+        in_brief(each, text) for each in (risk._simple_reached, risk._chance("best_reached"))
     )
+    return text.joined([words, text("goal_simple", simple=simple, best=best)])
+
+
+def in_brief(found: Chance, text: Text) -> str:
+    """The exact chance if there is one, and otherwise the one that was played."""
+    if not math.isnan(found.exact):
+        return percent(found.exact, min(found.exact, 1 - found.exact, 0.05), signed=False)
+    if not found.value:
+        return text("goal_under", share=share(found.high))
+    return plus_minus(
+        found.value, max(found.high - found.value, found.value - found.low), signed=False
+    )
+
+
+def chance(found: Chance, text: Text) -> str:
+    value, _, low, high, exact = found
     if math.isnan(low):
         return exact_percent(exact, signed=False)
     shown = {

@@ -42,6 +42,7 @@ class Charts(NamedTuple):
 
     start: I64  # [seat]: its first cell, or NO_CELL
     shape: I64  # [seat, axis]
+    stage_of: I32  # [seat, rounds left - 1]
     rungs: U16  # [cell]
     ladder: I32  # [seat, rung]
     levels: F64  # [seat, level], padded with infinity
@@ -80,7 +81,9 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
     sizes = np.array([each.rungs.size if each else 0 for each in charts], np.int64)
     ladder = np.zeros((len(given), max((len(each.ladder) for each in given), default=0)), np.int32)
     levels = np.full((len(given), max((len(each.levels) for each in given), default=0)), np.inf)
+    stage_of = np.zeros((len(given), max((len(e.stage_of) for e in given), default=0)), np.int32)
     for seat, chart in enumerate(given):
+        stage_of[seat], stage_of[seat, : len(chart.stage_of)] = chart.stage_of[-1], chart.stage_of
         ladder[seat, : len(chart.ladder)], levels[seat, : len(chart.levels)] = (
             chart.ladder,
             chart.levels,
@@ -95,6 +98,7 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
     return Charts(
         np.where(sizes, sizes.cumsum() - sizes, NO_CELL),
         np.array([each.rungs.shape for each in given], np.int64).reshape(-1, 5),
+        stage_of,
         np.concatenate([np.zeros(0, np.uint16), *(each.rungs.ravel() for each in charts if each)]),
         ladder,
         levels,
@@ -128,14 +132,15 @@ def find_cells(charted: Charted, start: F64, net: F64, dealer: U8, rounds_left: 
     charts, money = charted.charts, charted.money
     level, leader, place = charted.wholes[0], charted.wholes[1], charted.marks[0]
     for seat in range(len(net)):
-        cell, (rounds, places, leaders, levels, grades) = charted.cell[seat], charts.shape[seat]
+        cell, (_, places, leaders, levels, grades) = charted.cell[seat], charts.shape[seat]
         if charts.start[seat] == NO_CELL:
             continue
         _find_leads(money, leader, place, net, dealer, seat)
         for lane in range(0 if charts.by_lead else LANES):
             money[lane] = start[seat] + net[seat, lane]
         _find_levels(level, charts.levels[seat, : levels - 1], money)
-        first, row = int32(charts.start[seat]), int32((min(rounds_left, rounds) - 1) * places - 1)
+        stage = charts.stage_of[seat, min(rounds_left, charts.stage_of.shape[1]) - 1]
+        first, row = int32(charts.start[seat]), int32(stage * places - 1)
         for lane in range(LANES):
             at = int32(int32(row + min(int32(place[lane]), int32(places))) * int32(leaders))
             at = int32(int32(at + min(leader[lane], int32(leaders - 1))) * int32(levels))

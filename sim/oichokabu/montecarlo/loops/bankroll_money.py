@@ -23,6 +23,10 @@ class Terms(NamedTuple):
     doubles: bool
     least: int = 1  # of any one stake
     most: int = MAX_POINTS
+    # With a plan, he stakes no more than a `win` on each point needs to reach the goal, and no
+    # more than one of so many `parts` of what he has.
+    win: float = 0.0
+    parts: float = 1.0
 
 
 class Bankrolls(NamedTuple):
@@ -70,6 +74,10 @@ def size_from_bankrolls(bankrolls: Bankrolls) -> bool:
         points = min(money[lane] / HUNDREDTHS, _PLENTY)
         left[lane] = int32(pick(money[lane] < terms.goal, points, 0.0))
         most = max(most, left[lane])
+    for lane in range(LANES if terms.win else 0):
+        needed = min(np.ceil((terms.goal - money[lane]) / terms.win), _PLENTY)
+        wanted = min(needed, money[lane] / (terms.parts * HUNDREDTHS))
+        left[lane] = min(left[lane], int32(max(wanted, float64(terms.least))))
     fill(bankrolls.net, 0.0)
     return bool(most)
 

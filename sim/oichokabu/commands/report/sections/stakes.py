@@ -30,8 +30,8 @@ def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
     flat = _chance(goal.reached, goal.reached_high, goal.reached_exact)
     sizes = {"bankroll": goal.bankroll, "goal": goal.goal, "rounds": goal.rounds}
     said = [text("doubling", flat=flat, **sizes)]
-    if (plan := found.plan) and plan.chance > goal.reached_high:
-        said += [text("doubling_planned"), plan_words(plan, text)]
+    if goal._plan and goal.best_reached > goal.reached_high:
+        said += [text("doubling_planned"), plan_words(goal, text)]
     yield Paragraph(text.joined(said))
 
 
