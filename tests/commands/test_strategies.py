@@ -226,6 +226,17 @@ def test_errors_under_a_martingale_allow_for_the_loss_that_has_not_come():
     assert abs(played.ev - ok.edge(**STAND_ON_6).ev) < Z_LIMIT * played.ev_se
 
 
+@pytest.mark.parametrize("key", ["field_card", "special"])
+def test_a_martingales_rows_have_intervals_that_cover(key):
+    table = STAND_ON_6 | {"set": "table.limit=0", "rounds": 20_000, "threads": 1}
+    exact, covered = ok.simulate(seed=0, **table).by(key).set_index(key)["exact"], []
+    for seed in range(60):
+        rows = ok.simulate(staking="double", seed=seed, **table).by(key).set_index(key)
+        rows = rows.assign(exact=exact).dropna(subset=["ev_low", "exact"])
+        covered += rows["exact"].between(rows["ev_low"], rows["ev_high"]).tolist()
+    assert np.mean(covered) > 0.95 - 2 * np.sqrt(0.95 * 0.05 / len(covered))
+
+
 def test_compare_takes_names_and_pairs_a_history_with_none():
     found = ok.compare(
         staking={"level": "flat", "chasing": "double"}, rounds="300k", seed=1, **STAND_ON_6

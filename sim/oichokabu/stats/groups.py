@@ -80,7 +80,12 @@ class Groups:
         x, w = (np.array([self.summed(each * batch) for batch in weights]) for each in (values, 1))
         by_batches = Ratio.of_batches(x, w, tally.batch_rounds, cases=bets, units=tally.units)
         if weights is self.stakes and tally.cells.weighted:
-            misses = weights * (values - value[self._group]) / divisor[self._group]
+            # A stake is set before the cards fall, so it risks the row's usual spread of results.
+            # Its own result would not show that: one huge bet pulls `value` to itself.
+            counts = self.cells["bets"].to_numpy()
+            usual = self.summed(values * counts) / bets
+            spread = np.sqrt(self.summed((values - usual[self._group]) ** 2 * counts) / bets)
+            misses = weights * (spread / divisor)[self._group]
             by_batches = with_unmet_risk(by_batches, tally, misses, self.summed)
         return Estimate(*np.where(self._independent, by_bets, by_batches.estimate()))
 
