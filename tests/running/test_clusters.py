@@ -1,20 +1,22 @@
+import importlib
 import os
 import signal
 import socket
 import subprocess
 import sys
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from types import SimpleNamespace
 
+import cloudpickle
 import numpy as np
 import pandas as pd
 import pytest
 from distributed import Client, KilledWorker, LocalCluster
 
 import oichokabu as ok
-from helpers import STAND_ON_6, seating
-from oichokabu.montecarlo import executor
+from helpers import GOKE_FLAGS, STAND_ON_6, program, seating
+from oichokabu.montecarlo import executor, sending
 from oichokabu.montecarlo.chunks import chunks
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
@@ -110,7 +112,51 @@ def test_tasks_in_flight_stay_bounded():
 
 def test_a_worker_with_another_release_is_refused():
     with pytest.raises(ok.InputError, match="another release"):
-        executor._deal_stretch("0" * 12, b"", [])
+        executor._deal_stretch("0" * 12, (b"", None), [])
+
+
+def test_a_worker_on_another_python_refuses_code_unread_and_takes_tables():
+    class OtherPython(ThreadPoolExecutor):
+        def submit(self, work, task):
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setattr(sending, "_python", lambda: "3.99")
+                wait([answer := super().submit(work, task)])
+            return answer
+
+    table, ours = {"rounds": 1000, "seed": 1} | STAND_ON_6, sending._python()
+    with OtherPython(1) as pool:
+        assert same_tallies(ok.simulate(cluster=pool, **table), ok.simulate(**table))
+        with pytest.raises(
+            ok.InputError, match=f"cluster: a worker runs Python 3.99.*Python {ours}"
+        ):
+            ok.simulate(cluster=pool, **table | {"player": ok.vectorized(lambda t: t.total < 5)})
+
+
+def test_a_neighbour_that_is_imported_already_goes_with_the_policy(write, monkeypatch, tmp_path):
+    write("own/bounds.py", "def low():\n    return 5\n")
+    write("own/careful.py", "import bounds\n\ndef draws(total):\n    return total < bounds.low()\n")
+    monkeypatch.syspath_prepend(tmp_path / "own")
+    parcel = sending.Parcel.of(importlib.import_module("careful").draws)
+    assert not cloudpickle.list_registry_pickle_by_value()
+    for name in ("bounds", "careful"):
+        del sys.modules[name]
+    monkeypatch.undo()
+    assert [parcel.opened()(total) for total in (4, 5)] == [True, False]
+
+
+def test_a_package_that_a_worker_lacks_is_named(monkeypatch):
+    parcel = sending.Parcel.of(pd.NA)
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    monkeypatch.setitem(sys.modules, "pandas._libs.missing", None)
+    with pytest.raises(ok.InputError, match="a worker lacks the module pandas"):
+        parcel.opened()
+
+
+def test_with_compiling_switched_off_dealing_says_so():
+    with program("simulate", *GOKE_FLAGS, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}) as run:
+        said = run.communicate()[1]
+    assert run.returncode == 2
+    assert said.startswith("error: NUMBA_DISABLE_JIT is set")
 
 
 @pytest.mark.parametrize("port_is_open", [False, True])

@@ -2,9 +2,7 @@
 results come back in order, and only a few chunks are ever in flight.
 """
 
-import pickle
 import threading
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
@@ -20,6 +18,7 @@ from numba.core.event import install_recorder
 from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.cache import SOURCE_DIGEST
 from oichokabu.montecarlo.chunks import Chunk, stretches
+from oichokabu.montecarlo.sending import Parcel
 
 _POLL_SECONDS = 0.05
 
@@ -75,7 +74,7 @@ class ChunkExecutor:
             finally:
                 pool.shutdown(wait=False)
             return
-        task = partial(_deal_stretch, SOURCE_DIGEST, zlib.compress(_pickled(job), 1))
+        task = partial(_deal_stretch, SOURCE_DIGEST, (*Parcel.of(job),))
         with self.remote() as (executor, width):
             yield from _in_order(executor, task, stretches(chunks), width, stop)
 
@@ -149,26 +148,15 @@ def _deal_here(idle: LifoQueue[Worker[_Result]], chunk: Chunk) -> list[_Result]:
         idle.put(worker)
 
 
-def _pickled(job: Job[Any]) -> bytes:
-    """A user's function goes by value, since the workers have neither his file nor his notebook."""
-    import cloudpickle
+def _deal_stretch(digest: str, parcel: tuple[bytes, str | None], chunks: list[Chunk]) -> list[Any]:
+    """On a remote thread, which keeps the worker of the last job that it saw.
 
-    try:
-        return bytes(cloudpickle.dumps(job))
-    except Exception as error:
-        raise InputError(
-            "cluster: a vectorized policy cannot be sent to the workers ({error}). Let it refer "
-            "to plain data only, or leave the cluster out.",
-            error=error,
-        ) from error
-
-
-def _deal_stretch(digest: str, pickled: bytes, chunks: list[Chunk]) -> list[Any]:
-    """On a remote thread, which keeps the worker of the last job that it saw."""
+    The parcel comes as a plain tuple, which a worker of any release can read and refuse.
+    """
     if digest != SOURCE_DIGEST:
         raise InputError("a worker has another release of oichokabu. Install the same one on all.")
-    if getattr(_own, "pickled", None) != pickled:
-        job = pickle.loads(zlib.decompress(pickled))
-        _own.job, _own.worker, _own.pickled = job, job.new_worker(), pickled
+    if getattr(_own, "parcel", None) != parcel:
+        job = Parcel(*parcel).opened()
+        _own.job, _own.worker, _own.parcel = job, job.new_worker(), parcel
     results: list[Any] = _own.job.packed(map(_own.worker.deal, chunks))
     return results

@@ -13,6 +13,7 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.extending import intrinsic
 
+from oichokabu.inputs.errors import InputError
 from oichokabu.montecarlo.bundles import bundled
 from oichokabu.montecarlo.cache import CACHE_KEY, ForgivingCache
 
@@ -151,12 +152,21 @@ def spliced(function: _Function) -> _Function:
 
 def kernel(function: _Function) -> _Function:
     """An entry from Python: compiled on first use, and kept on disk where that is possible."""
+    if numba.config.DISABLE_JIT:
+        return cast(_Function, wraps(_refuse)(lambda *_: _refuse()))
     # numba names cache files after the function, and misses an edit to a callee in another file.
     function.__qualname__ += f"_{CACHE_KEY}"
     entry: Any = numba.njit(nogil=True, pipeline_class=_KernelCompiler, **_OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
         entry._cache = ForgivingCache(function)
     return cast(_Function, wraps(entry)(lambda *arguments: entry(*map(bundled, arguments))))
+
+
+def _refuse(*_: object) -> None:
+    raise InputError(
+        "NUMBA_DISABLE_JIT is set, and rounds can only be dealt by compiled code. Unset it, or "
+        "set it to 0. To step through a round in plain Python, use `deal`."
+    )
 
 
 def bound(entry: Any, *arguments: Any) -> Callable[..., None]:
