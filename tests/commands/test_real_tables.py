@@ -59,6 +59,33 @@ def test_a_fixed_field_has_a_value_for_each_column_and_their_mean_is_the_blind_o
     assert edges[0].ev_blind == pytest.approx(sum(known) / 4, abs=1e-9)
 
 
+def test_a_chosen_column_of_a_fixed_field_is_picked():
+    table, small = {"rules": "kyo-kabu"}, {"rounds": 100, "seed": 1}
+    found = [ok.edge(**table), ok.risk(trials=9, **table | small), ok.simulate(**table | small)]
+    assert [each.edge_kind for each in found] == ["picked"] * 3
+    assert "blind bets" not in str(found[1])
+    assert "exact" in found[2].by("column")
+    for seats, kind in (
+        ([{"bet": "all"}], "blind"),
+        ([{"bet": "column:1,2"}, {"bet": "column:3,4"}], "blind"),
+        ([{"bet": "column:1,2", "stake": 2}, {"bet": "column:3,4"}], "picked"),
+        ([{"bet": "all"}, {"bet": "column:1"}], "mixed"),
+    ):
+        assert ok.simulate(seats=seats, **table | small).edge_kind == kind
+
+
+def test_a_best_response_heeds_the_field_if_its_opponent_does():
+    def dealer(view):
+        return view.total < (8 if view.other_field[0] > 5 else 4)
+
+    table = {"rules": "plain", "set": "table.columns=2", "dealer": dealer}
+    best = ok.edge(player="best-response", **table)
+    assert best.ev == pytest.approx(
+        ok.edge(**table | {"player": "field-aware", "dealer": "field-aware"}).ev
+        + best.dealer_exploitability
+    )
+
+
 def test_three_seats_on_free_columns_have_the_edges_simulated_elsewhere():
     def draws(view):
         pair = {view.field_card, view.player_second}

@@ -114,6 +114,20 @@ def two():
     return ok.solve(set=TWO_COLUMNS, seats=seats, rounds=4e6)
 
 
+def test_a_tables_solution_plays_its_own_charts_or_says_why_not(two):
+    others = seating(set=TWO_COLUMNS, seats=[{"stake": 9}, {"bet": "best"}], player=two, dealer=two)
+    for seat, (own, solved) in enumerate(zip(others.players, two._seating.players, strict=True)):
+        assert np.array_equal(own.draw.chances, solved.draw.chances)
+        assert np.array_equal(
+            others.dealer.facing(seat).gains, two._seating.dealer.facing(seat).gains
+        )
+    for side in ("player", "dealer"):
+        with pytest.raises(
+            ok.InputError, match=f"{side}: this solution is for a table of 2 players"
+        ):
+            ok.edge(set=TWO_COLUMNS, **{side: two})
+
+
 def test_two_bets_meet_a_full_enumeration(two):
     exact = TwoBets(two._seating)
     for seat, found in two.seats.iterrows():

@@ -103,6 +103,10 @@ class Solver:
         self, request: SeatingRequest
     ) -> tuple[list[DrawPolicy | str], DrawPolicy | str]:
         wishes = [*(seat.draw for seat in request.seats), request.dealer]
+        for at, wish in enumerate(wishes):
+            if isinstance(wish, DrawPolicy) and wish.by_seat:
+                _check_same_seats(wish, len(request.seats))
+                wishes[at] = wish.facing(at) if wish.space.side == "player" else wish
         if TABLE_EQUILIBRIUM in wishes:
             from oichokabu.analysis.whole_table import table_equilibrium  # numba is slow to load
 
@@ -220,7 +224,9 @@ class Solver:
                     side=side,
                     label=opponent.label,
                 )
-            worth = self.game.values_against(opponent.space, opponent.chances, field_aware=False)
+            worth = self.game.values_against(
+                opponent.space, opponent.chances, field_aware=opponent.field_aware
+            )
             chances = (worth.gain_from_drawing > 0).astype(np.float64)
         else:
             player, dealer = self.equilibrium(field_aware=field_aware)
@@ -229,6 +235,18 @@ class Solver:
                 worth = self.game.values_against(self.game.player, player, field_aware=field_aware)
         table = replace(DrawPolicy.limited(wish, space, chances), solved=True)
         return table.acting_on(worth.gain_from_drawing) if side == "dealer" else table
+
+
+def _check_same_seats(solved: DrawPolicy, seats: int) -> None:
+    if len(solved.by_seat) != seats:
+        raise InputError(
+            "{side}: this solution is for a table of {solved} players, with a chart for each, and "
+            "{seats} would play here. Seat {solved}, or give solution.one_bet for a lone bet. "
+            "solve's out= saves each seat's chart as a file, which any table can play.",
+            side=solved.space.side,
+            solved=len(solved.by_seat),
+            seats=seats,
+        )
 
 
 def _counted_stakes(staking: Staking, stake: int) -> NDArray[np.int32]:

@@ -1,6 +1,6 @@
 """What was played, in words, so that no figure travels without it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import nearest_preset
@@ -9,7 +9,7 @@ from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Phrase, Text, series
 from oichokabu.policy.bets import AskedBet, FixedBet, StakedBet
-from oichokabu.policy.draw import BEST_RESPONSE, TABLE_EQUILIBRIUM
+from oichokabu.policy.draw import TABLE_EQUILIBRIUM
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.space import DrawPolicy
 from oichokabu.policy.staking import FLAT, Staking
@@ -104,11 +104,7 @@ def _policy_caveats(seating: Seating, text: Text) -> list[str]:
         and (len(seating.players) > 1 or not seating.bets_in_play)
         else []
     )
-    if any(each.label == BEST_RESPONSE for each in policies) and any(
-        each.field_aware for each in policies
-    ):
-        lines.append(text("response_is_blind"))
-    if seating.rules.table.field and edge_kind(seating) != "picked":
+    if seating.rules.table.field and edge_key(seating) == "edge_columns":
         lines.append(text("fixed_field"))
     valued = (each for each in seating.players if each.bet.solved or each.staking.spread)
     if any(each.draw.function or seating.dealer.function for each in valued):
@@ -152,16 +148,31 @@ def edge_kind(seating: Seating, only: int | None = None) -> str:
         if seating.loose
         else {bet.seat for book in seating.books for bet in book}
     )
-    blind = {_is_blind(seating, seat) for seat in (betting if only is None else {only})}
+    seats = betting if only is None else {only}
+    blind = {_is_blind(seating, {seat}) for seat in seats}
+    if seating.rules.table.field and seats and _is_blind(seating, seats):
+        return "blind"
     return "mixed" if len(blind) == 2 else "blind" if True in blind else "picked"
 
 
-def _is_blind(seating: Seating, seat: int) -> bool:
-    """Of a fixed field, a rule that picks can pick the same column every time."""
-    bet = seating.players[seat].bet
-    named = bet.label == "all" or bet.label.startswith("column:")
-    fixed = isinstance(bet, FixedBet) and seating.players[seat].prices is None
-    return fixed and (named or not seating.rules.table.field)
+def _is_blind(seating: Seating, seats: set[int]) -> bool:
+    """The cards of a fixed field are known, so there it takes equal stakes on every column."""
+    if not names_columns(seating, seats):
+        return False
+    if not seating.rules.table.field:
+        return True
+    columns = range(1, seating.rules.table.columns + 1)
+    for book in seating.books:
+        own = [bet for bet in book if bet.seat in seats]
+        if len({sum(bet.stake for bet in own if bet.column == each) for each in columns}) > 1:
+            return False
+    return True
+
+
+def names_columns(seating: Seating, seats: Iterable[int] | None = None) -> bool:
+    """Whether these seats, or all, back the same columns with the same stakes in every round."""
+    players = seating.players if seats is None else [seating.players[each] for each in seats]
+    return all(isinstance(each.bet, FixedBet) and each.prices is None for each in players)
 
 
 def kind_in_words(seating: Seating, only: int | None = None) -> str:
@@ -173,13 +184,11 @@ def kind_in_words(seating: Seating, only: int | None = None) -> str:
 
 def edge_key(seating: Seating) -> str:
     """Of the words that say which house edge a figure is."""
-    kind, every = kind_in_words(seating), {*range(1, seating.rules.table.columns + 1)}
+    kind = kind_in_words(seating)
     if kind == "picked" and any(each.counts for each in seating.players):
         return "edge_counted"
-    some = any({bet.column for bet in book} != every for book in seating.books)
-    return (
-        "edge_columns" if kind == "blind" and seating.rules.table.field and some else f"edge_{kind}"
-    )
+    chosen = kind in ("picked", "mixed") and names_columns(seating)
+    return "edge_columns" if chosen else f"edge_{kind}"
 
 
 def policy_label(policy: object) -> str:

@@ -8,7 +8,7 @@ from oichokabu.game.cards import CARD_VALUES
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.setting import caveats, edge_lines, kind_in_words, setting_lines
+from oichokabu.output.setting import caveats, edge_key, edge_lines, kind_in_words, setting_lines
 from oichokabu.output.text import Text
 
 _MISTAKES_SHOWN = 5
@@ -30,7 +30,7 @@ def tell(edge: Edge, text: Text) -> Iterator[Block]:
     yield from lines(
         text(
             "this_column"
-            if edge.rules.table.field and edge.edge_kind == "blind"
+            if edge_key(edge._seating) == "edge_columns"
             else f"this_{kind_in_words(edge._seating)}",
             edge=exact_percent(edge.house_edge),
             sd=f"{edge.sd:.4f}",

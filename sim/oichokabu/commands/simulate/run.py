@@ -18,7 +18,7 @@ from oichokabu.montecarlo.executor import ChunkExecutor
 from oichokabu.montecarlo.round_nets import round_nets
 from oichokabu.montecarlo.runner import Runner
 from oichokabu.montecarlo.tally import Tally
-from oichokabu.output.setting import edge_kind
+from oichokabu.output.setting import edge_kind, names_columns
 from oichokabu.policy.seating import Seating
 from oichokabu.running.by_seat import seat_edges
 from oichokabu.running.long_run import RunSoFar
@@ -116,7 +116,10 @@ class Run(Seated):
 
     @property
     def edge_kind(self) -> str:
-        """`blind` for fixed columns, `picked` if chosen from the field, `mixed` for both."""
+        """`blind` for fixed columns, `picked` if chosen from the field, `mixed` for both.
+
+        A column of a fixed field is chosen, since its card is known.
+        """
         return edge_kind(self._seating)
 
     @property
@@ -155,7 +158,7 @@ class Run(Seated):
             names = list(dict.fromkeys(one_of(key, KEYS + LINK_KEYS) for key in listed))
             self._check_looking_back(names)
         table = results_by(self._tally, self._seating.names, names)
-        if self._exact is None or ("column" in names and self.edge_kind != "blind"):
+        if self._exact is None or ("column" in names and not names_columns(self._seating)):
             return table
         hands = [name for name in names if name not in ("seat", "column")]
         exact = exact_by(self._tally.cells.outcomes, self._exact.outcome_stakes, hands)

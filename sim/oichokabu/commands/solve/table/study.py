@@ -26,7 +26,7 @@ from oichokabu.output.setting import edge_kind
 from oichokabu.policy.draw import TABLE_EQUILIBRIUM, stand_on
 from oichokabu.policy.requests import SeatingRequest
 from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Space
+from oichokabu.policy.space import DrawPolicy, Space
 from oichokabu.running.options import Options
 from oichokabu.running.records import as_record, setting_of
 from oichokabu.running.request import read_request, warn_if_carried
@@ -111,10 +111,18 @@ class TableSolution(Plotted):
         names = seat_files("player", self._seating.names)
         return super()._tables() | dict(zip(names, self.charts.values(), strict=True))
 
-    def _as_policy(self, space: Space) -> str:
+    def _as_policy(self, space: Space) -> DrawPolicy:
+        """Its own charts, one for each seat, and its own dealer's answers to them."""
         if one_bet_key(space.rules) != one_bet_key(self.rules):
             raise InputError("this table was solved under other rules. Give table-equilibrium.")
-        return TABLE_EQUILIBRIUM
+        table = self._seating
+        by_seat = [
+            replace(each.draw if space.side == "player" else table.dealer.facing(seat), space=space)
+            for seat, each in enumerate(table.players)
+        ]
+        first = by_seat[0]
+        alike = all(np.array_equal(each.chances, first.chances) for each in by_seat)
+        return replace(first, by_seat=() if alike and not table.dealer.near_tie else tuple(by_seat))
 
     def __repr__(self) -> str:
         return f"TableSolution(seats={len(self.seats)}, ev={self.ev:.5f}, se={self.se:.5f})"
