@@ -15,7 +15,6 @@ from PIL import Image
 
 import oichokabu as ok
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
-from oichokabu.commands.proverbs.entry import NO_EFFECT
 from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
@@ -109,8 +108,7 @@ def make_overview(findings: Sequence[Findings]) -> None:
         [f"[{name}]({name}/README.md)", *map(exact_percent, pair)]
         for name, *pair in edges.to_numpy()
     ]
-    trials = [each.proverbs.proverbs for each in findings]
-    verdicts = [each["verdict"].mask(each["depends_on"] == "shuffle", NO_EFFECT) for each in trials]
+    verdicts = [each.proverbs.proverbs["verdict"] for each in findings]
     by_proverb = [
         [f"{proverb.text} (`{proverb.id}`)", *(TEXT(f"verdict_{each[at]}") for each in verdicts)]
         for at, proverb in enumerate(CATALOGUE)

@@ -251,3 +251,35 @@ def test_count_asks_no_question_that_the_rules_rule_out():
     assert "every stake is 10" in spread
     assert "no choice" in dealer
     assert "spread" not in reshuffling
+
+
+@pytest.mark.slow
+def test_a_fresh_deck_is_given_its_exact_value_however_few_the_rounds():
+    table = {"rules": CASINO, "dealer": "stand-on:6"}
+    study = ok.count(staking="spread:1-10", rounds=1e5, seed=1, **table)
+    flat, spread = (
+        ok.edge(bet="best", staking=each, **table).ev for each in ("flat", "spread:1-10")
+    )
+    first = study.rows[study.rows["round_of_deck"] == 1].set_index("skill")
+    assert first["exact"]["none"] == pytest.approx(flat)
+    assert f"get exactly {spread:+.2%}" in study.answers[1]
+    assert spread < -0.005
+    assert "not shown to be ahead" not in study.answers[-1]
+
+
+@pytest.mark.slow
+def test_a_report_gives_each_figure_once(tmp_path):
+    made = ok.report(reshuffle_below=20, rounds=1e6, seed=1, out=tmp_path)
+    rows = pd.read_csv(tmp_path / "counting.csv")
+    whole = rows[rows["round_of_deck"].isna()].set_index("skill")
+    assert tuple(whole.loc["counting", ["ev", "se"]]) == pytest.approx(
+        [made.to_dict()[each] for each in ("ev_counting", "se_counting")]
+    )
+    edges = pd.read_csv(tmp_path / "edges.csv").set_index(["deck", "bet"])
+    assert whole["ev"]["none"] == pytest.approx(-edges["estimate"]["own", "best"])
+    customs = (
+        pd.read_csv(tmp_path / "proverbs.csv").set_index("id").loc[["sancho-girai", "name-bottom"]]
+    )
+    positions = pd.read_csv(tmp_path / "draw_positions.csv")
+    assert positions["shift_low"].tolist() == pytest.approx((-customs["high"]).tolist())
+    assert positions["verdict"].tolist() == customs["verdict"].tolist()

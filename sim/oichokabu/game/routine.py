@@ -8,6 +8,8 @@ from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, whole_number
 
 UNIFORM = "uniform"
+# What a table that names no routine is taken to do by hand.
+LIKELY_ROUTINE = "hindu:4,cut"
 MAX_PASSES = 1000
 MAX_STEPS = 100
 

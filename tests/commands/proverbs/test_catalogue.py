@@ -1,5 +1,6 @@
 import json
 import math
+import re
 import warnings
 
 import numpy as np
@@ -114,14 +115,39 @@ def test_effects_that_would_mislead_alone_have_a_figure_beside_them(study):
 def test_the_round_after_a_kuppin_is_settled_where_the_deck_is_kept():
     study = ok.proverbs("kuppin-no-ato", seed=1)
     (row,), decks = study.proverbs.to_dict("records"), study.details.set_index("label")
-    assert (row["verdict"], row["depends_on"], row["exact"]) == ("depends", "shuffle", 0)
+    assert (row["verdict"], row["exact"]) == ("no-effect", 0)
+    assert row["beside_value"] == decks["estimate"]["a deck played on"]
     for deck, known, error in (
         ("a deck played on", 0.0034, 0.0006),
         ("Hindu shuffle \N{MULTIPLICATION SIGN} 1", 0.0056, 0.0005),
     ):
         assert decks["low"][deck] > 0
         assert abs(decks["estimate"][deck] - known) < Z_LIMIT * math.hypot(decks["se"][deck], error)
-    assert row["finding"].index("played on") < row["finding"].index("uniform")
+    assert "does show with a deck played on" in row["reason"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rounds", [1e5, 2e7])
+def test_the_three_shuffle_claims_have_one_verdict_whatever_the_rounds(rounds):
+    study = ok.proverbs(["kuppin-no-ato", "sancho-girai", "name-bottom"], rounds=rounds, seed=1)
+    assert (
+        set(study.proverbs["verdict"])
+        == set(study.elsewhere["verdict"]) - {"not-applicable"}
+        == {"no-effect"}
+    )
+    assert repr(study).count("no effect with this shuffle") == 3
+    assert ("does show with no shuffle" in study.proverbs["reason"][2]) == (rounds > 1e6)
+
+
+def test_advice_on_a_total_names_the_pairs_that_go_the_other_way():
+    rules = {"ties": "dealer", "special.shippin.holder": "dealer"}
+    values = ok.solve(set=rules).player_values.query("total == 5")
+    stands = values[values["stand_ev"] > values["draw_ev"] + 1e-9]
+    advice = judged(find("goke-shobu", CATALOGUE), table_for(set=rules))[1].advice
+    pairs = [
+        f"{first}-{second}" for first, second in stands[["field_card", "player_second"]].to_numpy()
+    ]
+    assert re.findall(r"\d+-\d+", Text("en").spoken(advice)) == pairs != []
 
 
 def test_side_figures_agree_with_other_commands(study):

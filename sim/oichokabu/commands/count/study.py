@@ -1,6 +1,7 @@
 """`count`: what a deck that is played on gives away, by the player's skill and by the round."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.analysis.solver import Solver
+from oichokabu.commands.count.first_round import FirstRound, first_round
 from oichokabu.commands.count.perfect import perfect
 from oichokabu.commands.count.simple import SimpleCount, find_simple
 from oichokabu.exact.any_deck import AnyDeck
@@ -33,6 +35,7 @@ from oichokabu.stats.batches import batched_ev, ev_in
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.groups import results_by
 from oichokabu.stats.ratio import Ratio
+from oichokabu.stats.totals import totals
 from oichokabu.stats.verdicts import is_real
 
 SKILLS = ("none", "simple", "counting", "perfect")
@@ -40,6 +43,7 @@ FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
 # The perfect counter is a hundred times slower than the others.
 PER_PERFECT_ROUND = 10
 _USUAL_SPREAD = 30
+_FEWEST_FRESH = 10**6  # rounds for the first of a deck, on which the advice to the dealer turns
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -70,6 +74,9 @@ class CountStudy(Seated, Plotted):
     _simple: SimpleCount
     _spread_per_round: Estimate
     _taken_back: Estimate
+    # The exact ev from a fresh deck, without counting. NaN after a real shuffle.
+    _fresh_flat: float
+    _fresh_spread: float
     # The counter's ev if the deck is shuffled after one round, after two, and so on.
     _flat_up_to: list[Estimate]
     _spread_up_to: list[Estimate]
@@ -94,7 +101,10 @@ class CountStudy(Seated, Plotted):
         return super()._summary().assign(**{k: self._text.joined(v) for k, v in sentences.items()})
 
 
-def count_study(options: Options, rounds: float | str) -> CountStudy:
+def count_study(
+    options: Options, rounds: float | str, longer: Mapping[str, Tally] | None = None
+) -> CountStudy:
+    """`longer` has runs that were dealt already, by skill. Those skills' figures are theirs."""
     if options.reshuffle_below is None and not options.read_rules().deck.played_on:
         options = replace(options, reshuffle_below=0)
     request = _read(replace(options, bet=BEST, staking=FLAT.label))
@@ -126,27 +136,43 @@ def count_study(options: Options, rounds: float | str) -> CountStudy:
         "perfect": (perfect(plain, values), fewer),
     }
     dealt, evs, per_round = {}, {}, {}
-    with sampler.bars.bar("trying_skills", len(tables)) as advance:
+    with sampler.bars.bar("trying_skills", len(tables) + 1) as advance:
         for name, (seating, size) in tables.items():
             tally = sampler.tally(seating, size)
             evs[name], per_round[name] = batched_ev(tally), batched_ev(tally, per_round=True)
             dealt[name] = _by_round_alone(tally)
             del tally  # or two would be held at once
             advance(1)
+        spreading = request._replace(seats=[request.seats[0]._replace(staking=spread)])
+        fresh = {
+            name: first_round(
+                solver, own, tables[name][0], sampler, max(wanted // 4, _FEWEST_FRESH)
+            )
+            for name, own in (("counting", plain), ("spread", solver.seat(spreading)))
+        }
+        advance(1)
 
-    overall, rows = _by_skill(evs), _rows(evs, dealt)
+    paired, longer = dealt | {"beside_longer": dealt["counting"]}, longer or {}
+    shares, taken_back = _shares(_by_skill(evs)), evs["counting"] - evs["counting_dealer"]
+    if longer:
+        evs |= {"beside_longer": evs["counting"]} | {k: batched_ev(v) for k, v in longer.items()}
+        evs["counting_dealer"], dealt = evs["counting"] - taken_back, paired | dict(longer)
+    rows = _rows(evs, dealt, fresh["counting"], longer)
     varied = {name: evs[name] for name in ("spread", "counting_dealer")}
     depths = range(1, rows["round_of_deck"].max() + 1)
     flat_up_to, spread_up_to = (
-        [ev_in(dealt[name], 1, last).estimate() for last in depths]
-        for name in ("counting", "spread")
+        [
+            first.counted if last == 1 and first else ev_in(dealt[name], 1, last).estimate()
+            for last in depths
+        ]
+        for name, first in fresh.items()
     )
     result = CountStudy(
         rounds=wanted,
         seed=sampler.seed,
         reshuffle_below=request.rules.deck.reshuffle_below,
         spread=spread.label,
-        **_shares(overall),
+        **shares,
         safe_rounds=rounds_ahead(flat_up_to),
         rows=rows,
         variations=pd.DataFrame(
@@ -157,7 +183,9 @@ def count_study(options: Options, rounds: float | str) -> CountStudy:
         removal=_removal(solver.game, plain),
         _simple=simple,
         _spread_per_round=per_round["spread"].estimate(),
-        _taken_back=(overall["counting"] - varied["counting_dealer"]).estimate(),
+        _taken_back=taken_back.estimate(),
+        _fresh_flat=fresh["counting"].exact if fresh["counting"] else math.nan,
+        _fresh_spread=fresh["spread"].exact if fresh["spread"] else math.nan,
         _flat_up_to=flat_up_to,
         _spread_up_to=spread_up_to,
         _seating=plain,
@@ -214,18 +242,27 @@ def _by_skill(evs: dict[str, Ratio]) -> dict[str, Ratio]:
     decks, is measured far better than his own few rounds would measure him.
     """
     found = {skill: evs[skill] for skill in SKILLS}
+    if "beside_longer" in evs:
+        found["simple"] = found["counting"] - (evs["beside_longer"] - found["simple"])
     return found | {"perfect": found["counting"] - (evs["beside_perfect"] - found["perfect"])}
 
 
-def _rows(evs: dict[str, Ratio], dealt: dict[str, Tally]) -> pd.DataFrame:
+def _rows(
+    evs: dict[str, Ratio],
+    dealt: dict[str, Tally],
+    first: FirstRound | None,
+    longer: Mapping[str, Tally],
+) -> pd.DataFrame:
     by_depth: dict[int | None, dict[str, Ratio]] = {None: _by_skill(evs)}
     for depth in results_by(dealt["counting"], [""], ["round_of_deck"])["round_of_deck"]:
         by_depth[depth] = _by_skill(
             {name: ev_in(each, depth, depth) for name, each in dealt.items()}
         )
+    whole = {skill: totals(each).ev.estimate() for skill, each in longer.items()}
     rows = pd.DataFrame(
         {"skill": skill, "round_of_deck": depth, "bets": found[skill].cases}
-        | found[skill].estimate().as_ev()
+        | (whole[skill] if depth is None and skill in whole else found[skill].estimate()).as_ev()
+        | {"exact": first.exact if first and (skill, depth) == ("none", 1) else math.nan}
         for skill in SKILLS
         for depth, found in by_depth.items()
     )

@@ -69,7 +69,12 @@ def answers(study: CountStudy, text: Text) -> Iterator[str]:
         yield text("spread_never_bets")
     else:
         gain = points(study._spread_per_round.value, study._spread_per_round.half_width)
-        yield text(f"spread_{_side(spread)}", gain=_shown(spread), points=gain, low=low, high=high)
+        said = [
+            text(f"spread_{_side(spread)}", gain=_shown(spread), points=gain, low=low, high=high)
+        ]
+        if not math.isnan(study._fresh_spread):
+            said.append(text("spread_fresh", gain=exact_percent(study._fresh_spread, 2)))
+        yield text.joined(said)
     by_round = [
         Phrase("in_round", round=depth, gain=_shown(each))
         for depth, each in _estimates(study.rows, "counting").items()
@@ -137,14 +142,19 @@ def _rule_title(study: CountStudy, text: Text) -> str:
 
 def _reshuffling(study: CountStudy, text: Text) -> Iterator[str]:
     safe, flat, rules = study.safe_rounds, study._flat_up_to, study.rules
+    fresh = [text("flat_fresh", gain=exact_percent(study._fresh_flat, 2))] * (
+        not math.isnan(study._fresh_flat)
+    )
     if not safe:
-        yield text(f"reshuffle_always_{_side(flat[0])}", gain=_shown(flat[0]))
+        yield text(f"reshuffle_always_{_side(flat[0])}")
+        yield from fresh
         return
     if safe == len(flat):
         yield text("reshuffle_never")
     else:
         below = len(dealt_cards(rules)) - safe * shortest_round(rules, 1) + 1
-        yield text("reshuffle_after", round=safe, below=below, gain=_shown(flat[safe - 1]))
+        yield text("reshuffle_after", round=safe, below=below)
+        yield from fresh if safe == 1 else [text("reshuffle_holds", gain=_shown(flat[safe - 1]))]
     if len({*_spread_stakes(study)}) == 1:
         return
     if not (with_spread := rounds_ahead(study._spread_up_to)):
@@ -165,7 +175,7 @@ def _skills(study: CountStudy, text: Text) -> Table:
     rows = [
         [
             text("all_rounds") if depth is None else str(depth),
-            exact_percent(count / study.rounds, 1, signed=False),
+            exact_percent(count / bets.iloc[0], 1, signed=False),
             *(_shown(each[depth]) if depth in each else MISSING for each in found),
         ]
         for depth, count in zip(found[SKILLS.index("counting")], bets, strict=True)
@@ -180,6 +190,8 @@ def _estimates(rows: pd.DataFrame, skill: str) -> dict[int | None, Estimate]:
 
 
 def _estimate(row: dict[Any, Any]) -> Estimate:
+    if not math.isnan(exact := row.get("exact", math.nan)):
+        return Estimate(exact, 0.0, 0.0)
     return Estimate(row["ev"], row["se"], row["ev_high"] - row["ev"])
 
 
@@ -189,4 +201,6 @@ def _side(gain: Estimate) -> str:
 
 def _shown(gain: Estimate) -> str:
     """A round that the deck seldom reaches has too few bets to be quoted."""
+    if gain.half_width == 0:
+        return exact_percent(gain.value, 2)
     return MISSING if math.isnan(gain.half_width) else plus_minus(gain.value, gain.half_width)

@@ -8,11 +8,9 @@ import pandas as pd
 
 from oichokabu.analysis.glimpse import Glimpse, bottom_cards
 from oichokabu.commands.proverbs.entry import (
-    DEPENDS,
     FAILS,
     HOLDS,
     INCONCLUSIVE,
-    NO_EFFECT,
     Panel,
     Proverb,
     Ruling,
@@ -26,7 +24,7 @@ from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, hand_value
 from oichokabu.game.round import TIE
-from oichokabu.game.routine import UNIFORM
+from oichokabu.game.routine import LIKELY_ROUTINE, UNIFORM
 from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.plain_words import routine_words
 from oichokabu.output.progress import SILENT
@@ -42,7 +40,7 @@ DECKS_AFTER_KUPPIN = (
     *(Deck(routine, DECK_SIZE, 0.2) for routine in ("hindu:2", "hindu:4,cut")),
 )
 DECKS_FOR_CUSTOMS = tuple(
-    Deck(each, DECK_SIZE, 0.03) for each in ("none", "hindu:1", "hindu:4,cut")
+    Deck(each, DECK_SIZE, 0.03) for each in ("none", "hindu:1", LIKELY_ROUTINE)
 )
 
 _OWN_DECK = Phrase("own_deck")
@@ -112,13 +110,20 @@ class KataPin(Proverb):
 
 
 class DeckProverb(Proverb):
-    """A claim about what a shuffle leaves behind. `sign` is the side of 0 that it claims."""
+    """A claim about what a shuffle leaves behind. `sign` is the side of 0 that it claims.
+
+    Its verdict is for the table's own deck. What weak shuffles do is said beside that, and never
+    turns it, or the verdict would hang on how many rounds those were dealt.
+    """
 
     sign: int
-    by_cards, telling_findings = False, 1
+    by_cards = False
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         return _deck_ruling(table, effect, self._decks(table), self.sign)
+
+    def reason(self, effect: Quantity, ruling: Ruling) -> list[Phrase]:
+        return ruling.findings[: 2 if ruling.beside else 1]
 
     def panels(self, table: Evidence) -> list[Panel]:
         rows = {_OWN_DECK: self.effect(table)} | self._decks(table)
@@ -134,23 +139,6 @@ class KuppinNoAto(DeckProverb):
 
     def effect(self, table: Evidence) -> Quantity:
         return table.round_after(hands) if (hands := self._kuppin(table)) else NEVER
-
-    def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        """The proverb is about kept decks, so a perfect shuffle is not the last word on it."""
-        ruling, decks = super().ruling(table, effect), self._decks(table)
-        real = {k: each for k, each in decks.items() if above_zero(each, table.margin) == HOLDS}
-        if not real or ruling.verdict != NO_EFFECT:
-            return ruling
-        own, *tried = ruling.findings
-        name, first = next(iter(real.items()))
-        return ruling._replace(
-            verdict=DEPENDS,
-            depends_on="shuffle",
-            findings=[*tried, own],
-            advice=Phrase("advice_depends", decks=series(list(real), "or")),
-            beside=Phrase("beside", deck=name, effect=_shown(first)),
-            beside_value=first.value,
-        )
 
     def _decks(self, table: Evidence) -> dict[Phrase, Quantity]:
         hands = self._kuppin(table)
@@ -245,4 +233,9 @@ def _deck_ruling(
         "advice_more_rounds" if verdict == INCONCLUSIVE else f"advice_{verdict}",
         effect=_shown(effect),
     )
-    return Ruling(verdict, findings, advice, lead)
+    real = [(name, each) for name, each in decks.items() if verdict_on(each) == HOLDS]
+    if verdict == HOLDS or not real:
+        return Ruling(verdict, findings, advice, lead)
+    name, first = real[0]
+    beside = Phrase("beside_deck", deck=name, effect=_shown(first))
+    return Ruling(verdict, findings, advice, lead, beside=beside, beside_value=first.value)

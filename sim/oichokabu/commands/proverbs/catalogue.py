@@ -28,6 +28,7 @@ CATALOGUE: tuple[Proverb, ...] = (
     betting.SanchoGirai(),
     betting.NameBottom(),
 )
+ABOUT_DECKS = {each.id for each in CATALOGUE if isinstance(each, betting.DeckProverb)}
 
 _ALL = ("all", "すべて", "全部")  # the whole catalogue
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}

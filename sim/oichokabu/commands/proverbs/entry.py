@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from oichokabu.commands.proverbs.evidence import NEVER, Evidence, Quantity
+from oichokabu.commands.proverbs.hands import each_pair
 from oichokabu.game.round import TIE
 from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.space import Mask
+from oichokabu.policy.space import Mask, Situation
 from oichokabu.stats.estimate import CONFIDENCE, Estimate
 from oichokabu.stats.verdicts import is_real, verdict
 
@@ -144,18 +145,30 @@ def holds_if(true: bool) -> str:
 
 
 def better_choice(table: Evidence, pairs: Mask, hand: object) -> Phrase:
-    """On average, and with the open cards of the dealer's that reverse it."""
+    """On average, and with the pairs, or the dealer's open cards, that reverse it."""
     known, situation = table.unsimulated, table.free("player", pairs)
     gap = known.stand_minus_draw(situation).value
     action = "either" if abs(gap) <= TIE else "stand" if gap > 0 else "draw"
-    reversing = [
-        card
-        for card, against in table.by_open_card(situation).items()
-        if known.stand_minus_draw(against).value * math.copysign(1, gap) < -TIE
-    ]
-    if reversing and action != "either":
-        return Phrase(f"advise_{action}_unless", hand=hand, cards=series(reversing, "or"))
-    return Phrase(f"advise_{action}", hand=hand, gain=share(abs(gap)))
+    advice = Phrase(f"advise_{action}", hand=hand, gain=share(abs(gap)))
+    if action == "either":
+        return advice
+
+    def reversing(parts: Mapping[Any, Situation]) -> list[Any]:
+        gaps = {name: known.stand_minus_draw(each).value for name, each in parts.items()}
+        return [name for name, each in gaps.items() if each * math.copysign(1, gap) < -TIE]
+
+    # A crowd's figures for one pair are too rough to name an exception by.
+    by_pair = (
+        {} if table.crowd else {k: table.free("player", v) for k, v in each_pair(pairs).items()}
+    )
+    by_card = table.by_open_card(situation)
+    if cards := reversing(by_card):
+        advice = Phrase(f"advise_{action}_unless", hand=hand, cards=series(cards, "or"))
+    elif not by_card and (others := reversing(by_pair)):
+        advice = Phrase(f"advise_{action}_but", hand=hand, pairs=series(others, "and"))
+    if by_card and any(reversing(table.by_open_card(each)) != cards for each in by_pair.values()):
+        advice = Phrase("advise_by_chart", advice=advice)
+    return advice
 
 
 def one_in(chance: float) -> Phrase:

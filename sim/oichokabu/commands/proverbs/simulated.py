@@ -8,6 +8,7 @@ import numpy as np
 from oichokabu.analysis.lone_bet import Action, forced, lone_bet
 from oichokabu.analysis.whole_table import without_history
 from oichokabu.game.hands import HandValue, Side
+from oichokabu.game.routine import LIKELY_ROUTINE
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
@@ -34,12 +35,21 @@ class Deck(NamedTuple):
 
 
 class Simulated:
-    """A lone bet's. If `crowded`, the table's own deck is dealt to the table's own seats."""
+    """A lone bet's. If `crowded`, the table's own deck is dealt to the table's own seats.
+
+    Draw positions get `position_rounds` or more with the table's own deck, or else the likely one.
+    """
 
     def __init__(
-        self, seating: Seating, rounds: int, sampler: Sampler, *, crowded: bool = False
+        self,
+        seating: Seating,
+        rounds: int,
+        sampler: Sampler,
+        *,
+        crowded: bool = False,
+        position_rounds: int = 0,
     ) -> None:
-        self._crowded = crowded
+        self._crowded, self._position_rounds = crowded, position_rounds
         self.rounds, self._seating, self._sampler = rounds, seating, sampler
         self._lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
         self._runs: dict[object, Cases] = {}
@@ -115,7 +125,10 @@ class Simulated:
     def drawing_from(self, position: str, deck: Deck) -> Ratio:
         if (deck, position) not in self._positions:
             table = self._table(deck, {"deck.draw_from": position})
-            tally = self._sampler.tally(table, self._rounds(deck))
+            carried = self._seating.rules.deck.carried
+            telling = not deck.every_column if carried else deck.shuffle == LIKELY_ROUTINE
+            rounds = max(self._rounds(deck), self._position_rounds * telling)
+            tally = self._sampler.tally(table, rounds)
             self._positions[deck, position] = batched_ev(tally)
         return self._positions[deck, position]
 

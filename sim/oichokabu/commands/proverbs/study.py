@@ -97,6 +97,7 @@ def proverbs_study(
     file: str | os.PathLike[str] | None,
     sayings: Sequence[Mapping[str, object]] | None,
     rounds: float | str,
+    position_rounds: int = 0,
 ) -> ProverbStudy:
     own = own_sayings(file, sayings, options.read_rules())
     chosen = _chosen([ids] if isinstance(ids, str) else ids, own)
@@ -109,7 +110,7 @@ def proverbs_study(
     bars = sampler.bars
 
     seating, exact = exact_evidence(request, allowed, bars)
-    dealt, trials = Simulated(seating, wanted, sampler), []
+    dealt, trials = Simulated(seating, wanted, sampler, position_rounds=position_rounds), []
     seated = None
     if max(map(len, seating.books)) > 1:
         at_table = Simulated(seating, wanted, sampler, crowded=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.catalogue import ABOUT_DECKS, CATALOGUE
 from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE, SIMULATED_TESTS
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.output.document import Block, Heading, Paragraph, Table, lines
@@ -119,6 +119,7 @@ def title(row: Row) -> str:
 
 def verdict_words(row: Row, text: Text) -> str:
     on = f"_{row['depends_on']}" if isinstance(row["depends_on"], str) else ""
+    on = "_here" if row["verdict"] == NO_EFFECT and row.get("id") in ABOUT_DECKS else on
     words = text(f"verdict_{row['verdict']}{on}")
     return text("narrowly", verdict=words) if row["narrow"] else words
 
@@ -189,9 +190,8 @@ def _elsewhere(own: Row, elsewhere: pd.DataFrame, text: Text) -> Iterator[Block]
         yield _without_empty_columns(Table(text("table_elsewhere"), heads, rows, words=2))
     changes = (text("turned", tables=names, verdict=verdict) for verdict, names in turned.items())
     words = text("turns", tables=text("semicolon").join(changes)) if turned else text("never_turns")
-    if own["depends_on"] == "shuffle" or (
-        math.isnan(own["exact"])
-        and NO_EFFECT in {*elsewhere["verdict"]} <= {NO_EFFECT, NOT_APPLICABLE}
+    if (own["id"] in ABOUT_DECKS or math.isnan(own["exact"])) and (
+        NO_EFFECT in {*elsewhere["verdict"]} <= {NO_EFFECT, NOT_APPLICABLE}
     ):
         words = text("zero_if_uniform")
     yield Paragraph(words, text("label_elsewhere"))

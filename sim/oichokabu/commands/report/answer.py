@@ -46,10 +46,9 @@ def answer(found: Findings) -> Iterator[Block]:
     notes: list[object] = [text("answer_exact", play=play), *overruled(found.seating)]
     notes += [text("answer_fixed_field")] * bool(found.rules.table.field)
     if found.own_deck_runs:
-        blind, best, *_ = (
-            plus_minus(run.house_edge, NORMAL_QUANTILE * run.se)
-            for run in found.own_deck_runs.values()
-        )
+        picked = found.own_deck_runs["best"]
+        blind = plus_minus(-found.own_deck_blind.value, found.own_deck_blind.half_width)
+        best = plus_minus(picked.house_edge, picked.ev_high - picked.ev)
         notes += [
             text("answer_own_deck", blind=blind, best=best),
             *[text("answer_only_he_counts")] * found.rules.deck.played_on,

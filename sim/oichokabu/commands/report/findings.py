@@ -1,7 +1,7 @@
 """The studies behind a report. Each is made when a section first asks for it."""
 
+import math
 import os
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -13,12 +13,12 @@ from oichokabu.analysis.solver import Solver, shortfall
 from oichokabu.commands.count.study import FEWEST_ROUNDS as FEWEST_COUNTED
 from oichokabu.commands.count.study import CountStudy, count_study
 from oichokabu.commands.edge.study import Edge, edge_study
+from oichokabu.commands.proverbs.betting import SanchoGirai
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.study import FEWEST_ROUNDS as FEWEST_FORCED
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
-from oichokabu.commands.risk.goal import GoalPlan, goal_plan
 from oichokabu.commands.risk.study import Risk, risk_study
-from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, ShuffleStudy, shuffles_study
+from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, OWN_TABLE, ShuffleStudy, shuffles_study
 from oichokabu.commands.simulate.run import Run
 from oichokabu.commands.simulate.study import simulate_study
 from oichokabu.commands.solve.study import Solution, solve_study
@@ -36,6 +36,8 @@ from oichokabu.policy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.policy.seating import Seating
 from oichokabu.policy.staking import FLAT
 from oichokabu.running.options import Options
+from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.verdicts import verdict
 
 BANKROLL, RISK_ROUNDS = 30, 500  # the first in least stakes
 
@@ -139,6 +141,16 @@ class Findings:
         )
 
     @cached_property
+    def own_deck_blind(self) -> Estimate:
+        """The ev of a blind bet with the table's own deck. On a fixed field, the columns' mean."""
+        rounds, runs = self.rounds // _PER_KEPT_DECK, [self.own_deck_runs["column:1"]]
+        for column in range(2, len(self.rules.table.field) + 1):
+            options = self._under(self.rules, bet=f"column:{column}")
+            runs.append(simulate_study(replace(options, seed=options.read_seed() + column), rounds))
+        half_width = math.hypot(*(run.ev_high - run.ev for run in runs)) / len(runs)
+        return Estimate(sum(run.ev for run in runs) / len(runs), half_width=half_width)
+
+    @cached_property
     def counter(self) -> Run | None:
         """One player who counts and stakes flat, where the deck is played on."""
         if not self.rules.deck.played_on:
@@ -151,7 +163,10 @@ class Findings:
         """The perfect counter cannot allow for a dealer who looks at the field."""
         dealer = EQUILIBRIUM if self.seating.dealer.field_aware else self.options.dealer
         rounds = max(self.rounds // _PER_SKILL, FEWEST_COUNTED)
-        return count_study(self._under(self.rules, dealer=dealer, staking=None), rounds)
+        runs = {}
+        if self.counter and not self.seating.dealer.field_aware:
+            runs = {"none": self.own_deck_runs[BEST]._tally, "counting": self.counter._tally}
+        return count_study(self._under(self.rules, dealer=dealer, staking=None), rounds, runs)
 
     @cached_property
     def rule_changes(self) -> Sweep:
@@ -159,11 +174,29 @@ class Findings:
 
     @cached_property
     def shuffles(self) -> ShuffleStudy:
-        rounds = max(self.rounds // _PER_SHUFFLE_ROW, FEWEST_ROUNDS)
         bet = "all" if "all" in self._bets else "column:1"
-        return shuffles_study(
-            self._under(self.rules, bet=bet), rounds, None, _PASSES, self.rules.deck.gather
-        )
+        options, gather = self._under(self.rules, bet=bet), self.rules.deck.gather
+        return shuffles_study(options, self._shuffle_rounds, None, _PASSES, gather, self._positions)
+
+    @property
+    def _shuffle_rounds(self) -> int:
+        return max(self.rounds // _PER_SHUFFLE_ROW, FEWEST_ROUNDS)
+
+    @property
+    def _positions(self) -> pd.DataFrame:
+        """The figures that the two draw customs were judged by, as shifts of the house edge."""
+        study, rows = self.proverbs, []
+        for custom in (each for each in CATALOGUE if isinstance(each, SanchoGirai)):
+            decks = study.details[
+                (study.details["id"] == custom.id) & (study.details["table"] == "decks")
+            ]
+            row = decks.iloc[0 if self.rules.deck.carried else -1]
+            shift = Estimate(-row["estimate"], row["se"], row["high"] - row["estimate"])
+            rows.append(
+                {"draw_from": custom.position, **shift.columns("shift")}
+                | {"verdict": verdict(shift, study.margin)}
+            )
+        return pd.DataFrame(rows)
 
     @cached_property
     def risks(self) -> dict[tuple[str, str], Risk]:
@@ -175,18 +208,8 @@ class Findings:
 
     @cached_property
     def goal(self) -> Risk:
-        """Of doubling the bankroll at flat stakes."""
-        return self._risk("player", BEST, times=2)
-
-    @cached_property
-    def plan(self) -> GoalPlan | None:
-        """The best for that goal, unless the stakes allowed are too many to plan for."""
-        solver, flat = self.solver, self.goal
-        with suppress(InputError):
-            return goal_plan(
-                solver, flat._seating, flat.bankroll, 2 * flat.bankroll, flat.rounds, SILENT
-            )
-        return None
+        """Of doubling the bankroll at flat stakes, with the best plan beside them."""
+        return self._risk("player", BEST, times=2, staking=Options.staking)
 
     @cached_property
     def proverbs(self) -> ProverbStudy:
@@ -194,7 +217,9 @@ class Findings:
             [each.id for each in CATALOGUE],
             max(self.rounds // _PER_PROVERB, FEWEST_FORCED),
         )
-        return proverbs_study(self._under(self.rules), ids, self.file, None, rounds)
+        return proverbs_study(
+            self._under(self.rules), ids, self.file, None, rounds, OWN_TABLE * self._shuffle_rounds
+        )
 
     @cached_property
     def policy_costs(self) -> pd.DataFrame:
@@ -252,9 +277,11 @@ class Findings:
             options, self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
         )
 
-    def _risk(self, side: str, bet: str, times: int | None = None) -> Risk:
+    def _risk(
+        self, side: str, bet: str, times: int | None = None, staking: str = FLAT.label
+    ) -> Risk:
         start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL
-        options = self._under(self.uniform, bet=bet, staking=FLAT.label)
+        options = self._under(self.uniform, bet=bet, staking=staking)
         return risk_study(options, start, RISK_ROUNDS, times and times * start, side, trials)
 
     def _under(self, rules: Rules, **others: Any) -> Options:

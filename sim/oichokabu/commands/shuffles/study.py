@@ -11,7 +11,7 @@ import pandas as pd
 
 from oichokabu.analysis.exact_bet import seat_and_value
 from oichokabu.commands.shuffles.answers import enough_answer, fewest_passes, position_answer
-from oichokabu.game.routine import MAX_PASSES, routine_passes
+from oichokabu.game.routine import LIKELY_ROUTINE, MAX_PASSES, routine_passes
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, numbers, one_of
@@ -32,13 +32,12 @@ from oichokabu.stats.verdicts import verdict
 
 POSITIONS = ("top", "fourth", "bottom")
 GATHERS = ("by-result", "columns")
-LIKELY_ROUTINE = "hindu:4,cut"
 FEWEST_ROUNDS = BATCHES * TABLE_ROUNDS
 MAX_ROUNDS = 10**11
 MAX_PASS_COUNTS = 20
 
 # How many times `rounds` go to the table's own routine, and to the uniform deck behind every row.
-_OWN_TABLE, _UNIFORM = 4, 25
+OWN_TABLE, _UNIFORM = 4, 25
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -81,7 +80,9 @@ def shuffles_study(
     step: str | None,
     passes: Sequence[int] | str,
     gather: str | None,
+    positions: pd.DataFrame | None = None,
 ) -> ShuffleStudy:
+    """`positions` are not dealt again if they are known."""
     request = read_request(options, ShuffleStudy._files(), asks=True)
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
@@ -104,12 +105,12 @@ def shuffles_study(
         return replace(uniform, rules=changed(request.rules, keys))
 
     own_routine = deck.shuffle if deck.carried else LIKELY_ROUTINE
-    own = {position: table(own_routine, deck.gather, position) for position in POSITIONS}
+    own = {each: table(own_routine, deck.gather, each) for each in POSITIONS if positions is None}
     grid = list(
         product(GATHERS if gather is None else [deck.gather], (False, True), counts, POSITIONS)
     )
-    sampler.warm_up(Runner(own["top"], sampler.seed).job)
-    with sampler.bars.bar("dealing", wanted * (len(grid) + len(own) * _OWN_TABLE)) as advance:
+    sampler.warm_up(Runner(table(own_routine, deck.gather, "top"), sampler.seed).job)
+    with sampler.bars.bar("dealing", wanted * (len(grid) + len(own) * OWN_TABLE)) as advance:
 
         def deal(seating: Seating, times: int = 1) -> Tally:
             return Runner(seating, sampler.seed).deal(times * wanted, sampler.executor, advance)
@@ -134,9 +135,9 @@ def shuffles_study(
                 | {"draw_from": position}
                 | _row(deal(table(routine, order, position)), base)
             )
-        positions = _positions(
-            {name: deal(each, _OWN_TABLE) for name, each in own.items()}, allowed
-        )
+        if positions is None:
+            tallies = {name: deal(each, OWN_TABLE) for name, each in own.items()}
+            positions = _positions(tallies, allowed)
 
     found = pd.DataFrame(rows)
     enough = {cut: fewest_passes(found, deck.gather, cut, allowed) for cut in (False, True)}
@@ -151,7 +152,7 @@ def shuffles_study(
         enough_with_cut=enough[True].passes,
         rows=found,
         positions=positions.assign(
-            shuffle=own_routine, gather=deck.gather, rounds=_OWN_TABLE * wanted
+            shuffle=own_routine, gather=deck.gather, rounds=OWN_TABLE * wanted
         ),
         _by_seat=by_seat,
         _seating=replace(uniform, rules=request.rules),

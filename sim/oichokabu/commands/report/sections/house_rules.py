@@ -64,13 +64,14 @@ def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
     yield Paragraph(
         text.joined([text("shuffles_intro"), text("shuffles_assumed"), text("shuffles_untracked")])
     )
-    yield from lines(study.position_answer, study.enough_answer)
+    position = [study.position_answer, *[text("position_lone")] * found.rules.deck.carried]
+    yield from lines(text.joined(position), study.enough_answer)
     assert glimpse.glimpse is not None
     taken = glimpse.glimpse.loc[glimpse.glimpse["takes"], "card"].tolist()
     if taken:
         edges = {
-            "before": exact_percent(-glimpse.ev_without_glimpse, 2),
-            "after": exact_percent(glimpse.house_edge, 2),
+            "before": exact_percent(-found.edge.ev_blind, 2),
+            "after": exact_percent(-glimpse.ev_blind, 2),
         }
         yield Paragraph(text("glimpse_answer", cards=series(taken, "or"), **edges))
     for name, table in (
