@@ -1,13 +1,15 @@
-"""What programs can rely on: flags, signatures, attributes, JSON keys, files and columns.
+"""What programs can rely on: the flags, names, keys, files and columns that the manual shows.
 
-`python tests/surface.py FOLDER` records it for the package that it imports, with files of each
-kind that users keep. Run that once for a release, and keep the folder in `tests/data/`.
+`python tests/surface.py FOLDER CHECKOUT` records that for the release in CHECKOUT, which must be
+the package that it imports. It adds files of each kind that users keep, and changes none that an
+earlier release left in the folder.
 """
 
 import dataclasses
 import inspect
 import json
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -25,6 +27,7 @@ from oichokabu.cli.app import app
 PLAY = {"player": "stand-on:6", "dealer": "goke"}
 DEALT = PLAY | {"seed": 1}
 CARRIED = {"shuffle": "hindu:2,cut", "reshuffle_below": 20}
+DUEL = {"players": 1, "rounds_left": 3, "matches": 3000}
 
 TYPED_FILES = {
     "house.toml": 'name = "わが家"\nties = "dealer"\n\n[special.kuppin]\npays = 2\n',
@@ -37,6 +40,12 @@ TYPED_FILES = {
         '[[saying]]\nid = "five"\ntext = "五は止め"\nwhen = { total = 5 }\naction = "止める"\n\n'
         '[[saying]]\nid = "four"\nwhen = { field_card = [4, 10] }\naction = "bet"\n'
     ),
+    "grid.csv": (
+        "私の表\n合計＼親,1~6,7~9,10\n5以下,引,引,引\n6,止,50%,止\n3-3 = 6,引,引,引\nH = hit\n"
+    ),
+    "stakes.csv": "rounds_left;lead_below;stake;note\n;;5;\n1;0;30;behind\n3+;-12.5;20;\n",
+    "flee.toml": '[special."逃げ"]\nholder = "子"\ncards = "total:0"\npays = 0\n',
+    "six.py": "def unaware(view):\n    return view.total < 6\n",
 }
 
 CASES = {
@@ -65,6 +74,11 @@ CASES = {
     "sweep fairest": PLAY | {"fairest": True, "rules": "plain", "set": "table.columns=2"},
     "report": DEALT | {"rounds": 100_000, "rules": "yakuza", "player": "chart.csv"},
     "rules": {"name": "house.toml"},
+    "edge grid": {"rules": "yakuza", "player": "grid.csv", "dealer": "goke"},
+    "match stakes": DEALT | {"matches": 3000, "staking": "stakes.csv", "players": 1},
+    "match learnt": DEALT | DUEL | {"staking": "learnt_stakes.csv"},
+    "count": DEALT | {"rounds": 100_000},
+    "card": {"rules": "plain", "seed": 1},
 }
 # Each is saved at the first number of rounds, and goes on to the second.
 CHECKPOINTS = {
@@ -75,10 +89,37 @@ CHECKPOINTS = {
         50_000,
     ),
     "carried": (PLAY | CARRIED | {"rules": "plain", "bet": "column:1,2"}, 819_200, 1_000_000),
+    "stakes": ({"bet": "best", "staking": "spread:1-9", "rules": "kyo-kabu"}, 10_000, 50_000),
+    "counting": (
+        CARRIED | {"player": "counting", "bet": "counting", "dealer": "goke", "staking": "double"},
+        819_200,
+        1_000_000,
+    ),
+    # These three were dealt by meanings that have since been mended.
+    "function": ({"player": "goke", "dealer": "six.py:unaware"}, 10_000, 50_000),
+    "flee": ({"rules": "flee.toml"}, 10_000, 50_000),
+    "flee_or_win": (
+        {"rules": "flee.toml", "set": ["special.逃げ.strength=9", "special.kuppin.holder=both"]},
+        10_000,
+        50_000,
+    ),
 }
 
 _UNSETTLED = ("seconds", "threads")
 _ROWS_KEPT = 2
+_OWN_KEYS = {
+    "members",
+    "json",
+    "files",
+    "log",
+    "by",
+    "printed",
+    "repeats",
+    "switch",
+    "kind",
+    "place",
+    "default",
+}
 
 
 def flags():
@@ -175,23 +216,52 @@ def typed(command, options):
     return CliRunner().invoke(app, [command, *words, "--json"], catch_exceptions=False).stdout
 
 
-def resumed(name):
+def resumed(name, **changes):
     options, _, rounds = CHECKPOINTS[name]
+    options = options | changes
     run = ok.simulate(rounds=rounds, checkpoint=f"checkpoint_{name}.npz", progress=True, **options)
     return outline(run.to_dict())
 
 
-def record(folder):
-    with chdir(folder):
-        for name, content in TYPED_FILES.items():
+def shown_in(manual, surface):
+    """Only the names that the manual has. `gain_se` counts if it has both `gain` and `_se`."""
+    words = set(re.findall(r"[\w-]+", manual)) | set(re.findall(r"\w+", manual))
+
+    def is_shown(name):
+        stem = name.removesuffix(Path(name).suffix).strip("_") if name[0] != "-" else name
+        figure = re.sub("_(se|low|high|exact)$", "", stem)
+        return name.isdigit() or name in _OWN_KEYS or stem in words or figure in words
+
+    def kept(part):
+        if isinstance(part, dict):
+            return {name: kept(each) for name, each in part.items() if is_shown(name)}
+        return list(filter(is_shown, part)) if isinstance(part, list) else part
+
+    return {name: kept(each) for name, each in surface.items()}
+
+
+def add_files():
+    for name, content in TYPED_FILES.items():
+        if not Path(name).exists():
             Path(name).write_text(content, "utf-8")
+    if not Path("whole_rules.toml").exists():
         whole = CliRunner().invoke(app, ["rules", "hanafuda"]).stdout
         Path("whole_rules.toml").write_text(whole, "utf-8")
-        with tempfile.TemporaryDirectory() as charts:
-            ok.solve(rules="hanafuda", out=charts)
-            shutil.copy(Path(charts, "player.csv"), "solved_player.csv")
-        for name, (options, rounds, _) in CHECKPOINTS.items():
-            ok.simulate(rounds=rounds, seed=5, checkpoint=f"checkpoint_{name}.npz", **options)
+    with tempfile.TemporaryDirectory() as out:
+        if not Path("solved_player.csv").exists():
+            ok.solve(rules="hanafuda", out=out)
+            shutil.copy(Path(out, "player.csv"), "solved_player.csv")
+        if not Path("learnt_stakes.csv").exists():
+            ok.match(staking="to-win", out=out, **DEALT | DUEL)
+            shutil.copy(Path(out, "stakes_A.csv"), "learnt_stakes.csv")
+    for name, (options, rounds, _) in CHECKPOINTS.items():
+        if not (path := Path(f"checkpoint_{name}.npz")).exists():
+            ok.simulate(rounds=rounds, seed=5, checkpoint=path, **options)
+
+
+def record(folder, checkout):
+    with chdir(folder):
+        add_files()
 
     def in_a_copy(work, name):
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
@@ -201,9 +271,12 @@ def record(folder):
     surface = {"flags": flags(), "names": public_names()}
     surface |= {case: in_a_copy(observed, case) for case in CASES}
     surface |= {f"checkpoint {name}": in_a_copy(resumed, name) for name in CHECKPOINTS}
+    pages = [checkout / "README.md", *checkout.glob("docs/*.md")]
+    manual = (each.read_text("utf-8") for each in pages if each.name != "architecture.md")
+    surface = shown_in("\n".join(manual), surface)
     lines = (f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in surface.items())
     (folder / "surface.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
 
 
 if __name__ == "__main__":
-    record(Path(sys.argv[1]).resolve())
+    record(*(Path(each).resolve() for each in sys.argv[1:3]))

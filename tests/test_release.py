@@ -1,7 +1,11 @@
-"""Nothing released is lost. Commit 412545c recorded `data/release`, so never edit that."""
+"""What the released manual shows still works, and what users stored still opens.
+
+Commits 412545c and 760b57c wrote the files in `data/release`, so never edit those.
+"""
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +15,16 @@ from helpers import DATA
 
 RELEASE = DATA / "release"
 RELEASED = json.loads((RELEASE / "surface.json").read_text("utf-8"))
+SLOW = ("report", "count", "card")
+# What the changelog tells a user to give, and the words of the refusal that tell him too.
+UPGRADED = {
+    "function": ({"dealer": "aware.py:aware"}, r"now keeps its special hands.*view\.special"),
+    "flee": ({"set": "special.逃げ.strength=1"}, r"Go on with --set .special\.逃げ\.strength=1"),
+    "flee_or_win": (
+        {"set": "special.逃げ.strength=9"},
+        r"Go on with --set special\.kuppin\.holder=dealer",
+    ),
+}
 
 
 def lost(old, new, place=""):
@@ -52,7 +66,7 @@ def test_every_public_name_and_argument_is_kept():
 @pytest.mark.usefixtures("_kept_files")
 @pytest.mark.parametrize(
     "case",
-    [pytest.param(each, marks=[pytest.mark.slow] * (each == "report")) for each in surface.CASES],
+    [pytest.param(each, marks=[pytest.mark.slow] * (each in SLOW)) for each in surface.CASES],
 )
 def test_keys_files_columns_and_seeded_figures_are_kept(case):
     assert not list(lost(RELEASED[case], surface.observed(case)))
@@ -61,7 +75,15 @@ def test_keys_files_columns_and_seeded_figures_are_kept(case):
 @pytest.mark.usefixtures("_kept_files")
 @pytest.mark.parametrize("name", surface.CHECKPOINTS)
 def test_a_released_checkpoint_goes_on_to_the_same_figures(name, capsys):
-    assert not list(lost(RELEASED[f"checkpoint {name}"], surface.resumed(name)))
+    changes, refusal = UPGRADED.get(name, ({}, None))
+    Path("aware.py").write_text("def aware(view):\n    view.special\n    return view.total < 6\n")
+    if refusal:
+        with pytest.raises(ok.InputError, match=refusal):
+            surface.resumed(name)
+    released = RELEASED[f"checkpoint {name}"]
+    if name == "flee_or_win":  # the same game, written as other rules
+        released = {key: each for key, each in released.items() if key != "rules"}
+    assert not list(lost(released, surface.resumed(name, **changes)))
     assert "Going on from the" in capsys.readouterr().err
 
 

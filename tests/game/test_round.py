@@ -14,6 +14,11 @@ def nets(dealt):
     return [bet.net for bet in dealt.bets]
 
 
+def always(draws):
+    """On a special hand too."""
+    return lambda view: draws if view.special else draws  # noqa: RUF034
+
+
 def duel(player, dealer, rules="kabufuda", **changes):
     """The player's net when these two hands meet."""
     free = {"player.must_draw_below": 0, "player.must_stand_from": 10, "table.burn": "none"}
@@ -21,8 +26,8 @@ def duel(player, dealer, rules="kabufuda", **changes):
         deck=[player[0], dealer[0], *player[1:], *dealer[1:]],
         rules=rules,
         set=ONE_COLUMN | free | {key.replace("__", "."): value for key, value in changes.items()},
-        player=lambda view: len(player) == 3,
-        dealer=lambda view: len(dealer) == 3,
+        player=always(len(player) == 3),
+        dealer=always(len(dealer) == 3),
     )
     assert (dealt.bets[0].cards, dealt.dealer.cards) == (player, dealer)
     return dealt.bets[0].net
@@ -93,7 +98,8 @@ def test_special_hands_with_a_total_of_0_are_no_buta():
         ((4, 3), {"player.may_draw_on": [[3, 4]]}, "stand-on:10", True),
         ((3, 4), {"player.must_draw_below": 9}, "stand-on:10", False),  # both apply: it stands
         ((4, 1), {"player.must_draw_below": 7}, "stand-on:10", False),
-        ((4, 1), {}, lambda view: 1, True),
+        ((4, 1), {}, always(True), True),
+        ((4, 1), {}, lambda view: True, False),
     ],
 )
 def test_limits_come_before_the_policy(pair, changes, policy, draws):

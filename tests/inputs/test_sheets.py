@@ -118,7 +118,8 @@ def result(rows, name, content):
     with TemporaryDirectory() as folder:
         (path := Path(folder, name)).write_bytes(content)
         if rows[0][-1] == "stake":
-            return [each.tolist() for each in vars(read_stake_chart(path, "utf-8")).values()]
+            chart = read_stake_chart(path, "utf-8")
+            return [each.tolist() for each in (chart.ladder[chart.rungs], chart.levels)]
         return np.nan_to_num(read_chart(path, SPACE, "utf-8"), nan=-1).tolist()
 
 

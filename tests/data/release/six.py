@@ -1,0 +1,2 @@
+def unaware(view):
+    return view.total < 6
