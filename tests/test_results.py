@@ -53,9 +53,7 @@ def test_the_exact_figures_are_current(name):
     evidence = exact_evidence(read_request(Options(rules=name)), 0.005, SILENT)[1]
     effects, rulings = zip(*(judged(each, evidence) for each in CATALOGUE), strict=True)
     assert same(table("proverbs")["exact"], [each.exact for each in effects])
-    published = table("proverbs")  # only simulation can show that another shuffle matters
-    at_this_table = published["verdict"].mask(published["depends_on"] == "shuffle", "no-effect")
-    assert at_this_table.tolist() == [each.verdict for each in rulings]
+    assert table("proverbs")["verdict"].tolist() == [each.verdict for each in rulings]
 
     # Solving every change again would take a minute, so the fairest stands for them.
     singles = table("rule_changes").query("changes == 1")
