@@ -4,17 +4,17 @@ import json
 import sys
 import time
 
-from oichokabu.analysis.solver import Solver
-from oichokabu.montecarlo.jit import compiled, kernel
-from oichokabu.montecarlo.lanes import LANES, U8, U64
-from oichokabu.montecarlo.loops.sources import seed_chance
-from oichokabu.montecarlo.loops.uniform import UniformWorker
-from oichokabu.montecarlo.random.decks import UniformDecks, shuffle
-from oichokabu.montecarlo.random.streams import random_words
-from oichokabu.montecarlo.runner import Runner
+from oichokabu.engine.compile.jit import compiled, kernel
+from oichokabu.engine.lanes import LANES, U8, U64
+from oichokabu.engine.loops.sources import seed_chance
+from oichokabu.engine.loops.uniform import UniformWorker
+from oichokabu.engine.random.decks import UniformDecks, shuffle
+from oichokabu.engine.random.streams import random_words
+from oichokabu.engine.runner import Runner
 from oichokabu.output.progress import SILENT
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
+from oichokabu.solvers.solver import Solver
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 BLOCKS, TURNS = 20_000, 5
 
@@ -39,7 +39,7 @@ def deal_cards(cards: U8, decks: UniformDecks, words: U64) -> None:
 
 
 def seconds_per_round(bet: str) -> dict[str, float]:
-    request = read_request(Options(player="goke", dealer="goke", bet=bet))
+    request = resolve_table(Options(player="goke", dealer="goke", bet=bet))
     worker = Runner(Solver(request.rules, SILENT).seat(request), 1).worker()
     assert isinstance(worker, UniformWorker)
     seed_chance(worker.chance, 1, 0)

@@ -26,7 +26,7 @@ from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.plain_words import rules_description
 from oichokabu.output.text import LANGUAGES, Text
-from oichokabu.running.options import Options
+from oichokabu.table.options import Options
 
 HERE, TEXT, SEED = Path(__file__).parent, Text("en"), 1
 # The others do without figures, whose numbers are in their tables, to keep this folder small.

@@ -28,7 +28,7 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(items):
     """What needs no kernel comes first, to fill the time in which the other worker compiles."""
-    first = {"game", "inputs", "policy", "exact"}
+    first = {"game", "inputs", "strategy", "solvers"}
     items.sort(
         key=lambda item: (item.path.parent.name not in first, item.path.parent.name == "cli")
     )

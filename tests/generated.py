@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from oichokabu.game.rulebook import PRESETS
 from oichokabu.game.table import OWN_STAKE
-from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.bets import (
+from oichokabu.strategy.bet_space import BetSpace
+from oichokabu.strategy.bets import (
     NO_BET,
     RELUCTANT,
     CountedBet,
@@ -21,10 +21,10 @@ from oichokabu.policy.bets import (
     bet_rule,
     slots_of,
 )
-from oichokabu.policy.draw import draw_policy
-from oichokabu.policy.seating import Prices, SeatedPlayer, Seating
-from oichokabu.policy.space import DrawPolicy, Space
-from oichokabu.policy.staking import staking_rule
+from oichokabu.strategy.draw import draw_policy
+from oichokabu.strategy.seating import Prices, SeatedPlayer, Seating
+from oichokabu.strategy.space import DrawPolicy, Space
+from oichokabu.strategy.staking import staking_rule
 
 cards = st.integers(1, 10)
 generators = st.integers(0, 2**32).map(np.random.default_rng)
@@ -177,7 +177,7 @@ def seated_players(draw, spaces, stakings=("flat", "flat", "flat:2", "cards")):
 @st.composite
 def seatings(draw):
     rules = draw(rule_sets())
-    spaces = BetSpace(rules, company=True), Space(rules, "player")
+    spaces = BetSpace(rules, several_seats=True), Space(rules, "player")
     players = tuple(
         replace(draw(seated_players(spaces)), name=f"seat {number}")
         for number in range(draw(either(1, 2, 3, 4, 8)))

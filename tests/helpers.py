@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from typer.testing import CliRunner
 
 import oichokabu as ok
-from oichokabu.analysis.solver import Solver
 from oichokabu.cli.app import app
 from oichokabu.output.progress import SILENT
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
+from oichokabu.solvers.solver import Solver
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(__file__).with_name("data")
@@ -27,7 +27,7 @@ STAND_ON_6 = {"player": "stand-on:6", "dealer": "stand-on:6"}
 
 
 def seating(rules="kabufuda", set=(), **options):
-    request = read_request(Options(rules=rules, set=set, **STAND_ON_6 | options), asks=True)
+    request = resolve_table(Options(rules=rules, set=set, **STAND_ON_6 | options), asks=True)
     return Solver(request.rules, SILENT).seat(request)
 
 

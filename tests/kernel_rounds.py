@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from oichokabu.montecarlo.kernel.rows import coins_in
-from oichokabu.montecarlo.lanes import aligned
-from oichokabu.montecarlo.random.decks import uniform_decks
-from oichokabu.montecarlo.random.streams import STATE_WORDS
-from oichokabu.policy.outcomes import HAND_COUNT, HANDS
+from oichokabu.engine.kernel.rows import coins_in
+from oichokabu.engine.lanes import aligned
+from oichokabu.engine.random.decks import uniform_decks
+from oichokabu.engine.random.streams import STATE_WORDS
+from oichokabu.strategy.outcomes import HAND_COUNT, HANDS
 
 
 def everything_drawn(runner):

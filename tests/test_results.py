@@ -13,8 +13,8 @@ from oichokabu.commands.proverbs.trial import exact_evidence, judged
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.sweep.rule_changes import small_changes
 from oichokabu.game.rulebook import PRESETS
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 RESULTS = ROOT / "results"
 
@@ -50,7 +50,7 @@ def test_the_exact_figures_are_current(name):
     )
     assert same(table("bets")["ev"], found.bet_values["ev"])
 
-    evidence = exact_evidence(read_request(Options(rules=name)), 0.005, SILENT)[1]
+    evidence = exact_evidence(resolve_table(Options(rules=name)), 0.005, SILENT)[1]
     effects, rulings = zip(*(judged(each, evidence) for each in CATALOGUE), strict=True)
     assert same(table("proverbs")["exact"], [each.exact for each in effects])
     assert table("proverbs")["verdict"].tolist() == [each.verdict for each in rulings]

@@ -50,8 +50,8 @@ if TYPE_CHECKING:
     from oichokabu.game.rules import Rules
     from oichokabu.game.views import BetView, DealerView, PlayerView
     from oichokabu.inputs.errors import InputError
-    from oichokabu.policy.table_view import TableView
-    from oichokabu.policy.vectorized import vectorized
+    from oichokabu.strategy.table_view import TableView
+    from oichokabu.strategy.vectorized import vectorized
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
     _NOT_COMMANDS = {

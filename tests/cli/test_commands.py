@@ -201,7 +201,7 @@ def test_light_commands_do_not_load_heavy_libraries():
 PRESS_CTRL_C = """
 import signal
 from oichokabu.cli.app import main
-from oichokabu.montecarlo.tally import Tally
+from oichokabu.engine.tally import Tally
 
 add = Tally.add
 def add_then_interrupt(tally, counted):
@@ -240,7 +240,7 @@ def test_help_and_rules_load_no_numerical_library(arguments):
 PRESS_TWICE = """
 import signal, time
 from oichokabu.cli.app import main
-from oichokabu.montecarlo.tally import Tally
+from oichokabu.engine.tally import Tally
 
 def never_ends(*_):
     while True:

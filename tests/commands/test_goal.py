@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import oichokabu as ok
 from helpers import STAND_ON_6, Z_LIMIT, examples
-from oichokabu.exact.goal import best_plan
-from oichokabu.exact.money_grid import Bets, money_grid
+from oichokabu.solvers.exact.goal import best_plan
+from oichokabu.solvers.exact.money_grid import Bets, money_grid
 
 GOAL = {"bankroll": 20, "goal": 100, "rounds": 15, "seed": 1, **STAND_ON_6}
 AMOUNTS = st.integers(0, 24).map(lambda quarters: round(10 ** (quarters / 4)))

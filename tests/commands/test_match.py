@@ -14,14 +14,14 @@ import oichokabu as ok
 from generated import draw_tables, either, rule_sets, seated_players
 from helpers import STAND_ON_6, Z_LIMIT, examples
 from oichokabu.commands.match.study import Matches
+from oichokabu.engine.chunks import Chunk
+from oichokabu.engine.loops.match import MatchSetup
 from oichokabu.game.carrying import gathered
 from oichokabu.game.match import REASONS, players_round
 from oichokabu.game.rulebook import changed
-from oichokabu.montecarlo.chunks import Chunk
-from oichokabu.montecarlo.loops.match import MatchSetup
-from oichokabu.policy.bet_space import BetSpace
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Space
+from oichokabu.strategy.bet_space import BetSpace
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import Space
 
 
 @st.composite
@@ -41,7 +41,7 @@ def match_tables(draw):
     }
     rules = changed(draw(rule_sets(most_columns=3)), keys)
     spaces, seats = (
-        (BetSpace(rules, company=True), Space(rules, "player")),
+        (BetSpace(rules, several_seats=True), Space(rules, "player")),
         draw(either(3, 2, 4, 8)),
     )
     stakings = ["flat", "flat", "cards", "double:2", *["fraction:0.3"] * bool(rules.match.chips)]
@@ -65,7 +65,7 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
     table, matches, seats = MatchSetup(seatings, 1), 4, len(seatings)
     worker, reasons = table.worker(), Counter()
     tally = worker.deal(Chunk(0, 0, matches))
-    kernel, history, wins = deepcopy(worker.scorer), deepcopy(worker.history), np.zeros(seats)
+    kernel, history, wins = deepcopy(worker.scorer), deepcopy(worker.ledger), np.zeros(seats)
     for match in range(matches):
         rounds, net, staked = list(worker.retell(match)[1]), np.zeros(seats), np.zeros(seats)
         for each in rounds:

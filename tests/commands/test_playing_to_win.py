@@ -9,11 +9,11 @@ import pytest
 
 import oichokabu as ok
 from helpers import STAND_ON_6, Z_LIMIT
+from oichokabu.engine.loops.match import MatchSetup
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.match import Start
-from oichokabu.montecarlo.loops.match import MatchSetup
-from oichokabu.policy.charts.stakes import COLUMNS, chart_records, read_stake_chart
-from oichokabu.policy.stake_chart import StakeChart
+from oichokabu.strategy.charts.stakes import COLUMNS, chart_records, read_stake_chart
+from oichokabu.strategy.stake_chart import StakeChart
 
 # Two seats that deal in turn, so that the lead and the dealer are all there is to know.
 IN_TURN = {
@@ -96,8 +96,8 @@ def test_when_everyone_plays_to_win_one_seat_learns_again(changes):
 
 def random_chart(seed, seats, stakes):
     rng, levels = np.random.default_rng(seed), HUNDREDTHS * np.arange(-40.0, 40, 3)
-    rungs = rng.integers(0, len(stakes), (5, seats - 1, 3, len(levels) + 1, 2), np.uint16)
-    return StakeChart(np.array(stakes, np.int32), rungs, levels, np.zeros(1))
+    choices = rng.integers(0, len(stakes), (5, seats - 1, 3, len(levels) + 1, 2), np.uint16)
+    return StakeChart(np.array(stakes, np.int32), choices, levels, np.zeros(1))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_both_rounds_read_a_chart_alike(changes, write):
     for match in range(12):
         worker = setup.worker()
         scores = worker.retell(match)[1][-1].scores
-        assert worker.history.net[:, match].tolist() == list(scores)
+        assert worker.ledger.net[:, match].tolist() == list(scores)
 
 
 def test_a_chart_reads_back(tmp_path):

@@ -10,8 +10,8 @@ import oichokabu as ok
 from helpers import Z_LIMIT, seating
 from oichokabu.commands.shuffles.answers import fewest_passes
 from oichokabu.commands.shuffles.study import ShuffleStudy
-from oichokabu.montecarlo.executor import ChunkExecutor
-from oichokabu.montecarlo.runner import Runner
+from oichokabu.engine.runner import Runner
+from oichokabu.execution.executor import ChunkExecutor
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.groups import results_by
 from oichokabu.stats.totals import totals
@@ -64,7 +64,7 @@ def test_intervals_from_tables_cover_95_times_in_100():
     )
     exact, runs, covered = 0.0096157696, 250, []
     for seed in range(runs):
-        tally = Runner(table, seed).deal(20_000, ChunkExecutor(1), lambda _: None)
+        tally = ChunkExecutor(1).tally(Runner(table, seed), 20_000, lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, ["column"]).iloc[0]
         miss, naive_se = abs(figures.ev.value - exact), 1 / math.sqrt(tally.rounds)
         covered.append(

@@ -19,7 +19,7 @@ from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.math_sheet import _figures, math_sheet
 from oichokabu.commands.report.sections.play import how_to_play
 from oichokabu.output.document import as_text
-from oichokabu.running.options import Options
+from oichokabu.table.options import Options
 
 NAME = "=山田家 <b>$x$</b>"
 RULES = f"""

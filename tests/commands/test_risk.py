@@ -11,13 +11,13 @@ import pytest
 import oichokabu as ok
 from helpers import STAND_ON_6, Z_LIMIT, seating
 from oichokabu.commands.risk.study import Risk
-from oichokabu.exact.ruin import ruin_and_goal
+from oichokabu.engine.chunks import Chunk
+from oichokabu.engine.kernel.rows import coins_in
+from oichokabu.engine.loops.bankroll import SeatedWorker, StakedPlan
+from oichokabu.engine.loops.bankroll_money import Terms
 from oichokabu.game.round import play_round
 from oichokabu.game.rulebook import changed
-from oichokabu.montecarlo.chunks import Chunk
-from oichokabu.montecarlo.kernel.rows import coins_in
-from oichokabu.montecarlo.loops.bankroll import SeatedWorker, StakedPlan
-from oichokabu.montecarlo.loops.bankroll_money import Terms
+from oichokabu.solvers.exact.ruin import ruin_and_goal
 
 
 def chain(payoffs, start, rounds, stake_of, goal=math.inf):

@@ -4,7 +4,7 @@ import pytest
 
 import oichokabu as ok
 from oichokabu.commands.solve.study import Solution
-from oichokabu.commands.solve.thumbs import CLOSE
+from oichokabu.solvers.rules_of_thumb import CLOSE
 
 
 @pytest.mark.slow

@@ -13,17 +13,17 @@ from hypothesis import given, settings
 import oichokabu as ok
 from generated import seatings
 from helpers import Z_LIMIT, invoke, seating
-from oichokabu.commands.solve.table.dealer_regrets import DealerChoices
-from oichokabu.commands.solve.table.seat_regrets import SeatChoices
+from oichokabu.engine.counterfactual import STAKE, STAND
+from oichokabu.execution.counterfactuals import counterfactual_sums
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import hand_value, payoff
-from oichokabu.montecarlo.hindsight import STAKE, STAND
-from oichokabu.policy.space import PAIR_TOTALS, heeds_field
-from oichokabu.running.looking_back import looked_back
-from oichokabu.running.options import Options
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.dealer_regrets import DealerChoices
+from oichokabu.solvers.seat_regrets import SeatChoices
 from oichokabu.stats.batches import batched_ev
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.space import PAIR_TOTALS, heeds_field
+from oichokabu.table.options import Options
 
 SAMPLER = Sampler.of(Options(seed=1))
 SOLVED = {"player": "table-equilibrium", "dealer": "table-equilibrium"}
@@ -272,7 +272,7 @@ def test_looking_back_finds_the_value_that_is_dealt(table):
     if any(heeds_field(each.chances) for each in dealers) or not any(table.books):
         return
     wanted = np.zeros((len(table.players), table.players[0].draw.space.shape[1], 100), bool)
-    found, rounds = looked_back(table, SAMPLER, 20_000, wanted, everything=True)
+    found, rounds = counterfactual_sums(table, SAMPLER, 20_000, wanted, everything=True)
     sums = found.bets.sum(axis=(1, 2))
     exact = Ratio.of_batches(sums[:, STAND], sums[:, STAKE], rounds, cases=99, units=99)
     dealt = batched_ev(SAMPLER.independent.tally(table, 100_000))

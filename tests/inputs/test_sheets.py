@@ -16,9 +16,9 @@ from openpyxl.styles import PatternFill
 import oichokabu as ok
 from helpers import examples
 from oichokabu.inputs.sheets import workbook
-from oichokabu.policy.charts.stakes import read_stake_chart
-from oichokabu.policy.charts.table import read_chart
-from oichokabu.policy.space import Space
+from oichokabu.strategy.charts.stakes import read_stake_chart
+from oichokabu.strategy.charts.table import read_chart
+from oichokabu.strategy.space import Space
 
 SPACE = Space(ok.rules("plain", set="dealer.first_card=open"), "player")
 WIDE = {code: code + 0xFEE0 for code in range(0x21, 0x7F) if chr(code) != '"'}
@@ -119,7 +119,7 @@ def result(rows, name, content):
         (path := Path(folder, name)).write_bytes(content)
         if rows[0][-1] == "stake":
             chart = read_stake_chart(path, "utf-8")
-            return [each.tolist() for each in (chart.ladder[chart.rungs], chart.levels)]
+            return [each.tolist() for each in (chart.amounts[chart.choices], chart.levels)]
         return np.nan_to_num(read_chart(path, SPACE, "utf-8"), nan=-1).tolist()
 
 

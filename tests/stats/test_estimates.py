@@ -9,9 +9,9 @@ from scipy import stats
 
 import oichokabu as ok
 from helpers import Z_LIMIT, seating
+from oichokabu.engine.runner import Runner
+from oichokabu.execution.executor import ChunkExecutor
 from oichokabu.game.hands import HandValue, payoff
-from oichokabu.montecarlo.executor import ChunkExecutor
-from oichokabu.montecarlo.runner import Runner
 from oichokabu.stats.groups import KEYS, results_by
 from oichokabu.stats.totals import totals
 
@@ -111,7 +111,7 @@ def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
     headline, covered = [], []
     for seed in range(runs):
         runner = Runner(table, seed)
-        tally = runner.deal(3000, ChunkExecutor(1), lambda _: None)
+        tally = ChunkExecutor(1).tally(runner, 3000, lambda _: None)
         figures, row = totals(tally), results_by(tally, table.names, []).iloc[0]
         headline.append((figures.ev.value - exact) / figures.ev.se)
         covered.append(row["ev_low"] < exact < row["ev_high"])

@@ -11,7 +11,7 @@ from typer.core import TyperCommand
 from oichokabu.cli.session import fail, run
 from oichokabu.inputs.messages import say, speaking
 from oichokabu.inputs.typed import keyword
-from oichokabu.running.options import Command, Flag
+from oichokabu.table.options import Command, Flag
 
 _JSON = Parameter("json", Parameter.KEYWORD_ONLY, default=False)
 _USAGE_ERROR: Any = BadParameter.__base__  # which typer does not name

@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.output.text import Text
-from oichokabu.running.options import Command, Options
+from oichokabu.table.options import Command, Options
 
 BAD_INPUT = 2
 INTERRUPTED = 130

@@ -19,7 +19,7 @@ class Decision:
 
 @dataclass(frozen=True)
 class Moment:
-    """Every card dealt so far, face up or down. `game.sight` says who sees which.
+    """Every card dealt so far, face up or down. `game.observation` says who sees which.
 
     `place` is who chooses: 0 for the dealer, 1 for the first bettor.
     """
@@ -36,7 +36,7 @@ class Moment:
     shown_down: bool = False
 
 
-class Minds:
+class Agents:
     """They have the last word on each choice. These leave it as the lookup tables made it."""
 
     def wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from oichokabu.game.cards import Cards, total
 from oichokabu.game.hands import HandValue, after_voids, forced_draw, hand_value, payoff, voided_by
-from oichokabu.game.moments import Decision, Minds, Moment, hand_of
+from oichokabu.game.moments import Agents, Decision, Moment, hand_of
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import (
     Bet,
@@ -87,10 +87,10 @@ def play_round(
     deck: Sequence[int],
     coins: Coins,
     chips: Sequence[int] | None = None,
-    minds: Minds | None = None,
+    agents: Agents | None = None,
 ) -> Round:
     """Play one round from a deck given top first. `chips` is all that each player may stake."""
-    undealt, minds = list(deck), minds or Minds()
+    undealt, agents = list(deck), agents or Agents()
     columns = range(1, rules.table.columns + 1)
 
     burnt = tuple(undealt.pop(0) for _ in range(burn_count(rules, len(players))))
@@ -104,8 +104,8 @@ def play_round(
         if chips is None or chips[seat] > 0:
             seen = BetView(field, open_card, tuple(sorted({bet.column for bet in wanted})))
             now = replace(table, bets=tuple(within_limit(rules, wanted)), place=seat + 1)
-            wishes = minds.wishes(now, seen, player.bet(seen))
-            stakes = wanted_stakes(rules, player, seen, wishes, minds.multiple(seat + 1))
+            wishes = agents.wishes(now, seen, player.bet(seen))
+            stakes = wanted_stakes(rules, player, seen, wishes, agents.multiple(seat + 1))
             wanted += within_chips(seat, stakes, None if chips is None else chips[seat])
     bets = within_limit(rules, wanted)
 
@@ -121,7 +121,7 @@ def play_round(
             draws = forced_draw(rules, "player", pair)
             if draws is None:
                 now = replace(table, decisions=tuple(decisions), place=seat + 1, column=column)
-                chance = minds.players_chance(now, view, players[seat].draw(view))
+                chance = agents.players_chance(now, view, players[seat].draw(view))
                 draws = coins.player(seat, column) < _scaled(chance)
             cards = (*pair, undealt.pop(0)) if draws else pair
             decisions.append(Decision(seat, column, cards))
@@ -132,7 +132,7 @@ def play_round(
     table = replace(table, decisions=tuple(decisions), dealer_cards=dealer_pair)
     forced = forced_draw(rules, "dealer", dealer_pair)
     if forced is None:
-        drawn_against = _dealer_choice(rules, dealer, table, minds, coins.dealer) if bets else []
+        drawn_against = _dealer_choice(rules, dealer, table, agents, coins.dealer) if bets else []
     else:
         drawn_against = bets if forced else []
     dealer_cards = (*dealer_pair, undealt.pop(0)) if forced or drawn_against else dealer_pair
@@ -145,7 +145,7 @@ def play_round(
         sum(each.net for each in showdowns if each.bet.seat == seat) for seat in range(len(players))
     ]
     dealer_net = -sum(nets)
-    minds.remember(replace(table, dealer_cards=dealer_cards, shown_down=True), [dealer_net, *nets])
+    agents.remember(replace(table, dealer_cards=dealer_cards, shown_down=True), [dealer_net, *nets])
     return Round(
         burnt,
         field,
@@ -164,7 +164,7 @@ def _scaled(chance: float) -> int:
 
 
 def _dealer_choice(
-    rules: Rules, dealer: Dealer, table: Moment, minds: Minds, coin: int
+    rules: Rules, dealer: Dealer, table: Moment, agents: Agents, coin: int
 ) -> list[Bet]:
     """The bets that the dealer takes a third card against, when the choice is his."""
     (own_first, own_second), views = table.dealer_cards, {}
@@ -181,7 +181,7 @@ def _dealer_choice(
             hand_value(rules, "dealer", table.dealer_cards).special,
         )
     tabled = {bet: dealer.facing(bet.seat)(view) for bet, view in views.items()}
-    asked = minds.dealers_chances(table, views, tabled)
+    asked = agents.dealers_chances(table, views, tabled)
     chances = {bet: _scaled(chance) for bet, chance in asked.items()}
     if rules.dealer.showdown == "per-hand":
         return [bet for bet, chance in chances.items() if coin < chance]

@@ -4,8 +4,8 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import PRESETS, differences, preset
 from oichokabu.game.rules import Rules
 from oichokabu.output.text import Phrase, Text, phrases, series
-from oichokabu.policy.draw import overruled_habit
-from oichokabu.policy.seating import Seating
+from oichokabu.strategy.draw import overruled_habit
+from oichokabu.strategy.seating import Seating
 
 
 def rules_title(rules: Rules, text: Text) -> str:

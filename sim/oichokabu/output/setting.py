@@ -8,11 +8,11 @@ from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Phrase, Text, series
-from oichokabu.policy.bets import AskedBet, FixedBet, StakedBet
-from oichokabu.policy.draw import TABLE_EQUILIBRIUM
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import DrawPolicy
-from oichokabu.policy.staking import FLAT, Staking
+from oichokabu.strategy.bets import AskedBet, FixedBet, StakedBet
+from oichokabu.strategy.draw import TABLE_EQUILIBRIUM
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import DrawPolicy
+from oichokabu.strategy.staking import FLAT, Staking
 
 _CHANGES_IN_BRIEF = 3
 
@@ -145,7 +145,7 @@ def edge_kind(seating: Seating, only: int | None = None) -> str:
     """Which house edge a table has, or `only` one seat. A seat that never bets does not count."""
     betting = (
         {*range(len(seating.players))}
-        if seating.loose
+        if seating.bets_may_drop_out
         else {bet.seat for book in seating.books for bet in book}
     )
     seats = betting if only is None else {only}

@@ -6,12 +6,12 @@ from itertools import product
 
 import numpy as np
 
+from oichokabu.engine import Cells, Tally
 from oichokabu.game.hands import HUNDREDTHS, HandValue
 from oichokabu.game.views import RESULTS
-from oichokabu.montecarlo.lanes import I64
-from oichokabu.montecarlo.tally import Cells, Tally
 from oichokabu.stats.progressions import with_unmet_risk
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.space import Wholes
 
 # Whether a round counts, by the hand that the dealer ended with and his result.
 Before = Callable[[HandValue, str], bool]
@@ -36,7 +36,7 @@ def seat_ev(tally: Tally, seat: int) -> Ratio:
     cells = tally.cells
     own = np.array([bet.seat == seat for bet in cells.kinds], bool)
 
-    def summed(counts: I64) -> I64:
+    def summed(counts: Wholes) -> Wholes:
         kept = np.zeros((*counts.shape[:2], len(cells.payoffs)), np.int64)
         kept[:, own] = by_payoff(cells, counts[:, own])
         return kept
@@ -61,14 +61,18 @@ def ev_in(tally: Tally, first: int, last: int) -> Ratio:
     return _ratio([tally], "links", lambda links: links[:, :, first : last + 1].sum(axis=(2, 3)))
 
 
-def by_payoff(cells: Cells, counts: I64) -> I64:
+def by_payoff(cells: Cells, counts: Wholes) -> Wholes:
     """From [batch, kind, reachable outcome] to [batch, kind, payoff]."""
     payoffs = cells.outcomes.payoffs[cells.reachable]
     return np.stack([counts[..., payoffs == each].sum(axis=-1) for each in cells.payoffs], axis=-1)
 
 
 def _ratio(
-    tallies: Sequence[Tally], part: str, summed: Callable[[I64], I64], *, per_round: bool = False
+    tallies: Sequence[Tally],
+    part: str,
+    summed: Callable[[Wholes], Wholes],
+    *,
+    per_round: bool = False,
 ) -> Ratio:
     stakes = np.sum(
         [each.stakes(part, summed).sum(axis=1) for each in tallies], axis=0, dtype=float

@@ -7,13 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oichokabu.engine import Tally, outcome_frame
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.montecarlo.frames import outcome_frame
-from oichokabu.montecarlo.lanes import F64, I64
-from oichokabu.montecarlo.tally import Tally
-from oichokabu.policy.outcomes import Outcomes
-from oichokabu.policy.space import Mask
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.outcomes import Outcomes
+from oichokabu.strategy.space import Floats, Mask, Wholes
 
 # A column or a selection of rows, worked out from the table.
 Column = Callable[[pd.DataFrame], Any]
@@ -37,8 +35,8 @@ class Cases:
     """The columns are `run.by`'s keys, with 0 for no third card, and the player's `gain`."""
 
     hands: pd.DataFrame
-    weights: F64  # [batch, row]: counts; or one batch of exact probabilities
-    rounds: I64  # [batch]
+    weights: Floats  # [batch, row]: counts; or one batch of exact probabilities
+    rounds: Wholes  # [batch]
 
     @classmethod
     def counted(cls, tally: Tally) -> "Cases":
@@ -59,12 +57,12 @@ class Cases:
         return cls(hands, stakes[:, hit] * (bets.sum() / max(stakes.sum(), 1)), bets)
 
     @classmethod
-    def enumerated(cls, outcomes: Outcomes, chances: F64) -> "Cases":
+    def enumerated(cls, outcomes: Outcomes, chances: Floats) -> "Cases":
         possible = np.flatnonzero(chances > 0)
         return cls.weighted(_hands(outcomes, possible), chances[possible])
 
     @classmethod
-    def weighted(cls, hands: pd.DataFrame, chances: F64) -> "Cases":
+    def weighted(cls, hands: pd.DataFrame, chances: Floats) -> "Cases":
         return cls(hands, chances[None], np.ones(1, np.int64))
 
     def only(self, where: Column) -> "Cases":
@@ -89,7 +87,7 @@ class Cases:
         return np.asarray(where(self.hands), bool)
 
 
-def _hands(outcomes: Outcomes, numbers: I64) -> pd.DataFrame:
+def _hands(outcomes: Outcomes, numbers: Wholes) -> pd.DataFrame:
     hands = outcome_frame(outcomes, numbers)
     third = hands["player_third"].fillna(0).astype(np.int64)
     return hands.assign(player_third=third, gain=hands.pop("payoff") / HUNDREDTHS)

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from oichokabu.engine import STAKES_OF, Tally, cell_frame, link_frame, outcome_frame
+from oichokabu.engine.chunks import BATCHES
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import PREVIOUS_KEYS
-from oichokabu.montecarlo.chunks import BATCHES
-from oichokabu.montecarlo.frames import cell_frame, link_frame, outcome_frame
-from oichokabu.montecarlo.lanes import F64, I64
-from oichokabu.montecarlo.tally import STAKES_OF, Tally
-from oichokabu.policy.outcomes import Outcomes
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.progressions import with_unmet_risk
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.outcomes import Outcomes
+from oichokabu.strategy.space import Floats, Wholes
 
 KEYS = (
     "seat",
@@ -63,7 +62,7 @@ class Groups:
             not cells.carried and not cells.weighted
         )
 
-    def mean(self, values: F64, weights: F64 | I64) -> Estimate:
+    def mean(self, values: Floats, weights: Floats | Wholes) -> Estimate:
         """Each group's mean of its cells' values. `weights` are the `counts` or the `stakes`."""
         weight, bets, tally = (
             weights.sum(axis=0, dtype=np.float64),
@@ -89,7 +88,7 @@ class Groups:
             by_batches = with_unmet_risk(by_batches, tally, misses, self.summed)
         return Estimate(*np.where(self._independent, by_bets, by_batches.estimate()))
 
-    def summed(self, values: F64) -> F64:
+    def summed(self, values: Floats) -> Floats:
         return np.bincount(self._group, values, len(self.table)).astype(np.float64)
 
 
@@ -108,7 +107,7 @@ def results_by(tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> 
     )
 
 
-def exact_by(outcomes: Outcomes, chances: F64, keys: Sequence[str]) -> pd.DataFrame:
+def exact_by(outcomes: Outcomes, chances: Floats, keys: Sequence[str]) -> pd.DataFrame:
     """The exact ev for each combination of keys, from each outcome's chance."""
     possible = np.flatnonzero(chances > 0)
     cells = outcome_frame(outcomes, possible).assign(chance=chances[possible], all=0)

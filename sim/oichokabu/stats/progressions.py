@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
-from oichokabu.montecarlo.lanes import F64
-from oichokabu.montecarlo.tally import Tally
+from oichokabu.engine import Tally
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.space import Floats
 
 # If the variance is spread over the worth of this many large bets, the batches show it.
 _ENOUGH_BETS = 100
@@ -24,7 +24,7 @@ _UNITS_PER_SKEW = 60
 
 
 def with_unmet_risk(
-    ratio: Ratio, tally: Tally, misses: F64, summed: Callable[[F64], Any] = np.sum
+    ratio: Ratio, tally: Tally, misses: Floats, summed: Callable[[Floats], Any] = np.sum
 ) -> Ratio:
     """Where a few bets carry the variance, raise it to what it is with the cells taken apart.
 
@@ -38,7 +38,7 @@ def with_unmet_risk(
     return replace(ratio, unmet=np.where(few, np.fmax(variance - ratio.se**2, 0), 0))
 
 
-def skewed_mean(sums: F64, units: int, unseen: float) -> Estimate:
+def skewed_mean(sums: Floats, units: int, unseen: float) -> Estimate:
     """The mean of results that may hang on rare ones. It has an interval only if they do not.
 
     `sums` is of the results, their squares and their cubes. `unseen` is how far from them lies a

@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.policy.space import Floats
 from oichokabu.stats.estimate import CONFIDENCE, Estimate, quantile
+from oichokabu.strategy.space import Floats
 
 # Below this an interval from the sample's own spread would promise more than it can keep.
 FEWEST_FOR_INTERVAL = 30

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from oichokabu.engine import Tally, UnitSums
+from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.montecarlo.chunks import TABLE_ROUNDS
-from oichokabu.montecarlo.tally import Tally, UnitSums
 from oichokabu.stats.batches import by_payoff
 from oichokabu.stats.ratio import Ratio
 

@@ -16,9 +16,9 @@ from oichokabu.commands.proverbs.entry import SIMULATED_TESTS, VERDICTS, above_z
 from oichokabu.commands.proverbs.evidence import Quantity
 from oichokabu.commands.proverbs.trial import exact_evidence, judged
 from oichokabu.output.text import LANGUAGES, Text
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
 from oichokabu.stats.ratio import Ratio
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 # Enumerated elsewhere: kabufuda, a player who stands on 6, a dealer who stands on 5.
 EXPECTED = {
@@ -49,7 +49,9 @@ def study():
 
 
 def table_for(rules="kabufuda", set=(), **policies):
-    return exact_evidence(read_request(Options(rules=rules, set=set, **policies)), 0.005, SILENT)[1]
+    return exact_evidence(resolve_table(Options(rules=rules, set=set, **policies)), 0.005, SILENT)[
+        1
+    ]
 
 
 @pytest.mark.parametrize("proverb", CATALOGUE, ids=lambda proverb: proverb.id)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.typed import Listed
-from oichokabu.policy.forms import DealerPolicy, PlayerPolicy, Seats
-from oichokabu.running.options import Command, Flag, Options
+from oichokabu.strategy.forms import DealerPolicy, PlayerPolicy, Seats
+from oichokabu.table.options import Command, Flag, Options
 
 if TYPE_CHECKING:
     from oichokabu.commands.advise.study import Advice

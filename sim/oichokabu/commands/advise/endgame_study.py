@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from oichokabu.commands.advise.endgame import Choice, choices
 from oichokabu.commands.advise.study import Advice
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.table import allowed_stake
@@ -16,19 +16,19 @@ from oichokabu.output.names import column_name
 from oichokabu.output.numbers import MISSING, percent, plus_minus
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST, BEST_FREE, PickedBet
-from oichokabu.policy.staking import TO_WIN, Staking
-from oichokabu.running.match_table import (
+from oichokabu.solvers.endgame import Choice, endgame_choices
+from oichokabu.solvers.solver import seatings_by_dealer
+from oichokabu.solvers.to_win import is_unbounded, learners
+from oichokabu.strategy.bets import BEST, BEST_FREE, PickedBet
+from oichokabu.strategy.staking import TO_WIN, Staking
+from oichokabu.table.match_seats import (
     at_a_match,
     read_scores,
     read_start,
     seat_named,
-    seatings_by_dealer,
 )
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request, warn_if_carried
-from oichokabu.running.sampler import Sampler
-from oichokabu.running.to_win import is_unbounded, learners
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table, warn_if_carried
 
 
 def endgame_study(
@@ -47,7 +47,7 @@ def endgame_study(
     options = at_a_match(
         replace(options, bet=BEST_FREE), points := read_scores(scores), rounds_left
     )
-    request = read_request(options, dealing=True, asks=True)
+    request = resolve_table(options, dealing=True, asks=True)
     warn_if_carried(request.rules)
     rules, start, own = (
         changed(request.rules, UNIFORM_DECK),
@@ -94,7 +94,7 @@ def endgame_study(
     request = request._replace(rules=rules, seats=seats)
     learning, sampler = learners(request), Sampler.of(options, request)
     found = list(
-        choices(
+        endgame_choices(
             seatings_by_dealer(request, sampler.bars), start, own, learning, cards, first, sampler
         )
     )

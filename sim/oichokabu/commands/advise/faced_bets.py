@@ -8,7 +8,7 @@ from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, numbers
-from oichokabu.policy.seats import MAX_SEATS
+from oichokabu.strategy.seats import MAX_SEATS
 
 
 class FacedBet(NamedTuple):

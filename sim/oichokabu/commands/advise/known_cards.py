@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from oichokabu.commands.advise.faced_bets import FacedBet, dealt_to
-from oichokabu.exact.layout import CARDS_DEALT
 from oichokabu.game.cards import DECK_SIZE, Cards, check_copies
 from oichokabu.game.hands import Side
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.output.text import Text
+from oichokabu.solvers.exact.layout import CARDS_DEALT
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ import numpy as np
 
 from oichokabu.commands.advise.faced_bets import dealt_to
 from oichokabu.commands.advise.known_cards import KnownCards
-from oichokabu.exact.dealer_odds import Facing, dealer_odds
-from oichokabu.exact.game import OneBetGame, stock_without
 from oichokabu.game.cards import total
 from oichokabu.game.round import TIE
 from oichokabu.game.views import DealerView, other_field
 from oichokabu.inputs.errors import InputError
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Floats
+from oichokabu.solvers.exact.dealer_odds import Facing, dealer_odds
+from oichokabu.solvers.exact.game import OneBetGame, stock_without
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import Floats
 
 
 class Weighed(NamedTuple):

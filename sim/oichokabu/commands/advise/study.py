@@ -7,19 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.advise.faced_bets import faced_bets
 from oichokabu.commands.advise.known_cards import KnownCards
 from oichokabu.commands.advise.several_bets import weigh_bets
 from oichokabu.commands.advise.text import tell_bets, tell_choice, tell_columns
-from oichokabu.exact.game import (
-    ActionValues,
-    dealer_values,
-    in_layout,
-    player_values,
-    stock_without,
-)
-from oichokabu.exact.layout import Layout
 from oichokabu.game.hands import Side, flees, forced_draw, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
@@ -27,11 +18,20 @@ from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.typed import Listed, numbers, one_of
 from oichokabu.output.setting import rules_label
-from oichokabu.policy.draw import EQUILIBRIUM
-from oichokabu.policy.space import Chances, heeds_field
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request, warn_if_carried
-from oichokabu.running.story import Story
+from oichokabu.solvers.exact.game import (
+    ActionValues,
+    dealer_values,
+    in_layout,
+    player_values,
+    stock_without,
+)
+from oichokabu.solvers.exact.layout import Layout
+from oichokabu.solvers.solver import Solver
+from oichokabu.strategy.draw import EQUILIBRIUM
+from oichokabu.strategy.space import Chances, heeds_field
+from oichokabu.studies.story import Story
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table, warn_if_carried
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ def advise_study(
                 "the stakes pass the limit of {limit:,}, and are taken as given.",
                 limit=rules.table.limit,
             )
-    request = read_request(options)
+    request = resolve_table(options)
     warn_if_carried(rules)
     solver = Solver(request.rules, options.bars)
     seating = solver.seat(request)

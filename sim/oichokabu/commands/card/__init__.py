@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
-from oichokabu.policy.forms import Seats
-from oichokabu.running.options import Command, Flag, Options
+from oichokabu.strategy.forms import Seats
+from oichokabu.table.options import Command, Flag, Options
 
 if TYPE_CHECKING:
     from oichokabu.commands.card.study import Card

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from oichokabu.analysis.solver import Solver
-from oichokabu.exact.game import ActionValues
 from oichokabu.game.views import other_field
 from oichokabu.output.names import hand_name
 from oichokabu.output.text import Text
-from oichokabu.policy.space import PAIRS, Floats, Space
+from oichokabu.solvers.exact.game import ActionValues
+from oichokabu.solvers.solver import Solver
+from oichokabu.strategy.space import PAIRS, Floats, Space
 
 _MOST_BYTES = 900_000
 # Choices are kept as they are shown, beside the better one. Columns are compared by the page.

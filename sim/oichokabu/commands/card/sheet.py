@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.field_cards import kelly_by_card, ranked_cards
 from oichokabu.commands.solve.grids import choice_mark, player_marks
 from oichokabu.commands.solve.study import Solution
-from oichokabu.commands.solve.table.points import points_card
 from oichokabu.commands.solve.table.text import points_grid, points_mark
 from oichokabu.commands.solve.text import chart_key, flee_lines, grid_table
-from oichokabu.exact.game import OneBetGame
 from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Chart, Heading, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus, share
 from oichokabu.output.plain_words import policy_words
 from oichokabu.output.text import Phrase, Text, series
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Space
+from oichokabu.solvers.dealer_points import points_card
+from oichokabu.solvers.exact.game import OneBetGame
+from oichokabu.solvers.field_cards import kelly_by_card, ranked_cards
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import Space
 
 # A choice is a close call if the other one gives up less than this share of the stake.
 CLOSE_CALL = 0.03

@@ -6,7 +6,6 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.card import sheet
 from oichokabu.commands.card.lookups import packed_lookups
 from oichokabu.commands.solve.study import solved
@@ -21,10 +20,11 @@ from oichokabu.output.numbers import exact_percent
 from oichokabu.output.plain_words import rules_title
 from oichokabu.output.rule_words import rule_sentences, special_table
 from oichokabu.output.text import phrases
-from oichokabu.running.options import Options
-from oichokabu.running.records import rules_of
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Result
+from oichokabu.solvers.solver import Solver
+from oichokabu.studies.records import rules_of
+from oichokabu.studies.result import Result
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 _ROUNDS_FOR_SEATS = 20_000_000
 
@@ -53,7 +53,7 @@ class Card(Result):
 
 
 def card_study(options: Options) -> Card:
-    request, text = read_request(options, [PAGE], asks=True), options.text
+    request, text = resolve_table(options, [PAGE], asks=True), options.text
     rules, seed = request.rules, options.read_seed()
     solver = Solver(changed(rules, UNIFORM_DECK), options.bars)
     solution, company = solved(solver, text.lang, field_aware=False), len(request.seats) > 1

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from oichokabu.analysis.exact_bet import seat_and_value
+from oichokabu.execution.sampler import Sampler
 from oichokabu.inputs.errors import InputError, listed, located
 from oichokabu.inputs.typed import count
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import edge_kind, policy_label, setting_lines
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Seating
-from oichokabu.running.by_seat import seat_edges
-from oichokabu.running.options import MAX_ROUNDS, Options
-from oichokabu.running.records import setting_of
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Saved
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact_bet import seat_and_value
 from oichokabu.stats.batches import batched_ev
 from oichokabu.stats.ratio import Ratio
 from oichokabu.stats.totals import totals
+from oichokabu.strategy.seating import Seating
+from oichokabu.studies.by_seat import seat_edges
+from oichokabu.studies.records import setting_of
+from oichokabu.studies.result import Saved
+from oichokabu.table.options import MAX_ROUNDS, Options
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import resolve_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,7 +75,7 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
     variants, varied = _variants(options)
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS)
-    requests = [read_request(each, Comparison._files(), asks=True) for each in variants]
+    requests = [resolve_table(each, Comparison._files(), asks=True) for each in variants]
     labels = [
         ", ".join(dict.fromkeys(each))
         for each in zip(
@@ -119,7 +119,7 @@ def compare_study(options: Options, rounds: float | str) -> Comparison:
         _by_seat=by_seat,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def _variants(options: Options) -> tuple[list[Options], list[str]]:
@@ -151,7 +151,7 @@ def _variants(options: Options) -> tuple[list[Options], list[str]]:
 
 
 def _labels(
-    varied: str, options: Options, variants: list[Options], requests: list[SeatingRequest]
+    varied: str, options: Options, variants: list[Options], requests: list[ResolvedTable]
 ) -> list[str]:
     labels = [_label(request, varied) for request in requests]
     if isinstance(named := getattr(options, varied), Mapping):
@@ -160,7 +160,7 @@ def _labels(
     return [f"{varied.replace('_', '-')} {each}" for each in apart]
 
 
-def _label(request: SeatingRequest, varied: str) -> str:
+def _label(request: ResolvedTable, varied: str) -> str:
     if varied == "draw_from":
         return str(request.rules.deck.draw_from)
     usual = request.usual_staking if varied == "staking" else request.usual[varied]

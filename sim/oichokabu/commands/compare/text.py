@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from oichokabu.commands.compare.study import Comparison
-from oichokabu.montecarlo.chunks import TABLE_ROUNDS
+from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
 from oichokabu.output.setting import setting_lines, shared_caveats, who_counts
 from oichokabu.output.text import Text
-from oichokabu.running.by_seat import seat_lines
+from oichokabu.studies.by_seat import seat_lines
 
 
 def tell(comparison: Comparison, text: Text) -> Iterator[Block]:

@@ -4,15 +4,15 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from oichokabu.analysis.exact_bet import ExactBet
-from oichokabu.analysis.solver import Solver
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import changed
-from oichokabu.policy.seating import Seating
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact_bet import ExactBet
+from oichokabu.solvers.solver import Solver
 from oichokabu.stats.batches import batched_ev
 from oichokabu.stats.estimate import Estimate
+from oichokabu.strategy.seating import Seating
 
 
 class FirstRound(NamedTuple):

@@ -9,34 +9,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.count.first_round import FirstRound, first_round
-from oichokabu.commands.count.perfect import perfect
-from oichokabu.commands.count.simple import SimpleCount, find_simple
-from oichokabu.exact.any_deck import AnyDeck
-from oichokabu.exact.game import OneBetGame
+from oichokabu.engine import Runner, Tally
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import allowed_stake, stake_bounds
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count
-from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.tally import Tally
-from oichokabu.policy.bets import BEST
-from oichokabu.policy.counts import COUNTING
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.staking import FLAT, Staking, staking_rule
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Plotted, Seated
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact.any_deck import AnyDeck
+from oichokabu.solvers.exact.game import OneBetGame
+from oichokabu.solvers.perfect_count import perfect
+from oichokabu.solvers.simple_count import SimpleCount, find_simple
+from oichokabu.solvers.solver import Solver
 from oichokabu.stats.batches import batched_ev, ev_in
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.groups import results_by
 from oichokabu.stats.ratio import Ratio
 from oichokabu.stats.totals import totals
 from oichokabu.stats.verdicts import is_real
+from oichokabu.strategy.bets import BEST
+from oichokabu.strategy.counts import COUNTING
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.staking import FLAT, Staking, staking_rule
+from oichokabu.studies.result import Plotted, Seated
+from oichokabu.table.options import Options
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import resolve_table
 
 SKILLS = ("none", "simple", "counting", "perfect")
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
@@ -191,15 +190,15 @@ def count_study(
         _seating=plain,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def rounds_ahead(up_to: list[Estimate]) -> int:
     return [*(each.high < 0 for each in up_to), False].index(False)
 
 
-def _read(options: Options) -> SeatingRequest:
-    request = read_request(options, CountStudy._files(), asks=True)
+def _read(options: Options) -> ResolvedTable:
+    request = resolve_table(options, CountStudy._files(), asks=True)
     if request.counts:
         raise InputError(
             "--player and --dealer are for those who do not count. Leave counting out: this "

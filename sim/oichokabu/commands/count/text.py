@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.commands.count.simple import PAIR, SPECIAL
 from oichokabu.commands.count.study import PER_PERFECT_ROUND, SKILLS, CountStudy, rounds_ahead
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.routine import UNIFORM
@@ -16,6 +15,7 @@ from oichokabu.output.document import Block, Items, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.text import Phrase, Text, series
+from oichokabu.solvers.simple_count import PAIR, SPECIAL
 from oichokabu.stats.estimate import NORMAL_QUANTILE, Estimate
 
 

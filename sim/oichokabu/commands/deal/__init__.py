@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
-from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.running.options import Command, Flag, Options
+from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.table.options import Command, Flag, Options
 
 if TYPE_CHECKING:
     from oichokabu.commands.deal.study import Deal

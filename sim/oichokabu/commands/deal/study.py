@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.deal.text import narrate
 from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.hands import HUNDREDTHS
@@ -16,10 +15,11 @@ from oichokabu.game.table import dealt_cards
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import numbers
-from oichokabu.policy.minds import TableMinds
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request, warn_if_carried
-from oichokabu.running.story import Story
+from oichokabu.solvers.solver import Solver
+from oichokabu.strategy.agents import TableAgents
+from oichokabu.studies.story import Story
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table, warn_if_carried
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Deal(Story):
 
 
 def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
-    request = read_request(options, asks=True)
+    request = resolve_table(options, asks=True)
     warn_if_carried(request.rules)
     seed, text = options.read_seed(), options.text
     chance = random.Random(seed)
@@ -70,7 +70,12 @@ def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
     seating = Solver(request.rules, options.bars).seat(request)
     coins = Coins(lambda _seat, _column: chance.randrange(CERTAIN), chance.randrange(CERTAIN))
     played = play_round(
-        request.rules, seating.players, seating.dealer, cards, coins, minds=TableMinds([seating], 1)
+        request.rules,
+        seating.players,
+        seating.dealer,
+        cards,
+        coins,
+        agents=TableAgents([seating], 1),
     )
     bets = tuple(
         DealtBet(seating.names[each.bet.seat], *each.bet[1:], each.cards, _points(each.net))

@@ -10,7 +10,7 @@ from oichokabu.output.names import bet_result, column_name, hand_name
 from oichokabu.output.numbers import as_points
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.text import Text
-from oichokabu.policy.seating import Seating
+from oichokabu.strategy.seating import Seating
 
 
 def narrate(played: Round, seating: Seating, deck: Cards, seed: int, text: Text) -> str:

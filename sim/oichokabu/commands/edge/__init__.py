@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.inputs.typed import Listed
 from oichokabu.output.paths import Folder
-from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.running.options import Command, Flag, Options
+from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.table.options import Command, Flag, Options
 
 if TYPE_CHECKING:
     from oichokabu.commands.edge.study import Edge

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from oichokabu.exact.game import OneBetGame
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.policy.space import PAIR_TOTALS, DrawPolicy, Mask, Space
+from oichokabu.solvers.exact.game import OneBetGame
+from oichokabu.strategy.space import PAIR_TOTALS, DrawPolicy, Mask, Space
 
 COLUMNS = ["side", "total", "against", "cards", "better", "probability", "cost_each_time", "cost"]
 # The card that a side's situations are told apart by, beside its total.

@@ -10,12 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
-from oichokabu.analysis.field_cards import by_field_card, keyed_by_card
-from oichokabu.analysis.glimpse import Glimpse, bottom_cards
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.edge.mistakes import mistakes
-from oichokabu.exact.layout import CARDS_DEALT
 from oichokabu.game.cards import DECK_SIZE, Cards, check_copies
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.routine import UNIFORM
@@ -26,12 +21,17 @@ from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, numbers
 from oichokabu.output.progress import Bars
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.bets import BEST, BLIND
-from oichokabu.policy.outcomes import Outcomes
-from oichokabu.policy.space import heeds_field
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Seated
+from oichokabu.solvers.exact.layout import CARDS_DEALT
+from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
+from oichokabu.solvers.field_cards import by_field_card, keyed_by_card
+from oichokabu.solvers.glimpse import Glimpse, bottom_cards
+from oichokabu.solvers.solver import Solver
+from oichokabu.strategy.bets import BEST, BLIND
+from oichokabu.strategy.outcomes import Outcomes
+from oichokabu.strategy.space import heeds_field
+from oichokabu.studies.result import Seated
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -96,7 +96,7 @@ class Edge(Seated):
 def edge_study(
     options: Options, *, seen: Listed | None = None, removal: bool = False, glimpse: bool = False
 ) -> Edge:
-    request, bars = read_request(options, Edge._files()), options.bars
+    request, bars = resolve_table(options, Edge._files()), options.bars
     out = _cards_out(seen, request.rules, also=removal or glimpse)
     if out and request.rules.deck.shuffle == UNIFORM:  # they say all that playing on has done
         request = request._replace(rules=changed(request.rules, UNIFORM_DECK))
@@ -160,7 +160,7 @@ def edge_study(
         _seating=seating,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def _cards_out(seen: Listed | None, rules: Rules, *, also: bool) -> Cards:

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.commands.match.tables import seat_table
+from oichokabu.engine import MatchSetup
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.montecarlo.loops.match import MatchSetup
 from oichokabu.output.text import Phrase, Text
-from oichokabu.policy.charts.stakes import BETS
-from oichokabu.policy.stake_chart import StakeChart
-from oichokabu.running.sampler import Sampler
-from oichokabu.running.to_win import Learner, learn, most_stake, pace, played
+from oichokabu.solvers.to_win import Learner, learn, most_stake, pace, played
+from oichokabu.strategy.charts.stakes import BETS
+from oichokabu.strategy.stake_chart import StakeChart
 
 _ROUNDS_FOR_A_PLAN, _MOST_MATCHES = 6_000_000, 500_000
 _SPANS = (0, 1, 4, None)  # of the rounds left that one sentence covers
@@ -41,8 +41,8 @@ def sentences(learner: Learner) -> tuple[list[Sentence], StakeChart]:
     chart, visits = learner.chart, learner.trials.sum(axis=-1, keepdims=True)
     # A round's cells were kept alike, and it has about one bet in each match.
     shares = visits / np.maximum(visits.sum(axis=(1, 2, 3, 4), keepdims=True), 1)
-    gains, rounds = (learner.gains * shares).sum(axis=(1, 2)), len(chart.rungs)
-    step = HUNDREDTHS * max(10 ** np.floor(np.log10(chart.ladder[-1] / 3)) / 2, 1)
+    gains, rounds = (learner.gains * shares).sum(axis=(1, 2)), len(chart.choices)
+    step = HUNDREDTHS * max(10 ** np.floor(np.log10(chart.amounts[-1] / 3)) / 2, 1)
     off = np.abs(np.floor(chart.levels / HUNDREDTHS) * HUNDREDTHS) % step
     switches = np.flatnonzero(off == 0)
 
@@ -51,9 +51,9 @@ def sentences(learner: Learner) -> tuple[list[Sentence], StakeChart]:
         below = (by_level.sum(axis=1) if grade is None else by_level[:, grade]).cumsum(axis=0)
         whole, below, above = below[-1], below[switches], below[-1] - below[switches]
         at = (totals := below.max(axis=1) + above.max(axis=1)).argmax()
-        stakes = chart.ladder[[below[at].argmax(), above[at].argmax()]].tolist()
+        stakes = chart.amounts[[below[at].argmax(), above[at].argmax()]].tolist()
         if totals[at] - whole.max() < _WORTH_SWITCHING:
-            stakes = [int(chart.ladder[whole.argmax()])] * 2
+            stakes = [int(chart.amounts[whole.argmax()])] * 2
         last = min(span.stop or rounds, rounds)
         return totals[at], Sentence(
             span.start + 1, last, grade, chart.levels[switches[at]], *stakes
@@ -63,17 +63,17 @@ def sentences(learner: Learner) -> tuple[list[Sentence], StakeChart]:
     plain = [best(span, None) for span in spans]
     graded = [best(span, grade) for span in spans for grade in range(gains.shape[2])[::-1]]
     worth = sum(gain for gain, _ in graded) - sum(gain for gain, _ in plain)
-    said, rungs = (
+    said, choices = (
         [each for _, each in (graded if worth > _WORTH_GRADING else plain)],
-        chart.rungs.copy(),
+        chart.choices.copy(),
     )
     for first, last, grade, level, behind, ahead in said:
         by_lead = np.where(np.append(-np.inf, chart.levels) < level, behind, ahead)
-        cells = rungs[
+        cells = choices[
             first - 1 : last, ..., slice(None) if grade is None else slice(grade, grade + 1)
         ]
-        cells[...] = np.searchsorted(chart.ladder, by_lead)[:, None]
-    return said, replace(chart, rungs=rungs)
+        cells[...] = np.searchsorted(chart.amounts, by_lead)[:, None]
+    return said, replace(chart, choices=choices)
 
 
 def in_words(said: list[Sentence], text: Text) -> list[str]:
@@ -107,7 +107,7 @@ def in_words(said: list[Sentence], text: Text) -> list[str]:
 def usual_stakes(learner: Learner) -> pd.DataFrame:
     """The mean stake by rounds left and lead, over the places, leaders and bets that come up."""
     chart = learner.chart
-    wanted = HUNDREDTHS * chart.ladder[-1] * np.concatenate([-_BANDS[::-1], [0], _BANDS]) + [
+    wanted = HUNDREDTHS * chart.amounts[-1] * np.concatenate([-_BANDS[::-1], [0], _BANDS]) + [
         0,
         0,
         0,
@@ -120,7 +120,7 @@ def usual_stakes(learner: Learner) -> pd.DataFrame:
     visits = learner.trials.sum(axis=-1)
     met, staked = (
         np.add.reduceat(each.sum(axis=(1, 2, 4)), [0, *cuts + 1], axis=1)
-        for each in (visits, visits * chart.ladder[chart.rungs])
+        for each in (visits, visits * chart.amounts[chart.choices])
     )
     bounds, (left, band) = (
         np.array([np.nan, *chart.levels[cuts] / HUNDREDTHS, np.nan]),

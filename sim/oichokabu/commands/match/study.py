@@ -10,34 +10,32 @@ import pandas as pd
 from oichokabu.commands.match import tables
 from oichokabu.commands.match.plans import Sentence, in_words, plan_table, sentences, usual_stakes
 from oichokabu.commands.match.story import tell_match
+from oichokabu.engine import Job, MatchSetup, MatchTally
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.match import MatchRound, TurnedCard
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, count
-from oichokabu.montecarlo.executor import Job
-from oichokabu.montecarlo.loops.match import MatchSetup
-from oichokabu.montecarlo.loops.match_tally import MatchTally
 from oichokabu.output.folders import Drawing
 from oichokabu.output.paths import seat_files
 from oichokabu.output.setting import policy_label
-from oichokabu.policy.charts.stakes import COLUMNS, chart_records
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.stake_chart import StakeChart
-from oichokabu.running.match_table import (
+from oichokabu.solvers.solver import seatings_by_dealer
+from oichokabu.solvers.to_win import learn, learners
+from oichokabu.strategy.charts.stakes import COLUMNS, chart_records
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.stake_chart import StakeChart
+from oichokabu.studies.records import rules_of
+from oichokabu.studies.result import Plotted
+from oichokabu.table.match_seats import (
     at_a_match,
     read_scores,
     read_start,
-    seatings_by_dealer,
 )
-from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
-from oichokabu.running.records import rules_of
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Plotted
-from oichokabu.running.sampler import Sampler
-from oichokabu.running.to_win import learn, learners
+from oichokabu.table.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import resolve_table
 
 DEFAULT_MATCHES, MAX_ROUNDS_SHOWN = 1_000_000, 1000
 
@@ -136,7 +134,7 @@ def match_study(
     show: bool,
 ) -> Matches:
     options = at_a_match(options, points := read_scores(scores), rounds_left)
-    request = read_request(options, _files, dealing=True, asks=True)
+    request = resolve_table(options, _files, dealing=True, asks=True)
     start, learning = read_start(request, points, deals), learners(request)
     length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
     with located(say("matches, of {length:,} rounds each", length=length)):
@@ -205,9 +203,9 @@ def match_study(
         _seatings=seatings,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
-def _files(request: SeatingRequest) -> list[str]:
+def _files(request: ResolvedTable) -> list[str]:
     charts = seat_files("stakes", [seat.name for seat in request.seats])
     return [*Matches._files(), *(f"{charts[seat]}.csv" for seat in learners(request))]

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from oichokabu.engine import BINS_EACH_WAY, MatchTally
+from oichokabu.engine.chunks import BATCHES
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.match import REASONS
 from oichokabu.game.rules import Rules
-from oichokabu.montecarlo.chunks import BATCHES
-from oichokabu.montecarlo.lanes import F64, I64
-from oichokabu.montecarlo.loops.match_tally import BINS_EACH_WAY, MatchTally
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.space import Floats, Wholes
 
 
 def seat_table(tally: MatchTally) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def place_table(tally: MatchTally) -> pd.DataFrame:
     """For each round. The dealer's stake is that of all the players, and his edge the table's."""
     (net, net_squared), matches = tally.place_net, tally.matches.sum()
 
-    def net_over(w: F64, net_by_w: F64, w_squared: F64) -> Estimate:
+    def net_over(w: Floats, net_by_w: Floats, w_squared: Floats) -> Estimate:
         squares = net_squared, net_by_w * HUNDREDTHS, w_squared * HUNDREDTHS**2
         return Ratio.of_sums(net, w * HUNDREDTHS, squares, matches).estimate()
 
@@ -92,7 +92,7 @@ def score_table(tally: MatchTally, names: Sequence[str], bin_width: int) -> pd.D
     )
 
 
-def _results(net: F64, wins: F64, matches: I64 | np.int64) -> pd.DataFrame:
+def _results(net: Floats, wins: Floats, matches: Wholes | np.int64) -> pd.DataFrame:
     score = Ratio.mean(net, matches, HUNDREDTHS).estimate()
     won = Ratio.mean(wins, matches).estimate()
     spread = {"sd": score.se * np.sqrt(matches)}

@@ -22,7 +22,7 @@ from oichokabu.output.setting import (
     who_counts,
 )
 from oichokabu.output.text import Text
-from oichokabu.running.to_win import is_unbounded
+from oichokabu.solvers.to_win import is_unbounded
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 
@@ -146,7 +146,7 @@ def _learnt(matches: Matches, plans: pd.DataFrame, text: Text) -> Iterator[Block
     yield Items((matches.advice or {})[name])
     if is_unbounded(matches.rules):
         chart, _ = next(iter(matches._learnt.values()))
-        yield Paragraph(text("plan_capped", most=int(chart.ladder[-1])))
+        yield Paragraph(text("plan_capped", most=int(chart.amounts[-1])))
     rows = [
         [row["name"], text(f"plan_{row['plan']}"), _share(row, "win_share"), mean(row)]
         for row in plans.to_dict("records")

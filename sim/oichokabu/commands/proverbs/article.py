@@ -28,7 +28,7 @@ from oichokabu.output.html import page
 from oichokabu.output.numbers import share
 from oichokabu.output.plain_words import overruled, policy_words, rules_title
 from oichokabu.output.text import Text, series
-from oichokabu.policy.draw import EQUILIBRIUM
+from oichokabu.strategy.draw import EQUILIBRIUM
 
 
 def article(study: ProverbStudy, text: Text) -> bytes:

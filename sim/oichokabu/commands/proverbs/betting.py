@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from oichokabu.analysis.glimpse import Glimpse, bottom_cards
 from oichokabu.commands.proverbs.entry import (
     FAILS,
     HOLDS,
@@ -20,7 +19,6 @@ from oichokabu.commands.proverbs.entry import (
 from oichokabu.commands.proverbs.evidence import NEVER, Evidence, Quantity
 from oichokabu.commands.proverbs.hands import having, loses
 from oichokabu.commands.proverbs.simulated import Deck
-from oichokabu.exact.kelly import kelly_fraction
 from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, hand_value
 from oichokabu.game.round import TIE
@@ -29,9 +27,11 @@ from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.plain_words import routine_words
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.bets import BLIND
-from oichokabu.policy.space import PAIR_TOTALS, Situation
+from oichokabu.solvers.exact.kelly import kelly_fraction
+from oichokabu.solvers.glimpse import Glimpse, bottom_cards
 from oichokabu.stats.cases import gain
+from oichokabu.strategy.bets import BLIND
+from oichokabu.strategy.space import PAIR_TOTALS, Situation
 
 # A クッピン comes once in fifty rounds. The two decks that it bears on get enough to settle that.
 DECKS_AFTER_KUPPIN = (
@@ -83,10 +83,10 @@ class KataPin(Proverb):
         values, one = self._values(table), Phrase("field_one")
         readings = {one: values[1], Phrase("first_column"): table.mean(gain)}
         stakes = {
-            Phrase("kelly"): NEVER if table.crowd else Quantity(self._kelly(table, 1)),
+            Phrase("kelly"): NEVER if table.several else Quantity(self._kelly(table, 1)),
             Phrase("all_lost"): table.mean(loses, having("field_card", 1)),
         }
-        alike = not (table.crowd or table.rules.table.field)  # the columns, before the deal
+        alike = not (table.several or table.rules.table.field)  # the columns, before the deal
         return [
             Panel("by_card", values, by="field_axis", subject=[1]),
             *[Panel("readings", readings, subject=[one])] * alike,
@@ -104,7 +104,7 @@ class KataPin(Proverb):
         )
 
     def _kelly(self, table: Evidence, card: int) -> float:
-        bets = (table.crowd or table.enumerated).played.only(having("field_card", card))
+        bets = (table.several or table.enumerated).played.only(having("field_card", card))
         chances = bets.weights.sum(axis=0) / bets.weights.sum()
         return kelly_fraction(bets.hands["gain"].to_numpy(), chances)
 
@@ -170,7 +170,7 @@ class NameBottom(SanchoGirai):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         ruling = super().ruling(table, effect)
-        if table.crowd:
+        if table.several:
             return ruling
         cards = self._glimpse(table)
         if (taken := cards.loc[cards["takes"], "card"].tolist()) and (
@@ -182,7 +182,7 @@ class NameBottom(SanchoGirai):
         return ruling
 
     def panels(self, table: Evidence) -> list[Panel]:
-        if table.crowd:
+        if table.several:
             return super().panels(table)
         cards = self._glimpse(table).set_index("card")
         rows = {

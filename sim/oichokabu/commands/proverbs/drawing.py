@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from oichokabu.analysis.solver import shortfall
 from oichokabu.commands.proverbs.entry import (
     DEPENDS,
     FAILS,
@@ -28,7 +27,6 @@ from oichokabu.commands.proverbs.hands import (
     rises,
     wins,
 )
-from oichokabu.exact.game import ActionValues, OneBetGame
 from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.hands import hand_value
 from oichokabu.game.round import TIE
@@ -36,9 +34,11 @@ from oichokabu.game.rulebook import changed
 from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.draw import EQUILIBRIUM, FIELD_AWARE, TABLE_EQUILIBRIUM, stand_on
-from oichokabu.policy.space import Floats, Mask, Situation
+from oichokabu.solvers.exact.game import ActionValues, OneBetGame
+from oichokabu.solvers.solver import shortfall
 from oichokabu.stats.cases import holding
+from oichokabu.strategy.draw import EQUILIBRIUM, FIELD_AWARE, TABLE_EQUILIBRIUM, stand_on
+from oichokabu.strategy.space import Floats, Mask, Situation
 
 
 class ShianRoppo(Proverb):
@@ -100,8 +100,8 @@ class GokeShobu(Proverb):
         advice = better_choice(table, self._fives(table), 5)
         if verdict == HOLDS:
             return Ruling(verdict, [Phrase("pays")], advice, effect.value)
-        findings = [Phrase("loses_in_company" if table.crowd else "loses")]
-        if table.crowd:
+        findings = [Phrase("loses_in_company" if table.several else "loses")]
+        if table.several:
             return Ruling(verdict, findings, advice, effect.value)
         if timid := [total for total, each in self._dealers(table).items() if each.value > TIE]:
             findings.append(Phrase("pays_against", total=timid[0], below=timid[0] - 1))
@@ -117,7 +117,7 @@ class GokeShobu(Proverb):
         return Ruling(DEPENDS, findings, advice, effect.value, depends_on="opponent")
 
     def panels(self, table: Evidence) -> list[Panel]:
-        if table.crowd:
+        if table.several:
             return [both_choices(table, table.free("player", self._fives(table)), "stand")]
         own = Phrase("this_dealer")
         dealers = {own: self.effect(table)} | {
@@ -176,7 +176,7 @@ class HappaRoppo(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         finding = Phrase("no_triple")
-        if (special := hand_value(table.rules, "player", (8, 8, 8)).special) and table.crowd:
+        if (special := hand_value(table.rules, "player", (8, 8, 8)).special) and table.several:
             finding = Phrase("with_triple", special=special_label(special))
         elif special:
             without = self._without_triple(table).value
@@ -191,7 +191,7 @@ class HappaRoppo(Proverb):
 
     def panels(self, table: Evidence) -> list[Panel]:
         choices = both_choices(table, table.free("player", either_order(8, 8)), "draw")
-        if table.crowd:
+        if table.several:
             return [choices]
         effect, without, whole = self.effect(table), self._without_triple(table), Phrase("whole")
         parts = {whole: effect, Phrase("without"): without, Phrase("part"): effect - without}

@@ -10,9 +10,9 @@ from oichokabu.commands.proverbs.hands import each_pair
 from oichokabu.game.round import TIE
 from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.space import Mask, Situation
 from oichokabu.stats.estimate import CONFIDENCE, Estimate
 from oichokabu.stats.verdicts import is_real, verdict
+from oichokabu.strategy.space import Mask, Situation
 
 HOLDS, FAILS, DEPENDS, NO_EFFECT = "holds", "fails", "depends", "no-effect"
 INCONCLUSIVE, NOT_A_CLAIM, NOT_APPLICABLE = "inconclusive", "not-a-claim", "not-applicable"
@@ -94,7 +94,7 @@ class Proverb(ABC):
         return [Phrase(f"reason_{way}", gain=size)]
 
     def needs_lone_bet(self, table: Evidence) -> bool:
-        """Whether a crowd's evidence cannot speak to it."""
+        """Whether the evidence of several bets cannot speak to it."""
         return False
 
     @property
@@ -157,9 +157,9 @@ def better_choice(table: Evidence, pairs: Mask, hand: object) -> Phrase:
         gaps = {name: known.stand_minus_draw(each).value for name, each in parts.items()}
         return [name for name, each in gaps.items() if each * math.copysign(1, gap) < -TIE]
 
-    # A crowd's figures for one pair are too rough to name an exception by.
+    # With several bets, the figures for one pair are too rough to name an exception by.
     by_pair = (
-        {} if table.crowd else {k: table.free("player", v) for k, v in each_pair(pairs).items()}
+        {} if table.several else {k: table.free("player", v) for k, v in each_pair(pairs).items()}
     )
     by_card = table.by_open_card(situation)
     if cards := reversing(by_card):

@@ -5,14 +5,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.solver import Solver
-from oichokabu.exact.distribution import hand_chances
-from oichokabu.exact.game import ActionValues
 from oichokabu.game.hands import Side
-from oichokabu.policy.bets import BLIND
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import Chances, Floats, Mask, Situation, Space, heeds_field
+from oichokabu.solvers.exact.distribution import hand_chances
+from oichokabu.solvers.exact.game import ActionValues
+from oichokabu.solvers.solver import Solver
 from oichokabu.stats.cases import Cases
+from oichokabu.strategy.bets import BLIND
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import Chances, Floats, Mask, Situation, Space, heeds_field
 
 
 class Enumerated:

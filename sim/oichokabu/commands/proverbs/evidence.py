@@ -8,21 +8,21 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.lone_bet import dealer_has_an_answer
-from oichokabu.commands.proverbs.crowd import Crowd
 from oichokabu.commands.proverbs.enumerated import Enumerated
+from oichokabu.commands.proverbs.several_bets import SeveralBets
 from oichokabu.commands.proverbs.simulated import Deck, Simulated
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import PLAIN
 from oichokabu.game.views import RESULTS
-from oichokabu.policy.space import Mask, Situation, Space
+from oichokabu.solvers.lone_bet import dealer_has_an_answer
 from oichokabu.stats.batches import Before
 from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.space import Mask, Situation, Space
 
-Engine = Enumerated | Simulated | Crowd
+Engine = Enumerated | Simulated | SeveralBets
 
 # Of the study's rounds. Decks that are carried are several times slower to deal.
 _OWN_CARRIED_SHARE, _UNIFORM_LINK_SHARE, _UNIFORM_POSITION_SHARE = 0.5, 0.1, 0.2
@@ -57,7 +57,7 @@ NEVER = Quantity(frequency=0.0)
 
 
 class Evidence:
-    """Of one bet on a fixed column; or, with a `crowd`, of that table and with no exact values.
+    """Of one bet on a fixed column; or, with `several` bets, of that table and with no exact values.
 
     Without `dealt`, nothing else is simulated.
     """
@@ -67,9 +67,9 @@ class Evidence:
         enumerated: Enumerated,
         margin: float,
         dealt: Simulated | None = None,
-        crowd: Crowd | None = None,
+        several: SeveralBets | None = None,
     ) -> None:
-        self.enumerated, self.margin, self.dealt, self.crowd = enumerated, margin, dealt, crowd
+        self.enumerated, self.margin, self.dealt, self.several = enumerated, margin, dealt, several
         self.solver, self.rules = enumerated.solver, enumerated.game.rules
 
     def space(self, side: Side) -> Space:
@@ -127,8 +127,8 @@ class Evidence:
 
     @property
     def unsimulated(self) -> "Evidence":
-        """A crowd's figures are all dealt already."""
-        return Evidence(self.enumerated, self.margin, crowd=self.crowd)
+        """With several bets, the figures are all dealt already."""
+        return Evidence(self.enumerated, self.margin, several=self.several)
 
     def by_open_card(self, situation: Situation) -> dict[int, Situation]:
         """A player's situation against each first card of the dealer's; nothing if it is hidden."""
@@ -191,10 +191,10 @@ class Evidence:
     def _asked(
         self, cases: Callable[[Engine], Cases], measure: Callable[[Cases], Ratio], where: Column
     ) -> Quantity:
-        found = cases(self.crowd or self.enumerated)
+        found = cases(self.several or self.enumerated)
         if not (frequency := found.frequency(where)) > 0:
             return NEVER
-        if self.crowd:
+        if self.several:
             return Quantity(math.nan, measure(found), frequency)
         value = float(np.round(measure(found).value, 14))
         return Quantity(value, measure(cases(self.dealt)) if self.dealt else None, frequency)

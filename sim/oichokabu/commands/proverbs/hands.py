@@ -6,8 +6,8 @@ import pandas as pd
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import PLAIN
 from oichokabu.output.text import Phrase
-from oichokabu.policy.space import PAIR_TOTALS, PAIRS, Mask, Space, pair_grid
 from oichokabu.stats.cases import Column
+from oichokabu.strategy.space import PAIR_TOTALS, PAIRS, Mask, Space, pair_grid
 
 STOOD = Phrase("mark_stood")
 

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from oichokabu.analysis.lone_bet import NO_LIMITS
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.proverbs.entry import Panel, Proverb, Ruling, above_zero, better_choice
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
 from oichokabu.commands.proverbs.hands import plain_pairs
@@ -13,6 +11,8 @@ from oichokabu.game.rulebook import changed
 from oichokabu.output.numbers import share
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Phrase
+from oichokabu.solvers.lone_bet import NO_LIMITS
+from oichokabu.solvers.solver import Solver
 
 
 class ShichikenHikinashi(Proverb):
@@ -23,12 +23,12 @@ class ShichikenHikinashi(Proverb):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         costs = {
-            name: self._cost(table, name).value for name in ("stand", "draw") if not table.crowd
+            name: self._cost(table, name).value for name in ("stand", "draw") if not table.several
         }
         findings = [
             Phrase(f"cost_{k}", cost=share(each)) for k, each in costs.items() if each > TIE
         ]
-        findings = findings or [Phrase("one_seat" if table.crowd else "free")]
+        findings = findings or [Phrase("one_seat" if table.several else "free")]
         sevens = plain_pairs(table.space("player"), 7)
         if table.space("player").must_stand[sevens].all():
             key = "no_regret" if effect.value >= 0 else "regret"
@@ -42,7 +42,7 @@ class ShichikenHikinashi(Proverb):
     def panels(self, table: Evidence) -> list[Panel]:
         gaps = {total: self._on(table, total) for total in TOTALS}
         by_total = Panel("by_total", gaps, by="total_axis", subject=[3, 7])
-        if table.crowd:
+        if table.several:
             return [by_total]
         solver, costs = table.solver, {}
         for name, key in (("stand", "player.must_stand_from"), ("draw", "player.must_draw_below")):

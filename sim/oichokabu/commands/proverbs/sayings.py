@@ -19,9 +19,10 @@ from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
-from oichokabu.policy.draw_function import tabulate
-from oichokabu.policy.functions import function_label
-from oichokabu.policy.space import (
+from oichokabu.stats.cases import Column, every_hand, gain, holding
+from oichokabu.strategy.draw_function import tabulate
+from oichokabu.strategy.functions import function_label
+from oichokabu.strategy.space import (
     PAIR_TOTALS,
     PAIRS,
     Floats,
@@ -31,7 +32,6 @@ from oichokabu.policy.space import (
     heeds_field,
     squeezed,
 )
-from oichokabu.stats.cases import Column, every_hand, gain, holding
 
 _MOST_PAIRS_SHOWN = 12
 OPPOSITE = {"stand": "draw", "draw": "stand", "bet": "pass", "pass": "bet"}

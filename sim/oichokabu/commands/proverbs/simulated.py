@@ -5,23 +5,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.analysis.lone_bet import Action, forced, lone_bet
-from oichokabu.analysis.whole_table import without_history
+from oichokabu.engine import Tally
+from oichokabu.execution.blind_bet import blind_cases, on_each_column
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HandValue, Side
 from oichokabu.game.routine import LIKELY_ROUTINE
 from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
-from oichokabu.montecarlo.tally import Tally
-from oichokabu.policy.bets import FixedBet
-from oichokabu.policy.outcomes import PAIR_COUNT
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import DrawPolicy, Mask, Situation
-from oichokabu.running.blind_bet import blind_cases, on_each_column
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.lone_bet import Action, forced, lone_bet
+from oichokabu.solvers.whole_table import without_history
 from oichokabu.stats.batches import Before, batched_ev, ev_after
 from oichokabu.stats.cases import Cases, holding
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.bets import FixedBet
+from oichokabu.strategy.outcomes import PAIR_COUNT
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import DrawPolicy, Mask, Situation
 
 
 class Deck(NamedTuple):
@@ -35,7 +35,7 @@ class Deck(NamedTuple):
 
 
 class Simulated:
-    """A lone bet's. If `crowded`, the table's own deck is dealt to the table's own seats.
+    """A lone bet's. If `several_bets`, the table's own deck is dealt to the table's own seats.
 
     Draw positions get `position_rounds` or more with the table's own deck, or else the likely one.
     """
@@ -46,10 +46,10 @@ class Simulated:
         rounds: int,
         sampler: Sampler,
         *,
-        crowded: bool = False,
+        several_bets: bool = False,
         position_rounds: int = 0,
     ) -> None:
-        self._crowded, self._position_rounds = crowded, position_rounds
+        self._has_several_bets, self._position_rounds = several_bets, position_rounds
         self.rounds, self._seating, self._sampler = rounds, seating, sampler
         self._lone = lone_bet(seating.rules, seating.players[0].draw, seating.dealer)
         self._runs: dict[object, Cases] = {}
@@ -156,7 +156,7 @@ class Simulated:
             return self._seated(changed(rules, {"table.burn": "none"}), deck.every_column)
 
     def _seated(self, rules: Rules, every_column: bool) -> Seating:
-        if self._crowded and not every_column:
+        if self._has_several_bets and not every_column:
             return Seating(rules, without_history(self._seating).players, self._seating.dealer)
         columns = tuple(range(1, rules.table.columns + 1 if every_column else 2))
         player = self._seating.players[0].with_flat(FixedBet("", columns))

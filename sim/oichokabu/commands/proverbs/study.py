@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
-from oichokabu.commands.proverbs.crowd import Crowd
 from oichokabu.commands.proverbs.entry import Proverb
 from oichokabu.commands.proverbs.evidence import Evidence
 from oichokabu.commands.proverbs.saying_files import parse_sayings
 from oichokabu.commands.proverbs.sayings import Saying
 from oichokabu.commands.proverbs.sayings_after import SayingAfter
+from oichokabu.commands.proverbs.several_bets import SeveralBets
 from oichokabu.commands.proverbs.simulated import Simulated
 from oichokabu.commands.proverbs.tables import detail_table, elsewhere_table, verdict_table
 from oichokabu.commands.proverbs.trial import Trial, exact_evidence, other_settings, put_on_trial
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.files import read_entries, user_path
@@ -26,10 +27,9 @@ from oichokabu.inputs.typed import count
 from oichokabu.output.document import as_text
 from oichokabu.output.folders import Drawing
 from oichokabu.output.html import PAGE
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Seated
-from oichokabu.running.sampler import Sampler
+from oichokabu.studies.result import Seated
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -65,7 +65,7 @@ class ProverbStudy(Seated):
         return elsewhere_table(self._trials)
 
     @property
-    def _crowded(self) -> bool:
+    def _has_several_bets(self) -> bool:
         return max(map(len, self._seating.books)) > 1
 
     def plot(
@@ -102,7 +102,7 @@ def proverbs_study(
     own = own_sayings(file, sayings, options.read_rules())
     chosen = _chosen([ids] if isinstance(ids, str) else ids, own)
     files = [*ProverbStudy._files(), *(f"{each.id}.png" for each in own)]
-    request = read_request(options, files, reads=[] if file is None else [user_path(file)])
+    request = resolve_table(options, files, reads=[] if file is None else [user_path(file)])
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     allowed = options.read_margin()
@@ -113,8 +113,10 @@ def proverbs_study(
     dealt, trials = Simulated(seating, wanted, sampler, position_rounds=position_rounds), []
     seated = None
     if max(map(len, seating.books)) > 1:
-        at_table = Simulated(seating, wanted, sampler, crowded=True)
-        seated = Evidence(exact.enumerated, allowed, at_table, Crowd(seating, wanted, sampler))
+        at_table = Simulated(seating, wanted, sampler, several_bets=True)
+        seated = Evidence(
+            exact.enumerated, allowed, at_table, SeveralBets(seating, wanted, sampler)
+        )
     with bars.bar("judging", len(chosen)) as advance:
         others = other_settings(request, allowed, sampler, wanted)
         for proverb in chosen:
@@ -128,7 +130,7 @@ def proverbs_study(
         _seating=seating,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def own_sayings(

@@ -34,7 +34,7 @@ def in_brief(study: ProverbStudy, text: Text) -> list[Block]:
 def setting(study: ProverbStudy, text: Text, *, brief: bool = False) -> str:
     seating, rules = study._seating, rules_label(study.rules, text, brief=brief)
     player, dealer = seating.players[0].draw.label, seating.dealer.label
-    if study._crowded:
+    if study._has_several_bets:
         own = (
             [*dict.fromkeys(getattr(each, name).label for each in seating.players)]
             for name in ("draw", "bet")
@@ -45,7 +45,7 @@ def setting(study: ProverbStudy, text: Text, *, brief: bool = False) -> str:
 
 def preface(study: ProverbStudy, text: Text) -> list[str]:
     rules, method = study.rules, {"margin": share(study.margin), "narrow": share(NARROW)}
-    at = "_in_company" * study._crowded
+    at = "_in_company" * study._has_several_bets
     notes = [
         text(f"proverbs_how{at}"),
         text(f"proverbs_dealt{at}", rounds=study.rounds, seed=study.seed),

@@ -5,9 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from oichokabu.analysis.solver import Solver
-from oichokabu.analysis.whole_table import table_equilibrium
-from oichokabu.commands.proverbs.crowd import Crowd
 from oichokabu.commands.proverbs.entry import (
     DEPENDS,
     FAILS,
@@ -22,27 +19,30 @@ from oichokabu.commands.proverbs.entry import (
 )
 from oichokabu.commands.proverbs.enumerated import Enumerated
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
+from oichokabu.commands.proverbs.several_bets import SeveralBets
 from oichokabu.commands.proverbs.simulated import Simulated
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT, Bars
 from oichokabu.output.text import Phrase
-from oichokabu.policy.bets import FixedBet
-from oichokabu.policy.draw import EQUILIBRIUM, stand_on
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import DrawPolicy, Space
-from oichokabu.policy.staking import FLAT
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.solver import Solver
+from oichokabu.solvers.whole_table import table_equilibrium
+from oichokabu.strategy.bets import FixedBet
+from oichokabu.strategy.draw import EQUILIBRIUM, stand_on
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import DrawPolicy, Space
+from oichokabu.strategy.staking import FLAT
+from oichokabu.table.options import Options
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import resolve_table
 
 # two-card-dealer is left out: its dealer has no choices, and it is no guide to other tables.
 COMPARED_PRESETS = ("plain", "kabufuda", "hanafuda", "yakuza")
 COMPARED_DEALERS = (5, 6, 7, 8)
-CROWD = 4
+FULL_TABLE = 4
 # The table of four is dealt this share of the study's rounds, and never too few to tell.
-_CROWDS_SHARE, _CROWDS_FEWEST = 1 / 8, 10**6
+_FULL_TABLES_SHARE, _FULL_TABLES_FEWEST = 1 / 8, 10**6
 
 # A situation rarer than this gets more rounds in proportion, up to a limit.
 RARE, MOST_TIMES = 1 / 150, 16
@@ -111,7 +111,7 @@ def put_on_trial(
 
 def _elsewhere(proverb: Proverb, setting: Setting) -> Elsewhere:
     varies, name, table = setting
-    if table.crowd and proverb.needs_lone_bet(table):
+    if table.several and proverb.needs_lone_bet(table):
         effect, ruling = judged(proverb, Evidence(table.enumerated, table.margin))
         # What a uniform shuffle does away with is gone at any table.
         if ruling.verdict not in (NO_EFFECT, NOT_APPLICABLE):
@@ -129,8 +129,8 @@ def judged(proverb: Proverb, table: Evidence) -> tuple[Quantity, Ruling]:
     effect = proverb.effect(table)
     if effect.arises:
         ruling = proverb.ruling(table, effect)
-        return effect, _if_clear(ruling, effect) if table.crowd and proverb.by_cards else ruling
-    if table.crowd and proverb.effect(Evidence(table.enumerated, table.margin)).arises:
+        return effect, _if_clear(ruling, effect) if table.several and proverb.by_cards else ruling
+    if table.several and proverb.effect(Evidence(table.enumerated, table.margin)).arises:
         unseen = [Phrase("never_met")], Phrase("advice_more_rounds")
         return effect, Ruling(INCONCLUSIVE, *unseen, threshold=math.nan)
     return effect, Ruling(
@@ -152,14 +152,14 @@ def _if_clear(ruling: Ruling, effect: Quantity) -> Ruling:
     return ruling
 
 
-def exact_evidence(request: SeatingRequest, margin: float, bars: Bars) -> tuple[Seating, Evidence]:
+def exact_evidence(request: ResolvedTable, margin: float, bars: Bars) -> tuple[Seating, Evidence]:
     solver = Solver(request.rules, bars)
     seating = solver.seat(request)
     return seating, Evidence(Enumerated(solver, seating), margin)
 
 
 def other_settings(
-    request: SeatingRequest, margin: float, sampler: Sampler, rounds: int
+    request: ResolvedTable, margin: float, sampler: Sampler, rounds: int
 ) -> list[Setting]:
     """All with a uniform shuffle. But for the last they have one bet, and every figure is exact."""
     settings = [Setting("rules", name, _preset_table(name)) for name in COMPARED_PRESETS]
@@ -172,22 +172,27 @@ def other_settings(
         settings.append(Setting("dealer", seating.dealer.label, table))
 
     columns = uniform.rules.table.columns
-    seats = [{"bet": f"column:{at % columns + 1}"} for at in range(CROWD)]
+    seats = [{"bet": f"column:{at % columns + 1}"} for at in range(FULL_TABLE)]
     try:
         four, table = exact_evidence(
-            read_request(Options(rules=uniform.rules, seats=seats)), margin, sampler.bars
+            resolve_table(Options(rules=uniform.rules, seats=seats)), margin, sampler.bars
         )
     except InputError:  # the deck is too small
         return settings
-    if len(four.books[0]) < CROWD:
+    if len(four.books[0]) < FULL_TABLE:
         return settings
     solved = table_equilibrium(table.solver.game, four, request.threads, sampler.bars, rough=True)
-    crowd = Crowd(
-        solved.seated_at(four), max(round(_CROWDS_SHARE * rounds), _CROWDS_FEWEST), sampler
+    several = SeveralBets(
+        solved.seated_at(four),
+        max(round(_FULL_TABLES_SHARE * rounds), _FULL_TABLES_FEWEST),
+        sampler,
     )
-    return [*settings, Setting("seats", "four", Evidence(table.enumerated, margin, crowd=crowd))]
+    return [
+        *settings,
+        Setting("seats", "four", Evidence(table.enumerated, margin, several=several)),
+    ]
 
 
 @cache
 def _preset_table(name: str) -> Evidence:
-    return exact_evidence(read_request(Options(rules=name)), float(Options.margin), SILENT)[1]
+    return exact_evidence(resolve_table(Options(rules=name)), float(Options.margin), SILENT)[1]

@@ -8,8 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.analysis.field_cards import by_field_card, preferring, ranked_cards
-from oichokabu.analysis.solver import Solver, shortfall
 from oichokabu.commands.count.study import FEWEST_ROUNDS as FEWEST_COUNTED
 from oichokabu.commands.count.study import CountStudy, count_study
 from oichokabu.commands.edge.study import Edge, edge_study
@@ -23,21 +21,23 @@ from oichokabu.commands.simulate.run import Run
 from oichokabu.commands.simulate.study import simulate_study
 from oichokabu.commands.solve.study import Solution, solve_study
 from oichokabu.commands.sweep.study import Sweep, sweep_study
-from oichokabu.exact.game import OneBetGame
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST, BEST_OR_PASS, FixedBet
-from oichokabu.policy.counts import COUNTING
-from oichokabu.policy.draw import EQUILIBRIUM, overruled_totals, stand_on
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.staking import FLAT
-from oichokabu.running.options import Options
+from oichokabu.solvers.exact.game import OneBetGame
+from oichokabu.solvers.field_cards import by_field_card, preferring, ranked_cards
+from oichokabu.solvers.solver import Solver, shortfall
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.verdicts import verdict
+from oichokabu.strategy.bets import BEST, BEST_OR_PASS, FixedBet
+from oichokabu.strategy.counts import COUNTING
+from oichokabu.strategy.draw import EQUILIBRIUM, overruled_totals, stand_on
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.staking import FLAT
+from oichokabu.table.options import Options
 
 BANKROLL, RISK_ROUNDS = 30, 500  # the first in least stakes
 

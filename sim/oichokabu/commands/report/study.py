@@ -19,6 +19,7 @@ from oichokabu.commands.report.sections import (
     stakes,
 )
 from oichokabu.commands.report.sections.method import command, method
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import to_toml
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import keeping, located, quietly
@@ -28,11 +29,10 @@ from oichokabu.output.document import Block, Heading
 from oichokabu.output.folders import rendered, write_folder
 from oichokabu.output.html import PAGE, page
 from oichokabu.output.plain_words import rules_description, rules_title
-from oichokabu.running.options import Options
-from oichokabu.running.records import rules_of, setting_of
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Result
-from oichokabu.running.sampler import Sampler
+from oichokabu.studies.records import rules_of, setting_of
+from oichokabu.studies.result import Result
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
 
@@ -91,7 +91,9 @@ class Report(Result):
 def report_study(
     options: Options, rounds: float | str, file: str | os.PathLike[str] | None
 ) -> Report:
-    request = read_request(options, (PAGE, *FILES), reads=[] if file is None else [user_path(file)])
+    request = resolve_table(
+        options, (PAGE, *FILES), reads=[] if file is None else [user_path(file)]
+    )
     own_sayings(file, None, request.rules)  # a bad file is refused before anything is dealt
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)

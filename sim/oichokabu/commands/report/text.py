@@ -8,7 +8,7 @@ from oichokabu.commands.report.study import Report
 from oichokabu.output.document import Block, Paragraph, lines
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
-from oichokabu.running.by_seat import seat_lines
+from oichokabu.studies.by_seat import seat_lines
 
 
 def tell(report: Report, text: Text) -> Iterator[Block]:

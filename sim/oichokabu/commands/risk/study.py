@@ -9,26 +9,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from oichokabu.commands.risk.goal import GoalPlan, goal_plan
+from oichokabu.commands.risk.bankroll_table import Advantage, BankrollTable, own_staking
 from oichokabu.commands.risk.tally import RiskTally
-from oichokabu.commands.risk.venture import Advantage, Venture, own_staking
+from oichokabu.engine import LANES, Histories, Job, Terms
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count, one_of
-from oichokabu.montecarlo.executor import Job
-from oichokabu.montecarlo.lanes import LANES
-from oichokabu.montecarlo.loops.bankroll import Histories
-from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.stake_chart import StakeChart
-from oichokabu.policy.staking import KELLY, TO_GOAL
-from oichokabu.running.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options, Usual
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Plotted, Seated
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.goal import GoalPlan, goal_plan
 from oichokabu.stats.estimate import proportion
+from oichokabu.strategy.stake_chart import StakeChart
+from oichokabu.strategy.staking import KELLY, TO_GOAL
+from oichokabu.studies.result import Plotted, Seated
+from oichokabu.table.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options, Usual
+from oichokabu.table.resolving import resolve_table
 
 MAX_BANKROLL, MAX_LENGTH = 10**9, 10**7
 DEFAULT_TRIALS = 100_000
@@ -120,7 +117,7 @@ def risk_study(
     as_: str,
     trials: float | str | None,
 ) -> Risk:
-    request = read_request(options, Risk._files(), asks=True, bankroll=True)
+    request = resolve_table(options, Risk._files(), asks=True, bankroll=True)
     start, target = _amounts(bankroll, goal)
     length, times = _sizes(rounds, trials)
     with located("as"):
@@ -133,15 +130,17 @@ def risk_study(
     if rule.label == TO_GOAL and (target is None or side == "dealer"):
         raise InputError("staking: {to_goal} is for a player with a --goal.", to_goal=TO_GOAL)
     sampler = Sampler.of(options, request)
-    venture, plan = Venture(request, sampler.bars, dealer=side == "dealer"), None
+    bankroll_table, plan = BankrollTable(request, sampler.bars, dealer=side == "dealer"), None
     if target and side == "player" and (unsaid or rule.label == TO_GOAL):
         # A plan that was not asked for is left out where there can be none.
         with suppress(*[InputError] * unsaid):
-            plan = goal_plan(venture.solver, venture.seating, start, target, length, sampler.bars)
+            plan = goal_plan(
+                bankroll_table.solver, bankroll_table.seating, start, target, length, sampler.bars
+            )
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
     advantage = Advantage(*[math.nan] * 4)
     if rule.label == KELLY or not request.vectorized:
-        advantage = venture.advantage(sampler.independent)
+        advantage = bankroll_table.advantage(sampler.independent)
     if rule.label == KELLY and math.isnan(advantage.kelly):
         raise InputError(
             "staking: the {side} shows no edge at this table, so there is no Kelly stake. Choose "
@@ -152,8 +151,8 @@ def risk_study(
     terms = Terms(
         float(start * HUNDREDTHS),
         float((target or math.inf) * HUNDREDTHS),
-        venture.sign,
-        fraction / (venture.usual_stakes * HUNDREDTHS),
+        bankroll_table.sign,
+        fraction / (bankroll_table.usual_stakes * HUNDREDTHS),
         rule.doubles,
         *stake_bounds(request.rules),
     )
@@ -169,12 +168,12 @@ def risk_study(
     def played(chart: StakeChart, parts: int = 1) -> RiskTally:
         assert plan
         cut = terms._replace(win=float(plan.bets.smallest_win), parts=float(parts))
-        return tried(venture.charted_job(cut, marks, sampler.seed, chart))
+        return tried(bankroll_table.charted_job(cut, marks, sampler.seed, chart))
 
     planned, best, simple = None, Chance(), Chance()
     if plan:
-        best = Chance.exactly(plan.chance if venture.known else math.nan)
-        simple = Chance.exactly(plan.simple.chance if venture.known else math.nan)
+        best = Chance.exactly(plan.chance if bankroll_table.known else math.nan)
+        simple = Chance.exactly(plan.simple.chance if bankroll_table.known else math.nan)
         if math.isnan(simple.exact) and not plan.hopeless:
             simple = Chance(
                 *proportion(played(plan.simple.chart, plan.simple.parts).reached[-1], times)
@@ -182,12 +181,14 @@ def risk_study(
         if not unsaid or math.isnan(best.exact) or len(plan.chart.grades):
             planned = played(plan.chart)
             best = Chance(*proportion(planned.reached[-1], times), best.exact)
-    tally = planned if planned and not unsaid else tried(venture.job(terms, marks, sampler.seed))
+    tally = (
+        planned if planned and not unsaid else tried(bankroll_table.job(terms, marks, sampler.seed))
+    )
     if request.vectorized:  # what they stake and draw can hang on the bankroll itself
-        advantage = venture.as_played(advantage, tally)
+        advantage = bankroll_table.as_played(advantage, tally)
 
     exact_ruin, exact_goal = (
-        (math.nan, best.exact) if tally is planned else venture.exact_chances(terms, length)
+        (math.nan, best.exact) if tally is planned else bankroll_table.exact_chances(terms, length)
     )
     ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)
     goal_figures = (*proportion(tally.reached[-1], times), exact_goal) if target else [math.nan] * 5
@@ -214,17 +215,17 @@ def risk_study(
         **figures,
         **gain,
         **advantage._asdict(),
-        edge_kind=edge_kind(venture.seating, only=None if side == "dealer" else 0),
+        edge_kind=edge_kind(bankroll_table.seating, only=None if side == "dealer" else 0),
         fan=tally.fan(),
         drawdowns=tally.drawdowns(),
         plan=plan.table if plan else None,
         _plan=plan,
         _simple_reached=simple,
-        _seating=venture.seating,
-        _by_seat=venture.by_seat,
+        _seating=bankroll_table.seating,
+        _by_seat=bankroll_table.by_seat,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def _amounts(bankroll: int | str, goal: int | str | None) -> tuple[int, int | None]:

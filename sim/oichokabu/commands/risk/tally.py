@@ -6,13 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from oichokabu.engine import Histories, Terms
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.montecarlo.lanes import F64, I64
-from oichokabu.montecarlo.loops.bankroll import Histories
-from oichokabu.montecarlo.loops.bankroll_money import Terms
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.progressions import skewed_mean
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.space import Floats, Wholes
 
 # Percentiles come from this many histories, so that memory does not grow with the trials.
 MOST_KEPT = 100_000
@@ -20,7 +19,7 @@ FAN = (5, 25, 50, 75, 95)
 
 
 class RiskTally:
-    def __init__(self, terms: Terms, marks: I64, trials: int) -> None:
+    def __init__(self, terms: Terms, marks: Wholes, trials: int) -> None:
         self._terms, self._marks, self.trials = terms, marks, 0
         self.ruined, self.reached = np.zeros((2, len(marks)), np.int64)
         # Powers of the money less a usual amount, since its own would swamp a small spread.
@@ -78,6 +77,6 @@ class RiskTally:
         )
 
 
-def _percentiles(values: F64, percents: tuple[int, ...]) -> F64:
+def _percentiles(values: Floats, percents: tuple[int, ...]) -> Floats:
     # Each is a value that occurred. Row by row, since numpy sorts a copy.
     return np.apply_along_axis(np.percentile, -1, values, percents, method="inverted_cdf").T

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from oichokabu.analysis.exact_bet import has_exact_value
-from oichokabu.commands.risk.goal import GoalPlan
 from oichokabu.commands.risk.study import Chance, Risk
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS
@@ -14,10 +12,12 @@ from oichokabu.output.numbers import exact_percent, percent, plus_minus, points,
 from oichokabu.output.rule_words import stake_words
 from oichokabu.output.setting import caveats, kind_in_words, setting_lines
 from oichokabu.output.text import Phrase, Text
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.staking import TO_GOAL
-from oichokabu.running.by_seat import seat_lines
+from oichokabu.solvers.exact_bet import has_exact_value
+from oichokabu.solvers.goal import GoalPlan
 from oichokabu.stats.estimate import NORMAL_QUANTILE
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.staking import TO_GOAL
+from oichokabu.studies.by_seat import seat_lines
 
 _ROWS_SHOWN = 5
 

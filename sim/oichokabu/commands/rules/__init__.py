@@ -10,8 +10,8 @@ from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.files import recording_reads
 from oichokabu.output.files import write_files
 from oichokabu.output.paths import check_writable, file_path
-from oichokabu.running.options import Command, Flag, Options
-from oichokabu.running.story import Story
+from oichokabu.studies.story import Story
+from oichokabu.table.options import Command, Flag, Options
 
 
 def rules(

@@ -9,26 +9,25 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.analysis.exact_bet import seat_and_value
 from oichokabu.commands.shuffles.answers import enough_answer, fewest_passes, position_answer
+from oichokabu.engine import Runner, Tally
+from oichokabu.engine.chunks import BATCHES, TABLE_ROUNDS
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.routine import LIKELY_ROUTINE, MAX_PASSES, routine_passes
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, numbers, one_of
-from oichokabu.montecarlo.chunks import BATCHES, TABLE_ROUNDS
-from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.seating import Seating
-from oichokabu.running.by_seat import seat_edges
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
-from oichokabu.running.result import Plotted, Seated
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact_bet import seat_and_value
 from oichokabu.stats.batches import batched_ev, ev_after
 from oichokabu.stats.estimate import CONFIDENCE, Estimate
 from oichokabu.stats.totals import totals
 from oichokabu.stats.verdicts import verdict
+from oichokabu.strategy.seating import Seating
+from oichokabu.studies.by_seat import seat_edges
+from oichokabu.studies.result import Plotted, Seated
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 POSITIONS = ("top", "fourth", "bottom")
 GATHERS = ("by-result", "columns")
@@ -83,7 +82,7 @@ def shuffles_study(
     positions: pd.DataFrame | None = None,
 ) -> ShuffleStudy:
     """`positions` are not dealt again if they are known."""
-    request = read_request(options, ShuffleStudy._files(), asks=True)
+    request = resolve_table(options, ShuffleStudy._files(), asks=True)
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
     deck = request.rules.deck
@@ -113,7 +112,7 @@ def shuffles_study(
     with sampler.bars.bar("dealing", wanted * (len(grid) + len(own) * OWN_TABLE)) as advance:
 
         def deal(seating: Seating, times: int = 1) -> Tally:
-            return Runner(seating, sampler.seed).deal(times * wanted, sampler.executor, advance)
+            return sampler.executor.tally(Runner(seating, sampler.seed), times * wanted, advance)
 
         if exact:
             base, by_seat = Estimate(exact.ev, 0.0, 0.0), None
@@ -158,7 +157,7 @@ def shuffles_study(
         _seating=replace(uniform, rules=request.rules),
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def _pass_counts(given: Sequence[int] | str) -> list[int]:

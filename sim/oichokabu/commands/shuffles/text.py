@@ -7,8 +7,8 @@ from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.setting import caveats, edge_key, setting_lines
 from oichokabu.output.text import Text
-from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.estimate import NORMAL_QUANTILE
+from oichokabu.studies.by_seat import seat_lines
 
 
 def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:

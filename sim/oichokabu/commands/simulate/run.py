@@ -1,6 +1,7 @@
 """The result of a simulation."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,25 +9,24 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.exact_bet import KnownValue
 from oichokabu.commands.simulate.stand_or_draw import MOST_FORCED_ROUNDS, stand_or_draw
+from oichokabu.engine import Runner, Tally, round_nets_job
+from oichokabu.engine.chunks import chunks
+from oichokabu.execution.executor import ChunkExecutor
+from oichokabu.execution.long_run import RunSoFar
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import PREVIOUS_KEYS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import one_of
-from oichokabu.montecarlo.executor import ChunkExecutor
-from oichokabu.montecarlo.round_nets import round_nets
-from oichokabu.montecarlo.runner import Runner
-from oichokabu.montecarlo.tally import Tally
 from oichokabu.output.setting import edge_kind, names_columns
-from oichokabu.policy.seating import Seating
-from oichokabu.running.by_seat import seat_edges
-from oichokabu.running.long_run import RunSoFar
-from oichokabu.running.result import Seated
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact_bet import KnownValue
 from oichokabu.stats.estimate import CONFIDENCE
 from oichokabu.stats.groups import KEYS, LINK_KEYS, WITH_LINK_KEYS, exact_by, results_by
 from oichokabu.stats.totals import totals
+from oichokabu.strategy.seating import Seating
+from oichokabu.studies.by_seat import seat_edges
+from oichokabu.studies.result import Seated
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -171,8 +171,11 @@ class Run(Seated):
         This deals the run's rounds again, up to the first 100 million.
         """
         rounds, runner = min(self.rounds, MOST_ROUNDS_COUNTED), Runner(self._seating, self.seed)
+        found, parts = Counter[int](), chunks(rounds, carried=runner.cells.carried)
         with self._retold(None, progress)._bars.bar("counting_rounds", rounds) as advance:
-            found = round_nets(runner, rounds, ChunkExecutor(self.threads), advance)
+            for (counted,) in ChunkExecutor(self.threads).deal(round_nets_job(runner), parts):
+                found.update(counted)
+                advance(counted.total())
         nets, counts = np.array(sorted(found.items())).T
         if rounds == self.rounds:
             self._check_replay(float(nets @ (counts / HUNDREDTHS)))

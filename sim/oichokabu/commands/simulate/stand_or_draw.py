@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import pandas as pd
 
-from oichokabu.analysis.lone_bet import Action, dealer_has_an_answer, forced, lone_bet
+from oichokabu.execution.blind_bet import blind_cases
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import TOTALS
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import PAIR_TOTALS, Space
-from oichokabu.running.blind_bet import blind_cases
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.lone_bet import Action, dealer_has_an_answer, forced, lone_bet
 from oichokabu.stats.cases import gain, holding
 from oichokabu.stats.estimate import Estimate
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import PAIR_TOTALS, Space
 
 MOST_FORCED_ROUNDS = 10**8
 

@@ -8,23 +8,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from oichokabu.analysis.exact_bet import known_value
-from oichokabu.analysis.solver import Solver
 from oichokabu.commands.simulate.run import Interrupted, Run
+from oichokabu.engine import Runner, round_frames
+from oichokabu.execution.checkpoint.file import held_checkpoint
+from oichokabu.execution.long_run import LongRun
+from oichokabu.execution.sampler import Sampler
 from oichokabu.inputs.errors import InputError, keeping, located, shown, warn
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count, share
-from oichokabu.montecarlo.log import round_frames
-from oichokabu.montecarlo.runner import Runner
 from oichokabu.output.csv_files import csv_bytes
 from oichokabu.output.files import write_files
 from oichokabu.output.paths import file_path
 from oichokabu.output.progress import Bars
-from oichokabu.running.checkpoint.file import held_checkpoint
-from oichokabu.running.long_run import LongRun
-from oichokabu.running.options import MAX_ROUNDS, Options
-from oichokabu.running.request import read_request
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact_bet import known_value
+from oichokabu.solvers.solver import Solver
+from oichokabu.table.options import MAX_ROUNDS, Options
+from oichokabu.table.resolving import resolve_table
 
 DEFAULT_ROUNDS, MAX_LOGGED_ROUNDS, MAX_ROUNDS_IN_MEMORY = 10**6, 10**8, 10**7
 # With a spread of one stake, this takes some four trillion rounds.
@@ -43,7 +42,7 @@ def simulate_study(
         _path("log", None if isinstance(log, bool) else log),
         _path("checkpoint", checkpoint),
     )
-    request = read_request(
+    request = resolve_table(
         options, Run._files(), writes=filter(None, (log_path, saved_path)), asks=True
     )
     if saved_path and request.vectorized:
@@ -82,9 +81,11 @@ def simulate_study(
                         run, _log=pd.concat(_logged(run, runner, options.bars), ignore_index=True)
                     )
             except InputError:
-                run._delivered(options)  # a log that does not fit is no reason to lose the tables
+                run._saved_if_asked(
+                    options
+                )  # a log that does not fit is no reason to lose the tables
                 raise
-            run._delivered(options)
+            run._saved_if_asked(options)
             if unsaved:
                 raise unsaved
     except KeyboardInterrupt:

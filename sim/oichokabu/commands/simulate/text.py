@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterator
 
 from oichokabu.commands.simulate.run import Run
+from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.game.rules import PLAIN
 from oichokabu.game.views import RESULTS
-from oichokabu.montecarlo.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points
 from oichokabu.output.setting import caveats, edge_key, setting_lines
 from oichokabu.output.text import Text
-from oichokabu.running.by_seat import seat_lines
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 from oichokabu.stats.totals import totals
+from oichokabu.studies.by_seat import seat_lines
 
 _SHARES = ("win", "push", "loss")
 

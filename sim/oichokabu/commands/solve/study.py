@@ -7,12 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.choices import chart_rows, choice_values
-from oichokabu.analysis.field_cards import by_field_card, keyed_by_card, preferring, ranked_cards
-from oichokabu.analysis.solver import Solver, shortfall
-from oichokabu.commands.solve.thumbs import thumb_table
-from oichokabu.exact.fields import values_by_field
-from oichokabu.exact.game import BetValues
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import one_bet_key
@@ -20,13 +14,19 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST, BEST_OR_PASS
-from oichokabu.policy.draw import EQUILIBRIUM, FIELD_AWARE
-from oichokabu.policy.space import Chances, DrawPolicy, Space, squeezed
-from oichokabu.running.options import Options
-from oichokabu.running.records import as_record, rules_of
-from oichokabu.running.request import read_request, warn_if_carried
-from oichokabu.running.result import Plotted
+from oichokabu.solvers.choices import chart_rows, choice_values
+from oichokabu.solvers.exact.fields import values_by_field
+from oichokabu.solvers.exact.game import BetValues
+from oichokabu.solvers.field_cards import by_field_card, keyed_by_card, preferring, ranked_cards
+from oichokabu.solvers.rules_of_thumb import thumb_table
+from oichokabu.solvers.solver import Solver, shortfall
+from oichokabu.strategy.bets import BEST, BEST_OR_PASS
+from oichokabu.strategy.draw import EQUILIBRIUM, FIELD_AWARE
+from oichokabu.strategy.space import Chances, DrawPolicy, Space, squeezed
+from oichokabu.studies.records import as_record, rules_of
+from oichokabu.studies.result import Plotted
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table, warn_if_carried
 
 _IN_JSON = (
     "ev",
@@ -122,10 +122,10 @@ class Solution(Plotted):
 
 
 def solve_study(options: Options, *, field_aware: bool) -> Solution:
-    request = read_request(options, Solution._files())
+    request = resolve_table(options, Solution._files())
     warn_if_carried(request.rules)
     solver = Solver(request.rules, options.bars)
-    return solved(solver, options.text.lang, field_aware=field_aware)._delivered(options)
+    return solved(solver, options.text.lang, field_aware=field_aware)._saved_if_asked(options)
 
 
 def solved(solver: Solver, lang: str, *, field_aware: bool) -> Solution:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from oichokabu.analysis.field_cards import ranked_cards
 from oichokabu.commands.solve.grids import (
     dealer_thresholds,
     player_marks,
@@ -12,12 +11,13 @@ from oichokabu.commands.solve.grids import (
     special_note,
 )
 from oichokabu.commands.solve.study import Solution
-from oichokabu.commands.solve.thumbs import CLOSE
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.setting import edge_lines, rules_label
 from oichokabu.output.text import Phrase, Text, series
+from oichokabu.solvers.field_cards import ranked_cards
+from oichokabu.solvers.rules_of_thumb import CLOSE
 
 
 def tell(solution: Solution, text: Text) -> Iterator[Block]:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from oichokabu.commands.sweep.grid import Vary
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
-from oichokabu.policy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.running.options import Cluster, Command, Flag, Options
+from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
+from oichokabu.table.options import Cluster, Command, Flag, Options
 
 if TYPE_CHECKING:
     from oichokabu.commands.sweep.study import Sweep

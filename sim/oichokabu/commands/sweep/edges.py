@@ -4,20 +4,20 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from oichokabu.analysis.exact_bet import ExactBet, has_exact_value
-from oichokabu.analysis.solver import Solver
+from oichokabu.execution.blind_bet import on_each_column
+from oichokabu.execution.sampler import Sampler
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.bets import BEST, FixedBet
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.staking import FLAT
-from oichokabu.running.blind_bet import on_each_column
-from oichokabu.running.by_seat import seat_edges
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
+from oichokabu.solvers.solver import Solver
 from oichokabu.stats.totals import totals
+from oichokabu.strategy.bets import BEST, FixedBet
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.staking import FLAT
+from oichokabu.studies.by_seat import seat_edges
+from oichokabu.table.resolved import ResolvedTable
 
 
-def both_edges(request: SeatingRequest, sampler: Sampler, rounds: int) -> dict[str, Any]:
+def both_edges(request: ResolvedTable, sampler: Sampler, rounds: int) -> dict[str, Any]:
     """`ev` is for the table as it is seated, and the two edges are for its first seat alone.
 
     An `se` of 0 marks an exact figure. A dealt one with too few bets for an interval has none.

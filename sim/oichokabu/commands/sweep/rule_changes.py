@@ -17,7 +17,7 @@ from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
 from oichokabu.output.rule_words import change_words, order_matters
 from oichokabu.output.text import Phrase
-from oichokabu.policy.space import PAIRS
+from oichokabu.strategy.space import PAIRS
 
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6

@@ -13,6 +13,7 @@ import pandas as pd
 from oichokabu.commands.sweep.edges import both_edges
 from oichokabu.commands.sweep.grid import OPTIONS, Vary, grid_axes
 from oichokabu.commands.sweep.rule_changes import changes_table
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import PRESETS, UNIFORM_DECK, changed, differences, load_rules, preset
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.inputs.errors import InputError, located, quietly, shown
@@ -21,12 +22,11 @@ from oichokabu.inputs.typed import count, share
 from oichokabu.output.labels import told_apart
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
-from oichokabu.policy.bets import BEST_FREE
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.running.options import MAX_ROUNDS, Options, Usual
-from oichokabu.running.request import read_request, warn_if_carried
-from oichokabu.running.result import Plotted
-from oichokabu.running.sampler import Sampler
+from oichokabu.strategy.bets import BEST_FREE
+from oichokabu.studies.result import Plotted
+from oichokabu.table.options import MAX_ROUNDS, Options, Usual
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import resolve_table, warn_if_carried
 
 _FEWEST_ROUNDS = 10**4
 
@@ -133,7 +133,7 @@ def sweep_study(
         _others=held,
         _lang=options.text.lang,
     )
-    return result._delivered(options)
+    return result._saved_if_asked(options)
 
 
 def _target(given: float | str, *, fairest: bool) -> float:
@@ -152,12 +152,12 @@ def _fairest_rows(
 ) -> pd.DataFrame:
     def edges(new: Rules) -> dict[str, Any]:
         with quietly():
-            return both_edges(read_request(options.under(new)), sampler, rounds)
+            return both_edges(resolve_table(options.under(new)), sampler, rounds)
 
     return changes_table(rules, edges, sampler.bars, target)
 
 
-def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
+def _cell_request(cell: Mapping[str, Any], options: Options) -> ResolvedTable:
     chosen: dict[str, Any] = {
         name: str(each) if isinstance(each, int | float) else each
         for name, each in cell.items()
@@ -168,7 +168,7 @@ def _cell_request(cell: Mapping[str, Any], options: Options) -> SeatingRequest:
         options = replace(options, **chosen)
         if "players" in cell and isinstance(options.bet, Usual):  # for one as for the others
             options = replace(options, bet=BEST_FREE)
-        return read_request(
+        return resolve_table(
             options.under(changed(options.read_rules(), keys)), Sweep._files(), counts=True
         )
 
@@ -178,7 +178,7 @@ def _placed(cell: Mapping[str, Any]) -> AbstractContextManager[None]:
     return located(say("vary {place}", place=place)) if cell else nullcontext()
 
 
-def _labels(key: str, cells: list[dict[str, Any]], requests: list[SeatingRequest]) -> list[Any]:
+def _labels(key: str, cells: list[dict[str, Any]], requests: list[ResolvedTable]) -> list[Any]:
     """One for each cell."""
     values = [cell[key] for cell in cells]
     if key == "rules":

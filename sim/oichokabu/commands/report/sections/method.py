@@ -6,16 +6,16 @@ from importlib.metadata import version
 
 import tomli_w
 
-from oichokabu.analysis.choices import chart_rows
 from oichokabu.commands.report.attachments import RULES_FILE, SAYINGS_FILE, SEATS_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.game.rulebook import to_toml
 from oichokabu.inputs.files import read_entries, user_path
-from oichokabu.montecarlo import STREAM_VERSION
 from oichokabu.output.document import Block, Code, Folded, Items, Paragraph
-from oichokabu.policy.draw import EQUILIBRIUM, is_named
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.staking import FLAT
+from oichokabu.solvers.choices import chart_rows
+from oichokabu.strategy.draw import EQUILIBRIUM, is_named
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.staking import FLAT
+from oichokabu.versions import STREAM_VERSION
 
 
 def method(found: Findings, files: Attachments) -> Iterator[Block]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from oichokabu.analysis.choices import chart_rows
 from oichokabu.commands.card import sheet
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import cost
 from oichokabu.commands.solve.text import dealer_chart, player_chart, real_thumbs
 from oichokabu.output.document import Block, Folded, Paragraph, Table, lines
+from oichokabu.solvers.choices import chart_rows
 
 
 def how_to_play(found: Findings, files: Attachments) -> Iterator[Block]:

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import pandas as pd
 
-from oichokabu.analysis.solver import Solver
-from oichokabu.analysis.whole_table import table_equilibrium
+from oichokabu.engine import Tally
+from oichokabu.execution.sampler import Sampler
 from oichokabu.inputs.errors import InputError
-from oichokabu.montecarlo.tally import Tally
-from oichokabu.policy.bets import BEST, BEST_FREE
-from oichokabu.policy.seating import Seating
-from oichokabu.running.options import Options
-from oichokabu.running.request import read_request
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.solver import Solver
+from oichokabu.solvers.whole_table import table_equilibrium
 from oichokabu.stats.batches import batched_ev, seat_ev
 from oichokabu.stats.estimate import Estimate
+from oichokabu.strategy.bets import BEST, BEST_FREE
+from oichokabu.strategy.seating import Seating
+from oichokabu.table.options import Options
+from oichokabu.table.resolving import resolve_table
 
 _JOINING = ["seat", "place", "ev_joining", "ev_opening", "gain", "se", "low", "high"]
 
@@ -26,7 +26,11 @@ def joining(solver: Solver, table: Seating, deal: Callable[[Seating], Tally]) ->
     rows = []
     values = solver.by_field(table.players[0].draw, table.dealer)
     choice = table.rules.table.shared_columns and table.rules.table.columns > 1
-    bets = [solver.best_columns(name, values, company=True) for name in (BEST, BEST_FREE) if choice]
+    bets = [
+        solver.best_columns(name, values, several_seats=True)
+        for name in (BEST, BEST_FREE)
+        if choice
+    ]
     for seat in range(1, len(table.players) if choice else 0):
         before, own, after = table.players[:seat], table.players[seat], table.players[seat + 1 :]
         with suppress(InputError):  # another bet can need more cards than the deck has
@@ -54,7 +58,7 @@ def company(
         )
         for players in range(2, rules.table.columns + 1):
             bets = (f"column:{at + 1}" if kind == "blind" else BEST_FREE for at in range(players))
-            request = read_request(
+            request = resolve_table(
                 Options(
                     rules=rules, seats=[{"bet": each} for each in bets], threads=options.threads
                 )

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from oichokabu.commands.solve.figures import shaded_grid
-from oichokabu.commands.solve.table.points import MOST_POINTS
 from oichokabu.commands.solve.table.study import TableSolution
 from oichokabu.commands.solve.table.text import dealt, points_grid, points_mark, points_use, regret
 from oichokabu.output.numbers import plus_minus
@@ -20,6 +19,7 @@ from oichokabu.output.style import (
     typeset,
 )
 from oichokabu.output.text import Text
+from oichokabu.solvers.dealer_points import MOST_POINTS
 
 
 def seats(solution: TableSolution, text: Text, figure: Figure) -> None:

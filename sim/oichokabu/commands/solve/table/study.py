@@ -8,14 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.analysis.choices import chart_rows, choice_values
-from oichokabu.analysis.solver import Solver
-from oichokabu.analysis.whole_table import charts_of, without_history
 from oichokabu.commands.solve.study import Solution, solved
 from oichokabu.commands.solve.table.company import company, joining
-from oichokabu.commands.solve.table.dealer_regrets import DealerChoices
-from oichokabu.commands.solve.table.points import points_card
-from oichokabu.commands.solve.table.seat_regrets import SeatChoices
+from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.rulebook import UNIFORM_DECK, changed, one_bet_key
 from oichokabu.game.rules import Rules
@@ -23,17 +18,22 @@ from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.typed import count
 from oichokabu.output.paths import seat_files
 from oichokabu.output.setting import edge_kind
-from oichokabu.policy.draw import TABLE_EQUILIBRIUM, stand_on
-from oichokabu.policy.requests import SeatingRequest
-from oichokabu.policy.seating import Seating
-from oichokabu.policy.space import DrawPolicy, Space
-from oichokabu.running.options import Options
-from oichokabu.running.records import as_record, setting_of
-from oichokabu.running.request import read_request, warn_if_carried
-from oichokabu.running.result import Plotted
-from oichokabu.running.sampler import Sampler
+from oichokabu.solvers.choices import chart_rows, choice_values
+from oichokabu.solvers.dealer_points import points_card
+from oichokabu.solvers.dealer_regrets import DealerChoices
+from oichokabu.solvers.seat_regrets import SeatChoices
+from oichokabu.solvers.solver import Solver
+from oichokabu.solvers.whole_table import charts_of, without_history
 from oichokabu.stats.batches import batched_ev, seat_ev
 from oichokabu.stats.estimate import Estimate
+from oichokabu.strategy.draw import TABLE_EQUILIBRIUM, stand_on
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import DrawPolicy, Space
+from oichokabu.studies.records import as_record, setting_of
+from oichokabu.studies.result import Plotted
+from oichokabu.table.options import Options
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import resolve_table, warn_if_carried
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**10
 # Of the rounds that give a value: those dealt for other things, which are slower or need fewer.
@@ -130,7 +130,7 @@ class TableSolution(Plotted):
 
 def table_study(options: Options, rounds: float | str) -> TableSolution:
     options = replace(options, player=TABLE_EQUILIBRIUM, dealer=TABLE_EQUILIBRIUM)
-    request = _for_one_round(read_request(options, _files, asks=True))
+    request = _for_one_round(resolve_table(options, _files, asks=True))
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     solver, sampler = Solver(request.rules, options.bars), Sampler.of(options)
@@ -184,10 +184,10 @@ def table_study(options: Options, rounds: float | str) -> TableSolution:
         _values=values,
         _habit=min(habits, key=lambda each: each[1].value),
         _lang=options.text.lang,
-    )._delivered(options)
+    )._saved_if_asked(options)
 
 
-def _for_one_round(request: SeatingRequest) -> SeatingRequest:
+def _for_one_round(request: ResolvedTable) -> ResolvedTable:
     warn_if_carried(request.rules)
     for label in {seat.staking.label for seat in request.seats if seat.staking.progresses}:
         warn("a table is solved for one round, so {label} stays at its first stake.", label=label)
@@ -195,7 +195,7 @@ def _for_one_round(request: SeatingRequest) -> SeatingRequest:
     return request._replace(rules=changed(request.rules, UNIFORM_DECK), seats=seats)
 
 
-def _with_own_charts(solver: Solver, request: SeatingRequest, table: Seating) -> Seating:
+def _with_own_charts(solver: Solver, request: ResolvedTable, table: Seating) -> Seating:
     """The solved table, but for the seats that name a chart of their own."""
     if all(seat.draw == TABLE_EQUILIBRIUM for seat in request.seats):
         return table
@@ -215,6 +215,6 @@ def _regret(name: str, found: Estimate) -> dict[str, Any]:
     return {name: found.value, f"{name}_low": low, f"{name}_high": found.value + width}
 
 
-def _files(request: SeatingRequest) -> list[str]:
+def _files(request: ResolvedTable) -> list[str]:
     charts = seat_files("player", [seat.name for seat in request.seats])
     return [*TableSolution._files(), *(f"{each}.csv" for each in charts)]

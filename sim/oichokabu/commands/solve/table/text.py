@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.commands.solve.grids import player_marks
-from oichokabu.commands.solve.table.points import COLUMNS
 from oichokabu.commands.solve.table.study import TableSolution
 from oichokabu.commands.solve.text import grid_table, player_chart
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, percent, plus_minus
 from oichokabu.output.setting import edge_key, setting_lines
 from oichokabu.output.text import Text, series
-from oichokabu.policy.space import Space
+from oichokabu.solvers.dealer_points import COLUMNS
+from oichokabu.strategy.space import Space
 
 
 def tell(solution: TableSolution, text: Text) -> Iterator[Block]:

@@ -1,0 +1,65 @@
+"""The Monte Carlo engine. The rest of the package imports only this face of it, and `chunks`."""
+
+from oichokabu.engine.compile.cache import SOURCE_DIGEST
+from oichokabu.engine.counterfactual import (
+    COUNT,
+    DRAW,
+    SQUARES,
+    STAKE,
+    STAND,
+    Counterfactuals,
+    counterfactual_job,
+)
+from oichokabu.engine.frames import cell_frame, link_frame, outcome_frame
+from oichokabu.engine.job import Job, Worker
+from oichokabu.engine.kernel.stake_charts import QTable
+from oichokabu.engine.lanes import LANES
+from oichokabu.engine.log import round_frames
+from oichokabu.engine.loops.bankroll import (
+    Histories,
+    Payoffs,
+    SampledWorker,
+    SeatedWorker,
+    StakedPlan,
+)
+from oichokabu.engine.loops.bankroll_money import Terms
+from oichokabu.engine.loops.match import LearningWorker, MatchSetup
+from oichokabu.engine.loops.match_tally import BINS_EACH_WAY, MatchTally
+from oichokabu.engine.round_nets import round_nets_job
+from oichokabu.engine.runner import Runner
+from oichokabu.engine.tally import STAKES_OF, Cells, Tally, UnitSums
+
+__all__ = [
+    "BINS_EACH_WAY",
+    "COUNT",
+    "DRAW",
+    "LANES",
+    "SOURCE_DIGEST",
+    "SQUARES",
+    "STAKE",
+    "STAKES_OF",
+    "STAND",
+    "Cells",
+    "Counterfactuals",
+    "Histories",
+    "Job",
+    "LearningWorker",
+    "MatchSetup",
+    "MatchTally",
+    "Payoffs",
+    "QTable",
+    "Runner",
+    "SampledWorker",
+    "SeatedWorker",
+    "StakedPlan",
+    "Tally",
+    "Terms",
+    "UnitSums",
+    "Worker",
+    "cell_frame",
+    "counterfactual_job",
+    "link_frame",
+    "outcome_frame",
+    "round_frames",
+    "round_nets_job",
+]

@@ -1,0 +1,1 @@
+"""How the kernel is compiled by numba, and kept on disk."""

@@ -1,0 +1,186 @@
+"""A `TableView`'s fields, from the kernel's rows: `game.observation`, for many lanes at once."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from oichokabu.engine.kernel.hook import BET, DEALER, HAND, ROUND_OVER, VACANT_HAND
+from oichokabu.engine.kernel.plan import Plan
+from oichokabu.engine.kernel.rows import STOOD, Rows
+from oichokabu.engine.kernel.slots import NO_COLUMN
+from oichokabu.engine.lanes import I64, Flags
+from oichokabu.game.observation import NO_LIMIT
+from oichokabu.game.table import vacant_way
+from oichokabu.strategy.outcomes import RANKS
+from oichokabu.strategy.seating import Seating
+from oichokabu.strategy.space import PAIR_TOTALS
+
+
+class Observation:
+    """What one `place` in each of these lanes sees at a step of the round.
+
+    `at` is the hook's step, with the column and slot that are about to get a third card or a bet.
+    """
+
+    def __init__(
+        self, seating: Seating, plan: Plan, rows: Rows, lanes: I64, place: Any, at: Sequence[int]
+    ) -> None:
+        (step, column, slot), rules, self._players = at, seating.rules, len(seating.players)
+        self._rules, self._slots, self._positions = rules, plan.slots, plan.positions
+        self._given, self._played, self._scratch = rows
+        self._lanes, self._step, self._column, self._slot = lanes, step, column, slot
+        self._columns, self._has_hand = np.arange(rules.table.columns), step in (HAND, VACANT_HAND)
+        self._seating, self.place = seating, place
+
+    @cached_property
+    def field(self) -> Any:
+        return self._cards(self._positions.field).T
+
+    @cached_property
+    def seconds(self) -> Any:
+        if self._step == BET:
+            return np.zeros_like(self.field)
+        backed, shown = (
+            self._backed,
+            self._step == ROUND_OVER or self._rules.player.second_card == "open",
+        )
+        own = (self._on_column & (self._seats + 1 == self.place)[:, :, None]).any(axis=0)
+        return self.dealt_seconds * np.where(
+            backed, own | shown, vacant_way(self._rules) != "hidden"
+        )
+
+    @cached_property
+    def dealt_seconds(self) -> Any:
+        """Face up or down."""
+        cards = self._cards(self._positions.second).T
+        if not self._positions.packed:
+            return cards
+        return np.take_along_axis(cards, self._backed.cumsum(axis=1) - 1, axis=1) * self._backed
+
+    @property
+    def stakes(self) -> Any:
+        return self._by_player(self._stakes)
+
+    @property
+    def thirds(self) -> Any:
+        if self._step == BET:
+            return self._by_player(0 * self._stakes)
+        at, columns = self._scratch.third_at[:, self._lanes], self._bet_columns
+        earlier = np.arange(len(at))[:, None] < self._slot
+        dealt = (columns < self._column) | ((columns == self._column) & earlier)
+        third = self._positions.third[np.minimum(at, len(self._positions.third) - 1)]
+        return self._by_player(
+            (self._given.cards[third, self._lanes] + 1) * (dealt & (at != STOOD))
+        )
+
+    @property
+    def dealer_first(self) -> Any:
+        shown = self._step in (DEALER, ROUND_OVER) or self._rules.dealer.first_card == "open"
+        return self._cards(self._positions.dealer_first) if shown else 0
+
+    @property
+    def dealer_second(self) -> Any:
+        return self.pair % RANKS + 1 if self._step in (DEALER, ROUND_OVER) else 0
+
+    @property
+    def column(self) -> int:
+        return (self._column + 1) * self._has_hand
+
+    @property
+    def field_card(self) -> Any:
+        return self.pair // RANKS + 1 if self._has_hand else 0
+
+    @property
+    def player_second(self) -> Any:
+        return self.pair % RANKS + 1 if self._has_hand else 0
+
+    @property
+    def total(self) -> Any:
+        return 0 if self._step == BET else PAIR_TOTALS.take(self.pair)
+
+    @property
+    def special(self) -> Any:
+        if self._step == BET:
+            return 0
+        space = (self._seating.players[0].draw if self._has_hand else self._seating.dealer).space
+        return space.special_numbers.take(self.pair)
+
+    @property
+    def limit_left(self) -> Any:
+        limit = self._rules.table.limit
+        return limit - self._stakes.sum(axis=0) if limit else NO_LIMIT
+
+    @cached_property
+    def pair(self) -> Any:
+        """The number of the two cards to decide on."""
+        if self._step == VACANT_HAND:
+            at = self._column
+            first, second = self._cards([self._positions.field[at], self._positions.second[at]]) - 1
+            return RANKS * first + second
+        row = self._played.pair[self._slot] if self._has_hand else self._played.dealer_pair
+        return row.take(self._lanes)
+
+    def cards_seen(self) -> Any:
+        """How many of each in this round, but for a fixed field, as [row, card - 1]."""
+        positions, table, rows = self._positions, self._rules.table, len(self._lanes)
+        burnt = np.arange(positions.burnt)
+        own = (table.burn == "open") | (burnt[:, None] % self._players + 1 == self.place)
+        cards = [*self._cards(burnt) * own, *self.seconds.T, self.dealer_first, self.dealer_second]
+        cards += [*self.field.T] * (not table.field)
+        if self._step != BET:
+            first, end = self._played.thirds_before[:, self._lanes][[0, -1]]
+            at = np.arange(len(positions.third))[:, None]
+            cards += [*self._cards(positions.third) * ((first <= at) & (at < end))]
+        if self._step == ROUND_OVER:
+            cards.append(self._played.dealer_third[self._lanes])
+        starts = (RANKS + 1) * np.arange(rows)
+        counts = np.bincount(
+            np.concatenate([starts + each for each in cards]), minlength=rows * (RANKS + 1)
+        )
+        return counts.reshape(rows, -1)[:, 1:]
+
+    @cached_property
+    def taken(self) -> Any:
+        """A bit for each column that has a bet."""
+        return self._backed @ (1 << self._columns)
+
+    def _cards(self, positions: Any) -> Any:
+        return self._given.cards[positions].take(self._lanes, axis=-1) + 1
+
+    @cached_property
+    def _made(self) -> slice:
+        """The slots whose bets have been made."""
+        return slice(self._slot if self._step == BET else None)
+
+    @cached_property
+    def _bet_columns(self) -> Any:
+        return self._given.column[self._made].take(self._lanes, axis=1)
+
+    @cached_property
+    def _seats(self) -> Any:
+        return self._slots.seat[self._made].take(self._given.dealer.take(self._lanes), axis=1)
+
+    @cached_property
+    def _on_column(self) -> Flags:
+        """As [slot, row, column]."""
+        return np.asarray(self._bet_columns[:, :, None] == self._columns)
+
+    @cached_property
+    def _backed(self) -> Flags:
+        return np.asarray(self._on_column.any(axis=0))
+
+    @cached_property
+    def _stakes(self) -> Any:
+        """By slot. The kernel holds them to the limit only when all are made."""
+        stakes = self._given.stake[self._made].take(self._lanes, axis=1).astype(np.int64)
+        if self._step == BET and (limit := self._rules.table.limit):
+            return np.diff(np.minimum(stakes.cumsum(axis=0), limit), axis=0, prepend=0)
+        return stakes
+
+    def _by_player(self, by_slot: Any) -> Any:
+        table = np.zeros((len(self._lanes), self._players, len(self._columns)), np.int64)
+        slot, row = np.nonzero(self._bet_columns != NO_COLUMN)
+        table[row, self._seats[slot, row], self._bet_columns[slot, row]] = by_slot[slot, row]
+        return table

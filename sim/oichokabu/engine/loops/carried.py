@@ -1,0 +1,145 @@
+"""One thread's tables, each of which keeps its deck and its history for `TABLE_ROUNDS` rounds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from oichokabu.engine.chunks import BATCHES, TABLE_ROUNDS, Chunk
+from oichokabu.engine.compile.jit import kernel
+from oichokabu.engine.kernel.asking import Asker, Past
+from oichokabu.engine.kernel.betting import place_bets
+from oichokabu.engine.kernel.hook import FAILED
+from oichokabu.engine.kernel.ledger import (
+    Ledger,
+    new_ledger,
+    open_ledger,
+    remember,
+    size_stakes,
+)
+from oichokabu.engine.kernel.plan import Plan
+from oichokabu.engine.kernel.play import play, settle
+from oichokabu.engine.kernel.rows import Rows, new_rows
+from oichokabu.engine.lanes import I64, LANES, aligned
+from oichokabu.engine.loops.carried_tally import (
+    CELL_BITS,
+    CarriedCounter,
+    add_to_tables,
+    count_carried,
+)
+from oichokabu.engine.loops.carrying import (
+    Carrying,
+    end_round,
+    new_carrying,
+    seed_carrying,
+    start_round,
+)
+from oichokabu.engine.loops.filter import Filter
+from oichokabu.engine.loops.uniform_tally import RUNNING_SUMS, kinds_of
+from oichokabu.engine.tally import Cells, Counted, UnitSums
+from oichokabu.strategy.seating import Seating
+
+BLOCK_ROUNDS = LANES * TABLE_ROUNDS
+
+
+class CarriedWorker:
+    def __init__(
+        self,
+        seating: Seating,
+        plan: Plan,
+        cells: Cells,
+        seed: int,
+        only: Filter,
+        *,
+        every_card: bool,
+    ) -> None:
+        self.plan, self.cells, self.seed = plan, cells, seed
+        self.rows = new_rows(cells.slots)
+        self.carrying = new_carrying([seating], plan, every_card=every_card)
+        self.ledger = new_ledger([seating])._replace(looks_back=True)
+        past = Past(self.ledger, TABLE_ROUNDS, self.carrying.round_of_deck)
+        self.asker = Asker([seating], plan, self.rows, past)
+        payoff_of = np.searchsorted(cells.payoffs, cells.outcomes.payoffs)
+        cell_of = (payoff_of << CELL_BITS).astype(np.uint32)
+        cell_of[cells.reachable] |= np.arange(len(cells.reachable), dtype=np.uint32)
+        kinds, weighted = len(cells.kinds) + 1, BATCHES * cells.weighted
+        self.counter = CarriedCounter(
+            kinds_of(cells, plan.slots),
+            only,
+            cell_of,
+            counts=aligned(np.uint16, BATCHES, kinds, len(cells.reachable)),
+            links=aligned(np.uint16, BATCHES, kinds, *cells.link_shape),
+            stakes=aligned(np.int64, weighted, kinds, len(cells.reachable)),
+            link_stakes=aligned(np.int64, weighted, kinds, *cells.link_shape),
+            table_sums=aligned(np.float64, 2, LANES),
+            round_sums=aligned(np.float64, 3, RUNNING_SUMS),
+            plane=aligned(np.uint32, LANES),
+            link=aligned(np.uint32, LANES),
+        )
+
+    def load(self) -> None:
+        self.deal(Chunk(0, 0, 1))
+
+    def deal(self, chunk: Chunk) -> Counted:
+        counter, sums, batch_rounds = self.counter, UnitSums(), np.zeros(BATCHES, np.int64)
+        for _, rounds in self._blocks(chunk):
+            self._play(rounds, 0, min(rounds, TABLE_ROUNDS))
+            lengths = np.clip(rounds - TABLE_ROUNDS * np.arange(LANES), 0, TABLE_ROUNDS)
+            batch_rounds += lengths.reshape(-1, BATCHES).sum(axis=0)
+            net, staked = counter.table_sums
+            products = net * net, net * staked, staked * staked, net * lengths
+            sums = sums.plus(UnitSums(*(int(each.sum()) for each in products)))
+        parts = {name: getattr(counter, name)[:, :-1].copy() for name in self.cells.part_shapes}
+        round_sums = UnitSums(*map(int, counter.round_sums.sum(axis=1)))
+        return Counted(chunk, slice(None), batch_rounds, parts, sums, round_sums)
+
+    def replay(self, chunk: Chunk) -> Iterator[I64]:
+        """Leave each round of each block of tables in `rows` in turn. Gives the rounds' numbers."""
+        for first_round, rounds in self._blocks(chunk):
+            for turn in range(min(rounds, TABLE_ROUNDS)):
+                self._play(rounds, turn, turn + 1)
+                yield first_round + np.arange(turn, rounds, TABLE_ROUNDS)
+
+    def _blocks(self, chunk: Chunk) -> Iterator[tuple[int, int]]:
+        seed_carrying(self.carrying, self.seed, chunk.number)
+        for name in (*self.cells.part_shapes, "round_sums"):
+            getattr(self.counter, name).fill(0)
+        for start in range(0, chunk.size, BLOCK_ROUNDS):
+            self.counter.table_sums.fill(0)
+            yield chunk.start + start, min(BLOCK_ROUNDS, chunk.size - start)
+
+    def _play(self, rounds: int, *turns: int) -> None:
+        _play_carried(
+            self.plan, self.rows, self.carrying, self.ledger, self.counter, rounds, *turns
+        )
+        self.asker.raise_failure()
+
+
+@kernel
+def _play_carried(
+    plan: Plan,
+    rows: Rows,
+    carrying: Carrying,
+    ledger: Ledger,
+    counter: CarriedCounter,
+    rounds: int,
+    first_turn: int,
+    end_turn: int,
+) -> None:
+    """Play these turns at the tables that share `rounds`, of which the last may be cut short."""
+    for turn in range(first_turn, end_turn):
+        lanes = (rounds - turn + TABLE_ROUNDS - 1) // TABLE_ROUNDS
+        if turn == 0:
+            open_ledger(ledger, rows.given.hook)
+        start_round(carrying, rows, turn == 0, lanes)
+        if ledger.sizes_stakes:
+            size_stakes(ledger, rows.given.dealer)
+        if turn == 0 or plan.slots.vary:
+            place_bets(plan, rows, ledger.purses)
+        play(plan, rows)
+        settle(plan, rows)
+        count_carried(counter, ledger.before, carrying.round_of_deck, rows, lanes)
+        remember(ledger, plan, rows)
+        add_to_tables(counter, ledger.players_net, rows.given.staked, lanes)
+        end_round(carrying, plan, rows, lanes)
+        if rows.given.hook[FAILED]:
+            return

@@ -1,0 +1,219 @@
+"""The consumer for matches: `game.match`, with one match in each lane."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy import int32, int64, uint8, uint64
+
+from oichokabu.engine.chunks import BATCHES
+from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.kernel.ledger import Ledger, size_stakes
+from oichokabu.engine.kernel.rows import Rows
+from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
+from oichokabu.engine.random.streams import STATE_WORDS, next_word
+from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.match import REASONS, Start, TurnedCard, is_low, passing_amount, turned_rank
+from oichokabu.strategy.outcomes import PAIR_COUNT, Outcomes
+
+TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in range(COPIES)]
+# Longer terms are counted with these, though their rounds are all added up.
+LONGEST_TERM = 100
+DRAWN = -1
+
+BROKE, LOSS, GAIN, SWEEP, LOW_TOTAL, COUNT, END, STAYS = range(len(REASONS) + 1)
+
+
+class Passing(NamedTuple):
+    loss: float
+    gain: float
+    low: U8  # [dealer's hand]
+    after: int
+    on_sweep: bool
+
+
+class Scorer(NamedTuple):
+    """Money is in hundredths, which floats hold exactly up to 90 trillion points."""
+
+    passing: Passing
+    chips: float  # that each seat starts with; 0 if there is no end to them
+    fewest_left: int  # seats with chips, for the match to go on
+    first: int  # the seat that deals first, or DRAWN
+    scores: F64  # [seat]: at the start
+    shown: U8  # [card, its position or rank]: those that the first round is known to deal
+    ranks: U8  # [turned card]
+    stream: U64  # [1]
+    turned: U8  # [lane, order]: the cards of the draw for dealer
+    term_net: F64
+    term_rounds: I32
+    first_dealer: U8
+    rounds: I32  # how many the match lasted; 0 until it has ended for want of chips
+    place_net: F64  # [place]: over the match so far
+    terms: I64  # [batch, seat, reason, terms or their rounds]; lane n is in batch n mod BATCHES
+    lengths: I64  # [reason, rounds]
+
+
+def new_scorer(
+    outcomes: Outcomes, seats: int, start: Start | None, shown: Mapping[int, int]
+) -> Scorer:
+    rules = outcomes.rules
+    low = np.array([is_low(rules, value) for value in outcomes.dealer.values], np.uint8)
+    passing = Passing(
+        float(passing_amount(rules, rules.match.pass_on_loss) or math.inf),
+        float(passing_amount(rules, rules.match.pass_on_gain) or math.inf),
+        low[outcomes.dealer.of_hand],
+        rules.match.pass_after,
+        rules.match.pass_on_sweep,
+    )
+    return Scorer(
+        passing,
+        float(rules.match.chips * HUNDREDTHS),
+        seats if rules.match.ends_on_broke else 2,
+        start.dealer if start else DRAWN,
+        HUNDREDTHS * np.array(start.scores if start else [0] * seats, np.float64),
+        np.array([(at, card - 1) for at, card in shown.items()], np.uint8).reshape(-1, 2),
+        np.array([turned_rank(rules, card) for card in TURNED_CARDS], np.uint8),
+        stream=aligned(np.uint64, 1, STATE_WORDS),
+        turned=aligned(np.uint8, LANES, DECK_SIZE),
+        term_net=aligned(np.float64, LANES),
+        term_rounds=aligned(np.int32, LANES),
+        first_dealer=aligned(np.uint8, LANES),
+        rounds=aligned(np.int32, LANES),
+        place_net=aligned(np.float64, seats, LANES),
+        terms=aligned(np.int64, BATCHES, seats, STAYS + 1, 2),
+        lengths=aligned(np.int64, STAYS + 1, min(rules.match.rounds, LONGEST_TERM) + 1),
+    )
+
+
+@compiled
+def start_matches(scorer: Scorer, rows: Rows, seat_net: F64, lanes: int) -> None:
+    seats = len(scorer.place_net)
+    fill(scorer.term_net, 0.0)
+    fill(scorer.term_rounds, 0)
+    fill(scorer.rounds, 0)
+    for seat in range(seats):
+        fill(scorer.place_net[seat], 0.0)
+        fill(seat_net[seat], scorer.scores[seat])
+    for lane in range(lanes):
+        dealer = scorer.first
+        if dealer == DRAWN:
+            dealer = _draw_for_dealer(scorer.turned[lane], scorer.stream[0], scorer.ranks, seats)
+        rows.given.dealer[lane] = scorer.first_dealer[lane] = dealer
+
+
+@compiled
+def lay_shown_cards(scorer: Scorer, cards: U8, size: int) -> None:
+    """Swap each in for a random copy of its rank, which leaves the rest of the deck uniform."""
+    for lane in range(LANES if len(scorer.shown) else 0):
+        laid = 0
+        for at in range(len(scorer.shown)):
+            position, rank, found = scorer.shown[at, 0], scorer.shown[at, 1], size
+            while found >= size or laid >> found & 1 or cards[found, lane] != rank:
+                found = int(int64(next_word(scorer.stream[0]) >> uint64(58)))
+            cards[found, lane], cards[position, lane] = cards[position, lane], rank
+            laid |= 1 << position
+
+
+@compiled
+def _draw_for_dealer(turned: U8, stream: U64, ranks: U8, seats: int) -> int:
+    """Seats and cards are bits. Should the ties outlast the deck, its cards are put back."""
+    turning, gone, count, winner = (1 << seats) - 1, 0, 0, 0
+    while turning & (turning - 1):
+        if count + seats > DECK_SIZE:
+            gone, count = 0, 0
+        best, tied = 255, 0
+        for seat in range(seats):
+            if turning >> seat & 1:
+                card = DECK_SIZE
+                while card >= DECK_SIZE or gone >> card & 1:
+                    card = int(int64(next_word(stream) >> uint64(58)))
+                gone, turned[count], count = gone | 1 << card, card, count + 1
+                rank = int(int64(ranks[card]))
+                tied = pick(rank < best, 0, tied) | pick(rank <= best, 1 << seat, 0)
+                best, winner = min(best, rank), pick(rank < best, seat, winner)
+        turning = tied
+    return winner
+
+
+@compiled
+def score(scorer: Scorer, ledger: Ledger, rows: Rows, lanes: int, number: int, last: bool) -> None:
+    """Enter a round that the ledger has, and pass the deal where the rules say."""
+    for place in range(len(ledger.net)):
+        net, so_far = ledger.round_net[place], scorer.place_net[place]
+        for lane in range(LANES):
+            so_far[lane] += net[lane]
+    _pass_deals(scorer, ledger, rows, lanes, number, last)
+
+
+@compiled
+def _pass_deals(
+    scorer: Scorer, ledger: Ledger, rows: Rows, lanes: int, number: int, last: bool
+) -> None:
+    given, played, scratch = rows
+    passing, seats, longest = scorer.passing, len(scorer.place_net), scorer.lengths.shape[1] - 1
+    term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, ledger.round_net[0]
+    reasons, otherwise = scratch.small[0], uint8(pick(last, END, STAYS))
+    for lane in range(LANES):
+        hand = uint64(played.dealer_third[lane]) * uint64(PAIR_COUNT) + played.dealer_pair[lane]
+        reasons[lane] = passing.low[hand]
+    swept = scratch.small[1]
+    for lane in range(LANES):
+        swept[lane] = passing.on_sweep & (given.staked[lane] > 0)
+    for slot in range(len(given.stake) if passing.on_sweep else 0):
+        for lane in range(LANES):
+            swept[lane] &= (given.stake[slot, lane] == 0) | (played.payoff[slot, lane] > 0)
+    for lane in range(LANES):
+        term_net[lane] += net[lane]
+        term_rounds[lane] += int32(1)
+        reason = pick(term_rounds[lane] == int32(passing.after), uint8(COUNT), otherwise)
+        reason = pick(reasons[lane], uint8(LOW_TOTAL), reason)
+        reason = pick(swept[lane], uint8(SWEEP), reason)
+        reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
+        reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
+    if scorer.chips:
+        _look_for_broke_seats(reasons, scorer, ledger.net, given.dealer, number)
+    for lane in range(lanes):
+        batch = uint64(lane) % uint64(BATCHES)
+        dealer = given.dealer[lane]
+        rounds = term_rounds[lane]
+        scorer.terms[batch, dealer, reasons[lane], 0] += 1
+        scorer.terms[batch, dealer, reasons[lane], 1] += rounds
+        scorer.lengths[reasons[lane], uint64(min(rounds, longest))] += 1
+    for lane in range(LANES):
+        stays = uint8(reasons[lane] == uint8(STAYS))
+        following = uint8(given.dealer[lane] + uint8(1) - stays)
+        given.dealer[lane] = min(following, uint8(following - uint8(seats)))
+        term_net[lane] *= stays
+        term_rounds[lane] *= int32(stays)
+
+
+@compiled
+def _look_for_broke_seats(
+    reasons: U8, scorer: Scorer, seat_net: F64, dealer: U8, number: int
+) -> None:
+    for lane in range(LANES):
+        left = 0
+        for seat in range(len(scorer.place_net)):
+            left += int(seat_net[seat, lane] > -scorer.chips)
+        if scorer.rounds[lane]:  # an ended match's rounds are dealt with no bets, and not counted
+            reasons[lane] = STAYS
+            continue
+        if seat_net[dealer[lane], lane] <= -scorer.chips:
+            reasons[lane] = BROKE
+        if left < scorer.fewest_left:
+            reasons[lane], scorer.rounds[lane] = min(reasons[lane], END), number
+
+
+@compiled
+def size_from_chips(scorer: Scorer, ledger: Ledger, dealer: U8) -> None:
+    """`size_stakes`, where a seat with no chips does not deal, and an ended match has no bets."""
+    seats = len(ledger.net)
+    for lane in range(LANES):
+        while ledger.net[dealer[lane], lane] <= -scorer.chips:
+            dealer[lane] = (dealer[lane] + 1) % seats
+    size_stakes(ledger, dealer)
+    for place in range(seats):
+        for lane in range(LANES):
+            ledger.purses.left[place, lane] *= scorer.rounds[lane] == 0

@@ -1,0 +1,1 @@
+"""Who deals the rounds: threads or a cluster, with seeds, Ctrl-C and checkpoints."""

@@ -1,1 +1,0 @@
-"""Draw policies, bet rules and seats, turned into lookup tables."""

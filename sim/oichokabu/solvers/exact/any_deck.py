@@ -1,0 +1,123 @@
+"""A bet's exact value from any make-up of the deck, for many decks at once.
+
+Once the player holds a pair, what either choice is worth is a polynomial in the counts n of the
+unseen ranks. Its terms are the sets of cards still to come, each with its number of ordered deals,
+Π n(n - 1)..., so one product of matrices gives every value from every deck.
+"""
+
+from itertools import combinations_with_replacement, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from oichokabu.game.cards import COPIES
+from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.solvers.exact.game import OneBetGame
+from oichokabu.solvers.exact.layout import dealer_draws
+from oichokabu.strategy.outcomes import RANKS
+from oichokabu.strategy.space import Chances, Floats
+
+Wholes = NDArray[np.int64]
+
+# So many decks' terms stay in the processor's cache.
+_DECKS_AT_ONCE = 256
+# Rounded so that a tie is one on any machine.
+_DECIMALS = 10
+
+
+class AnyDeck:
+    """Against one dealer, who ignores the other field cards. Cards are 1 to 10.
+
+    `unseen` is as [deck, rank], and `open_card` is the dealer's, or 0 where it is hidden.
+    """
+
+    def __init__(self, game: OneBetGame, dealer: Chances) -> None:
+        self._open = game.rules.dealer.first_card == "open"
+        self._to_come = 4 - self._open
+        sets = [
+            each
+            for size in range(self._to_come + 1)
+            for each in combinations_with_replacement(range(RANKS), size)
+        ]
+        self._number = {each: at for at, each in enumerate(sets)}
+        # A set's deals are those of the set without its last card, times that card's copies left.
+        self._steps = [
+            np.array(
+                [
+                    (self._number[each[:-1]], each[-1] * COPIES + each[:-1].count(each[-1]))
+                    for each in sets
+                    if len(each) == size
+                ]
+            ).T
+            for size in range(1, self._to_come + 1)
+        ]
+        stand, draw = self._coefficients(game, dealer)
+        must_draw, self._free = game.player.must_draw.ravel(), game.player.has_choice.ravel()
+        self._gains = (draw - stand)[:, self._free]
+        self._values = np.concatenate(
+            [np.where(must_draw[:, None], draw, stand), self._gains], axis=1
+        )
+
+    def bets(self, unseen: Wholes, open_card: Wholes) -> Floats:
+        """As [deck, field card], for a player who will take the better choice."""
+        found = self._evaluated(self._values, unseen, open_card)
+        by_pair, gains = np.split(found, [len(self._free)])
+        by_pair[self._free] += np.maximum(gains, 0)
+        summed = np.einsum("fsd,ds->df", by_pair.reshape(RANKS, RANKS, -1), unseen)
+        return np.asarray(summed / unseen.sum(axis=1, keepdims=True)).round(_DECIMALS)
+
+    def draw_gains(
+        self, unseen: Wholes, open_card: Wholes, first: Wholes, second: Wholes
+    ) -> Floats:
+        """What drawing gains over standing, on a pair that leaves him the choice."""
+        before = unseen + (second[:, None] == np.arange(1, RANKS + 1))
+        gains = self._evaluated(self._gains, before, open_card)
+        pair = (self._free.cumsum() - 1)[RANKS * (first - 1) + second - 1]
+        return np.asarray(gains[pair, np.arange(len(pair))]).round(_DECIMALS)
+
+    def _evaluated(self, coefficients: Floats, unseen: Wholes, open_card: Wholes) -> Floats:
+        """As [polynomial, deck]. The player's second card is still among the `unseen`."""
+        found = np.empty((coefficients.shape[1], len(unseen)))
+        for card, own in enumerate(coefficients, self._open):
+            decks = np.flatnonzero(open_card == card)
+            for start in range(0, len(decks), _DECKS_AT_ONCE):
+                some = decks[start : start + _DECKS_AT_ONCE]
+                found[:, some] = own @ self._terms(unseen[some])
+        left = unseen.sum(axis=1) - 1 - np.arange(self._to_come)[:, None]
+        return np.asarray(found / left.prod(axis=0))
+
+    def _terms(self, unseen: Wholes) -> Floats:
+        left = (unseen.T[:, None] - np.arange(COPIES)[:, None]).reshape(-1, len(unseen))
+        factors, terms, done = (
+            left.astype(np.int16),
+            np.ones((len(self._number), len(unseen)), np.int16),
+            1,
+        )
+        for shorter, factor in self._steps:
+            terms[done : done + len(factor)] = terms[shorter] * factors[factor]
+            done += len(factor)
+        return terms.astype(np.float64)
+
+    def _coefficients(self, game: OneBetGame, dealer: Chances) -> Floats:
+        """As [stand or draw, open card, pair, set of cards]. An undrawn card can be any."""
+        showdowns, draws = game.showdowns, dealer_draws(dealer[0])[..., None]
+        payoffs = (1 - draws) * showdowns.if_stands[..., None] + draws * showdowns.if_draws
+        choices = np.array(np.broadcast_arrays(payoffs[:, :, :1], payoffs[:, :, 1:])) / HUNDREDTHS
+        by_card = np.moveaxis(choices, 4, 1) if self._open else choices[:, None]
+        deals = [
+            self._number[tuple(sorted(each))]
+            for each in product(range(RANKS), repeat=self._to_come)
+        ]
+        summed = [
+            np.bincount(deals, each, len(self._number)) for each in by_card.reshape(-1, len(deals))
+        ]
+        found = np.reshape(summed, (*by_card.shape[:4], -1))
+        # His second card is gone by then: (n - 1) falling k is n falling k, less k times
+        # (n - 1) falling k - 1.
+        for cards, at in reversed(self._number.items()):
+            for second in set(cards):
+                fewer = cards[: cards.index(second)] + cards[cards.index(second) + 1 :]
+                found[..., second, self._number[fewer]] -= (
+                    cards.count(second) * found[..., second, at]
+                )
+        return found.reshape(*found.shape[:2], RANKS**2, -1)
