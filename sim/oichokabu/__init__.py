@@ -59,8 +59,8 @@ else:
         **dict.fromkeys(("Interrupted", "Run"), "commands.simulate.run"),
         "InputError": "inputs.errors",
         "Rules": "game.rules",
-        "TableView": "policy.table_view",
-        "vectorized": "policy.vectorized",
+        "TableView": "strategy.table_view",
+        "vectorized": "strategy.vectorized",
     }
 
     def __getattr__(name: str) -> object:

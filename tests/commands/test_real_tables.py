@@ -151,6 +151,8 @@ def test_a_strength_that_is_not_named_follows_what_the_hand_pays(write):
     fleeing = ok.rules(set=hand("shippin", pays=0))
     form = write("form.toml", invoke("rules", "kabufuda").stdout)
     assert (strength(fleeing, 0), strength(fleeing, 2), strength(form, 0)) == (1000, 1, 1000)
+    made_to_flee = [hand("kuppin", pays=0), hand("kuppin", strength=2, pays=0)]
+    assert [ok.rules(set=each).special["kuppin"].strength for each in made_to_flee] == [1000, 2]
 
 
 @pytest.mark.parametrize("weakness", [hand("nige", strength=1), hand("kuppin", voids=["nige"])])

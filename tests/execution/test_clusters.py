@@ -16,10 +16,10 @@ from distributed import Client, KilledWorker, LocalCluster
 
 import oichokabu as ok
 from helpers import GOKE_FLAGS, STAND_ON_6, program, seating
-from oichokabu.engine import executor, sending
 from oichokabu.engine.chunks import chunks
 from oichokabu.engine.runner import Runner
 from oichokabu.engine.tally import Tally
+from oichokabu.execution import executor, sending
 from oichokabu.execution.cluster import executor_for
 from oichokabu.table import threads
 

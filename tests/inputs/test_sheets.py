@@ -123,6 +123,7 @@ def result(rows, name, content):
         return np.nan_to_num(read_chart(path, SPACE, "utf-8"), nan=-1).tolist()
 
 
+@pytest.mark.filterwarnings("ignore:.*later rows win")
 @examples(750, st.data(), draw_lists() | draw_grids() | stake_lists())
 def test_a_chart_gives_one_result_however_it_is_saved(data, rows):
     assert result(rows, *data.draw(saved(rows))) == result(rows, *plainly(rows))

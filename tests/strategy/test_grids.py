@@ -198,3 +198,63 @@ def test_a_short_row_is_read(chances, label, pair):
 def test_text_that_is_not_read_is_named(chances, written, named):
     with pytest.warns(UserWarning, match=f"chart.csv: .*{named}"):
         assert np.array_equal(chances(written), chances(joined(player_grid())))
+
+
+BY_MARKS = "total,draw,note\n<6,×,\n6+,○,\n"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        *(
+            f"{key}\n{BY_MARKS}"
+            for key in (
+                "※○印は引かない",
+                "○→止める",
+                "○（止める）",
+                "○ = keep",
+                "stand = ○",
+                "○ = don't draw",
+            )
+        ),
+        "# ○=止める ×=引く\n" + BY_MARKS,
+        BY_MARKS.replace("×,", "×,×=引く"),
+        "1 = stand; 0 = draw\ntotal,draw\n<6,0\n6+,1\n",
+        "凡例：○…止める、×…引く\n" + joined(player_grid("合計", "×", "○")),
+        joined([*player_grid("合計", "×", "○"), ["○は勝負、×はもう一枚"]]),
+    ],
+)
+def test_text_that_gives_a_mark_the_opposite_meaning_is_refused(chances, written):
+    with pytest.raises(ok.InputError, match="the key says that"):
+        chances(written)
+
+
+@pytest.mark.parametrize(
+    "between", ["7以上 9以下", "7以上9以下", ">=7 <=9", ">6 <10", "7以上、10未満"]
+)
+def test_two_bounds_in_a_cell_both_hold(chances, between):
+    written = f"#,total,dealer_first,draw\n1,<6,,H\n2,6,,S\n3,6,{between},H\n"
+    assert np.array_equal(chances(written), chances(joined(player_grid())))
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        (joined([["", "My first card"], *player_grid()]), "'my first card' above them is not read"),
+        (joined([["Field card across"], *player_grid()]), "the columns are read as dealer_first"),
+        ("total,draw\n<6,H\n,S\n", "line 2 can never apply, because later rows win and line 3"),
+        ("note,total,draw\n,,S\n#1 rule,<6,H\n", "line 3 starts with #"),
+        ("total,draw,note\n,S,\n5,0,5\n", "line 3 is read as 0, with the note 5"),
+    ],
+    ids=range(5),
+)
+@pytest.mark.filterwarnings("ignore:.*does not apply")
+def test_a_chart_that_may_not_play_as_it_was_meant_says_so(chances, written, said):
+    with pytest.warns(UserWarning, match=said):
+        chances(written)
+
+
+@pytest.mark.parametrize(("heads", "named"), [("7~9,その他", "その他"), ("2~6,7~9,10~A", "10~a")])
+def test_a_grids_one_bad_heading_is_named(chances, heads, named):
+    with pytest.raises(ok.InputError, match=f"line 1: dealer_first: '{named}' will not do"):
+        chances(f"total,{heads}\n4,H,H\n")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, shown, suggestion
+from oichokabu.inputs.errors import InputError, listed, shown, suggestion
 from oichokabu.inputs.messages import is_translating
 from oichokabu.inputs.typed import keyword, one_of
 
@@ -132,6 +132,13 @@ def with_english_keys(data: Mapping[str, Any], table: str = "") -> dict[str, Any
     found: dict[str, Any] = {}
     for typed, value in data.items():
         key = english.get(keyword(str(typed)), typed)
+        homes = [name for name, own in JAPANESE_KEYS.items() if typed in (*own, *own.values())]
+        if not table and key not in JAPANESE_KEYS[table] and homes:
+            raise InputError(
+                "{key}: unknown key here. Put it under {tables}.",
+                key=typed,
+                tables=listed(f"[{each}]".replace("special", "special.NAME") for each in homes),
+            )
         if not str(key).isascii():
             advice = suggestion(key, JAPANESE_KEYS[table].values())
             raise InputError("{key}: unknown key. {advice}", key=shown(key), advice=advice)

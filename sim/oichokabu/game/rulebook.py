@@ -14,10 +14,10 @@ import tomli_w
 from oichokabu.game.cards import SPECIAL_NAMES
 from oichokabu.game.japanese import english_word, one_word, with_english_keys
 from oichokabu.game.rules import MAX_COLUMNS, Rules, is_whole_hand
-from oichokabu.inputs.errors import InputError, located, shown, suggestion
+from oichokabu.inputs.errors import InputError, located, shown, suggestion, warn
 from oichokabu.inputs.files import parse_toml, read_toml, user_path
 from oichokabu.inputs.schema import MAX_NAME_LENGTH, validated
-from oichokabu.inputs.typed import half_width, numbers
+from oichokabu.inputs.typed import half_width, number, numbers
 
 PRESETS = ("plain", "kabufuda", "hanafuda", "two-card-dealer", "yakuza", "kyo-kabu")
 DEFAULT_PRESET = "kabufuda"
@@ -72,7 +72,10 @@ def load_rules(source: RulesSource) -> Rules:
         )
     with located(path):
         unnamed = {"name": path.stem[:MAX_NAME_LENGTH], "description": ""}
-        return _on_base(unnamed | with_english_keys(read_toml(path)))
+        rules = _on_base(unnamed | with_english_keys(read_toml(path)))
+    if (hand := rules.special.get("逃げ")) and hand.pays:
+        warn("{path}: 逃げ wins there like any special hand. To flee, add pays = 0.", path=path)
+    return rules
 
 
 def changed(rules: Rules, changes: Changes) -> Rules:
@@ -80,14 +83,14 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     if isinstance(changes, str):
         changes = [changes]
     pairs = changes.items() if isinstance(changes, Mapping) else map(parse_change, changes)
-    data = _as_written(rules)
+    data = _without_strengths(rules)
     for key, value in pairs:
         for part in reversed(key.split(".")):
             value = {part: value}
         if "base" in (change := with_english_keys(value)):  # type: ignore[arg-type]
             raise InputError("base: only a rule file has a base. Name the preset with --rules.")
         data = _amended(data, change)
-    return validated(Rules, data)
+    return validated(Rules, _with_strengths(data, rules))
 
 
 def as_texts(changes: Changes) -> list[str]:
@@ -147,15 +150,24 @@ def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
     return nearest, changes[nearest]
 
 
-def _as_written(rules: Rules) -> dict[str, Any]:
-    """Without the defaults, because a hand's strength follows its `pays` unless it is named."""
-    return rules.model_dump(exclude_unset=True)
+def _without_strengths(rules: Rules) -> dict[str, Any]:
+    return rules.model_dump(exclude={"special": {"__all__": {"strength"}}})
+
+
+def _with_strengths(data: dict[str, Any], before: Rules) -> dict[str, Any]:
+    """A hand keeps a strength that it named, unless it has just been made 逃げ and given none."""
+    for name, old in before.special.items() if isinstance(data["special"], dict) else ():
+        hand = data["special"][name]
+        if isinstance(hand, dict) and "strength" in old.model_fields_set:
+            now_flees = old.pays and number(hand["pays"]) == 0
+            data["special"][name] = hand if now_flees else {"strength": old.strength} | hand
+    return data
 
 
 def _on_base(data: dict[str, Any]) -> Rules:
     with located("base"):
         base = preset(one_word(data.pop("base", DEFAULT_PRESET), PRESETS))
-    return validated(Rules, _amended(_as_written(base), data))
+    return validated(Rules, _with_strengths(_amended(_without_strengths(base), data), base))
 
 
 def _amended(data: dict[str, Any], changes: Any) -> Any:

@@ -108,6 +108,11 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error))
         line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().split("\n")[-1]
+        if re.search(r"= *[-+]?[0-9][0-9,]*(,[0-9]+|[万億kM])\s*(#|$)", half_width(line)):
+            raise InputError(
+                "not valid TOML, in {line}. Write a number as 1000 or 0.95, or put it in quotes.",
+                line=shown(line.strip()),
+            ) from None
         raise InputError(
             "not valid TOML: {error}, in {line}. Write each key once, as key = 12, key = 0.95, "
             'key = true or key = "text" in straight quotes. Quote a Japanese name too: '

@@ -57,7 +57,7 @@ NEVER = Quantity(frequency=0.0)
 
 
 class Evidence:
-    """Of one bet on a fixed column; or, with `several` bets, of that table and with no exact values.
+    """Of one bet on a fixed column; or of a table with `several` bets, and no exact values.
 
     Without `dealt`, nothing else is simulated.
     """

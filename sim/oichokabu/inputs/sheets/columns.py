@@ -6,12 +6,26 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from oichokabu.inputs.errors import InputError, on_line, shown, suggestion
+from oichokabu.inputs.errors import InputError, line_name, on_line, shown, suggestion, warn
 from oichokabu.inputs.sheets.sheet import SPACES, Headed, Line, Sheet
 
 NOTE = "note"
 # Any other heading could be a misspelt condition, which must not be ignored.
-_NOTES = {NOTE, "notes", "comment", "comments", "remark", "remarks", "memo", "メモ", "備考", "注"}
+_NOTES = {
+    NOTE,
+    "notes",
+    "comment",
+    "comments",
+    "remark",
+    "remarks",
+    "memo",
+    "メモ",
+    "備考",
+    "注",
+    "#",
+}
+# 1,000 or 0,5, typed in a file whose cells are separated by commas.
+_SPILT = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}|0,[0-9]+")
 
 
 class Row(NamedTuple):
@@ -70,7 +84,9 @@ def listing(sheet: Sheet, headed: Headed, columns: Columns) -> Listing:
     names = columns.names(headed.header)
     with on_line(headed.header.number):
         _check_header(names, columns)
-    for number, cells in headed.above:
+    for line in headed.above:
+        number, cells = line
+        sheet.remark(line)
         above = {name: cell for name, cell in zip(names, cells, strict=False) if cell}
         above.pop(NOTE, None)
         answer = above.pop(columns.answer, "")
@@ -114,15 +130,49 @@ def _rows(sheet: Sheet, headed: Headed, columns: Columns) -> Iterator[Row]:
     for line in headed.below:
         if line.cells == headed.header.cells:  # as at the top of each printed page
             continue
+        if sheet.set_aside(line):
+            _warn_if_noted_row(sheet, line, names)
+            continue
         if _is_remark(line, names, columns):
+            sheet.remark(line)
             sheet.leave_unread(line.number, line.filled[0])
             continue
         with on_line(line.number):
             if headed.separator == SPACES:
                 check_all_filled(line, len(names))
             cells = dict(_named_cells(line, names))
+        for at, note in enumerate(line.cells[: len(names)]):
+            if note and names[at] == NOTE:
+                sheet.remarks.append((line.number, note))
+                if (
+                    headed.separator == ","
+                    and at
+                    and _SPILT.fullmatch(f"{line.cells[at - 1]},{note}")
+                ):
+                    _warn_of_spilt(sheet, line, at)
         if cells:
             yield Row(line.number, cells)
+
+
+def _warn_if_noted_row(sheet: Sheet, line: Line, names: list[str]) -> None:
+    if len({*line.filled}) > 1 and names[line.cells.index(line.filled[0]) :][:1] == [NOTE]:
+        warn(
+            "{path}: {line} starts with #, so all of it is a comment. If only its note was meant, "
+            "take out the #.",
+            path=sheet.path,
+            line=line_name(line.number),
+        )
+
+
+def _warn_of_spilt(sheet: Sheet, line: Line, at: int) -> None:
+    warn(
+        "{path}: {line} is read as {number}, with the note {note}. If they are one number, write "
+        "it without the comma.",
+        path=sheet.path,
+        line=line_name(line.number),
+        number=line.cells[at - 1],
+        note=line.cells[at],
+    )
 
 
 def _is_remark(line: Line, names: list[str], columns: Columns) -> bool:

@@ -38,9 +38,17 @@ def spans(cell: str, single: Callable[[str], int], lowest: int, highest: int) ->
     with suppress(InputError):
         return _span(cell, single, lowest, highest)
     with suppress(InputError):
-        parts = items(cell.replace("・", ","))
-        return [each for part in parts for each in _span(part, single, lowest, highest)]
+        parts = items(re.sub("・| and |かつ|(?<=以上)(?=[0-9])", ",", cell))
+        found = [each for part in parts for each in _span(part, single, lowest, highest)]
+        if len(found) == 2 and all(map(_is_bound, parts)):  # 7 or more and 9 or less
+            both = range(max(each.start for each in found), min(each.stop for each in found))
+            return [both] if both else found
+        return found
     return None
+
+
+def _is_bound(cell: str) -> bool:
+    return any(re.fullmatch(pattern, cell) for pattern in _UPWARDS | _DOWNWARDS)
 
 
 def _span(cell: str, single: Callable[[str], int], lowest: int, highest: int) -> list[range]:

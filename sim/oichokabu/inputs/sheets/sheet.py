@@ -41,6 +41,11 @@ class Line(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    @property
+    def is_comment(self) -> bool:
+        """A spreadsheet's errors, such as #REF!, are not."""
+        return bool(re.match(r"#(?![a-z/0]+[!?]|n/a)", self.filled[0]))
+
 
 class Headed(NamedTuple):
     """A sheet whose header has been found. `separator` is `CELLS` in a workbook."""
@@ -52,10 +57,14 @@ class Headed(NamedTuple):
 
 
 class Sheet:
-    """It notes the cells that a reader leaves `unread`, so that none is lost in silence."""
+    """It notes the cells that a reader leaves unread, so that none is lost in silence.
+
+    `remarks` has the titles, comments and notes that were met, each with its line.
+    """
 
     def __init__(self, path: Path, encoding: str) -> None:
         self.path, self._unread = path, list[tuple[int, str]]()
+        self.remarks: list[tuple[int, str]] = []
         self._readings: dict[str, Callable[[bool], RawLines]]
         if path.suffix.casefold() == ".xlsx":
             rows = list(workbook_rows(path))
@@ -72,9 +81,14 @@ class Sheet:
     def headed(self, score: Callable[[Line, str], float]) -> Headed | None:
         """The header is the early line, parted by any one separator, that scores most above 0."""
         scored = [
-            (score(line, separator), -line.number, -order, separator)
+            (
+                score(line, separator) * (separator != SPACES or not line.is_comment),
+                -line.number,
+                -order,
+                separator,
+            )
             for order, (separator, read) in enumerate(self._readings.items())
-            for line in islice(_kept(read(False)), HEADER_WITHIN_ROWS)
+            for line in islice(filter(_may_head, _kept(read(False))), HEADER_WITHIN_ROWS)
         ]
         best, at, _, separator = max(scored, default=(0, 0, 0, ""))
         if best <= 0:
@@ -82,7 +96,18 @@ class Sheet:
         lines, above = _kept(self._readings[separator](True)), []
         while (header := next(lines)).number < -at:
             above.append(header)
-        return Headed(above, header, lines, separator)
+        return Headed(
+            [each for each in above if not self.set_aside(each)], header, lines, separator
+        )
+
+    def set_aside(self, line: Line) -> bool:
+        """Whether it is a comment, which is then kept among the remarks."""
+        if line.is_comment:
+            self.remark(line)
+        return line.is_comment
+
+    def remark(self, line: Line) -> None:
+        self.remarks.append((line.number, ", ".join(dict.fromkeys(line.filled))))
 
     def leave_unread(self, line: int, text: str) -> None:
         self._unread.append((line, text))
@@ -106,13 +131,17 @@ def lines_named(lines: set[int]) -> str:
     )
 
 
+def _may_head(line: Line) -> bool:
+    """A first column of row numbers may be headed #."""
+    return not line.is_comment or line.filled[0] == "#"
+
+
 def _kept(lines: RawLines) -> Iterator[Line]:
-    """Those that are neither blank, nor comments, nor lines ruled under a header."""
+    """Those that are neither blank, nor lines ruled under a header."""
     for number, typed in lines:
         # 、 always lists. Folded to a bare comma, 1、0 would pass for a decimal.
         cells = [keyword(re.sub("、 *", ", ", cell)) for cell in typed]
-        ruled = re.fullmatch(r"[-─━=:+|`]{3,}|", "".join(cells))
-        if not ruled and not re.match(r"#(?![a-z/0]+[!?]|n/a)", next(filter(None, cells))):
+        if not re.fullmatch(r"[-─━=:+|`]{3,}|", "".join(cells)):
             yield Line(number, cells)
 
 

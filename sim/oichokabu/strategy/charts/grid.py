@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.inputs.errors import InputError, listed, located, on_line, shown, suggestion
+from oichokabu.inputs.errors import InputError, listed, located, on_line, shown, suggestion, warn
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.sheets.columns import NOTE, Listing, Row, check_all_filled, heading
 from oichokabu.inputs.sheets.ranges import is_date
@@ -52,12 +52,13 @@ def find_grid(sheet: Sheet) -> Headed | None:
         labels = list(filter(_is_label, header.across.values()))
         # Or a row of a list, or of a grid with no header, would pass for one.
         cards = Counter(each for each in labels if each not in ("s", "n"))
+        surely_a_corner = cards and column_named(heading(header.corner), "player") in COLUMNS[:-1]
         if len(cards) <= (1 if header.corner else 2) or max(cards.values()) > 2:
-            return 0
+            return 0.25 * bool(surely_a_corner)
         return (
             1
             if len(labels) == len(header.across)
-            else 0.5 * (len(cards) > len(header.across) / 1.5)
+            else 0.5 * bool(surely_a_corner or len(cards) > len(header.across) / 1.5)
         )
 
     return sheet.headed(score)
@@ -70,6 +71,8 @@ def grid_listing(sheet: Sheet, headed: Headed, space: Space) -> Listing:
     with on_line(headed.header.number):
         down, across = _axes(header, over.pop() if len(over) == 1 else "", space)
         _check_each_once(across, list(header.across.values()))
+    if not _BETWEEN_AXES.search(header.corner):
+        _note_other_axes(sheet, headed.above, header, (down, across), space)
     body = _body(sheet, headed, header, "total" if down == HAND else down, space)
     rows = list(_cells(header, body, across, spaced=headed.separator == SPACES))
     own = OWN_CARDS[space.side]
@@ -112,16 +115,21 @@ def _body(sheet: Sheet, headed: Headed, header: Header, down: str, space: Space)
         marks = [e for e in cells if is_value(DRAW, e) or _STAND_FROM.fullmatch(e)]
         return len(marks) >= max(least, len(cells) / 2)
 
-    below = list(headed.below)
+    below = [each for each in headed.below if not sheet.set_aside(each)]
     keys = [each for each in headed.above + below if not is_headed(each) and is_key(each)]
     body = []
+    for line in keys:
+        sheet.remark(line)
     for line in headed.above:
+        sheet.remark(line)
         if line not in keys and holds_choices(line, 2 - is_headed(line)):
             with on_line(line.number):
                 raise InputError("this row is above the header. Move the header up.")
     for line in (each for each in below if each not in keys):
         is_row = is_headed(line) or holds_choices(line, 1)
         body += [line] * is_row
+        noted = (e for at, e in enumerate(line.cells) if at in header.notes or not is_row)
+        sheet.remark(line._replace(cells=list(noted)))
         rest = line.cells[: header.at if is_row else None]
         for cell in (each for at, each in enumerate(rest) if each and at not in header.notes):
             if _named(cell, space) not in (HAND, *COLUMNS[:-1]):  # a title down the side
@@ -129,6 +137,25 @@ def _body(sheet: Sheet, headed: Headed, header: Header, down: str, space: Space)
                     line.number, cell if is_row else " ".join(dict.fromkeys(line.filled))
                 )
     return body
+
+
+def _note_other_axes(
+    sheet: Sheet, above: list[Line], header: Header, axes: tuple[str, str], space: Space
+) -> None:
+    """Of words over the columns that were not understood, though they may say what those are."""
+    for line in above[-2:]:
+        text = " ".join(dict.fromkeys(line.filled))
+        over = line is above[-1] and not any(line.cells[: header.at + 1]) and not is_key(line)
+        of_field = "field_card" not in axes and re.search("場札|field", text)
+        if (over or of_field) and _named(text, space) not in axes:
+            warn(
+                "{path}: the columns are read as {across}, and {text} above them is not read. To "
+                "say what they are, write {down}\\{across} or the like in the corner cell.",
+                path=sheet.path,
+                text=shown(text),
+                down=axes[0],
+                across=axes[1],
+            )
 
 
 def _named(text: str, space: Space) -> str:

@@ -16,6 +16,7 @@ from oichokabu.inputs.sheets.columns import Columns, find_list, listing
 from oichokabu.inputs.sheets.ranges import spans
 from oichokabu.inputs.sheets.sheet import Sheet
 from oichokabu.inputs.typed import check_one_reading, half_width, number, one_of, whole_number
+from oichokabu.strategy.charts.overwritten import Overwritten
 from oichokabu.strategy.stake_chart import LEADERS, StakeChart
 
 COLUMNS = ("rounds_left", "place", "leader", "bet", "lead_from", "lead_below", "stake")
@@ -35,6 +36,8 @@ class _Row(NamedTuple):
     lead_from: float
     lead_below: float
     stake: int
+    line: int
+    conditions: int
 
 
 def read_stake_chart(path: Path, encoding: str) -> StakeChart:
@@ -52,11 +55,14 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
             most_cells=MOST_CELLS,
         )
     table = np.full(shape, unset, np.uint16)
+    overwritten = Overwritten(shape)
     starts = np.concatenate([[-math.inf], levels])
     for row, choice in zip(rows, choices, strict=True):
         leads = slice(*np.searchsorted(starts, [row.lead_from, row.lead_below]))
-        for left, place in product(row.rounds_left, row.place):
-            table[left, place, row.leader, leads, row.bet] = choice
+        with overwritten.by(row.line, row.conditions) as lines:
+            for left, place in product(row.rounds_left, row.place):
+                cells = left, place, row.leader, leads, row.bet
+                table[cells], lines[cells] = choice, row.line
     if len(gaps := np.argwhere(table == unset)):
         left, place, leader, level, _ = gaps[0]
         lead = starts[level] if level else levels[:1].sum() - HUNDREDTHS * bool(len(levels))
@@ -68,6 +74,7 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
             leaders=LEADERS[leader],
             lead=lead / HUNDREDTHS,
         )
+    overwritten.warn(path)
     sheet.warn_of_unread()
     return StakeChart(
         stakes.astype(np.int32), table, levels.astype(np.float64), np.zeros(int(graded))
@@ -102,7 +109,11 @@ def _rows(sheet: Sheet) -> list[_Row]:
     rows = []
     for line, cells in listing(sheet, headed, columns).rows:
         with on_line(line):
-            rows.append(_Row(*(read(name, cells.get(name, "")) for name in COLUMNS)))
+            rows.append(
+                _Row._make(
+                    [*(read(name, cells.get(name, "")) for name in COLUMNS), line, len(cells) - 1]
+                )
+            )
             if rows[-1].lead_from >= rows[-1].lead_below:
                 raise InputError("lead_from is not less than lead_below, so it can never apply.")
     if not rows:

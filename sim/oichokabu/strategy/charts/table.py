@@ -26,7 +26,8 @@ from oichokabu.strategy.charts.cells import (
     values,
 )
 from oichokabu.strategy.charts.grid import find_grid, grid_listing
-from oichokabu.strategy.charts.key import is_key
+from oichokabu.strategy.charts.key import check_keys, is_key
+from oichokabu.strategy.charts.overwritten import Overwritten
 from oichokabu.strategy.space import PAIR_TOTALS, Chances, Mask, Space
 
 _HIDDEN = "can never apply: dealer_first is not as these rules show it."
@@ -43,9 +44,10 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
 
     doubts: dict[str, set[int]] = defaultdict(set)
     pairs_and_doubt, tens = cache(partial(_pairs, space)), set()
+    marks, overwritten = set(), Overwritten(chances.shape)
     for line, cells in chart.rows:
         with on_line(line):
-            choice = cells.pop(DRAW, "")
+            marks.add(choice := cells.pop(DRAW, ""))
             wanted = {name: values(name, cell) for name, cell in cells.items()}
             own = (wanted.get(name) for name in (*OWN_CARDS[space.side], "total"))
             (pairs, doubt), contexts = pairs_and_doubt(choice, *own), _contexts(space, wanted)
@@ -54,11 +56,14 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
                 raise InputError("player_third: 0 and 10 are both the ten. Write none if he stood.")
         if doubt or not contexts:
             doubts[doubt if contexts else say(_HIDDEN)].add(line)
-        for context in contexts:
-            chances[context][..., pairs] = chance(choice)
+        with overwritten.by(line, len(cells)) as lines:
+            for context in contexts:
+                chances[context][..., pairs], lines[context][..., pairs] = chance(choice), line
+    check_keys(sheet.remarks, marks)
     _check_no_gap(chances, space, columns, doubts.get(say(_HIDDEN)))
-    for doubt, lines in doubts.items():
-        warn(f"{path}: {lines_named(lines)} {doubt}")
+    for doubt, doubted in doubts.items():
+        warn(f"{path}: {lines_named(doubted)} {doubt}")
+    overwritten.warn(path)
     sheet.warn_of_unread()
     return chances
 
@@ -82,7 +87,10 @@ def _listing(sheet: Sheet, space: Space) -> Listing:
     def is_row(line: Line) -> bool:
         cells = zip(headings, line.cells, strict=False)
         fit = (not cell or name == NOTE or columns.fits(name, cell) for name, cell in cells)
-        return all(fit) or not is_key(line)
+        if all(fit) or not is_key(line):
+            return True
+        sheet.remark(line)
+        return False
 
     above, below = filter(is_row, listed_under.above), filter(is_row, listed_under.below)
     return listing(sheet, listed_under._replace(above=list(above), below=below), columns)
@@ -185,7 +193,8 @@ def _check_no_gap(
     )
     raise InputError(
         "no row covers the {side}'s free decision on {decision}. Add a row for it. In a list, a "
-        "first row with only draw filled in serves wherever no other does.{hint}",
+        "first row with only draw filled in serves wherever no other does. In a grid, an empty "
+        "cell or - makes no choice.{hint}",
         side=space.side,
         decision=decision,
         hint=hint,
