@@ -69,7 +69,7 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
     for match in range(matches):
         rounds, net, staked = list(worker.retell(match)[1]), np.zeros(seats), np.zeros(seats)
         for each in rounds:
-            net[0] += each.played.dealer_net
+            net[0] += each.played.nets[0]
             reasons[each.dealer, each.reason] += 1
             for showdown in each.played.showdowns:
                 net[showdown.bet.seat + 1] += showdown.net

@@ -34,7 +34,7 @@ def check_agreement(table, seed):
         readable = [tuple(vars(each).values()) for each in played.showdowns]
         bets, dealer_cards = kernel_round(worker, lane)
         assert (bets, dealer_cards) == (readable, played.dealer_cards)
-        rounds.append((-played.dealer_net, sum(each.bet.stake for each in played.showdowns)))
+        rounds.append((-played.nets[0], sum(each.bet.stake for each in played.showdowns)))
 
     cells, tally = runner.cells, Tally.empty(runner.cells)
     tally.add(counted)

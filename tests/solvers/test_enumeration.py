@@ -100,7 +100,7 @@ def naive(table, stock):
             for card, copies in left.items():
                 extend([*deck, card], chance * Fraction(copies, left.total()), coins)
         else:
-            nets[Fraction(-played.dealer_net, 100) if played.showdowns else None] += chance
+            nets[Fraction(-played.nets[0], 100) if played.showdowns else None] += chance
 
     mixes = [(0.5 in each.chances) for each in (table.players[0].draw, table.dealer)]
     sides = [(0, CERTAIN - 1) if mixed else (0,) for mixed in mixes]

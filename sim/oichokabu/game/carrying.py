@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from oichokabu.game.cards import Cards
-from oichokabu.game.round import Round
 from oichokabu.game.rules import Rules
+from oichokabu.game.state import State
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Stock:
 
 
 def after_round(
-    rules: Rules, stock: Stock, played: Round, longest_round: int, shuffle: Callable[[Cards], Cards]
+    rules: Rules, stock: Stock, played: State, longest_round: int, shuffle: Callable[[Cards], Cards]
 ) -> Stock:
     """Gather the round's cards; then play on, or put everything together and shuffle."""
     discards = gathered(rules, played) + stock.discards
@@ -27,7 +27,7 @@ def after_round(
     return Stock(shuffle(discards + played.undealt))
 
 
-def gathered(rules: Rules, played: Round) -> Cards:
+def gathered(rules: Rules, played: State) -> Cards:
     """From the top: the burnt cards, the columns, and the dealer's hand, each as it was dealt.
 
     A fixed field stays on the table.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from oichokabu.game.cards import total
 from oichokabu.game.hands import HUNDREDTHS, HandValue, hand_value
-from oichokabu.game.round import Round
 from oichokabu.game.rules import Rules
+from oichokabu.game.state import State
 
 # Why a dealer's term ends: he has no chips, 潰れ, 立ち, he lost every bet, ゴケ下り, a set count,
 # or the match is over. Where several are true, it is put down to the first.
@@ -33,7 +33,7 @@ class MatchRound:
     """`scores` are the seats' nets after it, and `reason` says why the term ended, if it did."""
 
     dealer: int
-    played: Round
+    played: State
     scores: tuple[int, ...]
     reason: str | None
 
@@ -74,7 +74,7 @@ def is_low(rules: Rules, hand: HandValue) -> bool:
     return hand.special is None and hand.total < rules.match.pass_below_total
 
 
-def why_deal_passes(rules: Rules, played: Round, term_net: int, term_rounds: int) -> str | None:
+def why_deal_passes(rules: Rules, played: State, term_net: int, term_rounds: int) -> str | None:
     if 0 < passing_amount(rules, rules.match.pass_on_loss) <= -term_net:
         return "loss"
     if 0 < passing_amount(rules, rules.match.pass_on_gain) <= term_net:
@@ -91,7 +91,7 @@ def play_match(
     rules: Rules,
     seats: int,
     dealer: int,
-    next_round: Callable[[int, list[int] | None], Round],
+    next_round: Callable[[int, list[int] | None], State],
     points: Sequence[int] = (),
 ) -> Iterator[MatchRound]:
     """`next_round(dealer, chips)` plays one, with the others seated as `players_round` has them."""
@@ -101,10 +101,9 @@ def play_match(
         players = players_round(dealer, seats)
         chips = [(start + scores[seat]) // HUNDREDTHS for seat in players] if start else None
         played = next_round(dealer, chips)
-        for showdown in played.showdowns:
-            scores[players[showdown.bet.seat]] += showdown.net
-        scores[dealer] += played.dealer_net
-        term_net, term_rounds = term_net + played.dealer_net, term_rounds + 1
+        for seat, net in zip((dealer, *players), played.nets, strict=True):
+            scores[seat] += net
+        term_net, term_rounds = term_net + played.nets[0], term_rounds + 1
         left = [seat for seat in (*players, dealer) if not start or start + scores[seat] > 0]
         reason = (
             why_deal_passes(rules, played, term_net, term_rounds) if dealer in left else "broke"

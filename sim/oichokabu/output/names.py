@@ -2,8 +2,8 @@
 
 from oichokabu.game.cards import COLUMN_NAMES, SPECIAL_NAMES, TOTAL_NAMES, Cards
 from oichokabu.game.hands import HandValue, Side, flees, hand_value
-from oichokabu.game.round import Showdown
 from oichokabu.game.rules import Rules
+from oichokabu.game.state import Showdown
 from oichokabu.output.numbers import as_points
 from oichokabu.output.text import Phrase, Text
 

@@ -7,18 +7,18 @@ It asks vectorized functions and counters for the readable round, as `asking` an
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import HUNDREDTHS, hand_value, is_kept, special_number
-from oichokabu.game.moments import Agents, Moment
 from oichokabu.game.observation import cards_seen, observation
+from oichokabu.game.round import Agents
 from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.state import State
 from oichokabu.game.table import Bet, Wishes, wanted_stakes
-from oichokabu.game.views import PREVIOUS_KEYS, BetView, DealerView, PlayerView
+from oichokabu.game.views import PREVIOUS_KEYS
 from oichokabu.strategy.bets import AskedBet, CountedBet
 from oichokabu.strategy.counts import worth
 from oichokabu.strategy.seating import SeatedPlayer, Seating
@@ -53,9 +53,10 @@ class TableAgents(Agents):
         for seen in self._seen:
             seen.clear()
 
-    def wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:
-        wishes, player = self._wishes(moment, view, tabled), self._player(moment.place)
-        chart, self._charted = self._charts.get(self._seat(moment.place)), 1.0
+    def wishes(self, state: State, tabled: Wishes) -> Wishes:
+        wishes, player = self._wishes(state, tabled), self._player(state.place)
+        view = state.bet_view
+        chart, self._charted = self._charts.get(self._seat(state.place)), 1.0
         if chart is None or not (placed := wanted_stakes(self.rules, player, view, wishes, 1)):
             return wishes
         (column, own), worth = next(iter(placed.items())), 0.0
@@ -63,17 +64,19 @@ class TableAgents(Agents):
             worth = player.worths.values[column - 1, player.worths.space.numbers(view)[1]]
         money = [self._money[self._seat(place)] for place in range(len(self._money))]
         left, is_match = self._rounds - self._played, len(self._seatings) > 1
-        stake = chart.stake(left, moment.place, money, worth, by_lead=is_match)
+        stake = chart.stake(left, state.place, money, worth, by_lead=is_match)
         self._charted = stake / own
         return wishes if stake or self.rules.table.min_stake else {}
 
-    def _wishes(self, moment: Moment, view: BetView, tabled: Wishes) -> Wishes:
-        if isinstance(bet := self._player(moment.place).bet, CountedBet):
-            return bet.wishes(view, self._seen_at(moment), shared=self.rules.table.shared_columns)
+    def _wishes(self, state: State, tabled: Wishes) -> Wishes:
+        if isinstance(bet := self._player(state.place).bet, CountedBet):
+            return bet.wishes(
+                state.bet_view, self._seen_at(state), shared=self.rules.table.shared_columns
+            )
         if not isinstance(bet, AskedBet):
             return tabled
-        with self._view(moment, bet.function) as whole:
-            stakes = bet.function.stakes(whole, len(moment.field))[0].tolist()
+        with self._view(state, bet.function) as whole:
+            stakes = bet.function.stakes(whole, len(state.field))[0].tolist()
         return {column: stake for column, stake in enumerate(stakes, 1) if stake}
 
     def multiple(self, place: int) -> float:
@@ -82,47 +85,46 @@ class TableAgents(Agents):
             return self._money[seat] * multiple_per_money(self._seatings, seat)
         return self._doubled[seat] if staking.doubles else self._charted
 
-    def players_chance(self, moment: Moment, view: PlayerView, tabled: float) -> float:
-        if (policy := self._player(moment.place).draw).weights is not None:
-            return worth(policy.weights_in(view), self._seen_at(moment)) > 0
+    def players_chance(self, state: State, tabled: float) -> float:
+        if (policy := self._player(state.place).draw).weights is not None:
+            return worth(policy.weights_in(state.player_view), self._seen_at(state)) > 0
         if (function := policy.function) is None:
             return tabled
-        with self._view(moment, function) as whole:
-            kept = is_kept(self.rules, "player", (view.field_card, view.player_second))
+        with self._view(state, function) as whole:
+            kept = is_kept(self.rules, "player", state.pair)
             return float(function.chances(whole, np.array([kept]))[0])
 
-    def dealers_chances(
-        self, moment: Moment, views: dict[Bet, DealerView], tabled: dict[Bet, float]
-    ) -> dict[Bet, float]:
+    def dealers_chances(self, state: State, tabled: dict[Bet, float]) -> dict[Bet, float]:
         policy = self._seatings[self.dealer].dealer
         per_hand = self.rules.dealer.showdown == "per-hand"
         if policy.weights is not None:
-            seen = self._seen_at(moment)
+            seen = self._seen_at(state)
             gains = {
-                bet: bet.stake * worth(policy.facing(bet.seat).weights_in(view), seen)
-                for bet, view in views.items()
+                bet: bet.stake
+                * worth(policy.facing(bet.seat).weights_in(state.dealer_view(bet)), seen)
+                for bet in tabled
             }
             return {
                 bet: (own if per_hand else sum(gains.values())) > 0 for bet, own in gains.items()
             }
         if (function := policy.function) is None:
             return tabled
-        with self._view(moment, function) as whole:
-            kept = np.array([is_kept(self.rules, "dealer", moment.dealer_cards)])
+        with self._view(state, function) as whole:
+            kept = np.array([is_kept(self.rules, "dealer", state.dealer_cards)])
             chances = function.chances(whole, kept, whole.stakes > 0 if per_hand else None)[0]
         return {
             bet: float(chances[bet.seat, bet.column - 1] if chances.ndim else chances)
             for bet in tabled
         }
 
-    def remember(self, moment: Moment, nets: list[int]) -> None:
-        for place, net in enumerate(nets):
+    def remember(self, state: State) -> None:
+        for place, net in enumerate(nets := state.nets):
             seat = self._seat(place)
             self._money[seat] += net
-            self._seen[seat].update(cards_seen(self.rules, replace(moment, place=place)))
+            self._seen[seat].update(cards_seen(state, place))
             if place and net:
                 self._doubled[seat] = 1 if net > 0 else min(2 * self._doubled[seat], MAX_POINTS)
-        hand = hand_value(self.rules, "dealer", moment.dealer_cards)
+        hand = hand_value(self.rules, "dealer", state.dealer_cards)
         result = TableView.WON if nets[0] > 0 else TableView.LOST if nets[0] else TableView.EVEN
         self._previous = result, special_number(self.rules, hand.special), hand.total
         self._played += 1
@@ -133,21 +135,21 @@ class TableAgents(Agents):
     def _player(self, place: int) -> SeatedPlayer:
         return self._seatings[self.dealer].players[place - 1]
 
-    def _seen_at(self, moment: Moment) -> Counter[int]:
-        now = Counter([*cards_seen(self.rules, moment), *self.rules.table.field])
-        return self._seen[self._seat(moment.place)] + now
+    def _seen_at(self, state: State) -> Counter[int]:
+        now = Counter([*cards_seen(state, state.place), *self.rules.table.field])
+        return self._seen[self._seat(state.place)] + now
 
     @contextmanager
-    def _view(self, moment: Moment, function: Vectorized) -> Iterator[TableView]:
-        seat = self._seat(moment.place)
-        seen = self._seen_at(moment)
+    def _view(self, state: State, function: Vectorized) -> Iterator[TableView]:
+        seat = self._seat(state.place)
+        seen = self._seen_at(state)
         scores = [self._money[self._seat(place)] / HUNDREDTHS for place in range(len(self._money))]
         memory = self._memory[seat, :, : function.memory or 0]
-        fields: dict[str, Any] = observation(self.rules, moment) | {
+        fields: dict[str, Any] = observation(state, state.place) | {
             "seen": [seen[card] for card in CARD_VALUES],
             "round": self._played,
             "rounds_left": self._rounds - self._played,
-            "score": scores[moment.place],
+            "score": scores[state.place],
             "scores": scores,
             **dict(zip(PREVIOUS_KEYS, self._previous, strict=True)),
             "memory": memory[0],

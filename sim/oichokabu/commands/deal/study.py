@@ -83,7 +83,7 @@ def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
     )
     return Deal(
         bets=bets,
-        dealer=DealtDealer(played.dealer_cards, _points(played.dealer_net)),
+        dealer=DealtDealer(played.dealer_cards, _points(played.nets[0])),
         field=played.field,
         deck=cards,
         seed=seed,

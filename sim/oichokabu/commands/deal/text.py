@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HandValue, Side, flees, forced_draw, hand_value
-from oichokabu.game.round import Round
+from oichokabu.game.state import State
 from oichokabu.game.table import vacant_way
 from oichokabu.output.names import bet_result, column_name, hand_name
 from oichokabu.output.numbers import as_points
@@ -13,7 +13,7 @@ from oichokabu.output.text import Text
 from oichokabu.strategy.seating import Seating
 
 
-def narrate(played: Round, seating: Seating, deck: Cards, seed: int, text: Text) -> str:
+def narrate(played: State, seating: Seating, deck: Cards, seed: int, text: Text) -> str:
     teller = _Teller(played, seating, text)
     setting = [*setting_lines(seating, text), text("tell_deck", seed=seed, cards=_spaced(deck))]
     parts = setting, teller.opening(), teller.columns(), teller.dealer(), teller.showdown()
@@ -25,7 +25,7 @@ def _spaced(cards: Iterable[int]) -> str:
 
 
 class _Teller:
-    def __init__(self, played: Round, seating: Seating, text: Text) -> None:
+    def __init__(self, played: State, seating: Seating, text: Text) -> None:
         self.played, self.rules, self.names, self.text = played, seating.rules, seating.names, text
         self.backed = {each.bet.column for each in played.showdowns}
 
@@ -101,7 +101,7 @@ class _Teller:
                 dealer=self._hand("dealer", each.dealer_cards, each.dealer_value),
                 result=bet_result(each, self.rules, text) + early,
             )
-        yield text("tell_dealer_net", points=as_points(self.played.dealer_net, "+"))
+        yield text("tell_dealer_net", points=as_points(self.played.nets[0], "+"))
 
     def _position(self) -> str:
         position = self.rules.deck.draw_from

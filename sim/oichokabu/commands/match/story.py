@@ -76,7 +76,7 @@ def _round(told: MatchRound, rules: Rules, names: Sequence[str], text: Text) -> 
     )
     hand = hand_name(rules, "dealer", played.dealer_cards, text, counted)
     yield text(
-        "story_dealer", dealer=names[told.dealer], hand=hand, net=as_points(played.dealer_net, "+")
+        "story_dealer", dealer=names[told.dealer], hand=hand, net=as_points(played.nets[0], "+")
     )
     yield text(
         "story_scores",

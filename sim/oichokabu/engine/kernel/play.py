@@ -1,4 +1,4 @@
-"""The compiled round: `game.round.play_round`, for every lane at once.
+"""The compiled round: `game.state` as `game.round` plays it, for every lane at once.
 
 It reads cards, coins and stakes, and writes hands and outcomes. It knows no generator and no
 tally. No lookup table looks at another hand's third card, so the tables' choices are all made

@@ -49,7 +49,8 @@ from oichokabu.engine.loops.match_tally import MatchTally, bin_width, count_matc
 from oichokabu.engine.random.streams import Purpose, seed_streams
 from oichokabu.game.cards import Cards
 from oichokabu.game.match import MatchRound, Start, TurnedCard, draw_for_dealer, play_match
-from oichokabu.game.round import Round, play_round
+from oichokabu.game.round import play_round
+from oichokabu.game.state import State
 from oichokabu.strategy.agents import TableAgents, staking_of
 from oichokabu.strategy.outcomes import Outcomes
 from oichokabu.strategy.seating import Seating
@@ -138,7 +139,7 @@ class MatchWorker:
             else draw_for_dealer(setup.rules, len(setup.seatings), iter(turned))
         )
 
-        def next_round(dealer: int, chips: list[int] | None) -> Round:
+        def next_round(dealer: int, chips: list[int] | None) -> State:
             if turn := next(turns):
                 self._play(match + 1, turn, turn + 1)
             seating, deck = (
