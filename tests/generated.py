@@ -10,20 +10,21 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from oichokabu.game.rulebook import PRESETS
 from oichokabu.game.table import OWN_STAKE
-from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.bets import (
+from oichokabu.strategy.bet_policy import (
     NO_BET,
     RELUCTANT,
-    CountedBet,
-    PickedBet,
+    BetTable,
+    Count,
+    LiveBet,
     Slot,
-    StakedBet,
-    bet_rule,
     slots_of,
 )
+from oichokabu.strategy.bet_space import BetSpace
+from oichokabu.strategy.bets import bet_rule
 from oichokabu.strategy.draw import draw_policy
-from oichokabu.strategy.seating import Prices, SeatedPlayer, Seating
-from oichokabu.strategy.space import DrawPolicy, Space
+from oichokabu.strategy.draw_policy import DrawTable, LiveDraw, for_each_seat
+from oichokabu.strategy.seating import SeatedPlayer, Seating
+from oichokabu.strategy.space import Space
 from oichokabu.strategy.staking import staking_rule
 
 cards = st.integers(1, 10)
@@ -104,7 +105,7 @@ def draw_tables(draw, space):
     shape = [size if draw(st.booleans()) else 1 for size in space.shape[:-2]]
     chances = draw(either([0, 1], [0, 1, 0.5, 1 / 3, 0.9]))
     wishes = draw(generators).choice(np.array(chances, float), (*shape, 10, 10))
-    table = DrawPolicy.limited("generated", space, wishes)
+    table = DrawTable.limited("generated", space, wishes)
     if space.side == "player" or draw(st.booleans()):
         return table
     # As a solved dealer's: of the sign of his choice, and often cancelling between bets.
@@ -125,19 +126,22 @@ def mixing(dealer):
 @st.composite
 def counted_draws(draw, space):
     """Small weights, so that a tie is common."""
-    either_way, rng = DrawPolicy.limited("counting", space, np.array(0.5)), draw(generators)
+    rng = draw(generators)
     policies = [
-        replace(either_way, weights=rng.integers(-3, 4, (1, *space.shape[1:], 11), np.int32))
+        LiveDraw(
+            "counting", space, weights=rng.integers(-3, 4, (1, *space.shape[1:], 11), np.int32)
+        )
         for _ in range(draw(either(1, 2)) if space.side == "dealer" else 1)
     ]
-    return DrawPolicy.for_each_seat(policies * 8)
+    return for_each_seat(policies * 8)
 
 
 @st.composite
 def counted_bets(draw, space):
     rng = draw(generators)
     stakes = rng.choice(np.array(draw(either([OWN_STAKE], [0, 1, 9])), np.int32), (2, 10))
-    return CountedBet("counting", rng.integers(-3, 4, (*space.bet_shape[1:], 11), np.int32), stakes)
+    weights = rng.integers(-3, 4, (*space.bet_shape[1:], 11), np.int32)
+    return LiveBet.counting("counting", Count(weights, stakes))
 
 
 @st.composite
@@ -148,11 +152,11 @@ def bet_rules(draw, space):
         orders = draw(generators).choice([0, 0, 0, 1, 4, 9], (5, space.columns))
         answers = draw(generators).integers(0, len(orders), shape)
         slots = [Slot(each.columns[answers], each.stakes[answers]) for each in slots_of(orders)]
-        return StakedBet("generated", space, slots)
+        return BetTable("generated", slots, space)
     if kind == "table":
         rows, columns = draw(either(1, len(space.is_taken))), range(1, space.columns + 1)
         choices = np.array([NO_BET, *columns, *columns, RELUCTANT + space.columns], np.uint8)
-        return PickedBet(
+        return BetTable.picking(
             "generated", space, draw(generators).choice(choices, (rows, space.cards.shape[1]))
         )
     numbers = cards if kind == "prefer" else st.integers(1, space.columns)
@@ -165,9 +169,9 @@ def seated_players(draw, spaces, stakings=("flat", "flat", "flat:2", "cards")):
     bet_space, draw_space = spaces
     kind, prices = draw(either(*stakings)), None
     staking = staking_rule("cards:1=2" if kind == "cards" else kind)
-    if staking.cards:
+    if kind == "cards":
         by_card = draw(generators).choice(np.array([0, 1, 3, 8], np.int32), 10)
-        prices = Prices(bet_space, by_card[bet_space.field - 1])
+        prices = by_card[bet_space.field - 1]
     stake = draw(either(1, 2, 5, 10)) * staking.multiple
     return SeatedPlayer(
         "", stake, draw(bet_rules(bet_space)), draw(draw_tables(draw_space)), staking, prices
@@ -186,14 +190,14 @@ def seatings(draw):
     if draw(st.booleans()):
         other = draw(draw_tables(dealer.space))
         if (dealer.gains is None) == (other.gains is None):
-            dealer = DrawPolicy.for_each_seat([dealer, other] * 4)
+            dealer = for_each_seat([dealer, other] * 4)
     if draw(st.booleans()):
         by_seat = (
             [mixing(dealer.facing(seat)) for seat in range(8)]
             if dealer.by_seat
             else [mixing(dealer)]
         )
-        dealer = DrawPolicy.for_each_seat(by_seat)
+        dealer = for_each_seat(by_seat)
     try:
         return Seating(rules, players, dealer)
     except ok.InputError:

@@ -27,7 +27,7 @@ STAND_ON_6 = {"player": "stand-on:6", "dealer": "stand-on:6"}
 
 
 def seating(rules="kabufuda", set=(), **options):
-    request = resolve_table(Options(rules=rules, set=set, **STAND_ON_6 | options), asks=True)
+    request = resolve_table(Options(rules=rules, set=set, **STAND_ON_6 | options))
     return Solver(request.rules, SILENT).seat(request)
 
 

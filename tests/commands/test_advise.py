@@ -15,7 +15,7 @@ YAKUZA = {"rules": "yakuza", "set": "table.columns=2"}
 
 
 def values(advice):
-    return {each.action: each.ev for each in advice.options}
+    return advice.options.set_index("action")["ev"].to_dict()
 
 
 def assert_meets(nets, exact):
@@ -70,7 +70,7 @@ def test_the_larger_stake_decides():
     asked = partial(ok.advise, **question, player_third=[None, 10])
     assert (asked(stakes="10,1").advice, asked(stakes="1,10").advice) == ("draw", "stand")
     apart = asked(stakes="1,10", set="dealer.showdown=per-hand")
-    assert [each["drawn_against"] for each in apart.bets] == [True, False]
+    assert apart.bets["drawn_against"].tolist() == [True, False]
     assert apart.advice == "draw"
 
 

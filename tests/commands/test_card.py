@@ -53,7 +53,7 @@ def shown(page, where="#advice"):
 def assert_agrees(page, advice):
     values, best = shown(page)
     # The page shows a tenth of a percent.
-    assert values == pytest.approx({each.action: each.ev for each in advice.options}, abs=0.000501)
+    assert values == pytest.approx(advice.options.set_index("action")["ev"].to_dict(), abs=0.000501)
     assert advice.advice in best
     assert (len(best) > 1) == advice.tie
     assert ("Flee" in page.inner_text("#advice .verdict")) == advice.flee or advice.tie

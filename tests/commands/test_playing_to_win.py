@@ -179,7 +179,7 @@ def test_an_endgame_starts_from_its_scores_and_dealer():
 def test_advice_in_the_last_round_has_the_exact_chances():
     table = {"field": "1,9,5,5", "set": "table.limit=6", **STAND_ON_6}
     advice = ok.advise(scores="-2,2", deals="B", rounds_left=1, seat="A", **table)
-    chances = pd.DataFrame(advice.chances).set_index(["action", "stake"])
+    chances = advice.chances.set_index(["action", "stake"])
     assert (advice.advice, advice.stake > 2) == ("column:1", True)
     assert chances["win_share"]["pass", 0] == 0
     for column in (1, 2):
@@ -232,7 +232,7 @@ def test_where_no_stake_is_the_greatest_an_endgame_tries_enough_to_catch_up():
     table = {"field": "1,4,7,7", "dealer_card": 6, "deals": "A", "rounds_left": 1}
     found = ok.advise(rules="yakuza", scores="500,-500", seat="B", **table)
     assert found.stake > 500
-    assert max(each["win_share"] for each in found.chances) > 0.4
+    assert found.chances["win_share"].max() > 0.4
     assert "held to 1,100" in str(found)
     told = str(
         ok.advise(rules="yakuza", set="table.min_stake=100", scores="0,0,0", seat="C", **table)

@@ -14,7 +14,7 @@ from oichokabu.engine.runner import Runner
 from oichokabu.execution.executor import ChunkExecutor
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.groups import results_by
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.stats.verdicts import verdict
 
 STAND_ON = {"player": "stand-on:6", "dealer": "stand-on:5", "bet": "all"}
@@ -65,7 +65,7 @@ def test_intervals_from_tables_cover_95_times_in_100():
     exact, runs, covered = 0.0096157696, 250, []
     for seed in range(runs):
         tally = ChunkExecutor(1).tally(Runner(table, seed), 20_000, lambda _: None)
-        figures, row = totals(tally), results_by(tally, table.names, ["column"]).iloc[0]
+        figures, row = Summary(tally), results_by(tally, table.names, ["column"]).iloc[0]
         miss, naive_se = abs(figures.ev.value - exact), 1 / math.sqrt(tally.rounds)
         covered.append(
             (

@@ -12,9 +12,9 @@ import oichokabu as ok
 from helpers import STAND_ON_6, Z_LIMIT, seating
 from oichokabu.commands.risk.study import Risk
 from oichokabu.engine.chunks import Chunk
+from oichokabu.engine.kernel.ledger import Account
 from oichokabu.engine.kernel.rows import coins_in
-from oichokabu.engine.loops.bankroll import SeatedWorker, StakedPlan
-from oichokabu.engine.loops.bankroll_money import Terms
+from oichokabu.engine.loops.bankroll import Bankroll, SeatedWorker
 from oichokabu.game.round import play_round
 from oichokabu.game.rulebook import changed
 from oichokabu.solvers.exact.ruin import ruin_and_goal
@@ -90,23 +90,22 @@ def test_the_kernel_keeps_a_bankroll_as_the_readable_round_does(dealer):
     seats = [{"bet": "column:1,3", "stake": 2}, {"bet": "column:2,4", "stake": 3}]
     table = seating(set={"table.limit": 0}, seats=seats)
     rules, sign = changed(table.rules, {"table.limit": 14}), -1 if dealer else 1
-    terms = Terms(1500.0, math.inf, sign, 0.0, doubles=True)
-    staked = StakedPlan(table, 14, dealer=dealer)
+    account = Account(1500.0, sized=True, bounded=True, doubles=True)
     money, multiple = [1500] * 40, [1] * 40
     for rounds in range(1, 9):
-        worker = SeatedWorker(terms, np.array([rounds]), 1, staked)
-        found, given = worker.deal(Chunk(0, 0, 40)), worker.rows.given
+        worker = SeatedWorker(Bankroll(table, 14, int(not dealer), account, np.array([rounds])), 1)
+        found, given = worker.deal(Chunk(0, 0, 40)), worker.sitting.rows.given
         for lane in range(40):
             left, players = money[lane] // 100, []
             for seat, player in enumerate(table.players):
-                for column in player.bet.columns:
+                for column in player.bet.blind_columns:
                     stake = player.stake
                     if dealer or seat == 0:
                         stake = min(stake * multiple[lane], left)
                         left -= stake
                     columns = {column: stake} if stake else {}
                     players.append(replace(player, stake=stake, bet=lambda _, own=columns: own))
-            coins = coins_in(given, np.arange(4), staked.plan.slots.coin, lane)
+            coins = coins_in(given, np.arange(4), worker.sitting.plan.slots.coin, lane)
             played = play_round(
                 rules, players, table.dealer, (given.cards[:, lane] + 1).tolist(), coins
             )

@@ -7,11 +7,11 @@ import pytest
 
 import oichokabu as ok
 from helpers import CASINO, STAND_ON_6, Z_LIMIT
-from oichokabu.commands.sweep.grid import grid_axes
 from oichokabu.commands.sweep.rule_changes import small_changes
 from oichokabu.game.rulebook import PRESETS
 from oichokabu.output.rule_words import change_words, rule_sentences
 from oichokabu.output.text import LANGUAGES, Text
+from oichokabu.table.vary import grid_axes
 
 
 def test_a_grid_of_thresholds_has_the_edges_enumerated_elsewhere(tmp_path):

@@ -20,8 +20,8 @@ from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import hand_value, payoff
 from oichokabu.solvers.dealer_regrets import DealerChoices
 from oichokabu.solvers.seat_regrets import SeatChoices
-from oichokabu.stats.batches import batched_ev
 from oichokabu.stats.ratio import Ratio
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.space import PAIR_TOTALS, heeds_field
 from oichokabu.table.options import Options
 
@@ -275,7 +275,7 @@ def test_looking_back_finds_the_value_that_is_dealt(table):
     found, rounds = counterfactual_sums(table, SAMPLER, 20_000, wanted, everything=True)
     sums = found.bets.sum(axis=(1, 2))
     exact = Ratio.of_batches(sums[:, STAND], sums[:, STAKE], rounds, cases=99, units=99)
-    dealt = batched_ev(SAMPLER.independent.tally(table, 100_000))
+    dealt = Summary(SAMPLER.independent.tally(table, 100_000)).paired()
     assert abs(exact.value - dealt.value) <= Z_LIMIT * np.hypot(exact.se, dealt.se) + 1e-9
 
 

@@ -24,7 +24,10 @@ def english():
         }
         for call in ast.walk(tree):
             name = isinstance(call, ast.Call) and getattr(call.func, "id", "")
-            if name not in ("InputError", "warn", "say") or not call.args:
+            if (
+                name not in ("InputError", "warn", "say", "Refused", "Warned", "Partly")
+                or not call.args
+            ):
                 continue
             words = constants.get(getattr(call.args[0], "id", None), call.args[0])
             if isinstance(words, ast.Constant):

@@ -20,7 +20,7 @@ from oichokabu.solvers.exact.distribution import hand_chances
 from oichokabu.solvers.exact.fields import picked_hand_chances, values_by_field
 from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.exact_bet import ExactBet
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.bet_space import BetSpace
 from oichokabu.strategy.seating import Seating
 
@@ -198,7 +198,7 @@ def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     counts, expected = (np.bincount(pool, each)[np.unique(pool)] for each in (counts, expected))
     assert stats.chisquare(counts, expected).pvalue > 1e-3 / 30
     assert exact.worth(game).ev == pytest.approx(exact.ev, abs=1e-12)
-    staked = totals(tally).staked / tally.rounds
+    staked = Summary(tally).staked / tally.rounds
     assert staked == pytest.approx(
         exact.stake * exact.staked_share, abs=Z_LIMIT * exact.stake / 2000
     )

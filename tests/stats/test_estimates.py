@@ -13,7 +13,7 @@ from oichokabu.engine.runner import Runner
 from oichokabu.execution.executor import ChunkExecutor
 from oichokabu.game.hands import HandValue, payoff
 from oichokabu.stats.groups import KEYS, results_by
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 
 SEATS = [
     {
@@ -112,7 +112,7 @@ def test_errors_of_correlated_bets_match_the_scatter_of_repeated_runs():
     for seed in range(runs):
         runner = Runner(table, seed)
         tally = ChunkExecutor(1).tally(runner, 3000, lambda _: None)
-        figures, row = totals(tally), results_by(tally, table.names, []).iloc[0]
+        figures, row = Summary(tally), results_by(tally, table.names, []).iloc[0]
         headline.append((figures.ev.value - exact) / figures.ev.se)
         covered.append(row["ev_low"] < exact < row["ev_high"])
     assert abs(np.std(headline) - 1) < Z_LIMIT / math.sqrt(2 * runs)

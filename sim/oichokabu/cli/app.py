@@ -16,6 +16,7 @@ from typer import Exit, Option, Typer
 from oichokabu import commands
 from oichokabu.cli.flags import add_command
 from oichokabu.cli.session import end_on_second_interrupt, fail, warn_once
+from oichokabu.inputs.errors import system_fault
 from oichokabu.inputs.messages import say
 
 app = Typer(
@@ -76,6 +77,6 @@ def main() -> None:
         fail(
             say(
                 "cannot print the results ({strerror}). Send them somewhere else.",
-                strerror=error.strerror,
+                strerror=system_fault(error),
             )
         )

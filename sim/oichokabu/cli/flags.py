@@ -11,7 +11,8 @@ from typer.core import TyperCommand
 from oichokabu.cli.session import fail, run
 from oichokabu.inputs.messages import say, speaking
 from oichokabu.inputs.typed import keyword
-from oichokabu.table.options import Command, Flag
+from oichokabu.table.options import Command, Flag, Options
+from oichokabu.table.support import SUPPORT
 
 _JSON = Parameter("json", Parameter.KEYWORD_ONLY, default=False)
 _USAGE_ERROR: Any = BadParameter.__base__  # which typer does not name
@@ -62,6 +63,7 @@ class _Command(TyperCommand):
             _refuse_repeats(self.make_parser(ctx).parse_args(list(args))[2])
             return super().parse_args(ctx, args)
         except _USAGE_ERROR as error:
+            _refuse_with_reason(ctx.info_name, getattr(error, "option_name", None) or "")
             if lang == "en":
                 raise
             # Stray words are named only in the message, in brackets.
@@ -80,3 +82,11 @@ def _refuse_repeats(given: list[Any]) -> None:
         if times > 1 and not option.multiple:
             name = option.opts[0]
             fail(say("{name} is given {times} times. Give it once.", name=name, times=times))
+
+
+def _refuse_with_reason(command: str, flag: str) -> None:
+    """An option that other commands share, and this one does not take."""
+    option = flag.removeprefix("--").replace("-", "_")
+    for support in SUPPORT:
+        if support.name == command and support.refuses(option) and hasattr(Options, option):
+            fail(str(support.refusal(option, flag)))

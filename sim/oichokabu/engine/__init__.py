@@ -1,6 +1,6 @@
 """The Monte Carlo engine. The rest of the package imports only this face of it, and `chunks`."""
 
-from oichokabu.engine.compile.cache import SOURCE_DIGEST
+from oichokabu.engine.compile.keys import SOURCE_DIGEST
 from oichokabu.engine.counterfactual import (
     COUNT,
     DRAW,
@@ -12,17 +12,17 @@ from oichokabu.engine.counterfactual import (
 )
 from oichokabu.engine.frames import cell_frame, link_frame, outcome_frame
 from oichokabu.engine.job import Job, Worker
+from oichokabu.engine.kernel.ledger import Account
 from oichokabu.engine.kernel.stake_charts import QTable
 from oichokabu.engine.lanes import LANES
 from oichokabu.engine.log import round_frames
 from oichokabu.engine.loops.bankroll import (
+    Bankroll,
     Histories,
     Payoffs,
     SampledWorker,
     SeatedWorker,
-    StakedPlan,
 )
-from oichokabu.engine.loops.bankroll_money import Terms
 from oichokabu.engine.loops.match import LearningWorker, MatchSetup
 from oichokabu.engine.loops.match_tally import BINS_EACH_WAY, MatchTally
 from oichokabu.engine.round_nets import round_nets_job
@@ -39,6 +39,8 @@ __all__ = [
     "STAKE",
     "STAKES_OF",
     "STAND",
+    "Account",
+    "Bankroll",
     "Cells",
     "Counterfactuals",
     "Histories",
@@ -51,9 +53,7 @@ __all__ = [
     "Runner",
     "SampledWorker",
     "SeatedWorker",
-    "StakedPlan",
     "Tally",
-    "Terms",
     "UnitSums",
     "Worker",
     "cell_frame",

@@ -49,7 +49,7 @@ class Cells:
             self.slot_of_kind = np.zeros(len(self.kinds), np.int64)
 
         chances = np.concatenate(
-            [each.draw.chances.reshape(-1, PAIR_COUNT) for each in seating.players]
+            [each.draw.looked_up.chances.reshape(-1, PAIR_COUNT) for each in seating.players]
         )
         stands, draws = (chances < 1).any(axis=0), (chances > 0).any(axis=0)
         hands = np.concatenate([stands, np.tile(draws, HAND_COUNT // PAIR_COUNT - 1)])

@@ -7,7 +7,7 @@ import pandas as pd
 
 from oichokabu.execution.sampler import Sampler
 from oichokabu.stats.cases import Cases
-from oichokabu.strategy.bets import FixedBet
+from oichokabu.strategy.bet_policy import BetTable
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Situation
 
@@ -15,7 +15,7 @@ from oichokabu.strategy.space import Situation
 def on_each_column(seating: Seating, sampler: Sampler) -> list[tuple[Seating, Sampler]]:
     """The first seat alone, on each column that differs, and a seed of its own for each."""
     columns = range(1, max(len(seating.rules.table.field), 1) + 1)
-    players = (seating.players[0].with_flat(FixedBet("", (each,))) for each in columns)
+    players = (seating.players[0].with_flat(BetTable.blind([each])) for each in columns)
     return [
         (replace(seating, players=(player,)), replace(sampler, seed=sampler.seed + at))
         for at, player in enumerate(players)

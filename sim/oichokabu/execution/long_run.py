@@ -21,7 +21,7 @@ from oichokabu.inputs.messages import say
 from oichokabu.output.progress import Advance
 from oichokabu.stats.estimate import quantile
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.seating import Seating
 
 FEWEST_FOR_PRECISION = 100_000
@@ -124,7 +124,7 @@ class LongRun:
 
     def _half_width(self) -> float:
         """The interval's half-width, with room for what the run may not have met."""
-        found, cells = totals(self._tally), self._tally.cells
+        found, cells = Summary(self._tally), self._tally.cells
         if found.bets < FEWEST_FOR_INTERVAL:
             return math.nan
         staked = max(sum(bet.stake for bet in book) for book in self._runner.seating.books)
@@ -140,5 +140,5 @@ class LongRun:
     def _seconds(self) -> float:
         return self._earlier + time.perf_counter() - self._started
 
-    def _state(self) -> tuple[Seating, int, Tally, float]:
-        return self._runner.seating, self._runner.seed, self._tally, self._seconds()
+    def _state(self) -> tuple[Seating, Tally, float]:
+        return self._runner.seating, self._tally, self._seconds()

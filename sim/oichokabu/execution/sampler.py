@@ -36,7 +36,7 @@ class Sampler:
         if (
             threads is None
             and options.cluster is None
-            and any(each.vectorized for each in requests)
+            and any(each.live_functions for each in requests)
         ):
             threads = 1
         return cls(options.read_seed(), executor_for(threads, options.cluster), options.bars)

@@ -60,13 +60,15 @@ def _python() -> str:
     return ".".join(map(str, sys.version_info[:2]))
 
 
+def is_installed(file: str) -> bool:
+    """Whether it came with Python, with this package, or with any other."""
+    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+    return any(map(Path(file).is_relative_to, [*folders, str(Path(__file__).parents[1])]))
+
+
 def _own_modules() -> Iterator[ModuleType]:
-    """Those that were neither installed nor came with Python."""
-    installed = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     for name, module in list(sys.modules.items()):
         file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-        if not isinstance(file, str) or name.partition(".")[0] in ("oichokabu", "__main__"):
-            continue
-        is_own = file.endswith(".py") and not any(map(Path(file).is_relative_to, installed))
-        if is_own and module.__name__ == name:
+        is_own = isinstance(file, str) and file.endswith(".py") and not is_installed(file)
+        if is_own and module.__name__ == name != "__main__":
             yield module

@@ -1,5 +1,6 @@
 """The one error for bad input, warnings about it, and the wording that they share."""
 
+import errno
 import inspect
 import os
 import warnings
@@ -101,3 +102,19 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     close = begun if len(begun) == 1 else get_close_matches(word.casefold(), choices, n=1)
     guess = say("Did you mean {close}? ", close=close[0]) if close else ""
     return say("{guess}Write one of: {choices}.", guess=guess, choices=", ".join(choices))
+
+
+def system_fault(error: OSError) -> str:
+    """The system words its own in English, so the usual ones have ours."""
+    usual = {
+        errno.ENOENT: say("No such file or directory"),
+        errno.EACCES: say("Permission denied"),
+        errno.EISDIR: say("Is a directory"),
+        errno.ENOTDIR: say("Not a directory"),
+        errno.EEXIST: say("File exists"),
+        errno.ENOSPC: say("No space left on device"),
+        errno.EFBIG: say("File too large"),
+        errno.EROFS: say("Read-only file system"),
+        errno.ENAMETOOLONG: say("File name too long"),
+    }
+    return usual.get(error.errno or 0, str(error.strerror))

@@ -10,7 +10,7 @@ from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, shown
+from oichokabu.inputs.errors import InputError, shown, system_fault
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import half_width
 
@@ -60,7 +60,7 @@ def read_bytes(path: Path, *, megabytes: int) -> bytes:
         content = path.read_bytes()
     except OSError as error:
         raise InputError(
-            "cannot read the file ({strerror}). Check its path.", strerror=error.strerror
+            "cannot read the file ({strerror}). Check its path.", strerror=system_fault(error)
         ) from None
     record_read(path)
     return content

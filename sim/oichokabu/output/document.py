@@ -100,6 +100,8 @@ def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
         elif isinstance(block, Paragraph):
             line = f"{block.label} {block.text}" if block.label else block.text
             console.print(line, style="bold" if block.strong else None, soft_wrap=True)
+        elif isinstance(block, Code):
+            print(block.text, file=file)
         elif isinstance(block, Items):
             console.print(*(f"- {item}" for item in block.items), sep="\n", soft_wrap=True)
         elif isinstance(block, Headlines):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import InputError, located, system_fault
 from oichokabu.inputs.files import user_path
 
 Folder = str | os.PathLike[str]
@@ -20,7 +20,7 @@ def writing(path: Path) -> Iterator[None]:
         raise InputError(
             "{path}: cannot write there ({strerror}). Name another place.",
             path=path,
-            strerror=error.strerror,
+            strerror=system_fault(error),
         ) from None
 
 

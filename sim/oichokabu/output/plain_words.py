@@ -30,6 +30,11 @@ def policy_words(label: str, kind: str = "draws") -> Phrase:
     return Phrase(f"{kind}.{name}", values=values.split(","))
 
 
+def policy_name(label: str, kind: str = "draws") -> Phrase:
+    """For the terminal, where English has it as it is typed."""
+    return Phrase("policy_name", typed=label, words=policy_words(label, kind))
+
+
 def overruled(seating: Seating) -> list[Phrase]:
     """A page is read without the warning that says so."""
     policies = (*(each.draw for each in seating.players), seating.dealer)

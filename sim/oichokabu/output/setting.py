@@ -1,18 +1,22 @@
 """What was played, in words, so that no figure travels without it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.output.document import Block, lines
-from oichokabu.output.numbers import exact_percent
+from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.plain_words import policy_name
 from oichokabu.output.text import Phrase, Text, series
-from oichokabu.strategy.bets import AskedBet, FixedBet, StakedBet
 from oichokabu.strategy.draw import TABLE_EQUILIBRIUM
-from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy
-from oichokabu.strategy.staking import FLAT, Staking
+from oichokabu.strategy.draw_policy import DrawPolicy
+from oichokabu.strategy.seating import SeatedPlayer, Seating
+from oichokabu.strategy.staking import FLAT
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _CHANGES_IN_BRIEF = 3
 
@@ -31,32 +35,25 @@ def rules_label(rules: Rules, text: Text, *, brief: bool = False) -> str:
 def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[str]:
     """The rules, then the seats, then the dealer."""
     seats = [
-        text(
-            "seat_own_stakes" if sets_stakes(each.bet) else "seat",
-            name=each.name,
-            player=each.draw.label,
-            bet=each.bet.label,
-            stake=seating.stake_of(seat),
-        )
-        + staking_note(each.staking, each.bet, text)
+        text("seat", name=each.name, player=policy_name(each.draw.label), bets=bet_words(each))
         + _cut_note(seating, seat, text)
         for seat, each in enumerate(seating.players)
     ]
     return [
         text("rules", rules=rules_label(seating.rules, text, brief=brief)),
         *([text("seats", count=len(seats))] if brief and len(seats) > 1 else seats),
-        text("dealer", dealer=seating.dealer.label),
+        text("dealer", dealer=policy_name(seating.dealer.label)),
     ]
 
 
-def sets_stakes(bet: object) -> bool:
-    return isinstance(bet, StakedBet | AskedBet)
-
-
-def staking_note(staking: Staking, bet: object, text: Text) -> str:
-    """A flat multiple is already in the stake that is shown."""
-    shown = staking.label.startswith("flat") and not sets_stakes(bet)
-    return "" if shown or staking == FLAT else text("seat_staking", staking=staking.label)
+def bet_words(player: SeatedPlayer) -> Phrase:
+    """Its bet rule and its stakes. A flat multiple is already in any stake that is shown."""
+    stake, staking, by_rule = player.usual_stake, player.staking, player.bet.sets_stakes
+    key = "bets_by_rule" if by_rule else "bets_by_staking" if stake is None else "bets_with_stake"
+    bets = Phrase(key, bet=policy_name(player.bet.label, "bets"), stake=stake)
+    if staking == FLAT or (staking.kind == FLAT.kind and not by_rule):
+        return bets
+    return Phrase("seat_staking", bets=bets, staking=staking.label)
 
 
 def _cut_note(seating: Seating, seat: int, text: Text) -> str:
@@ -69,13 +66,13 @@ def _cut_note(seating: Seating, seat: int, text: Text) -> str:
     )
     if not any(wanted) and not seating.rules.table.shared_columns and seat:
         return text("seat_no_column")
-    own = seating.players[seat].bet
+    own = seating.players[seat].bet.blind_columns
     if (
-        isinstance(own, FixedBet)
+        own
         and not seating.rules.table.shared_columns
         and any(
-            not {bet.column for bet in each} <= {*own.columns}
-            or (len(each) < len(own.columns) and not seating.players[seat].prices)
+            not {bet.column for bet in each} <= {*own}
+            or (len(each) < len(own) and seating.players[seat].prices is None)
             for each in wanted
         )
     ):
@@ -96,7 +93,7 @@ def shared_caveats(seatings: Sequence[Seating], text: Text, *, apart: bool = Fal
 
 def _policy_caveats(seating: Seating, text: Text) -> list[str]:
     policies = [seating.dealer, *(each.draw for each in seating.players)]
-    solved = any(each.solved and each.label != TABLE_EQUILIBRIUM for each in policies)
+    solved = any(each.solved not in ("", TABLE_EQUILIBRIUM) for each in policies)
     lines = (
         [text("solved_for_one_bet")]
         if solved
@@ -106,7 +103,9 @@ def _policy_caveats(seating: Seating, text: Text) -> list[str]:
     )
     if seating.rules.table.field and edge_key(seating) == "edge_columns":
         lines.append(text("fixed_field"))
-    valued = (each for each in seating.players if each.bet.solved or each.staking.spread)
+    valued = (
+        each for each in seating.players if each.bet.solved or each.staking.at_the_start.by_worth
+    )
     if any(each.draw.function or seating.dealer.function for each in valued):
         lines.append(text("valued_at_equilibrium"))
     if any(_counts_against_no_table(each.draw, seating.dealer) for each in seating.players):
@@ -116,7 +115,7 @@ def _policy_caveats(seating: Seating, text: Text) -> list[str]:
 
 def _counts_against_no_table(player: DrawPolicy, dealer: DrawPolicy) -> bool:
     either_counts = player.weights is not None or dealer.weights is not None
-    return either_counts and not (player.tabled or dealer.tabled)
+    return either_counts and player.is_live and dealer.is_live
 
 
 def who_counts(seatings: Sequence[Seating], text: Text, *, apart: bool = False) -> list[str]:
@@ -172,13 +171,13 @@ def _is_blind(seating: Seating, seats: set[int]) -> bool:
 def names_columns(seating: Seating, seats: Iterable[int] | None = None) -> bool:
     """Whether these seats, or all, back the same columns with the same stakes in every round."""
     players = seating.players if seats is None else [seating.players[each] for each in seats]
-    return all(isinstance(each.bet, FixedBet) and each.prices is None for each in players)
+    return all(each.bet.blind_columns and each.prices is None for each in players)
 
 
 def kind_in_words(seating: Seating, only: int | None = None) -> str:
     """`edge_kind`, but `staked` where it is the stakes and not only the columns that are picked."""
     players = seating.players if only is None else [seating.players[only]]
-    staked = any(each.staking.by_cards or sets_stakes(each.bet) for each in players)
+    staked = any(each.staking.at_the_start.by_cards or each.bet.sets_stakes for each in players)
     return "staked" if staked else edge_kind(seating, only)
 
 
@@ -203,3 +202,14 @@ def edge_lines(ev_blind: float, ev_best_column: float, text: Text) -> Iterator[B
         strong=True,
     )
     yield from lines(text("edges_exact"))
+
+
+def seat_lines(edges: "pd.DataFrame | None", text: Text) -> list[str]:
+    """Each seat's edge at a table of several, which differs from the table's."""
+    if edges is None:
+        return []
+    each = [
+        f"{name} {plus_minus(row['house_edge'], row['ev_high'] - row['ev'])}"
+        for name, row in edges.iterrows()
+    ]
+    return [text("seat_edges", edges=each)]

@@ -7,8 +7,9 @@ import pandas as pd
 
 from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.solvers.exact.game import OneBetGame
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable
 from oichokabu.strategy.outcomes import RANKS
-from oichokabu.strategy.space import PAIR_TOTALS, Chances, DrawPolicy
+from oichokabu.strategy.space import PAIR_TOTALS, Chances
 
 MOST_POINTS = 5
 # What the dealer goes by: the third card, or the whole hand where the rules show it.
@@ -41,7 +42,7 @@ def points_card(game: OneBetGame, player: Chances) -> tuple[pd.DataFrame, DrawPo
         if not row.min() < 0 < row.max():
             row[:] = 1 if row.max() > 0 or total < game.rules.dealer.must_draw_below else -1
     gains = np.where(space.special, -1.0, points.ravel()[cell])
-    policy = DrawPolicy.limited("points", space, (gains > 0).astype(np.float64))
+    policy = DrawTable.limited("points", space, (gains > 0).astype(np.float64))
     index = pd.MultiIndex.from_product([TOTALS, labels], names=["total", name])
     table = pd.DataFrame({"points": points.ravel()}, index)[chance.ravel() > 0].reset_index()
     return table, replace(policy, gains=gains)

@@ -14,9 +14,10 @@ from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.whole_table import charts_of
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.draw_policy import DrawPolicy, LiveDraw
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy, Floats
+from oichokabu.strategy.space import Floats
 from oichokabu.strategy.table_view import TableView
 from oichokabu.strategy.vectorized import Vectorized
 
@@ -68,8 +69,8 @@ def _recorded(table: Seating, sampler: Sampler, rounds: int) -> tuple[Facing, in
         parts.append([COPIES - t.seen, own, t.field, t.seconds, t.stakes, t.thirds])
         return np.zeros(len(t), bool)
 
-    either_way = DrawPolicy.limited("", table.dealer.space, np.array(0.5))
-    asked = replace(table, dealer=replace(either_way, function=Vectorized(record, None)))
+    recorder = LiveDraw("", table.dealer.space, Vectorized(record, None))
+    asked = replace(table, dealer=recorder)
     runner = Runner(asked, sampler.seed)
     sampler.warm_up(runner.job)
     del parts[1:]  # warming up deals a round

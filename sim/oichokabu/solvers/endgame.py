@@ -15,8 +15,8 @@ from oichokabu.inputs.errors import InputError
 from oichokabu.solvers.to_win import learn, pace, played
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.ratio import Ratio
+from oichokabu.strategy.bet_policy import BetTable
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.bets import PickedBet
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.stake_chart import StakeChart
 
@@ -98,5 +98,5 @@ def _backing(table: Seating, at: int, view: BetView, column: int) -> Seating:
     )
     picks[:, space.numbers(shown)[1]] = column
     players = [*table.players]
-    players[at] = replace(player, bet=PickedBet(player.bet.label, space, picks))
+    players[at] = replace(player, bet=BetTable.picking(player.bet.label, space, picks))
     return replace(table, players=tuple(players))

@@ -11,7 +11,7 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.solvers.exact.distribution import hand_chances
 from oichokabu.solvers.exact.game import BetValues, OneBetGame
 from oichokabu.solvers.exact.kelly import kelly_fraction
-from oichokabu.strategy.bets import BLIND
+from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.outcomes import HANDS, RANKS
 from oichokabu.strategy.space import Chances, Floats
 

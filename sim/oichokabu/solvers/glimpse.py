@@ -12,7 +12,8 @@ from oichokabu.game.round import TIE
 from oichokabu.output.progress import Bars
 from oichokabu.solvers.exact.fields import values_by_field
 from oichokabu.solvers.exact.game import BetValues, OneBetGame
-from oichokabu.strategy.space import DrawPolicy, Floats, Mask, heeds_field
+from oichokabu.strategy.draw_policy import DrawPolicy
+from oichokabu.strategy.space import Floats, Mask, heeds_field
 
 
 def bottom_cards(game: OneBetGame) -> dict[int, float]:

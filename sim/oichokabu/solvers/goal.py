@@ -20,7 +20,7 @@ from oichokabu.solvers.exact.goal import Plan, best_plan, plan_chances
 from oichokabu.solvers.exact.money_grid import MOST_ROUNDS, Bets, Grid, Wholes, money_grid
 from oichokabu.solvers.exact_bet import ExactBet
 from oichokabu.solvers.solver import Solver
-from oichokabu.strategy.bets import BEST, AskedBet, CountedBet, FixedBet, StakedBet
+from oichokabu.strategy.bets import BEST
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Floats
 from oichokabu.strategy.stake_chart import StakeChart
@@ -67,7 +67,7 @@ def goal_plan(
     solver: Solver, seating: Seating, start: int, goal: int, rounds: int, bars: Bars
 ) -> GoalPlan:
     own = seating.players[0].bet
-    if isinstance(own, AskedBet | StakedBet) or len(own.slots) > 1:
+    if own.sets_stakes or len(own.slots) > 1:
         raise InputError(
             "staking: {to_goal} sizes one bet a round. Give a rule such as best.", to_goal=TO_GOAL
         )
@@ -156,13 +156,13 @@ def _bets(solver: Solver, seating: Seating) -> tuple[Bets, Floats]:
     player, game = seating.players[0], solver.game
     draw, dealer = solver.charted(player.draw), solver.charted(seating.dealer.facing(0))
     blind = solver.by_field(draw, dealer)
-    rule = solver.best_columns(BEST, blind) if isinstance(player.bet, CountedBet) else player.bet
+    rule = solver.best_columns(BEST, blind) if player.bet.count else player.bet
     alone = changed(seating.rules, UNIFORM_DECK | {"table.limit": 0, "table.burn": "none"})
     weights = ExactBet(
         game, Seating(alone, (replace(player.with_flat(rule), draw=draw),), dealer)
     ).weights
     worths, grades = np.nan_to_num(blind.as_seen(game.rules)).round(12), np.zeros(0)
-    if not isinstance(rule, FixedBet):
+    if not rule.blind_columns:
         values, often = (
             each.ravel() for each in np.broadcast_arrays(worths, blind.probability * weights)
         )

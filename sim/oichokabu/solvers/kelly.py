@@ -6,11 +6,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from oichokabu.engine import LANES, Job, SeatedWorker, StakedPlan, Terms
+from oichokabu.engine import LANES, Account, Bankroll, Job, SeatedWorker
 from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.table import stake_bounds
 from oichokabu.solvers.exact.kelly import kelly_fraction
 from oichokabu.stats.estimate import Estimate
 from oichokabu.strategy.seating import Seating
@@ -26,12 +25,10 @@ def dealt_kelly(seating: Seating, sampler: Sampler, *, dealer: bool) -> Estimate
 
     The error is the jackknife's over batches, which also sees how much hangs on one rare loss.
     """
-    plan = StakedPlan(seating, seating.rules.table.limit, dealer=dealer)
-    terms = Terms(
-        _BOTTOMLESS, math.inf, -1 if dealer else 1, 0.0, False, *stake_bounds(seating.rules)
-    )
+    account = Account(_BOTTOMLESS, sized=True)
     marks = np.arange(TABLE_ROUNDS + 1, dtype=np.int64)
-    job = Job("bankroll", partial(SeatedWorker, terms, marks, sampler.seed, plan))
+    bankroll = Bankroll(seating, seating.rules.table.limit, int(not dealer), account, marks)
+    job = Job("bankroll", partial(SeatedWorker, bankroll, sampler.seed))
     sampler.warm_up(job)
     histories = sampler.each(job, _BATCHES * LANES, LANES)
     counted = [pd.Series(np.diff(each.money, axis=0).ravel()).value_counts() for each in histories]

@@ -8,9 +8,9 @@ import numpy as np
 
 from oichokabu.game.cards import COPIES
 from oichokabu.solvers.exact.any_deck import AnyDeck
-from oichokabu.strategy.bets import AskedBet, Slot
+from oichokabu.strategy.bet_policy import LiveBet, Slot
+from oichokabu.strategy.draw_policy import LiveDraw
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy
 from oichokabu.strategy.table_view import TableView
 from oichokabu.strategy.vectorized import Vectorized
 
@@ -25,16 +25,15 @@ def backing(best: Any, columns: int) -> Any:
 
 
 def with_lone_bet(seating: Seating, function: Any) -> Seating:
-    """With one slot, the deck is played as far as it is for any other lone bet."""
-    bet = AskedBet("perfect", Vectorized(function, None), [Slot.always(1)])
-    return replace(seating, players=(seating.players[0].with_flat(bet),))
+    """For the first seat. With one slot, the deck is played as far as for any other such bet."""
+    bet = LiveBet("perfect", [Slot.always(1)], Vectorized(function, None))
+    return replace(seating, players=(seating.players[0].with_flat(bet), *seating.players[1:]))
 
 
 def perfect(seating: Seating, values: AnyDeck) -> Seating:
     player = seating.players[0]
-    either_way = DrawPolicy.limited("perfect", player.draw.space, np.array(0.5))
-    policy = replace(either_way, function=Vectorized(partial(_draw, values), None))
-    drawing = replace(seating, players=(replace(player, draw=policy),))
+    policy = LiveDraw("perfect", player.draw.space, Vectorized(partial(_draw, values), None))
+    drawing = replace(seating, players=(replace(player, draw=policy), *seating.players[1:]))
     return with_lone_bet(drawing, partial(_bet, values))
 
 

@@ -1,29 +1,34 @@
 """Each side's rules of thumb, in words and with their costs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 import pandas as pd
 
+from oichokabu.game.hands import Side
+from oichokabu.game.views import VIEWS
 from oichokabu.output.text import Phrase
+from oichokabu.solvers.exact.game import ActionValues
 from oichokabu.solvers.exact.thumb import rules_of_thumb
 from oichokabu.solvers.solver import Solver, shortfall
+from oichokabu.strategy.space import Chances
 
 # A rule of thumb comes close if a best response takes at most this much more of the stake.
 CLOSE = 0.005
 
 
-def thumb_table(solver: Solver) -> pd.DataFrame:
-    """Judged in the game where neither side heeds the other field cards."""
+def thumb_table(solver: Solver, known: Mapping[Side, Chances]) -> pd.DataFrame:
+    """Neither side heeds the other field cards. One whose chart is `known` does not adapt."""
     game, rows = solver.game, []
-    player, dealer = solver.equilibrium(field_aware=False)
-    value = solver.game_value(field_aware=False)
-    for space, fair, worth in (
-        (game.player, value, game.values_against(game.dealer, dealer, field_aware=False)),
-        (game.dealer, -value, game.values_against(game.player, player, field_aware=False)),
-    ):
-        amounts = rules_of_thumb(game, space, worth)
-        advised = next((each for each in amounts if fair - each.guarantee <= CLOSE), amounts[-1])
+    charts = dict(zip(VIEWS, solver.equilibrium(field_aware=False), strict=True)) | dict(known)
+    for space, other in ((game.player, game.dealer), (game.dealer, game.player)):
+        worth = game.values_against(other, charts[other.side], field_aware=False)
+        fair, guarantee = worth.best_value(space), partial(game.guarantee, space, field_aware=False)
+        thumbs = rules_of_thumb(
+            space, worth, partial(_value, worth) if other.side in known else guarantee
+        )
+        advised = next((each for each in thumbs if fair - each.guarantee <= CLOSE), thumbs[-1])
         rows += [
             {
                 "side": space.side,
@@ -33,9 +38,13 @@ def thumb_table(solver: Solver) -> pd.DataFrame:
                 "advised": each is advised,
                 "thumb": each,
             }
-            for each in amounts
+            for each in thumbs
         ]
     return pd.DataFrame(rows)
+
+
+def _value(worth: ActionValues, chances: Chances) -> float:
+    return float(worth.following(chances).sum())
 
 
 def _words(kind: str, thresholds: Sequence[float]) -> Phrase:

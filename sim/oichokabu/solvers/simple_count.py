@@ -19,10 +19,12 @@ from oichokabu.output.progress import SILENT
 from oichokabu.solvers.exact.any_deck import AnyDeck
 from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.perfect_count import backing, column_values, with_lone_bet
-from oichokabu.strategy.bets import CountedBet
+from oichokabu.strategy.bet_policy import Count, LiveBet
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import PAIR_TOTALS, DrawPolicy, Floats, Space
+from oichokabu.strategy.space import PAIR_TOTALS, Floats, Space
+from oichokabu.strategy.staking import FLAT
 from oichokabu.strategy.table_view import TableView
 
 Wholes = NDArray[np.int64]
@@ -52,13 +54,11 @@ class SimpleCount:
         by_rank = self.points @ _makes(player.draw.space).swapaxes(0, 1)
         start = self.start - COPIES * by_rank.sum(axis=1)  # a table counts the unseen cards
         weights = np.column_stack([by_rank, start]).astype(np.int32)
-        bet = CountedBet(
-            "simple",
-            np.repeat(weights[None], len(self.stand_on), axis=0),
-            np.full((2, RANKS), OWN_STAKE, np.int32),
-        )
+        by_open_card = np.repeat(weights[None], len(self.stand_on), axis=0)
+        bet = LiveBet.counting("simple", Count(by_open_card, FLAT.stakes(OWN_STAKE)))
         draw = _standing_on(self.stand_on, player.draw.space, self.pairs_drawn)
-        return replace(seating, players=(replace(player.with_flat(bet), draw=draw),))
+        counter = replace(player.with_flat(bet), draw=draw)
+        return replace(seating, players=(counter, *seating.players[1:]))
 
 
 def find_simple(
@@ -158,4 +158,4 @@ def _draws(game: OneBetGame, dealer: DrawPolicy) -> tuple[Wholes, list[int]]:
 def _standing_on(totals: Wholes, space: Space, pairs_drawn: Sequence[int] = ()) -> DrawPolicy:
     draws = (space.along("dealer_first", totals) > PAIR_TOTALS) & ~space.special
     draws |= np.diag(np.isin(CARD_VALUES, pairs_drawn))
-    return DrawPolicy.limited("simple", space, draws.astype(np.float64))
+    return DrawTable.limited("simple", space, draws.astype(np.float64))

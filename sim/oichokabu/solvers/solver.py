@@ -1,18 +1,20 @@
 """Where names such as `equilibrium` and `best` become tables, before either engine plays them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache, partial
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.game.cards import CARD_VALUES, Cards
+from oichokabu.game.cards import Cards
 from oichokabu.game.hands import Side
 from oichokabu.game.match import players_round
 from oichokabu.game.rulebook import one_bet_key
 from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.game.table import OWN_STAKE
+from oichokabu.game.views import VIEWS
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
 from oichokabu.output.progress import Bars
@@ -20,15 +22,17 @@ from oichokabu.solvers.exact.equilibrium import equilibrium
 from oichokabu.solvers.exact.fields import values_by_field
 from oichokabu.solvers.exact.game import BetValues, OneBetGame
 from oichokabu.solvers.exact.removal import bet_effects, draw_weights
+from oichokabu.strategy.bet_policy import BetRule, BetTable, Count, LiveBet
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.bets import BetRule, CountedBet, FixedBet, best_columns, bet_rule, by_column
+from oichokabu.strategy.bets import best_columns, bet_rule, by_column
 from oichokabu.strategy.counts import COUNTING, as_weights
 from oichokabu.strategy.draw import BEST_RESPONSE, EQUILIBRIUM, FIELD_AWARE, TABLE_EQUILIBRIUM
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable, LiveDraw, for_each_seat
 from oichokabu.strategy.placing import bet_weights, placed
-from oichokabu.strategy.seating import Prices, SeatedPlayer, Seating, Worths
+from oichokabu.strategy.seating import SeatedPlayer, Seating
 from oichokabu.strategy.seats import seat_place
-from oichokabu.strategy.space import Chances, DrawPolicy, Floats, Space
-from oichokabu.strategy.staking import Staking
+from oichokabu.strategy.space import Chances, Floats, Space
+from oichokabu.strategy.staking import StakeTable
 from oichokabu.table.resolved import ResolvedTable
 
 _ROUNDING = 1e-12
@@ -61,6 +65,17 @@ class Solver:
             self._solved[field_aware] = solved
         return self._solved[field_aware]
 
+    def answers(
+        self, known: Mapping[Side, Chances], *, field_aware: bool
+    ) -> tuple[Chances, Chances]:
+        """The equilibrium, but a side whose opponent's chart is `known` gives the best response."""
+        charts = dict(zip(VIEWS, self.equilibrium(field_aware=field_aware), strict=True))
+        for side, other in permutations(VIEWS):
+            if other in known:
+                opponent = DrawTable("", self.space(other), known[other])
+                charts[side] = self._table(BEST_RESPONSE, side, opponent).chances
+        return charts["player"], charts["dealer"]
+
     def game_value(self, *, field_aware: bool) -> float:
         """The player's, for a blind bet."""
         return self.game.bet_values(*self.equilibrium(field_aware=field_aware)).ev
@@ -81,24 +96,21 @@ class Solver:
             return self.best_columns(name, self.by_field(*policies), several_seats=len(draws) > 1)
 
         players = []
-        for seat, (name, stake, bet, _, _, staking) in enumerate(request.seats):
+        for seat, (name, stake, bet, _, _, staking, *_) in enumerate(request.seats):
             policies = draws[seat], dealer.facing(seat)
             stake = min(stake * staking.multiple, MAX_POINTS)
+            table, worths = staking.at_the_start, partial(self.worths, *policies)
             if bet == COUNTING:
-                weights = as_weights(self.bet_effects(*policies))
-                rule: BetRule = CountedBet(COUNTING, weights, _counted_stakes(staking, stake))
-                prices = None
+                stakes = table.stakes(stake if table.by_cards else OWN_STAKE)
+                count = Count(as_weights(self.bet_effects(*policies)), stakes)
+                rule: BetRule = LiveBet.counting(COUNTING, count, solved=COUNTING)
+            elif isinstance(bet, str):
+                rule = solved_bet(bet, *map(self._valuing, policies))
             else:
-                rule = (
-                    solved_bet(bet, *map(self._valuing, policies)) if isinstance(bet, str) else bet
-                )
-                prices = self._prices(staking, stake, partial(self.worths, *policies))
-            worths = (
-                self.worths(*policies)
-                if staking.charted and not isinstance(rule, FixedBet)
-                else None
-            )
-            players.append(SeatedPlayer(name, stake, rule, draws[seat], staking, prices, worths))
+                rule = bet
+            prices = None if rule.count else self._prices(table, stake, worths)
+            graded = worths() if staking.charted and not rule.blind_columns else None
+            players.append(SeatedPlayer(name, stake, rule, draws[seat], staking, prices, graded))
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer, short_of_chips)
 
@@ -139,22 +151,21 @@ class Solver:
             for seat, (wish, dealer) in enumerate(zip(wishes, dealers, strict=True))
         ]
         answered = [faced(wish, "player", dealers_wish) for wish in wishes]
-        return draws, DrawPolicy.for_each_seat(
+        return draws, for_each_seat(
             [self._table(dealers_wish, "dealer", each) for each in answered]
         )
 
-    def _prices(self, staking: Staking, stake: int, worths: Callable[[], Worths]) -> Prices | None:
-        space = self._bet_space
-        if staking.cards:
-            return Prices(space, np.array(staking.by_card(stake), np.int32)[space.field - 1])
-        if staking.spread:
-            good = worths().values > 0
-            return Prices(space, np.array(staking.spread, np.int32)[good.astype(np.uint8)])
-        return None
+    def _prices(
+        self, table: StakeTable, stake: int, worths: Callable[[], Floats]
+    ) -> NDArray[np.int32] | None:
+        if not table.by_cards:
+            return None
+        good = (worths() > 0).astype(np.uint8) if table.by_worth else 0
+        return np.asarray(table.stakes(stake)[good, self._bet_space.field - 1])
 
-    def worths(self, player: DrawPolicy, dealer: DrawPolicy) -> Worths:
-        values = self.by_field(player, dealer).as_seen(self.game.rules)
-        return Worths(self._bet_space, by_column(self._bet_space, values))
+    def worths(self, player: DrawPolicy, dealer: DrawPolicy) -> Floats:
+        """Of a bet on each [column, view]."""
+        return by_column(self._bet_space, self.by_field(player, dealer).as_seen(self.game.rules))
 
     def by_field(self, player: DrawPolicy, dealer: DrawPolicy) -> BetValues:
         """What a blind bet is worth in each layout of the field."""
@@ -170,7 +181,7 @@ class Solver:
 
     def _valuing(self, policy: DrawPolicy) -> DrawPolicy:
         """A table's equilibrium is solved for its bets, so they cannot wait for it."""
-        whole_table = policy.label == TABLE_EQUILIBRIUM
+        whole_table = policy.solved == TABLE_EQUILIBRIUM
         return self._table(EQUILIBRIUM, policy.space.side) if whole_table else policy
 
     def _charts(self, player: DrawPolicy, dealer: DrawPolicy) -> tuple[Chances, Chances]:
@@ -182,7 +193,7 @@ class Solver:
 
     def charted(self, policy: DrawPolicy) -> DrawPolicy:
         """The equilibrium stands in for a policy that has no table."""
-        return policy if policy.tabled else self._table(EQUILIBRIUM, policy.space.side)
+        return self._table(EQUILIBRIUM, policy.space.side) if policy.is_live else policy
 
     def picking(self, name: str, blind: BetValues) -> BetValues:
         """What a bet rule, given by name, makes of those layouts."""
@@ -190,10 +201,8 @@ class Solver:
 
     def picking_weights(self, name: str, blind: BetValues) -> Floats:
         rule = bet_rule(name, self._bet_space)
-        bet, rules = (
-            self.best_columns(name, blind) if isinstance(rule, str) else rule,
-            self.game.rules,
-        )
+        bet = rule if isinstance(rule, BetTable) else self.best_columns(name, blind)
+        rules = self.game.rules
         slots = placed(rules, bet.slots, np.zeros((1, 1), np.uint8), lambda wish: abs(wish.stakes))
         return bet_weights(rules, self._bet_space, slots)
 
@@ -216,8 +225,7 @@ class Solver:
         if wish == COUNTING:
             assert opponent is not None
             weights = draw_weights(self.game, space, self.charted(opponent).chances)
-            either_way = DrawPolicy.limited(wish, space, np.array(0.5))
-            return replace(either_way, solved=True, weights=weights)
+            return LiveDraw(wish, space, weights=weights, solved=wish)
         if wish == BEST_RESPONSE:
             assert opponent is not None
             if opponent.function:
@@ -236,7 +244,7 @@ class Solver:
             chances = player if side == "player" else dealer
             if side == "dealer":
                 worth = self.game.values_against(self.game.player, player, field_aware=field_aware)
-        table = replace(DrawPolicy.limited(wish, space, chances), solved=True)
+        table = replace(DrawTable.limited(wish, space, chances), solved=wish)
         return table.acting_on(worth.gain_from_drawing) if side == "dealer" else table
 
 
@@ -250,12 +258,6 @@ def _check_same_seats(solved: DrawPolicy, seats: int) -> None:
             solved=len(solved.by_seat),
             seats=seats,
         )
-
-
-def _counted_stakes(staking: Staking, stake: int) -> NDArray[np.int32]:
-    stakes = np.array(staking.spread)[:, None] if staking.spread else np.array(OWN_STAKE)
-    by_card = staking.by_card(stake) if staking.cards else stakes
-    return np.full((2, len(CARD_VALUES)), by_card, np.int32)
 
 
 def shortfall(value: float) -> float:

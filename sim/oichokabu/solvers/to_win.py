@@ -42,7 +42,7 @@ _NEIGHBOURS, _LEVELS_NEAR = 600, 3
 
 def learners(request: ResolvedTable) -> list[int]:
     """The seats that stake to win. A match that is too large for that is refused."""
-    seats = [at for at, each in enumerate(request.seats) if each.staking.label == TO_WIN]
+    seats = [at for at, each in enumerate(request.seats) if each.staking.kind == TO_WIN]
     check_size(request.rules, len(request.seats), len(seats))
     return seats
 

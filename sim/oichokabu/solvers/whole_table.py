@@ -24,10 +24,10 @@ from oichokabu.inputs.errors import InputError, warn
 from oichokabu.output.progress import Bars
 from oichokabu.output.text import Phrase
 from oichokabu.solvers.exact.game import ActionValues, OneBetGame
-from oichokabu.strategy.bets import FixedBet
 from oichokabu.strategy.draw import TABLE_EQUILIBRIUM
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable, for_each_seat
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import Chances, DrawPolicy, Floats, Mask
+from oichokabu.strategy.space import Chances, Floats, Mask
 
 # No seat is to gain this much of its stake by another chart. The search aims at half of it.
 MOST_REGRET = 5e-5
@@ -82,7 +82,8 @@ def table_equilibrium(
     if _is_one_bet_each(table, game):
         draws = [each.draw for each in table.players]
         *players, dealer = (
-            replace(each, label=TABLE_EQUILIBRIUM) for each in (*draws, table.dealer)
+            replace(each, label=TABLE_EQUILIBRIUM, solved=TABLE_EQUILIBRIUM)
+            for each in (*draws, table.dealer)
         )
         return TablePolicies(tuple(players), dealer)
     found = [] if table.bets_in_play else _found(_key(table), rough)
@@ -107,7 +108,7 @@ def charts_of(seating: Seating) -> Chances:
 def _is_one_bet_each(table: Seating, game: OneBetGame) -> bool:
     if max(map(len, table.books)) <= 1:
         return True
-    blind = all(isinstance(each.bet, FixedBet) and not each.prices for each in table.players)
+    blind = all(each.bet.blind_columns and each.prices is None for each in table.players)
     return (
         blind
         and table.rules.dealer.showdown == "per-hand"
@@ -183,12 +184,12 @@ class _Search:
     def _solution(self, charts: Chances) -> TablePolicies:
         space = self._game.player
         charts = charts.reshape(len(charts), 1, *space.shape[1:])
-        players = (DrawPolicy.limited(TABLE_EQUILIBRIUM, space, each) for each in charts)
+        players = (DrawTable.limited(TABLE_EQUILIBRIUM, space, each) for each in charts)
         met = np.einsum("ab,b...->a...", self._decided, charts).round(_DECIMALS)
         worths = (self._game.dealer_values(space.with_slips(each)) for each in met)
         return TablePolicies(
-            tuple(replace(each, solved=True) for each in players),
-            DrawPolicy.for_each_seat([self._answer(each) for each in worths]),
+            tuple(replace(each, solved=TABLE_EQUILIBRIUM) for each in players),
+            for_each_seat([self._answer(each) for each in worths]),
         )
 
     def _answer(self, worth: ActionValues) -> DrawPolicy:
@@ -196,8 +197,13 @@ class _Search:
         gains = np.where(worth.probability > 0, worth.gain_from_drawing, -_NEAR_TIE)
         gains = np.where(space.must_draw, 1.0, np.where(space.must_stand, -1.0, gains))
         chances = np.clip(0.5 + gains / _NEAR_TIE / 2, 0, 1)
-        return DrawPolicy(
-            TABLE_EQUILIBRIUM, space, chances, solved=True, gains=gains, near_tie=_NEAR_TIE
+        return DrawTable(
+            TABLE_EQUILIBRIUM,
+            space,
+            chances,
+            solved=TABLE_EQUILIBRIUM,
+            gains=gains,
+            near_tie=_NEAR_TIE,
         )
 
 

@@ -19,11 +19,10 @@ from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.state import State
 from oichokabu.game.table import Bet, Wishes, wanted_stakes
 from oichokabu.game.views import PREVIOUS_KEYS
-from oichokabu.strategy.bets import AskedBet, CountedBet
-from oichokabu.strategy.counts import worth
+from oichokabu.strategy.draw_policy import counted_worth
 from oichokabu.strategy.seating import SeatedPlayer, Seating
 from oichokabu.strategy.stake_chart import StakeChart
-from oichokabu.strategy.staking import FLAT, Staking
+from oichokabu.strategy.staking import FLAT, Progression, progression_of
 from oichokabu.strategy.table_view import TableView
 from oichokabu.strategy.vectorized import Vectorized, table_view
 
@@ -59,35 +58,35 @@ class TableAgents(Agents):
         chart, self._charted = self._charts.get(self._seat(state.place)), 1.0
         if chart is None or not (placed := wanted_stakes(self.rules, player, view, wishes, 1)):
             return wishes
-        (column, own), worth = next(iter(placed.items())), 0.0
-        if player.worths is not None:
-            worth = player.worths.values[column - 1, player.worths.space.numbers(view)[1]]
+        column, own = next(iter(placed.items()))
         money = [self._money[self._seat(place)] for place in range(len(self._money))]
         left, is_match = self._rounds - self._played, len(self._seatings) > 1
-        stake = chart.stake(left, state.place, money, worth, by_lead=is_match)
+        stake = chart.stake(
+            left, state.place, money, player.worth_of(view, column), by_lead=is_match
+        )
         self._charted = stake / own
         return wishes if stake or self.rules.table.min_stake else {}
 
     def _wishes(self, state: State, tabled: Wishes) -> Wishes:
-        if isinstance(bet := self._player(state.place).bet, CountedBet):
-            return bet.wishes(
-                state.bet_view, self._seen_at(state), shared=self.rules.table.shared_columns
-            )
-        if not isinstance(bet, AskedBet):
+        bet, columns = self._player(state.place).bet, state.allowed.columns
+        if bet.count and columns:
+            return bet.count.wishes(state.bet_view, self._seen_at(state), columns)
+        if not (bet.function and columns):
             return tabled
         with self._view(state, bet.function) as whole:
             stakes = bet.function.stakes(whole, len(state.field))[0].tolist()
         return {column: stake for column, stake in enumerate(stakes, 1) if stake}
 
     def multiple(self, place: int) -> float:
-        staking, seat = self._player(place).staking, self._seat(place)
+        staking, seat = progression_of(self._player(place).staking), self._seat(place)
         if staking.fraction:
             return self._money[seat] * multiple_per_money(self._seatings, seat)
         return self._doubled[seat] if staking.doubles else self._charted
 
     def players_chance(self, state: State, tabled: float) -> float:
-        if (policy := self._player(state.place).draw).weights is not None:
-            return worth(policy.weights_in(state.player_view), self._seen_at(state)) > 0
+        policy = self._player(state.place).draw
+        if policy.weights is not None:
+            return counted_worth(policy, state.player_view, self._seen_at(state)) > 0
         if (function := policy.function) is None:
             return tabled
         with self._view(state, function) as whole:
@@ -101,7 +100,7 @@ class TableAgents(Agents):
             seen = self._seen_at(state)
             gains = {
                 bet: bet.stake
-                * worth(policy.facing(bet.seat).weights_in(state.dealer_view(bet)), seen)
+                * counted_worth(policy.facing(bet.seat), state.dealer_view(bet), seen)
                 for bet in tabled
             }
             return {
@@ -163,9 +162,9 @@ def memory_needed(seatings: Sequence[Seating]) -> int:
     return max((each.memory or 0 for seating in seatings for each in seating.functions), default=0)
 
 
-def staking_of(seatings: Sequence[Seating], seat: int) -> Staking:
+def staking_of(seatings: Sequence[Seating], seat: int) -> Progression:
     seating, at = _as_player(seatings, seat)
-    return seating.players[at].staking if at >= 0 else FLAT
+    return progression_of(seating.players[at].staking if at >= 0 else FLAT)
 
 
 def multiple_per_money(seatings: Sequence[Seating], seat: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
-from oichokabu.game.rules import MAX_COLUMNS, Rules
+from oichokabu.game.rules import Rules
 from oichokabu.game.views import BetView, other_fields
 
 
@@ -19,11 +19,8 @@ class BetSpace:
     fixed. The columns taken are numbered apart, a bit for each, if there are `several_seats`.
     """
 
-    def __init__(
-        self, rules: Rules, *, several_seats: bool = False, earlier: int = MAX_COLUMNS
-    ) -> None:
-        """`earlier` is the most seats that bet before the last, if all have the same rule."""
-        self.earlier = earlier
+    def __init__(self, rules: Rules, *, several_seats: bool = False) -> None:
+        self.rules = rules
         self.columns, self._fixed = rules.table.columns, rules.table.field
         self.shared, self._open = rules.table.shared_columns, rules.dealer.first_card == "open"
         self._other_fields, self._dealt = other_fields(rules), self.columns - len(self._fixed)

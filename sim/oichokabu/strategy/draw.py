@@ -14,6 +14,7 @@ from oichokabu.inputs.typed import keyword, whole_number
 from oichokabu.strategy.charts.table import read_chart
 from oichokabu.strategy.counts import COUNTING
 from oichokabu.strategy.draw_function import tabulate
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable, LiveDraw
 from oichokabu.strategy.forms import DealerPolicy, PlayerPolicy, Solved
 from oichokabu.strategy.functions import (
     Function,
@@ -22,7 +23,8 @@ from oichokabu.strategy.functions import (
     loaded_function,
     policy_text,
 )
-from oichokabu.strategy.space import PAIR_TOTALS, PAIRS, DrawPolicy, Space
+from oichokabu.strategy.space import PAIR_TOTALS, PAIRS, Space
+from oichokabu.strategy.tabulating import ONE_BETTOR, Bettors, StaysLive, tabled_chances
 from oichokabu.strategy.vectorized import as_vectorized
 
 EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE = "equilibrium", "field-aware", "best-response"
@@ -34,17 +36,22 @@ _FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
 
 
 def draw_policy(
-    policy: PlayerPolicy | DealerPolicy, space: Space, encoding: str, folder: Path = Path()
+    policy: PlayerPolicy | DealerPolicy,
+    space: Space,
+    encoding: str,
+    folder: Path = Path(),
+    bettors: Bettors = ONE_BETTOR,
 ) -> DrawPolicy | str:
     """A policy's table, or its name if it must be solved. Relative paths start from `folder`."""
     if isinstance(policy, Solved):
         solved: DrawPolicy | str = policy._as_policy(space)
-        if isinstance(solved, DrawPolicy):
-            _warn_of_lost_hands(_checked(solved))
+        if isinstance(solved, DrawTable):
+            _checked(solved)
+            _warn_of_lost_hands(solved)
         return solved
     if callable(policy):
-        with located(label := function_label(policy)):
-            return _from_function(label, policy, space)
+        with located(label := function_label(policy, unlike=(*_SOLVED, *_GOKE))):
+            return _from_function(label, policy, space, bettors)
     text = policy_text(policy, _FORMS).strip()
     word = keyword(text)
     kind, _, threshold = word.partition(":")
@@ -59,25 +66,20 @@ def draw_policy(
     if source := function_file(text):
         path, name = folder / source[0], source[1]
         with located(path), loaded_function(path, name) as function:
-            return _from_function(f"{path.name}:{name}", function, space)
+            return _from_function(f"{path.name}:{name}", function, space, bettors)
     path = folder / user_path(text)
     if word.endswith(SUFFIXES) or os.path.isfile(path):  # noqa: PTH113 (never raises)
         with located(path):
-            return DrawPolicy.limited(path.name, space, read_chart(path, space, encoding))
+            return DrawTable.limited(path.name, space, read_chart(path, space, encoding))
     raise InputError(
         "unknown policy {text}. {suggestion}", text=shown(text), suggestion=suggestion(word, _FORMS)
     )
 
 
-def is_named(policy: object) -> bool:
-    """Whether it is given by a word, and not by a file or function."""
-    word = keyword(policy) if isinstance(policy, str) else ""
-    return word in (*_SOLVED, *_GOKE) or word.partition(":")[0].strip() == "stand-on"
-
-
-def stand_on(total: int, space: Space) -> DrawPolicy:
+def stand_on(total: int, space: Space) -> DrawTable:
     draws = (total > PAIR_TOTALS) & ~space.special
-    return DrawPolicy.limited(f"stand-on:{total}", space, draws.astype(np.float64))
+    table = DrawTable.limited(f"stand-on:{total}", space, draws.astype(np.float64))
+    return replace(table, stands_on=total)
 
 
 def overruled_totals(total: int, space: Space) -> list[int]:
@@ -86,11 +88,13 @@ def overruled_totals(total: int, space: Space) -> list[int]:
     return sorted(set(PAIR_TOTALS[forbidden & ~space.special & space.pairs_dealt].tolist()))
 
 
+def habit_of(policy: DrawPolicy) -> int | None:
+    """The total that it stands on, if it was given as such a habit."""
+    return policy.stands_on if isinstance(policy, DrawTable) else None
+
+
 def overruled_habit(policy: DrawPolicy) -> list[int]:
-    """The same by a policy's name. Any other kind has none."""
-    if not is_named(policy.label) or policy.solved:
-        return []
-    return overruled_totals(int(policy.label.partition(":")[2] or _GOKE_TOTAL), policy.space)
+    return [] if (total := habit_of(policy)) is None else overruled_totals(total, policy.space)
 
 
 def _habit(label: str, total: int, space: Space) -> DrawPolicy:
@@ -105,14 +109,16 @@ def _habit(label: str, total: int, space: Space) -> DrawPolicy:
     return replace(stand_on(total, space), label=label)
 
 
-def _from_function(label: str, function: Function, space: Space) -> DrawPolicy:
+def _from_function(label: str, function: Function, space: Space, bettors: Bettors) -> DrawPolicy:
     if vectorized := as_vectorized(function):
-        return _checked(
-            replace(DrawPolicy.limited(label, space, np.array(0.5)), function=vectorized)
-        )
+        try:
+            wishes = tabled_chances(vectorized, space, bettors)
+        except StaysLive as why:
+            return _checked(LiveDraw(label, space, vectorized, why_live=str(why)))
+        return _checked(DrawTable.limited(label, space, wishes))
     chances, reads_special = tabulate(function, space)
     unaware = (chances > 0) & space.special & (not reads_special)
-    policy = DrawPolicy.limited(label, space, np.where(unaware, 0.0, chances))
+    policy = DrawTable.limited(label, space, np.where(unaware, 0.0, chances))
     return _checked(replace(policy, kept_for_it=bool(unaware.any())))
 
 
@@ -126,7 +132,7 @@ def _checked(policy: DrawPolicy) -> DrawPolicy:
     return policy
 
 
-def _warn_of_lost_hands(policy: DrawPolicy) -> None:
+def _warn_of_lost_hands(policy: DrawTable) -> None:
     """Of a solution for other rules, in which these hands were not special."""
     space = policy.space
     drawn = policy.chances.reshape(-1, len(PAIRS)).any(axis=0)

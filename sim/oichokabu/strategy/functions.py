@@ -5,14 +5,14 @@ import re
 import runpy
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
 
-from oichokabu.inputs.errors import InputError, line_name, shown, suggestion
+from oichokabu.inputs.errors import InputError, line_name, located, shown, suggestion
 from oichokabu.inputs.files import record_read, user_path
 from oichokabu.inputs.messages import say
 from oichokabu.strategy.table_view import TableView
@@ -67,6 +67,13 @@ def loaded_function(path: Path, name: str) -> Iterator[Function]:
 
 
 @contextmanager
+def in_file(path: Path) -> Iterator[None]:
+    """For asking a file's function after it was loaded."""
+    with located(path), _importing_from(path.resolve().parent):
+        yield
+
+
+@contextmanager
 def _importing_from(folder: Path) -> Iterator[None]:
     """Neighbours are forgotten afterwards, or another folder's `helper` would get this one's."""
     known = set(sys.modules)
@@ -87,14 +94,16 @@ def _importing_from(folder: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
 
 
-def function_label(function: Function) -> str:
+def function_label(function: Function, unlike: Collection[str] = ()) -> str:
+    """One that bears the name of a built-in policy gets brackets, so it is not taken for that."""
     if isinstance(function, partial):
         given = [
             *map(shown, function.args),
             *(f"{k}={shown(v)}" for k, v in function.keywords.items()),
         ]
         return f"{function_label(function.func)}({', '.join(given)})"
-    return str(getattr(function, "__name__", type(function).__name__))
+    name = str(getattr(function, "__name__", type(function).__name__))
+    return name + "()" * (name in unlike)
 
 
 def ask(function: Function, view: object) -> object:

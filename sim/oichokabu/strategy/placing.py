@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from oichokabu.game.rules import MAX_COLUMNS, MAX_POINTS, Rules
 from oichokabu.game.table import stake_bounds
+from oichokabu.strategy.bet_policy import BLIND, NO_BET, Slot
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.bets import BLIND, NO_BET, Slot
 from oichokabu.strategy.space import Floats
 
 

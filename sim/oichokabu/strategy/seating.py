@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,34 +21,13 @@ from oichokabu.game.table import (
 )
 from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError
+from oichokabu.strategy.bet_policy import NO_BET, BetRule, Slot
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.bets import (
-    NO_BET,
-    AskedBet,
-    BetRule,
-    CountedBet,
-    PickedBet,
-    Slot,
-    StakedBet,
-)
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.placing import placed, placed_in_turn, smallest
-from oichokabu.strategy.space import DrawPolicy
+from oichokabu.strategy.space import Floats
 from oichokabu.strategy.staking import FLAT, Staking
 from oichokabu.strategy.vectorized import Vectorized
-
-
-class Prices(NamedTuple):
-    """The stake on each [column, view]."""
-
-    space: BetSpace
-    stakes: NDArray[np.int32]
-
-
-class Worths(NamedTuple):
-    """The value of a bet on each [column, view]."""
-
-    space: BetSpace
-    values: NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,36 +35,48 @@ class SeatedPlayer(Player):
     """A player whose policies are tables, which either round can read.
 
     `stake` has the staking's multiple in it. `prices` takes its place where the cards set it.
+    They are by [column, view], as are `worths`, the values of those bets.
     """
 
     bet: BetRule
     draw: DrawPolicy
     staking: Staking = FLAT
-    prices: Prices | None = None
-    worths: Worths | None = None  # for a stake chart, unless he bets blind
+    prices: NDArray[np.int32] | None = None
+    worths: Floats | None = None  # for a stake chart, unless he bets blind
 
     def stake_on(self, view: BetView, column: int, wished: int) -> int:
         if wished != OWN_STAKE:
             return wished * self.staking.multiple
         if self.prices is None:
             return self.stake
-        return int(self.prices.stakes[column - 1, self.prices.space.numbers(view)[1]])
+        return int(self.prices[column - 1, self._number(view)])
+
+    def worth_of(self, view: BetView, column: int) -> float:
+        return 0.0 if self.worths is None else float(self.worths[column - 1, self._number(view)])
 
     def stakes_on(self, wish: Slot) -> NDArray[np.int32]:
         """The same for many views."""
         own: Any = self.stake
         if self.prices is not None:
-            table = self.prices.stakes
-            own = table[wish.columns.astype(np.int8) - 1, np.arange(table.shape[1])]
+            own = self.prices[wish.columns.astype(np.int8) - 1, np.arange(self.prices.shape[1])]
         scaled = np.minimum(wish.stakes * np.int64(self.staking.multiple), MAX_POINTS)
         return np.asarray(np.where(wish.stakes == OWN_STAKE, own, scaled), np.int32)
 
     @property
     def counts(self) -> bool:
-        return self.draw.weights is not None or isinstance(self.bet, CountedBet)
+        return self.draw.weights is not None or self.bet.count is not None
+
+    @property
+    def usual_stake(self) -> int | None:
+        """None where the bet rule or the staking sets every stake."""
+        made = self.bet.uses_seats_stake and self.staking.uses_seats_stake
+        return allowed_stake(self.draw.space.rules, self.stake) if made else None
 
     def with_flat(self, bet: BetRule) -> "SeatedPlayer":
         return replace(self, bet=bet, staking=FLAT, prices=None)
+
+    def _number(self, view: BetView) -> int:
+        return BetSpace(self.draw.space.rules).numbers(view)[1]
 
 
 @dataclass(frozen=True)
@@ -96,9 +87,7 @@ class Seating:
     players: tuple[SeatedPlayer, ...]
     dealer: DrawPolicy
     short_of_chips: bool = False  # whether any bet can be cut or missing for want of them
-    remembers: bool = (
-        False  # whether its tables have a history, though nothing at them asks for one
-    )
+    remembers: bool = False  # whether its tables have a history, though nothing there needs one
 
     def __post_init__(self) -> None:
         if (needed := self.longest_round) > (size := len(dealt_cards(self.rules))):
@@ -126,9 +115,8 @@ class Seating:
 
     @cached_property
     def functions(self) -> list[Vectorized]:
-        bets = [each.bet.function for each in self.players if isinstance(each.bet, AskedBet)]
-        draws = [self.dealer, *(each.draw for each in self.players)]
-        return bets + [each.function for each in draws if each.function]
+        own = (policy for each in self.players for policy in (each.bet, each.draw))
+        return [each.function for each in (*own, self.dealer) if each.function]
 
     @property
     def counts(self) -> bool:
@@ -152,7 +140,7 @@ class Seating:
     @property
     def bets_in_play(self) -> bool:
         """Whether any bet is chosen as the rounds are played, and so is in no table."""
-        return any(isinstance(each.bet, AskedBet | CountedBet) for each in self.players)
+        return any(each.bet.is_live for each in self.players)
 
     @property
     def stakes_known(self) -> bool:
@@ -162,9 +150,9 @@ class Seating:
     @property
     def stakes_vary(self) -> bool:
         """Whether a slot can wish more than one stake."""
-        if len(self.players) == 1 and isinstance(self.players[0].bet, CountedBet):
+        if len(self.players) == 1 and self.players[0].bet.count:
             cut = 0 < self.rules.table.limit < self.stake_of(0)
-            return cut or self.progresses or self.players[0].staking.by_cards
+            return cut or self.progresses or self.players[0].staking.at_the_start.by_cards
         return not self.stakes_known or not all(slot.has_one_stake for _, slot in self.slots)
 
     @property
@@ -176,8 +164,7 @@ class Seating:
 
     @cached_property
     def bet_space(self) -> BetSpace:
-        tabled = [each.bet for each in self.players if isinstance(each.bet, PickedBet | StakedBet)]
-        return tabled[0].space if tabled else BetSpace(self.rules)
+        return next((p.bet.space for p in self.players if p.bet.space), BetSpace(self.rules))
 
     @cached_property
     def slots(self) -> list[tuple[int, Slot]]:

@@ -1,7 +1,6 @@
 """Every view that one side can face, laid out as the axes of a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 from typing import Any, NamedTuple
@@ -11,11 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from oichokabu.game.cards import CARD_VALUES, COPIES
 from oichokabu.game.hands import Side, flees, forced_draw, hand_value, is_kept, special_number
-from oichokabu.game.round import TIE
 from oichokabu.game.rules import Rules
 from oichokabu.game.views import VIEWS, DealerView, PlayerView, field_names, other_field, view_axes
-from oichokabu.strategy.counts import Weights
-from oichokabu.strategy.vectorized import Vectorized
 
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -177,80 +173,3 @@ class Situation(NamedTuple):
 
     side: Side
     views: Mask
-
-
-@dataclass(frozen=True, eq=False)
-class DrawPolicy:
-    """A draw policy as a table of chances, the rules' limits included.
-
-    A solved dealer also has `gains`: what drawing gains him in each view, by which he weighs
-    several bets. A vectorized `function` is asked as the rounds are played, and its table only
-    says that every free choice can go either way. So does a counter's, who draws where his
-    `weights` give more than 0. A dealer who answers each seat's own chart has a policy `by_seat`,
-    and is otherwise the first of them.
-    """
-
-    label: str
-    space: Space
-    chances: Chances
-    solved: bool = False
-    gains: Floats | None = None
-    function: Vectorized | None = None
-    weights: Weights | None = None
-    by_seat: tuple["DrawPolicy", ...] = ()
-    near_tie: float = 0.0  # as `game.round.Dealer` has it
-    kept_for_it: bool = False  # its function would have drawn on a special hand, unaware
-
-    @classmethod
-    def limited(cls, label: str, space: Space, wishes: Chances) -> "DrawPolicy":
-        """Lay the rules' limits over a policy's wishes. NaN marks a view that cannot arise."""
-        chances = np.where(space.must_draw, 1.0, np.where(space.must_stand, 0.0, wishes))
-        return cls(label, space, squeezed(space.by_pair(chances)))
-
-    @classmethod
-    def for_each_seat(cls, policies: Sequence["DrawPolicy"]) -> "DrawPolicy":
-        first = policies[0]
-        alike = all(each is first for each in policies)
-        return first if alike else replace(first, by_seat=tuple(policies))
-
-    @property
-    def field_aware(self) -> bool:
-        return heeds_field(self.chances)
-
-    @property
-    def tabled(self) -> bool:
-        """Whether `chances` says how it plays."""
-        return self.function is None and self.weights is None
-
-    def __call__(self, view: View) -> float:
-        return self._at(self.chances, view)
-
-    def gain(self, view: View) -> float:
-        return 0.0 if self.gains is None else self._at(self.gains, view)
-
-    def weights_in(self, view: View) -> Weights:
-        assert self.weights is not None
-        return np.asarray(self.weights[(0, *self._index(view)[1:])])
-
-    def facing(self, seat: int) -> "DrawPolicy":
-        return self.by_seat[seat] if self.by_seat else self
-
-    def acting_on(self, gains: Floats) -> "DrawPolicy":
-        """Keep a gain only where the table acts on it, so a lone bet goes by the chances alone."""
-        acted_on = self.space.has_choice & (self.chances == (gains > 0))
-        return replace(self, gains=np.where(acted_on, gains, 0.0))
-
-    def together(self, gain: Floats, chance: Floats) -> Floats:
-        """His chance of drawing against several bets, from the means of theirs by stake."""
-        if self.near_tie:
-            return np.clip(0.5 + gain / self.near_tie / 2, 0, 1)
-        return np.where(np.abs(gain) > TIE, gain > 0, chance)
-
-    def _at(self, table: Floats, view: View) -> float:
-        return float(np.broadcast_to(table, self.space.shape)[self._index(view)])
-
-    def _index(self, view: View) -> tuple[int, ...]:
-        return tuple(
-            at[getattr(view, name)] if len(at) > 1 else 0
-            for name, at in self.space.index_of.items()
-        )

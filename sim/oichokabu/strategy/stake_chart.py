@@ -26,6 +26,9 @@ class StakeChart:
     levels: NDArray[np.float64]  # in hundredths
     grades: NDArray[np.float64]
     stages: NDArray[np.int64] | None = None
+    # Of a file: the line that gave each choice, and all the lines that were meant to give some.
+    lines: NDArray[np.int64] | None = None
+    rows: frozenset[int] = frozenset()
 
     @cached_property
     def stage_of(self) -> NDArray[np.int64]:

@@ -1,16 +1,18 @@
 """Results as JSON takes them."""
 
+import math
 from collections.abc import Mapping
 from importlib.metadata import version
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from oichokabu.game.rules import Rules
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
 from oichokabu.strategy.seating import Seating
 from oichokabu.versions import STREAM_VERSION
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def as_record(figures: Mapping[str, Any]) -> dict[str, Any]:
@@ -21,20 +23,25 @@ def as_record(figures: Mapping[str, Any]) -> dict[str, Any]:
 
 def _plain(value: Any) -> Any:
     """Tables become lists of rows, and NaN becomes None."""
-    if isinstance(value, pd.DataFrame):
+    if hasattr(value, "columns"):
         return _plain(value.to_dict("records"))
     if isinstance(value, Mapping):
         return {str(key): _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
-    return None if pd.isna(value) else value
+    return None if _is_missing(value) else value
+
+
+def _is_missing(value: Any) -> bool:
+    """NaN, or pandas' NA. Asking pandas would mean loading it."""
+    return type(value).__name__ == "NAType" or (isinstance(value, float) and math.isnan(value))
 
 
 def rules_of(rules: Rules) -> dict[str, Any]:
     return {"rules": rules_label(rules, Text("en"))}
 
 
-def setting_of(seating: Seating, by_seat: pd.DataFrame | None = None) -> dict[str, Any]:
+def setting_of(seating: Seating, by_seat: "pd.DataFrame | None" = None) -> dict[str, Any]:
     edges = {} if by_seat is None else _plain(by_seat.to_dict("index"))
     return rules_of(seating.rules) | {
         "dealer": seating.dealer.label,
@@ -44,11 +51,11 @@ def setting_of(seating: Seating, by_seat: pd.DataFrame | None = None) -> dict[st
             {
                 "name": each.name,
                 "bet": each.bet.label,
-                "stake": seating.stake_of(seat),
+                "stake": each.usual_stake,
                 "staking": each.staking.label,
                 "player": each.draw.label,
             }
             | edges.get(each.name, {})
-            for seat, each in enumerate(seating.players)
+            for each in seating.players
         ],
     }

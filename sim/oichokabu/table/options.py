@@ -46,10 +46,6 @@ class Flag(NamedTuple):
     wrote: str = ""  # the key of the words that say where its output went
 
 
-class Usual(str):
-    """A default that other options can change, told apart from the same word given on purpose."""
-
-
 def _option(default: object, *flag: Any, **more: Any) -> Any:
     return field(default=default, metadata={"flag": Flag(*flag, **more)})
 
@@ -73,17 +69,17 @@ class Options:
     dealer: DealerPolicy = _option(
         "equilibrium", "POLICY", "When the dealer draws; as for --player."
     )
-    bet: BetPolicy = _option(
-        Usual("column:1"),
+    bet: BetPolicy | None = _option(
+        None,
         "RULE",
         "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass, counting or "
-        "FILE.py:NAME. With several --players the default is best-free.",
+        "FILE.py:NAME. By default column:1, or best-free for several --players.",
     )
-    staking: str = _option(
-        Usual("flat"),
+    staking: str | None = _option(
+        None,
         "RULE",
-        "flat:N, cards:1=30,4=20 by the field card, spread:1-30 for more on a good bet, or double "
-        "after a loss. With a bankroll or chips, also fraction:F.",
+        "flat (the default) or flat:N, cards:1=30,4=20 by the field card, spread:1-30 for more on "
+        "a good bet, or double after a loss.",
     )
     players: int | str | None = _option(
         None, "N", "Seat so many players, A, B and so on, beside the dealer."
@@ -153,12 +149,10 @@ class Options:
                 )
         return players
 
-    def seated(self) -> "Options":
-        """With `players` turned into seats."""
-        if (players := self.read_players()) is None:
-            return self
-        bet = "best-free" if players > 1 and isinstance(self.bet, Usual) else self.bet
-        return replace(self, players=None, seats=[{}] * players, bet=bet)
+    @property
+    def describes_a_table(self) -> bool:
+        """Whether anything is said of who bets, or how."""
+        return any(each is not None for each in (self.players, self.seats, self.bet, self.staking))
 
     def changes(self) -> list[str]:
         """All that is changed in the named rules, as `--set` takes it."""
@@ -194,7 +188,13 @@ class Options:
 _DECK_KEYS = ("draw_from", "shuffle", "reshuffle_below")
 
 
-_OF_AN_ENDGAME = {
+# Flags that several commands have, though they are no part of the table.
+_OTHER_FLAGS = {
+    "vary": Flag(
+        "KEY=[A, B]",
+        "A rule key, rules, player, dealer, bet, staking or players, and its values. Repeatable.",
+        repeats=True,
+    ),
     "scores": Flag("POINTS", "An endgame: each seat's gain or loss so far, as in 20,-5,0,-15."),
     "deals": Flag("SEAT", "An endgame: who deals now."),
     "rounds_left": Flag("N", "An endgame: how many are left, with this one."),
@@ -206,4 +206,4 @@ class Command:
 
     def __init__(self, function: Callable[..., Any], **own: Flag) -> None:
         shared = {each.name: each.metadata["flag"] for each in fields(Options) if each.metadata}
-        self.function, self.flags = function, shared | _OF_AN_ENDGAME | own
+        self.function, self.flags = function, shared | _OTHER_FLAGS | own

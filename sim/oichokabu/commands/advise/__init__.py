@@ -8,9 +8,12 @@ from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.typed import Listed
 from oichokabu.strategy.forms import DealerPolicy, PlayerPolicy, Seats
 from oichokabu.table.options import Command, Flag, Options
+from oichokabu.table.support import ADVISE
 
 if TYPE_CHECKING:
     from oichokabu.commands.advise.study import Advice
+
+_USUAL_SEED = 1
 
 
 def advise(
@@ -31,7 +34,7 @@ def advise(
     rounds_left: int | str | None = None,
     seat: str | None = None,
     seats: Seats | None = None,
-    seed: int | str = 1,
+    seed: int | str = _USUAL_SEED,
     threads: int | str | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
@@ -71,6 +74,8 @@ def advise(
         from oichokabu.commands.advise.endgame_study import endgame_study
 
         return endgame_study(options, field, dealer_card, scores, deals, rounds_left, seat)
+    if seed != _USUAL_SEED:
+        raise ADVISE.refusal("seed", "--seed")
     from oichokabu.commands.advise.study import advise_study
 
     return advise_study(

@@ -1,34 +1,33 @@
 """`advise` in a match: its options read, and its choices told."""
 
 from collections import Counter
-from dataclasses import replace
 
 from oichokabu.commands.advise.study import Advice
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
-from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, numbers
 from oichokabu.output.document import Table, as_text, lines
 from oichokabu.output.names import column_name
 from oichokabu.output.numbers import MISSING, percent, plus_minus
-from oichokabu.output.setting import policy_label, rules_label
+from oichokabu.output.setting import bet_words, rules_label
 from oichokabu.output.text import Text
 from oichokabu.solvers.endgame import Choice, endgame_choices
 from oichokabu.solvers.solver import seatings_by_dealer
 from oichokabu.solvers.to_win import is_unbounded, learners
-from oichokabu.strategy.bets import BEST, BEST_FREE, PickedBet
-from oichokabu.strategy.staking import TO_WIN, Staking
-from oichokabu.table.match_seats import (
-    at_a_match,
+from oichokabu.strategy.bets import BEST, BEST_FREE
+from oichokabu.strategy.staking import TO_WIN, staking_rule
+from oichokabu.table.endgame import (
     read_scores,
     read_start,
     seat_named,
+    with_rounds_left,
 )
 from oichokabu.table.options import Options
-from oichokabu.table.resolving import resolve_table, warn_if_carried
+from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import ENDGAME
 
 
 def endgame_study(
@@ -44,11 +43,8 @@ def endgame_study(
         raise InputError(
             "an endgame needs --deals, --rounds-left and your --seat, beside --scores."
         )
-    options = at_a_match(
-        replace(options, bet=BEST_FREE), points := read_scores(scores), rounds_left
-    )
-    request = resolve_table(options, dealing=True, asks=True)
-    warn_if_carried(request.rules)
+    points, options = read_scores(scores), with_rounds_left(options, rounds_left)
+    request = resolve_table(options, ENDGAME, scores=len(points))
     rules, start, own = (
         changed(request.rules, UNIFORM_DECK),
         read_start(request, points, deals),
@@ -89,15 +85,13 @@ def endgame_study(
             raise InputError(message)
     check_copies(Counter(cards + first))
     seats = [*request.seats]
-    picks = seats[own].bet in (BEST, BEST_FREE) or isinstance(seats[own].bet, PickedBet)
-    seats[own] = seats[own]._replace(staking=Staking(TO_WIN), bet=seats[own].bet if picks else BEST)
+    bet = seats[own].bet
+    picks = bet in (BEST, BEST_FREE) if isinstance(bet, str) else bet.space and not bet.sets_stakes
+    seats[own] = seats[own]._replace(staking=staking_rule(TO_WIN), bet=bet if picks else BEST)
     request = request._replace(rules=rules, seats=seats)
     learning, sampler = learners(request), Sampler.of(options, request)
-    found = list(
-        endgame_choices(
-            seatings_by_dealer(request, sampler.bars), start, own, learning, cards, first, sampler
-        )
-    )
+    seatings = seatings_by_dealer(request, sampler.bars)
+    found = list(endgame_choices(seatings, start, own, learning, cards, first, sampler))
 
     best, text = max(found, key=lambda each: each.chance.value), options.text
     doubt = 2**0.5 * best.chance.half_width
@@ -118,13 +112,7 @@ def endgame_study(
             scores=[f"{a.name} {b:,}" for a, b in zip(seats, start.scores, strict=True)],
         ),
         *(
-            text(
-                "endgame_rival",
-                name=each.name,
-                bet=policy_label(each.bet),
-                stake=allowed_stake(rules, each.stake * each.staking.multiple),
-                staking=each.staking.label,
-            )
+            text("endgame_rival", name=each.name, bets=bet_words(seatings[at - 1].players[0]))
             for at, each in enumerate(seats)
             if at != own
         ),
@@ -144,18 +132,20 @@ def endgame_study(
         *[text("endgame_taken", columns=taken)] * bool(taken),
         *[text("plan_capped", most=max(each.stake for each in found))] * is_unbounded(rules),
     ]
+    chances = [
+        {"action": _action(each), "stake": each.stake, **each.chance.columns("win_share", "")}
+        for each in found
+    ]
     return Advice(
         advice=_action(best),
         stake=best.stake,
-        options=(),
-        chances=tuple(
-            {"action": _action(each), "stake": each.stake, **each.chance.columns("win_share", "")}
-            for each in found
-        ),
         tie=bool(close),
         flee=False,
         policy_draws=None,
-        story=as_text([*told, _table(found, cards, text), *lines(*notes)]),
+        _story=as_text([*told, _table(found, cards, text), *lines(*notes)]),
+        _rows={"chances": chances},
+        _rules=rules,
+        _lang=text.lang,
     )
 
 

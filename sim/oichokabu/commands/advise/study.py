@@ -1,9 +1,8 @@
 """`advise`: the best choice for the cards on the table."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,6 +16,8 @@ from oichokabu.game.rules import Rules
 from oichokabu.game.views import other_field
 from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.typed import Listed, numbers, one_of
+from oichokabu.output.document import Block, Code
+from oichokabu.output.plain_words import policy_name
 from oichokabu.output.setting import rules_label
 from oichokabu.solvers.exact.game import (
     ActionValues,
@@ -29,21 +30,18 @@ from oichokabu.solvers.exact.layout import Layout
 from oichokabu.solvers.solver import Solver
 from oichokabu.strategy.draw import EQUILIBRIUM
 from oichokabu.strategy.space import Chances, heeds_field
-from oichokabu.studies.story import Story
+from oichokabu.studies.records import as_record
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
-from oichokabu.table.resolving import resolve_table, warn_if_carried
+from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import ADVISE
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-@dataclass(frozen=True)
-class Option:
-    """`stand`, `draw` or `column:N`, and what it gains the chooser for each point staked."""
-
-    action: str
-    ev: float
-
-
-@dataclass(frozen=True, kw_only=True)
-class Advice(Story):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Advice(Result):
     """The best of the choices that the rules allow. `print` it to have it explained.
 
     `policy_draws` is the chance that the side's own policy draws here; None for a bet.
@@ -52,27 +50,48 @@ class Advice(Story):
     An endgame has a `stake`, and `chances` of winning the match in place of `options`.
     """
 
+    _TABLES = ("options", "bets", "chances")
+
     advice: str
-    options: tuple[Option, ...]
     tie: bool
     flee: bool
     policy_draws: float | None
-    story: str
-    bets: tuple[dict[str, Any], ...] = ()
     stake: int | None = None
-    chances: tuple[dict[str, Any], ...] = ()
+    _story: str
+    _rows: dict[str, list[dict[str, Any]]]  # of its tables, which pandas is loaded only to make
+
+    @property
+    def story(self) -> str:
+        return self._story
+
+    @property
+    def options(self) -> "pd.DataFrame":
+        """Each `action` (`stand`, `draw` or `column:N`), and its `ev` to the chooser."""
+        return self._table("options")
+
+    @property
+    def bets(self) -> "pd.DataFrame":
+        return self._table("bets")
+
+    @property
+    def chances(self) -> "pd.DataFrame":
+        return self._table("chances")
 
     def to_dict(self) -> dict[str, Any]:
         """What `advise --json` prints."""
-        figures = {key: value for key, value in vars(self).items() if key != "story"}
-        return figures | {
-            "options": [vars(each) for each in self.options],
-            "bets": list(self.bets),
-            "chances": [
-                {k: None if isinstance(v, float) and math.isnan(v) else v for k, v in each.items()}
-                for each in self.chances
-            ],
-        }
+        figures = {key: each for key, each in vars(self).items() if not key.startswith("_")}
+        return as_record(figures | {name: self._rows.get(name, []) for name in self._TABLES})
+
+    def _table(self, name: str) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._rows.get(name, []))
+
+    def _blocks(self) -> list[Block]:
+        return [Code(self._story)]
+
+    def __repr__(self) -> str:
+        return self._story
 
 
 def advise_study(
@@ -112,14 +131,17 @@ def advise_study(
                 "the stakes pass the limit of {limit:,}, and are taken as given.",
                 limit=rules.table.limit,
             )
-    request = resolve_table(options)
-    warn_if_carried(rules)
+    request = resolve_table(options, ADVISE)
     solver = Solver(request.rules, options.bars)
     seating = solver.seat(request)
     adviser = _Adviser(solver, seating.players[0].draw.chances, seating.dealer.chances, known)
     lines = [
         text("rules", rules=rules_label(request.rules, text)),
-        text("advice_policies", player=seating.players[0].draw.label, dealer=seating.dealer.label),
+        text(
+            "advice_policies",
+            player=policy_name(seating.players[0].draw.label),
+            dealer=policy_name(seating.dealer.label),
+        ),
         *known.lines(request.rules, text),
         "",
     ]
@@ -163,15 +185,16 @@ def advise_study(
             each | {"drawn_against": each["drawn_against"] and best == "draw"} for each in by_bet
         )
         lines += tell_bets(rules, bets, by_bet, text)
-        lines += [text("advice_for_one_bet")] * (seating.players[0].draw.label == EQUILIBRIUM)
+        lines += [text("advice_for_one_bet")] * (seating.players[0].draw.solved == EQUILIBRIUM)
     return Advice(
         advice=best,
-        options=tuple(Option(*each) for each in values.items()),
         tie=bool(equal),
         flee=best == "stand" and flees(request.rules, hand_value(request.rules, side, known.hand)),
         policy_draws=policy_draws,
-        story="\n".join(lines),
-        bets=by_bet,
+        _story="\n".join(lines),
+        _rows={"options": [{"action": k, "ev": ev} for k, ev in values.items()], "bets": [*by_bet]},
+        _rules=request.rules,
+        _lang=text.lang,
     )
 
 

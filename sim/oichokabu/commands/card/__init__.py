@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
-from oichokabu.strategy.forms import Seats
+from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 from oichokabu.table.options import Command, Flag, Options
 
 if TYPE_CHECKING:
@@ -16,6 +16,10 @@ def card(
     out: Folder = "card",
     rules: RulesSource = Options.rules,
     set: Changes = (),
+    player: PlayerPolicy = Options.player,
+    dealer: DealerPolicy = Options.dealer,
+    bet: BetPolicy | None = None,
+    staking: str | None = None,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,
@@ -39,5 +43,7 @@ def card(
 COMMAND = Command(
     card,
     out=Flag("DIR", "Write index.html here."),
+    player=Flag("POLICY", "How the players draw. The dealer's part of the card answers that."),
+    dealer=Flag("POLICY", "How the dealer draws. The player's part of the card answers that."),
     seed=Flag("N", "Deals the drill, and the rounds behind each seat's edge."),
 )

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from oichokabu.commands.solve.study import Solution
 from oichokabu.game.views import other_field
 from oichokabu.output.names import hand_name
 from oichokabu.output.text import Text
-from oichokabu.solvers.exact.game import ActionValues
-from oichokabu.solvers.solver import Solver
+from oichokabu.solvers.exact.game import ActionValues, OneBetGame
 from oichokabu.strategy.space import PAIRS, Floats, Space
 
 _MOST_BYTES = 900_000
@@ -21,12 +21,11 @@ _CHOICE_SCALE, _COLUMN_SCALE = 10**3, 10**7
 _LEAST_GAP, _PLAIN_GAP, _QUESTIONS_OF_A_KIND = 0.01, 0.2, 300
 
 
-def packed_lookups(solver: Solver, seed: int, text: Text) -> str:
+def packed_lookups(game: OneBetGame, solution: Solution, seed: int, text: Text) -> str:
     """As JSON, gzip and base 64. The player's choices weigh the whole field if there is room."""
-    game, rng = solver.game, np.random.default_rng(seed)
-    player, dealer = solver.equilibrium(field_aware=False)
+    rng, (player, dealer) = np.random.default_rng(seed), solution._faced.values()
     choices = game.player_values(dealer, by_field=True).as_seen(game.player, field_aware=True)
-    bets = choices.of_bet(player)
+    bets = choices.of_bet(solution._policies["player"][1])
     dealt, slipped = map(game.dealer_values, (player, game.player.with_slips(player)))
     # As `advise` has it: what the player's policy never does is taken for a slip.
     parts = zip(vars(dealt).values(), vars(slipped).values(), strict=True)

@@ -39,7 +39,7 @@ def how_to_play(solution: Solution, game: OneBetGame, text: Text, level: int) ->
 
 def _betting(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block]:
     ranked, by_open_card = ranked_cards(solution.by_field_card), solution.by_dealer_card
-    policies = (chances for _, chances in solution._policies.values())
+    policies = solution._policies["player"][1], solution._faced["dealer"]
     kelly = pd.DataFrame(kelly_by_card(game, *policies), CARD_VALUES).loc[ranked]
     stakes = kelly.map(lambda each: f"{max(100 * each, 0):.0f}" if each >= 0.005 else "·")
     if solution.rules.table.columns > 1:
@@ -162,8 +162,7 @@ def _limits(space: Space, text: Text) -> list[str]:
     return limits + [text("sheet_keep_special")] * bool(space.special.any())
 
 
-def seat_edges(edges: pd.DataFrame | None, seating: Seating, text: Text) -> Iterator[Table]:
-    assert edges is not None
+def seat_edges(edges: pd.DataFrame, seating: Seating, text: Text) -> Iterator[Table]:
     rows = [
         [
             player.name,
@@ -181,7 +180,7 @@ def seat_edges(edges: pd.DataFrame | None, seating: Seating, text: Text) -> Iter
 
 
 def dealers_points(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block]:
-    card = points_card(game, solution._policies["player"][1])[0]
+    card = points_card(game, solution._faced["player"])[0]
     grid, notes = points_grid(card, game.dealer, text)
     if game.dealer.chooses and not grid.empty:
         title = f"table_points_{card.columns[1]}"

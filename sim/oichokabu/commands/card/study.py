@@ -1,6 +1,7 @@
 """`card`: one small page to take to the table."""
 
 from base64 import b64encode
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
@@ -8,23 +9,29 @@ from typing import Any
 
 from oichokabu.commands.card import sheet
 from oichokabu.commands.card.lookups import packed_lookups
-from oichokabu.commands.solve.study import solved
+from oichokabu.commands.solve.study import Solution, solved
+from oichokabu.game.hands import Side
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
-from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import keeping, quietly
 from oichokabu.inputs.files import user_path
 from oichokabu.output.document import Block, Folded, Heading, Items, Paragraph
-from oichokabu.output.folders import write_folder
 from oichokabu.output.html import PAGE, page
-from oichokabu.output.numbers import exact_percent
-from oichokabu.output.plain_words import rules_title
+from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.plain_words import policy_words, rules_title
 from oichokabu.output.rule_words import rule_sentences, special_table
-from oichokabu.output.text import phrases
+from oichokabu.output.setting import bet_words
+from oichokabu.output.text import Text, phrases
+from oichokabu.solvers.exact_bet import known_value
 from oichokabu.solvers.solver import Solver
+from oichokabu.strategy.draw import EQUILIBRIUM
+from oichokabu.strategy.draw_policy import DrawTable
+from oichokabu.strategy.seating import Seating
 from oichokabu.studies.records import rules_of
 from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
+from oichokabu.table.resolved import ResolvedTable
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import CARD
 
 _ROUNDS_FOR_SEATS = 20_000_000
 
@@ -33,48 +40,48 @@ _ROUNDS_FOR_SEATS = 20_000_000
 class Card(Result):
     """`path` is the page. The two `ev`s are exact, for one bet from a uniform deck."""
 
+    _TABLES = ()
+
     path: Path
     ev_blind: float
     ev_best_column: float
     seed: int
-    _rules: Rules
     _sheet: list[Block]
+    _page: bytes
+    _made_in: str
     _written: bool = True
-
-    @property
-    def rules(self) -> Rules:
-        return self._rules
 
     def _setting(self) -> dict[str, Any]:
         return rules_of(self.rules) | {"path": str(self.path)}
+
+    def _pages(self) -> dict[str, bytes]:
+        self._check_language(self._made_in)
+        return {PAGE: self._page}
 
     def __repr__(self) -> str:
         return f"Card(path={str(self.path)!r})"
 
 
 def card_study(options: Options) -> Card:
-    request, text = resolve_table(options, [PAGE], asks=True), options.text
+    request, text = resolve_table(options, CARD, [PAGE]), options.text
     rules, seed = request.rules, options.read_seed()
     solver = Solver(changed(rules, UNIFORM_DECK), options.bars)
-    solution, company = solved(solver, text.lang, field_aware=False), len(request.seats) > 1
+    given: dict[Side, object] = {"player": request.usual_draw, "dealer": request.dealer}
+    known = {k: v for k, v in given.items() if isinstance(v, DrawTable) and not v.field_aware}
+    charts = {side: each.chances for side, each in known.items()}
+    solution = solved(solver, text.lang, field_aware=False, known=charts)
     edges = {"blind": solution.ev, "best": solution.ev_best_column}
     blocks = [
         Paragraph(text("card_edges", **{k: exact_percent(-ev, 2) for k, ev in edges.items()})),
         *sheet.how_to_play(solution, solver.game, text, level=2),
     ]
-    if company:
-        from oichokabu.commands.simulate.study import simulate_study  # numba is slow to load
-
-        with quietly():
-            at_table = options.under(solver.game.rules, out=None, seed=seed)
-            run = simulate_study(at_table, _ROUNDS_FOR_SEATS)
-        blocks += [
-            Heading(text("card_company", seats=len(request.seats)), "company"),
-            Paragraph(text("card_company_differs")),
-            *sheet.seat_edges(run._by_seat, run._seating, text),
-            *sheet.dealers_points(solution, solver.game, text),
-        ]
-    notes = [text("card_basis"), *[text("card_fresh_deck")] * rules.deck.carried]
+    if options.describes_a_table or any(each != EQUILIBRIUM for each in given.values()):
+        at_table = options.under(solver.game.rules, out=None, seed=seed)
+        blocks += _at_the_table(at_table, request, solver, solution)
+    faced = {side: policy_words(each.label) for side, each in known.items()}
+    notes = [text(f"card_against_{side}", policy=each) for side, each in faced.items()]
+    notes += [text("card_basis_known" if known else "card_basis")]
+    notes += [text("card_fresh_deck")] * rules.deck.carried
     blocks.append(Paragraph(text.joined(notes)))
 
     specials = special_table(rules, text)
@@ -89,7 +96,7 @@ def card_study(options: Options) -> Card:
         "commands/card/card.html",
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        lookups=packed_lookups(solver, seed, text),
+        lookups=packed_lookups(solver.game, solution, seed, text),
         words={k[4:]: each for k, each in phrases(text.lang).items() if k.startswith("app.")},
     )
     result = Card(
@@ -99,8 +106,37 @@ def card_study(options: Options) -> Card:
         seed=seed,
         _rules=rules,
         _sheet=blocks,
+        _page=content,
+        _made_in=text.lang,
         _lang=text.lang,
     )
     with keeping(replace(result, _written=False)):
-        write_folder(result.path.parent, {PAGE: content})
+        result.save(result.path.parent)
     return result
+
+
+def _at_the_table(
+    options: Options, request: ResolvedTable, solver: Solver, solution: Solution
+) -> Iterator[Block]:
+    """What the seats that the user described get, as they really play."""
+    text, seating = options.text, solver.seat(request._replace(rules=solver.game.rules))
+    if len(seating.players) == 1 and (exact := known_value(solver.game, seating)):
+        yield _lone_seat(seating, exact_percent(-exact.ev, 2), text)
+        return
+    from oichokabu.commands.simulate.study import simulate_study  # numba is slow to load
+
+    with quietly():
+        run = simulate_study(options, _ROUNDS_FOR_SEATS)
+    if run._by_seat is None:
+        yield _lone_seat(seating, plus_minus(run.house_edge, run.ev_high - run.ev), text)
+        return
+    yield Heading(text("card_company", seats=len(seating.players)), "company")
+    yield Paragraph(text("card_company_differs"))
+    yield from sheet.seat_edges(run._by_seat, seating, text)
+    yield from sheet.dealers_points(solution, solver.game, text)
+
+
+def _lone_seat(seating: Seating, edge: str, text: Text) -> Paragraph:
+    (seat,) = seating.players
+    draws = {"player": policy_words(seat.draw.label), "dealer": policy_words(seating.dealer.label)}
+    return Paragraph(text("card_lone_seat", bets=bet_words(seat), edge=edge, **draws))

@@ -1,64 +1,62 @@
-"""`compare`: policies, bet rules, stakings or draw positions on the same decks."""
+"""`compare`: variants of a table, on the same decks."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from oichokabu.execution.sampler import Sampler
-from oichokabu.inputs.errors import InputError, listed, located
+from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count
-from oichokabu.output.labels import told_apart
-from oichokabu.output.setting import edge_kind, policy_label, setting_lines
+from oichokabu.output.setting import edge_kind, setting_lines
 from oichokabu.solvers.exact_bet import seat_and_value
-from oichokabu.stats.batches import batched_ev
 from oichokabu.stats.ratio import Ratio
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.seating import Seating
-from oichokabu.studies.by_seat import seat_edges
 from oichokabu.studies.records import setting_of
-from oichokabu.studies.result import Saved
+from oichokabu.studies.result import Result
+from oichokabu.studies.variants import Variants
 from oichokabu.table.options import MAX_ROUNDS, Options
 from oichokabu.table.resolved import ResolvedTable
-from oichokabu.table.resolving import resolve_table
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from oichokabu.table.support import COMPARE
+from oichokabu.table.vary import OPTIONS, Vary, grid_axes, side_by_side
 
 MAX_VARIANTS = 24
+_FURTHER_COLUMNS = "ev_per_round", "ev_per_round_se", "staked", "sd", "sd_per_round"
 
-_VARIABLE = ("player", "dealer", "bet", "staking", "draw_from")
+
+class _Dealt(NamedTuple):
+    row: dict[str, Any]
+    paired: tuple[Ratio, Ratio]  # by the stake, and by the round
+    by_seat: pd.DataFrame | None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Comparison(Saved):
+class Comparison(Result):
     """`variants` has the player's ev in each; `differences` has each later one minus the first."""
 
     _TABLES = ("variants", "differences")
-    _FIGURES = ("differences",)
+    _FIGURES, _ONE_PANEL = ("differences",), True
 
     rounds: int
     seed: int
     variants: pd.DataFrame
     differences: pd.DataFrame
     _seatings: tuple[Seating, ...]
-    _by_seat: list[pd.DataFrame | None]
+    _seat_edges: list[pd.DataFrame | None]
 
     def to_dict(self) -> dict[str, Any]:
         """What `compare --json` prints."""
         record = super().to_dict()
         for variant, seating, edges in zip(
-            record["variants"], self._seatings, self._by_seat, strict=True
+            record["variants"], self._seatings, self._seat_edges, strict=True
         ):
             variant |= setting_of(seating, edges)
         return record
 
-    def plot(self, *, ax: "Axes | None" = None, lang: str | None = None) -> "Axes":
-        """Draw the differences with their intervals, on `ax` or a new figure."""
-        figure = self._draw("differences", ax, lang)
-        return ax or figure.axes[0]
+    def _setting(self) -> dict[str, Any]:
+        return {}
 
     def _table(self, name: str) -> pd.DataFrame:
         table = self.differences
@@ -71,107 +69,76 @@ class Comparison(Saved):
         return f"Comparison(rounds={self.rounds}, seed={self.seed})\n{self.differences}"
 
 
-def compare_study(options: Options, rounds: float | str) -> Comparison:
-    variants, varied = _variants(options)
-    with located("rounds"):
-        wanted = count(rounds, MAX_ROUNDS)
-    requests = [resolve_table(each, Comparison._files(), asks=True) for each in variants]
-    labels = [
-        ", ".join(dict.fromkeys(each))
-        for each in zip(
-            *(_labels(name, options, variants, requests) for name in varied), strict=True
-        )
-    ]
-    sampler = Sampler.of(options, *requests)
-    seatings, exacts = zip(
-        *(seat_and_value(request, sampler.bars) for request in requests), strict=True
-    )
-
-    if any(each.has_history for each in seatings):  # so that all are dealt the same decks
-        seatings = tuple(replace(each, remembers=True) for each in seatings)
-
-    rows: list[dict[str, Any]] = []
-    batches, by_seat = [], []
-    for label, exact, seating in zip(labels, exacts, seatings, strict=True):
-        tally = sampler.tally(seating, wanted)
-        found = totals(tally)
-        by_seat.append(seat_edges(tally, seating))
-        rows.append(
-            {"variant": label, "edge_kind": edge_kind(seating), "bets": found.bets}
-            | found.ev.estimate().as_ev()
-            | {"exact": exact.ev if exact else math.nan}
-            | {"ev_per_round": found.ev_per_round.value, "ev_per_round_se": found.ev_per_round.se}
-            | {"staked": found.staked, "sd": found.sd, "sd_per_round": found.sd_per_round}
-        )
-        batches.append((batched_ev(tally), batched_ev(tally, per_round=True)))
-    differences = [
-        {"variant": row["variant"], "minus": labels[0]}
-        | _difference(later, batches[0])
-        | {"exact": round(row["exact"] - rows[0]["exact"], 14) + 0.0}
-        for row, later in zip(rows[1:], batches[1:], strict=True)
-    ]
-    result = Comparison(
-        rounds=wanted,
-        seed=sampler.seed,
-        variants=pd.DataFrame(rows),
-        differences=pd.DataFrame(differences),
-        _seatings=seatings,
-        _by_seat=by_seat,
-        _lang=options.text.lang,
-    )
-    return result._saved_if_asked(options)
-
-
-def _variants(options: Options) -> tuple[list[Options], list[str]]:
-    """Each variant's options, and the names of those that vary."""
-    given = {name: getattr(options, name) for name in _VARIABLE}
-    lists = {
-        name: list(each.values() if isinstance(each, Mapping) else each)
-        for name, each in given.items()
-        if isinstance(each, list | tuple | Mapping)
-    }
-    varied = [name for name, values in lists.items() if len(values) != 1]
-    lengths = {len(lists[name]) for name in varied}
-    if len(lengths) > 1:
+def compare_study(options: Options, vary: Vary, rounds: float | str) -> Comparison:
+    options, axes, names = _varied(options, vary)
+    if not 2 <= len(cells := side_by_side(axes)) <= MAX_VARIANTS:
         raise InputError(
-            "{varied} are given different numbers of times. They are taken side by side, so give "
-            "each once or all equally often.",
-            varied=listed(varied, "and"),
-        )
-    if not lengths or not 2 <= (size := lengths.pop()) <= MAX_VARIANTS:
-        raise InputError(
-            "give 2 to {max_variants} of --player, --dealer, --bet, --staking or --draw-from to "
-            "compare, as in --player goke --player stand-on:6.",
+            "give 2 to {max_variants} variants to compare, as in --player goke --player "
+            "stand-on:6, or --vary 'ties=[push, dealer]'.",
             max_variants=MAX_VARIANTS,
         )
-    return [
-        replace(options, **{name: values[at % len(values)] for name, values in lists.items()})
-        for at in range(size)
-    ], varied
+    with located("rounds"):
+        wanted = count(rounds, MAX_ROUNDS)
+    variants = Variants(options, cells, COMPARE, Comparison._files())
+    sampler, labels = variants.sampler, _labels(variants, axes, names)
+    solved = variants.each(lambda _, table: seat_and_value(table, sampler.bars), "solving")
+    history = any(seating.has_history for seating, _ in solved)  # so all are dealt the same decks
+    seatings = tuple(replace(seating, remembers=history) for seating, _ in solved)
+
+    def dealt(at: int, _: ResolvedTable) -> _Dealt:
+        summary, exact = Summary(sampler.tally(seatings[at], wanted)), solved[at][1]
+        row = {"variant": labels[at], "edge_kind": edge_kind(seatings[at]), "bets": summary.bets}
+        row |= summary.ev.estimate().as_ev() | {"exact": exact.ev if exact else math.nan}
+        figures, paired = summary.figures(), (summary.paired(), summary.paired(per_round=True))
+        row |= {name: figures[name] for name in _FURTHER_COLUMNS}
+        return _Dealt(row, paired, summary.by_seat(seatings[at].names))
+
+    first, *later = found = variants.each(dealt, "dealing")
+    differences = [
+        {"variant": each.row["variant"], "minus": labels[0]}
+        | _difference(each.paired, first.paired)
+        | {"exact": round(each.row["exact"] - first.row["exact"], 14) + 0.0}
+        for each in later
+    ]
+    return Comparison(
+        rounds=wanted,
+        seed=sampler.seed,
+        variants=pd.DataFrame(each.row for each in found),
+        differences=pd.DataFrame(differences),
+        _seatings=seatings,
+        _seat_edges=[each.by_seat for each in found],
+        _rules=seatings[0].rules
+        if all(each.rules == seatings[0].rules for each in seatings)
+        else None,
+        _lang=options.text.lang,
+    )._saved_if_asked(options)
 
 
-def _labels(
-    varied: str, options: Options, variants: list[Options], requests: list[ResolvedTable]
-) -> list[str]:
-    labels = [_label(request, varied) for request in requests]
-    if isinstance(named := getattr(options, varied), Mapping):
-        return list(map(str, named))
-    apart = told_apart(labels, [getattr(each, varied) for each in variants])
-    return [f"{varied.replace('_', '-')} {each}" for each in apart]
+def _varied(
+    options: Options, vary: Vary
+) -> tuple[Options, dict[str, list[Any]], dict[str, list[str]]]:
+    """The options that are held, the values of those that vary, and any names given to them."""
+    axes, names, held = grid_axes(vary), {}, {}
+    for key in OPTIONS:
+        given = getattr(options, key)
+        if isinstance(given, Mapping) and key != "rules":  # that would be one rule set
+            names[key], given = list(map(str, given)), list(given.values())
+        if isinstance(given, list | tuple) and len(given) == 1:
+            held[key] = given[0]
+        elif isinstance(given, list | tuple):
+            if key in axes:
+                raise InputError("{key} is varied twice. List all its values together.", key=key)
+            axes[key], held[key] = list(given), getattr(Options, key)
+    return replace(options, **held), axes, names
 
 
-def _label(request: ResolvedTable, varied: str) -> str:
-    if varied == "draw_from":
-        return str(request.rules.deck.draw_from)
-    usual = request.usual_staking if varied == "staking" else request.usual[varied]
-    own = [getattr(seat, "draw" if varied == "player" else varied) for seat in request.seats]
-    if varied != "dealer" and not any(each is usual for each in own):
-        raise InputError(
-            "{varied}: every seat names its own, so there is nothing to compare. Leave {varied} "
-            "out of the seats that should vary.",
-            varied=varied,
-        )
-    return policy_label(usual)
+def _labels(variants: Variants, axes: Iterable[str], names: Mapping[str, list[str]]) -> list[str]:
+    def spelt(key: str, value: object) -> str:
+        words = str(value).lower() if isinstance(value, bool) else value
+        return f"{key.replace('_', '-') if key in OPTIONS else key} {words}"
+
+    by_key = [names.get(key) or [spelt(key, each) for each in variants.labels(key)] for key in axes]
+    return [", ".join(dict.fromkeys(each)) for each in zip(*by_key, strict=True)]
 
 
 def _difference(later: Sequence[Ratio], first: Sequence[Ratio]) -> dict[str, float]:

@@ -8,9 +8,8 @@ from oichokabu.commands.compare.study import Comparison
 from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
-from oichokabu.output.setting import setting_lines, shared_caveats, who_counts
+from oichokabu.output.setting import seat_lines, setting_lines, shared_caveats, who_counts
 from oichokabu.output.text import Text
-from oichokabu.studies.by_seat import seat_lines
 
 
 def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
@@ -27,7 +26,7 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
         for row in variants.to_dict("records")
     ]
     yield Table(text("table_variants"), heads, rows, words=2)
-    for variant, edges in zip(variants["variant"], comparison._by_seat, strict=True):
+    for variant, edges in zip(variants["variant"], comparison._seat_edges, strict=True):
         yield from (Paragraph(line, f"{variant}:") for line in seat_lines(edges, text))
 
     def finding(row: dict[Any, Any]) -> str:
@@ -66,7 +65,11 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
 
 def setting(comparison: Comparison, text: Text, *, brief: bool = False) -> list[str]:
     first = comparison._seatings[0]
-    dealt = "compare_carried" if first.rules.deck.carried else "compare_dealt"
+    dealt = (
+        "compare_carried"
+        if any(each.rules.deck.carried for each in comparison._seatings)
+        else "compare_dealt"
+    )
     return [
         text("compare_first", variant=comparison.variants["variant"][0]),
         *setting_lines(first, text, brief=brief),

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 from oichokabu.commands.count.study import SKILLS, CountStudy
 from oichokabu.commands.count.text import removal_grid, setting
+from oichokabu.output.plain_words import policy_name
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.style import (
     BLUE,
@@ -63,5 +64,5 @@ def removal(study: CountStudy, text: Text, figure: Figure) -> None:
     ax.tick_params(length=0, labelfontfamily=ax.title.get_fontfamily())
     ax.spines[:].set_visible(False)
     rules, _, dealer = setting_lines(study._seating, text, brief=True)
-    key = text("removal_key", player=study._seating.players[0].draw.label)
+    key = text("removal_key", player=policy_name(study._seating.players[0].draw.label))
     dress_figure(figure, text("removal_title"), [rules, dealer, key])

@@ -10,8 +10,8 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import changed
 from oichokabu.solvers.exact_bet import ExactBet
 from oichokabu.solvers.solver import Solver
-from oichokabu.stats.batches import batched_ev
 from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.seating import Seating
 
 
@@ -24,7 +24,7 @@ def first_round(
     solver: Solver, plain: Seating, counter: Seating, sampler: Sampler, rounds: int
 ) -> FirstRound | None:
     """A counter has only this round's cards to add. That gain is dealt, on the same decks."""
-    if plain.rules.deck.shuffle != UNIFORM:
+    if plain.rules.deck.shuffle != UNIFORM or not plain.one_bet:
         return None
 
     def reshuffled(seating: Seating, below: int) -> Seating:
@@ -34,7 +34,7 @@ def first_round(
         return None
     # No round leaves 39 cards, so the loop that is compiled already deals a fresh deck each time.
     counted, uncounted = (
-        batched_ev(sampler.tally(reshuffled(each, DECK_SIZE - 1), rounds))
+        Summary(sampler.tally(reshuffled(each, DECK_SIZE - 1), rounds)).paired()
         for each in (counter, plain)
     )
     gain, se, half_width = (counted - uncounted).estimate()

@@ -22,20 +22,18 @@ from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.perfect_count import perfect
 from oichokabu.solvers.simple_count import SimpleCount, find_simple
 from oichokabu.solvers.solver import Solver
-from oichokabu.stats.batches import batched_ev, ev_in
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.groups import results_by
 from oichokabu.stats.ratio import Ratio
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.stats.verdicts import is_real
-from oichokabu.strategy.bets import BEST
 from oichokabu.strategy.counts import COUNTING
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT, Staking, staking_rule
-from oichokabu.studies.result import Plotted, Seated
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
-from oichokabu.table.resolved import ResolvedTable
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import COUNT
 
 SKILLS = ("none", "simple", "counting", "perfect")
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
@@ -46,7 +44,7 @@ _FEWEST_FRESH = 10**6  # rounds for the first of a deck, on which the advice to 
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class CountStudy(Seated, Plotted):
+class CountStudy(Result):
     """`rows` has one flat bet's `ev` by `skill` and `round_of_deck`, which is missing for all.
 
     `variations` has the counter with a `spread`, and against a `counting_dealer`. The shares are
@@ -79,6 +77,7 @@ class CountStudy(Seated, Plotted):
     # The counter's ev if the deck is shuffled after one round, after two, and so on.
     _flat_up_to: list[Estimate]
     _spread_up_to: list[Estimate]
+    _seating: Seating
 
     @cached_property
     def rule(self) -> list[str]:
@@ -106,9 +105,13 @@ def count_study(
     """`longer` has runs that were dealt already, by skill. Those skills' figures are theirs."""
     if options.reshuffle_below is None and not options.read_rules().deck.played_on:
         options = replace(options, reshuffle_below=0)
-    request = _read(replace(options, bet=BEST, staking=FLAT.label))
-    with located("staking"):
-        spread = _spread(options.staking, request.rules)
+    request = resolve_table(options, COUNT, CountStudy._files())
+    own, *company = request.seats
+    spread = _spread(
+        own.staking if options.staking or "staking" in own.own else None, request.rules
+    )
+    company = [each if "staking" in each.own else each._replace(staking=FLAT) for each in company]
+    request = request._replace(seats=[own._replace(staking=FLAT), *company])
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     sampler, solver = Sampler.of(options), Solver(request.rules, options.bars)
@@ -120,7 +123,7 @@ def count_study(
 
     def counter(staking: Staking = FLAT, dealer: Any = request.dealer) -> Seating:
         seat = request.seats[0]._replace(bet=COUNTING, draw=COUNTING, staking=staking)
-        return solver.seat(request._replace(seats=[seat], dealer=dealer))
+        return solver.seat(request._replace(seats=[seat, *company], dealer=dealer))
 
     sampler.warm_up(Runner(plain, sampler.seed).job)
     values, fewer = AnyDeck(solver.game, plain.dealer.chances), wanted // PER_PERFECT_ROUND
@@ -138,30 +141,35 @@ def count_study(
     with sampler.bars.bar("trying_skills", len(tables) + 1) as advance:
         for name, (seating, size) in tables.items():
             tally = sampler.tally(seating, size)
-            evs[name], per_round[name] = batched_ev(tally), batched_ev(tally, per_round=True)
+            summary = Summary(tally, seat=0)
+            evs[name], per_round[name] = summary.paired(), summary.paired(per_round=True)
             dealt[name] = _by_round_alone(tally)
-            del tally  # or two would be held at once
+            del tally, summary  # or two would be held at once
             advance(1)
-        spreading = request._replace(seats=[request.seats[0]._replace(staking=spread)])
+        spreading = request._replace(seats=[own._replace(staking=spread), *company])
         fresh = {
             name: first_round(
-                solver, own, tables[name][0], sampler, max(wanted // 4, _FEWEST_FRESH)
+                solver, table, tables[name][0], sampler, max(wanted // 4, _FEWEST_FRESH)
             )
-            for name, own in (("counting", plain), ("spread", solver.seat(spreading)))
+            for name, table in (("counting", plain), ("spread", solver.seat(spreading)))
         }
         advance(1)
 
     paired, longer = dealt | {"beside_longer": dealt["counting"]}, longer or {}
     shares, taken_back = _shares(_by_skill(evs)), evs["counting"] - evs["counting_dealer"]
     if longer:
-        evs |= {"beside_longer": evs["counting"]} | {k: batched_ev(v) for k, v in longer.items()}
+        evs |= {"beside_longer": evs["counting"]} | {
+            k: Summary(v).paired() for k, v in longer.items()
+        }
         evs["counting_dealer"], dealt = evs["counting"] - taken_back, paired | dict(longer)
-    rows = _rows(evs, dealt, fresh["counting"], longer)
+    rows = _rows(evs, dealt, fresh["counting"], longer, plain.names)
     varied = {name: evs[name] for name in ("spread", "counting_dealer")}
     depths = range(1, rows["round_of_deck"].max() + 1)
     flat_up_to, spread_up_to = (
         [
-            first.counted if last == 1 and first else ev_in(dealt[name], 1, last).estimate()
+            first.counted
+            if last == 1 and first
+            else Summary(dealt[name], 0).paired_in(1, last).estimate()
             for last in depths
         ]
         for name, first in fresh.items()
@@ -197,30 +205,15 @@ def rounds_ahead(up_to: list[Estimate]) -> int:
     return [*(each.high < 0 for each in up_to), False].index(False)
 
 
-def _read(options: Options) -> ResolvedTable:
-    request = resolve_table(options, CountStudy._files(), asks=True)
-    if request.counts:
-        raise InputError(
-            "--player and --dealer are for those who do not count. Leave counting out: this "
-            "command tries it for both sides."
-        )
-    if request.vectorized:
-        raise InputError(
-            "{vectorized} is vectorized, and the perfect counter needs lookup tables. Use "
-            "compare, with --player counting --bet counting beside it.",
-            vectorized=request.vectorized[0],
-        )
-    return request
-
-
-def _spread(given: object, rules: Rules) -> Staking:
+def _spread(given: Staking | None, rules: Rules) -> Staking:
     """Within the table's stakes."""
     least = stake_bounds(rules)[0]
     most = rules.table.max_stake or rules.table.limit or _USUAL_SPREAD * least
-    if not (wished := (least, most) if given is None else staking_rule(given).spread):
-        raise InputError(
-            "count always tries a flat stake. Give a spread to try, as in spread:1-30."
-        )
+    if given and given.kind != "spread":
+        raise COUNT.refusal(given.kind, f"staking {given.label}")
+    wished = (
+        (given.at_the_start.on_bad[0], given.at_the_start.on_good[0]) if given else (least, most)
+    )
     low, high = (
         min(allowed_stake(rules, each), rules.table.limit or math.inf)
         if each or rules.table.min_stake
@@ -251,13 +244,14 @@ def _rows(
     dealt: dict[str, Tally],
     first: FirstRound | None,
     longer: Mapping[str, Tally],
+    names: list[str],
 ) -> pd.DataFrame:
     by_depth: dict[int | None, dict[str, Ratio]] = {None: _by_skill(evs)}
-    for depth in results_by(dealt["counting"], [""], ["round_of_deck"])["round_of_deck"]:
+    for depth in results_by(dealt["counting"], names, ["round_of_deck"])["round_of_deck"]:
         by_depth[depth] = _by_skill(
-            {name: ev_in(each, depth, depth) for name, each in dealt.items()}
+            {name: Summary(each, 0).paired_in(depth, depth) for name, each in dealt.items()}
         )
-    whole = {skill: totals(each).ev.estimate() for skill, each in longer.items()}
+    whole = {skill: Summary(each).ev.estimate() for skill, each in longer.items()}
     rows = pd.DataFrame(
         {"skill": skill, "round_of_deck": depth, "bets": found[skill].cases}
         | (whole[skill] if depth is None and skill in whole else found[skill].estimate()).as_ev()

@@ -13,6 +13,7 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.table import dealt_cards, shortest_round
 from oichokabu.output.document import Block, Items, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
+from oichokabu.output.plain_words import policy_name, policy_words
 from oichokabu.output.setting import setting_lines
 from oichokabu.output.text import Phrase, Text, series
 from oichokabu.solvers.simple_count import PAIR, SPECIAL
@@ -23,9 +24,10 @@ def tell(study: CountStudy, text: Text) -> Iterator[Block]:
     yield from lines(*setting(study, text), text("count_units"), "")
     yield from lines(*answers(study, text), strong=True)
     yield _skills(study, text)
-    player = study._seating.players[0].draw.label
+    own = study._seating.players[0]
+    player, bet = policy_name(own.draw.label), policy_words(own.bet.label, "bets")
     yield from lines("")
-    yield Items([text(f"skill_{each}_means", player=player) for each in SKILLS])
+    yield Items([text(f"skill_{each}_means", player=player, bet=bet) for each in SKILLS])
     yield from lines("")
     yield Paragraph(_rule_title(study, text), strong=True)
     yield Items(list(rule(study, text)))
@@ -42,12 +44,15 @@ def tell(study: CountStudy, text: Text) -> Iterator[Block]:
 
 
 def setting(study: CountStudy, text: Text, *, brief: bool = False) -> list[str]:
-    rules, _, dealer = setting_lines(study._seating, text, brief=brief)
+    rules, _, *others, dealer = setting_lines(study._seating, text, brief=brief)
+    company = len(study._seating.players) > 1
     sizes = {"rounds": study.rounds, "fewer": study.rounds // PER_PERFECT_ROUND}
     by_hand = [text("count_untracked"), text("shuffles_assumed")]
     return [
         rules,
+        *others,
         dealer,
+        *[text("count_company", name=study._seating.names[0])] * company,
         text("count_dealt", seed=study.seed, **sizes),
         *by_hand * (study.rules.deck.shuffle != UNIFORM),
     ]

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from oichokabu.commands.deal.text import narrate
@@ -11,15 +12,20 @@ from oichokabu.game.cards import Cards, check_copies
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN, Coins, play_round
 from oichokabu.game.rules import Rules
+from oichokabu.game.state import State
 from oichokabu.game.table import dealt_cards
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import numbers
+from oichokabu.output.document import Block, Code
 from oichokabu.solvers.solver import Solver
 from oichokabu.strategy.agents import TableAgents
-from oichokabu.studies.story import Story
+from oichokabu.strategy.seating import Seating
+from oichokabu.studies.records import as_record
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
-from oichokabu.table.resolving import resolve_table, warn_if_carried
+from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import DEAL
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,8 @@ class DealtDealer:
     net: float
 
 
-@dataclass(frozen=True, kw_only=True)
-class Deal(Story):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Deal(Result):
     """One round. `print` it to have it told; `deck` is top first, less any fixed field."""
 
     bets: tuple[DealtBet, ...]
@@ -48,22 +54,27 @@ class Deal(Story):
     field: Cards
     deck: Cards
     seed: int
-    story: str
+    _played: State
+    _seating: Seating
+
+    @cached_property
+    def story(self) -> str:
+        return narrate(self._played, self._seating, self.deck, self.seed, self._text)
 
     def to_dict(self) -> dict[str, Any]:
         """What `deal --json` prints."""
-        return {
-            "bets": [vars(bet) | {"cards": list(bet.cards)} for bet in self.bets],
-            "dealer": {"cards": list(self.dealer.cards), "net": self.dealer.net},
-            "field": list(self.field),
-            "deck": list(self.deck),
-            "seed": self.seed,
-        }
+        round_ = {"bets": list(map(vars, self.bets)), "dealer": vars(self.dealer)}
+        return as_record(round_ | {"field": self.field, "deck": self.deck}) | {"seed": self.seed}
+
+    def _blocks(self) -> list[Block]:
+        return [Code(self.story)]
+
+    def __repr__(self) -> str:
+        return self.story
 
 
 def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
-    request = resolve_table(options, asks=True)
-    warn_if_carried(request.rules)
+    request = resolve_table(options, DEAL)
     seed, text = options.read_seed(), options.text
     chance = random.Random(seed)
     cards = _whole_deck(numbers("deck", deck, 10), request.rules, chance)
@@ -87,7 +98,9 @@ def deal_study(options: Options, deck: Sequence[int] | str) -> Deal:
         field=played.field,
         deck=cards,
         seed=seed,
-        story=narrate(played, seating, cards, seed, text),
+        _played=played,
+        _seating=seating,
+        _lang=text.lang,
     )
 
 

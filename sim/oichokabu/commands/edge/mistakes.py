@@ -9,7 +9,8 @@ import pandas as pd
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.solvers.exact.game import OneBetGame
-from oichokabu.strategy.space import PAIR_TOTALS, DrawPolicy, Mask, Space
+from oichokabu.strategy.draw_policy import DrawPolicy
+from oichokabu.strategy.space import PAIR_TOTALS, Mask, Space
 
 COLUMNS = ["side", "total", "against", "cards", "better", "probability", "cost_each_time", "cost"]
 # The card that a side's situations are told apart by, beside its total.

@@ -26,16 +26,19 @@ from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
 from oichokabu.solvers.field_cards import by_field_card, keyed_by_card
 from oichokabu.solvers.glimpse import Glimpse, bottom_cards
 from oichokabu.solvers.solver import Solver
-from oichokabu.strategy.bets import BEST, BLIND
+from oichokabu.strategy.bet_policy import BLIND
+from oichokabu.strategy.bets import BEST
 from oichokabu.strategy.outcomes import Outcomes
+from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import heeds_field
-from oichokabu.studies.result import Seated
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import EDGE, KEPT_DECK
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Edge(Seated):
+class Edge(Result):
     """Exact figures for one bet, as fractions of its stake; NaN if the rule never bets.
 
     `ev` is for the given bet rule, and `ev_blind` and `ev_best_column` are behind the two house
@@ -68,6 +71,7 @@ class Edge(Seated):
     mistakes: pd.DataFrame
     seen: Cards
     _staked_per_round: float
+    _seating: Seating
 
     @property
     def house_edge(self) -> float:
@@ -96,29 +100,20 @@ class Edge(Seated):
 def edge_study(
     options: Options, *, seen: Listed | None = None, removal: bool = False, glimpse: bool = False
 ) -> Edge:
-    request, bars = resolve_table(options, Edge._files()), options.bars
+    request, bars = resolve_table(options, EDGE, Edge._files()), options.bars
     out = _cards_out(seen, request.rules, also=removal or glimpse)
     if out and request.rules.deck.shuffle == UNIFORM:  # they say all that playing on has done
         request = request._replace(rules=changed(request.rules, UNIFORM_DECK))
     if request.rules.deck.carried:
-        raise _not_exact(
-            say(
-                "there is no exact value for a real shuffle or a deck played on. For a perfect "
-                "shuffle, add --shuffle uniform --reshuffle-below 40, or name the cards that are "
-                "out with --seen"
-            ),
-            options,
-        )
+        raise _not_exact(KEPT_DECK, options, out)
     if removal and glimpse:
         raise InputError("--removal and --glimpse cannot be combined. Ask for one at a time.")
     solver = Solver(request.rules, bars, out)
     seating = solver.seat(request)
     if seating.progresses:
-        raise _not_exact(
-            say("there is no exact value for stakes that depend on earlier rounds"), options
-        )
+        raise _not_exact("double", options, out)
     if not has_exact_value(seating):
-        raise _not_exact(say("there is no exact value for a table with several bets"), options)
+        raise _not_exact("players", options, out)
 
     exact = ExactBet(solver.game, seating)
     blind = solver.by_field(exact.player.draw, exact.dealer)
@@ -212,20 +207,23 @@ def _removal(exact: ExactBet, bars: Bars) -> pd.DataFrame:
     return pd.DataFrame({"card": cards, "ev": values, "change": np.array(values) - exact.ev})
 
 
-def _not_exact(reason: str, options: Options) -> InputError:
-    """Name the command that estimates the same table."""
+def _not_exact(limit: str, options: Options, seen: Cards) -> InputError:
+    """Name the command that estimates the same table, if there is one."""
+    reason = say(EDGE.limits[limit])
+    if seen:
+        return InputError(
+            "{reason} Nor can rounds be dealt without the --seen cards. Ask about one flat bet "
+            "from a deck in uniform order.",
+            reason=reason,
+        )
     words = ["oichokabu", "simulate", "--rounds", "1e8"]
     for option in fields(options):
         name, value = option.name, getattr(options, option.name)
-        if (
-            name == "progress"
-            or value is option.default
-            or (name != "bet" and value == option.default)
-        ):
+        if name == "progress" or value == option.default:
             continue
         for each in as_texts(value) if name == "set" else [value]:
             typed = str(each) if isinstance(each, str | int | os.PathLike) else "FILE"
             words += [f"--{name.replace('_', '-')}", typed]
     return InputError(
-        "{reason}. To estimate this table, run: {words}", reason=reason, words=shlex.join(words)
+        "{reason} To estimate this table, run: {words}", reason=reason, words=shlex.join(words)
     )

@@ -24,7 +24,7 @@ def match(
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
     bet: BetPolicy | None = None,
-    staking: str = Options.staking,
+    staking: str | None = None,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,

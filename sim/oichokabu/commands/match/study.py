@@ -3,7 +3,6 @@
 import time
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import Any
 
 import pandas as pd
 
@@ -13,8 +12,6 @@ from oichokabu.commands.match.story import tell_match
 from oichokabu.engine import Job, MatchSetup, MatchTally
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.match import MatchRound, TurnedCard
-from oichokabu.game.rules import Rules
-from oichokabu.game.table import allowed_stake
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, count
@@ -26,22 +23,22 @@ from oichokabu.solvers.to_win import learn, learners
 from oichokabu.strategy.charts.stakes import COLUMNS, chart_records
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.stake_chart import StakeChart
-from oichokabu.studies.records import rules_of
-from oichokabu.studies.result import Plotted
-from oichokabu.table.match_seats import (
-    at_a_match,
+from oichokabu.studies.result import Result
+from oichokabu.table.endgame import (
     read_scores,
     read_start,
+    with_rounds_left,
 )
 from oichokabu.table.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
 from oichokabu.table.resolved import ResolvedTable
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import MATCH
 
 DEFAULT_MATCHES, MAX_ROUNDS_SHOWN = 1_000_000, 1000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Matches(Plotted):
+class Matches(Result):
     """What `match` found, in points. `story` tells the first match, if `show` asked for it.
 
     `plans`, `usual_stakes` and `advice` are None unless a seat stakes to win.
@@ -82,10 +79,6 @@ class Matches(Plotted):
     _shown: tuple[list[dict[int, TurnedCard]], list[MatchRound]] | None
     _seatings: list[Seating]
 
-    @property
-    def rules(self) -> Rules:
-        return self._seatings[0].rules
-
     @cached_property
     def story(self) -> str | None:
         names = self.seats["name"].tolist()
@@ -109,13 +102,10 @@ class Matches(Plotted):
     def _drawings(self) -> dict[str, Drawing]:
         return {k: each for k, each in super()._drawings().items() if k != "stakes" or self._learnt}
 
-    def _draw(self, name: str, on: Any, lang: str | None) -> Any:
-        if name not in self._drawings():
-            raise InputError("kind: no seat stakes to-win here, so there is no such chart.")
-        return super()._draw(name, on, lang)
-
-    def _setting(self) -> dict[str, Any]:
-        return rules_of(self.rules)
+    def _figure_named(self, kind: str) -> str:
+        if (name := super()._figure_named(kind)) not in self._drawings():
+            raise InputError("no seat stakes to-win here, so there is no such chart.")
+        return name
 
     def _summary(self) -> pd.DataFrame:
         return super()._summary().drop(columns=["story", "advice"])
@@ -133,8 +123,8 @@ def match_study(
     *,
     show: bool,
 ) -> Matches:
-    options = at_a_match(options, points := read_scores(scores), rounds_left)
-    request = resolve_table(options, _files, dealing=True, asks=True)
+    points, options = read_scores(scores), with_rounds_left(options, rounds_left)
+    request = resolve_table(options, MATCH, _files, scores=len(points))
     start, learning = read_start(request, points, deals), learners(request)
     length, names = request.rules.match.rounds, [seat.name for seat in request.seats]
     with located(say("matches, of {length:,} rounds each", length=length)):
@@ -166,14 +156,12 @@ def match_study(
         {
             "name": seat.name,
             "bet": policy_label(seat.bet),
-            "stake": allowed_stake(request.rules, seat.stake * seat.staking.multiple),
-        }
-        | {
+            "stake": seatings[at - 1].players[0].usual_stake,
             "player": policy_label(seat.draw),
             "dealer": policy_label(seat.dealer),
             "staking": seat.staking.label,
         }
-        for seat in request.seats
+        for at, seat in enumerate(request.seats)
     )
     result = Matches(
         matches=wanted,
@@ -201,6 +189,7 @@ def match_study(
         _learnt={seat: (each.chart, sentences(each)[0]) for seat, each in pupils.items()},
         _shown=setup.worker().retell(0) if show else None,
         _seatings=seatings,
+        _rules=request.rules,
         _lang=options.text.lang,
     )
     return result._saved_if_asked(options)

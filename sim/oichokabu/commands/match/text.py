@@ -12,13 +12,13 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Items, Paragraph, Table
 from oichokabu.output.numbers import MISSING, as_points, plus_minus, points
+from oichokabu.output.plain_words import policy_name
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
 from oichokabu.output.setting import (
+    bet_words,
     kind_in_words,
     rules_label,
-    sets_stakes,
     shared_caveats,
-    staking_note,
     who_counts,
 )
 from oichokabu.output.text import Text
@@ -72,14 +72,15 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
             text.joined([*lines[1:], *who_counts(seatings, text)]),
             _played(matches, text),
         ]
-    players = (seatings[seat - 1].players[0] for seat in range(len(seatings)))
     lines[1:1] = [
         text(
-            "match_seat_own_stakes" if sets_stakes(player.bet) else "match_seat",
-            **{str(k): each for k, each in seat.items()}
-            | {"staking": staking_note(player.staking, player.bet, text)},
+            "match_seat",
+            name=seat["name"],
+            bets=bet_words(seatings[at - 1].players[0]),
+            player=policy_name(seat["player"]),
+            dealer=policy_name(seat["dealer"]),
         )
-        for seat, player in zip(seats.to_dict("records"), players, strict=True)
+        for at, seat in enumerate(seats.to_dict("records"))
     ]
     lines += shared_caveats(seatings, text)
     return [*lines, _played(matches, text)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
-from oichokabu.strategy.forms import DealerPolicy, PlayerPolicy, Seats
+from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 from oichokabu.table.options import Cluster, Command, Flag, Options
 
 if TYPE_CHECKING:
@@ -24,6 +24,8 @@ def proverbs(
     set: Changes = (),
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
+    bet: BetPolicy | None = None,
+    staking: str | None = None,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,

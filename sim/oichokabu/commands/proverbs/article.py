@@ -101,7 +101,7 @@ def _setting(study: ProverbStudy, text: Text) -> str:
     )
     said = text(
         "article_setting_best"
-        if {*draws, seating.dealer.label} == {EQUILIBRIUM}
+        if {seating.dealer.solved, *(each.draw.solved for each in seating.players)} == {EQUILIBRIUM}
         else "article_setting",
         rules=rules_title(study.rules, text),
         player=series([policy_words(each) for each in draws], "or"),

@@ -30,7 +30,7 @@ from oichokabu.output.text import Phrase, series
 from oichokabu.solvers.exact.kelly import kelly_fraction
 from oichokabu.solvers.glimpse import Glimpse, bottom_cards
 from oichokabu.stats.cases import gain
-from oichokabu.strategy.bets import BLIND
+from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.space import PAIR_TOTALS, Situation
 
 # A クッピン comes once in fifty rounds. The two decks that it bears on get enough to settle that.

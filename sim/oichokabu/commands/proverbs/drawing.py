@@ -106,7 +106,7 @@ class GokeShobu(Proverb):
         if timid := [total for total, each in self._dealers(table).items() if each.value > TIE]:
             findings.append(Phrase("pays_against", total=timid[0], below=timid[0] - 1))
         # A bluff is only of use against a dealer who allows for it.
-        reads_him = table.enumerated.dealer.label in (EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE)
+        reads_him = table.enumerated.dealer.solved in (EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE)
         if not (reads_him and (bluffs := self._habits(table)["stands"].value) > TIE):
             return Ruling(verdict, findings, advice, effect.value)
         always, never = (share(cost.value) for cost in self._costs(table).values())

@@ -10,7 +10,7 @@ from oichokabu.solvers.exact.distribution import hand_chances
 from oichokabu.solvers.exact.game import ActionValues
 from oichokabu.solvers.solver import Solver
 from oichokabu.stats.cases import Cases
-from oichokabu.strategy.bets import BLIND
+from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Chances, Floats, Mask, Situation, Space, heeds_field
 

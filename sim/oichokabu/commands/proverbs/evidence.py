@@ -17,9 +17,9 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import PLAIN
 from oichokabu.game.views import RESULTS
 from oichokabu.solvers.lone_bet import dealer_has_an_answer
-from oichokabu.stats.batches import Before
 from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
 from oichokabu.stats.ratio import Ratio
+from oichokabu.stats.summary import Before
 from oichokabu.strategy.space import Mask, Situation, Space
 
 Engine = Enumerated | Simulated | SeveralBets

@@ -16,8 +16,9 @@ from oichokabu.game.cards import CARD_VALUES
 from oichokabu.inputs.errors import InputError
 from oichokabu.solvers.whole_table import free_views, without_history
 from oichokabu.stats.cases import Cases
+from oichokabu.strategy.draw_policy import DrawTable
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy, Floats, Mask, Situation
+from oichokabu.strategy.space import Floats, Mask, Situation
 
 # Of the study's rounds. Each has several bets, and a seat's choices are weighed with little noise.
 _DEALT_SHARE, _CHOICES_SHARE, _FEWEST_FOR_CHOICES = 1 / 4, 1 / 100, 10_000
@@ -72,7 +73,7 @@ class SeveralBets:
         players = (
             replace(
                 each,
-                draw=DrawPolicy.limited(
+                draw=DrawTable.limited(
                     "", each.draw.space, np.where(pairs, chance, each.draw.chances)
                 ),
             )

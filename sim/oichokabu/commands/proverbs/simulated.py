@@ -15,13 +15,14 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.solvers.lone_bet import Action, forced, lone_bet
 from oichokabu.solvers.whole_table import without_history
-from oichokabu.stats.batches import Before, batched_ev, ev_after
 from oichokabu.stats.cases import Cases, holding
 from oichokabu.stats.ratio import Ratio
-from oichokabu.strategy.bets import FixedBet
+from oichokabu.stats.summary import Before, Summary
+from oichokabu.strategy.bet_policy import BetTable
+from oichokabu.strategy.draw_policy import DrawTable
 from oichokabu.strategy.outcomes import PAIR_COUNT
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy, Mask, Situation
+from oichokabu.strategy.space import Mask, Situation
 
 
 class Deck(NamedTuple):
@@ -86,21 +87,23 @@ class Simulated:
     def after(self, hands: frozenset[HandValue], deck: Deck) -> Ratio:
         """The ev of a round after the dealer held one of these, minus that after any other."""
         if (deck, hands) not in self._after:
-            tally = self._sampler.tally(self._table(deck), self._rounds(deck))
-            self._after[deck, hands] = ev_after(lambda hand, _: hand in hands, tally) - ev_after(
-                lambda hand, _: hand not in hands, tally
-            )
+            found = Summary(self._sampler.tally(self._table(deck), self._rounds(deck)))
+            held = found.paired_after(lambda hand, _: hand in hands)
+            self._after[deck, hands] = held - found.paired_after(lambda hand, _: hand not in hands)
         return self._after[deck, hands]
 
     def gap_after(
         self, before: Before, deck: Deck, situation: Situation, *, betting: bool
     ) -> Ratio:
         """In the rounds after such a one: a bet's ev, or standing minus drawing to the side."""
+
+        def after(chance: float | None) -> Ratio:
+            first, *others = map(Summary, self._linked(deck, situation, chance))
+            return first.paired_after(before, *others)
+
         if betting:
-            return ev_after(before, *self._linked(deck, situation, None))
-        stand, draw = (
-            ev_after(before, *self._linked(deck, situation, each)) for each in (0.0, 1.0)
-        )
+            return after(None)
+        stand, draw = after(0.0), after(1.0)
         return stand - draw if situation.side == "player" else draw - stand
 
     def _linked(self, deck: Deck, situation: Situation, chance: float | None) -> list[Tally]:
@@ -110,7 +113,7 @@ class Simulated:
             table = replace(self._table(deck), remembers=True)
             if chance is not None:
                 own = table.dealer if side == "dealer" else table.players[0].draw
-                own = DrawPolicy.limited("", own.space, np.where(views, chance, own.chances))
+                own = DrawTable.limited("", own.space, np.where(views, chance, own.chances))
                 player = replace(table.players[0], draw=own)
                 table = (
                     replace(table, dealer=own)
@@ -129,7 +132,7 @@ class Simulated:
             telling = not deck.every_column if carried else deck.shuffle == LIKELY_ROUTINE
             rounds = max(self._rounds(deck), self._position_rounds * telling)
             tally = self._sampler.tally(table, rounds)
-            self._positions[deck, position] = batched_ev(tally)
+            self._positions[deck, position] = Summary(tally).paired()
         return self._positions[deck, position]
 
     def _run(
@@ -159,5 +162,5 @@ class Simulated:
         if self._has_several_bets and not every_column:
             return Seating(rules, without_history(self._seating).players, self._seating.dealer)
         columns = tuple(range(1, rules.table.columns + 1 if every_column else 2))
-        player = self._seating.players[0].with_flat(FixedBet("", columns))
+        player = self._seating.players[0].with_flat(BetTable.blind(columns))
         return Seating(rules, (player,), self._seating.dealer)

@@ -1,10 +1,11 @@
 """`proverbs`: test the catalogue, or a user's own sayings."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -27,11 +28,16 @@ from oichokabu.inputs.typed import count
 from oichokabu.output.document import as_text
 from oichokabu.output.folders import Drawing
 from oichokabu.output.html import PAGE
-from oichokabu.studies.result import Seated
+from oichokabu.solvers.exact_bet import ExactBet
+from oichokabu.solvers.whole_table import without_history
+from oichokabu.strategy.seating import Seating
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import PROVERBS
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**4, 10**12
@@ -40,7 +46,7 @@ _SUMMARY = "summary"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ProverbStudy(Seated):
+class ProverbStudy(Result):
     """`proverbs` has a row for each, `details` what else each shows, `elsewhere` other tables."""
 
     _ALSO_IN_JSON = ("proverbs", "details", "elsewhere")
@@ -51,6 +57,8 @@ class ProverbStudy(Seated):
     seed: int
     margin: float
     _trials: list[Trial]
+    _lone_ev: float  # of a lone bet that the user described; otherwise NaN
+    _seating: Seating
 
     @cached_property
     def proverbs(self) -> pd.DataFrame:
@@ -69,11 +77,18 @@ class ProverbStudy(Seated):
         return max(map(len, self._seating.books)) > 1
 
     def plot(
-        self, id: str | None = None, *, figure: "Figure | None" = None, lang: str | None = None
-    ) -> "Figure":
+        self,
+        id: str | None = None,
+        *,
+        ax: "Axes | None" = None,
+        figure: "Figure | None" = None,
+        lang: str | None = None,
+    ) -> Any:
         """Draw one proverb, by its id or text, or with none the summary of them all."""
-        tried = [trial.proverb for trial in self._trials]
-        return self._draw(_SUMMARY if id is None else find(id, tried).id, figure, lang)
+        return super().plot(id, ax=ax, figure=figure, lang=lang)
+
+    def _figure_named(self, kind: str) -> str:
+        return find(kind, [trial.proverb for trial in self._trials]).id
 
     def __repr__(self) -> str:
         return as_text(self._beside("text").in_brief(self, self._text))
@@ -102,7 +117,9 @@ def proverbs_study(
     own = own_sayings(file, sayings, options.read_rules())
     chosen = _chosen([ids] if isinstance(ids, str) else ids, own)
     files = [*ProverbStudy._files(), *(f"{each.id}.png" for each in own)]
-    request = resolve_table(options, files, reads=[] if file is None else [user_path(file)])
+    request = resolve_table(
+        options, PROVERBS, files, reads=[] if file is None else [user_path(file)]
+    )
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     allowed = options.read_margin()
@@ -111,12 +128,14 @@ def proverbs_study(
 
     seating, exact = exact_evidence(request, allowed, bars)
     dealt, trials = Simulated(seating, wanted, sampler, position_rounds=position_rounds), []
-    seated = None
+    seated, lone_ev = None, math.nan
     if max(map(len, seating.books)) > 1:
         at_table = Simulated(seating, wanted, sampler, several_bets=True)
         seated = Evidence(
             exact.enumerated, allowed, at_table, SeveralBets(seating, wanted, sampler)
         )
+    elif options.describes_a_table:
+        lone_ev = ExactBet(exact.solver.game, without_history(seating)).ev
     with bars.bar("judging", len(chosen)) as advance:
         others = other_settings(request, allowed, sampler, wanted)
         for proverb in chosen:
@@ -127,6 +146,7 @@ def proverbs_study(
         seed=sampler.seed,
         margin=allowed,
         _trials=trials,
+        _lone_ev=lone_ev,
         _seating=seating,
         _lang=options.text.lang,
     )

@@ -12,7 +12,8 @@ from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE,
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.output.document import Block, Heading, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus, share
-from oichokabu.output.setting import caveats, rules_label
+from oichokabu.output.plain_words import policy_name
+from oichokabu.output.setting import bet_words, caveats, rules_label
 from oichokabu.output.text import Text
 
 Row = Mapping[Any, Any]
@@ -33,10 +34,16 @@ def in_brief(study: ProverbStudy, text: Text) -> list[Block]:
 
 def setting(study: ProverbStudy, text: Text, *, brief: bool = False) -> str:
     seating, rules = study._seating, rules_label(study.rules, text, brief=brief)
-    player, dealer = seating.players[0].draw.label, seating.dealer.label
+    player, dealer = (
+        text.spoken(policy_name(seating.players[0].draw.label)),
+        policy_name(seating.dealer.label),
+    )
     if study._has_several_bets:
         own = (
-            [*dict.fromkeys(getattr(each, name).label for each in seating.players)]
+            [
+                policy_name(label, f"{name}s")
+                for label in dict.fromkeys(getattr(each, name).label for each in seating.players)
+            ]
             for name in ("draw", "bet")
         )
         player = text("proverbs_seats", count=len(seating.players), draws=next(own), bets=next(own))
@@ -51,6 +58,9 @@ def preface(study: ProverbStudy, text: Text) -> list[str]:
         text(f"proverbs_dealt{at}", rounds=study.rounds, seed=study.seed),
     ]
     notes.append(text("proverbs_tests", tests=SIMULATED_TESTS, **method))
+    if not math.isnan(study._lone_ev):
+        bets, edge = bet_words(study._seating.players[0]), exact_percent(-study._lone_ev, 2)
+        notes.append(text("proverbs_lone_bet", bets=bets, edge=edge))
     notes += [text("proverbs_carried")] * rules.deck.carried
     notes += [text("proverbs_open_card")] * (rules.dealer.first_card == "open")
     notes += dict.fromkeys([*caveats(study._seating, text), text("shuffles_assumed")])

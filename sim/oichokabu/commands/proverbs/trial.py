@@ -28,10 +28,11 @@ from oichokabu.output.progress import SILENT, Bars
 from oichokabu.output.text import Phrase
 from oichokabu.solvers.solver import Solver
 from oichokabu.solvers.whole_table import table_equilibrium
-from oichokabu.strategy.bets import FixedBet
+from oichokabu.strategy.bet_policy import BetTable
 from oichokabu.strategy.draw import EQUILIBRIUM, stand_on
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy, Space
+from oichokabu.strategy.space import Space
 from oichokabu.strategy.staking import FLAT
 from oichokabu.table.options import Options
 from oichokabu.table.resolved import ResolvedTable
@@ -163,7 +164,7 @@ def other_settings(
 ) -> list[Setting]:
     """All with a uniform shuffle. But for the last they have one bet, and every figure is exact."""
     settings = [Setting("rules", name, _preset_table(name)) for name in COMPARED_PRESETS]
-    first = request.seats[0]._replace(bet=FixedBet("", (1,)), staking=FLAT)
+    first = request.seats[0]._replace(bet=BetTable.blind([1]), staking=FLAT)
     uniform = request._replace(rules=changed(request.rules, UNIFORM_DECK), seats=[first])
     dealers: list[DrawPolicy | str] = [EQUILIBRIUM]
     dealers += (stand_on(total, Space(uniform.rules, "dealer")) for total in COMPARED_DEALERS)

@@ -32,7 +32,8 @@ from oichokabu.solvers.field_cards import by_field_card, preferring, ranked_card
 from oichokabu.solvers.solver import Solver, shortfall
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.verdicts import verdict
-from oichokabu.strategy.bets import BEST, BEST_OR_PASS, FixedBet
+from oichokabu.strategy.bet_policy import BetTable
+from oichokabu.strategy.bets import BEST, BEST_OR_PASS
 from oichokabu.strategy.counts import COUNTING
 from oichokabu.strategy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.strategy.seating import Seating
@@ -77,7 +78,7 @@ class Findings:
 
     @property
     def at_equilibrium(self) -> bool:
-        return self.seating.players[0].draw.label == self.seating.dealer.label == EQUILIBRIUM
+        return self.seating.players[0].draw.solved == self.seating.dealer.solved == EQUILIBRIUM
 
     @cached_property
     def edge(self) -> Edge:
@@ -122,7 +123,7 @@ class Findings:
     @cached_property
     def table_run(self) -> Run | None:
         """Of the seats that were given, with the table's own deck."""
-        if self.options.players is None and self.options.seats is None:
+        if not self.options.describes_a_table:
             return None
         return self._at_table(self.options.under(self.rules, out=None))
 
@@ -166,7 +167,7 @@ class Findings:
         runs = {}
         if self.counter and not self.seating.dealer.field_aware:
             runs = {"none": self.own_deck_runs[BEST]._tally, "counting": self.counter._tally}
-        return count_study(self._under(self.rules, dealer=dealer, staking=None), rounds, runs)
+        return count_study(self._under(self.rules, dealer=dealer), rounds, runs)
 
     @cached_property
     def rule_changes(self) -> Sweep:
@@ -209,7 +210,7 @@ class Findings:
     @cached_property
     def goal(self) -> Risk:
         """Of doubling the bankroll at flat stakes, with the best plan beside them."""
-        return self._risk("player", BEST, times=2, staking=Options.staking)
+        return self._risk("player", BEST, times=2, staking=None)
 
     @cached_property
     def proverbs(self) -> ProverbStudy:
@@ -262,7 +263,7 @@ class Findings:
     @cached_property
     def _bets(self) -> list[str]:
         """Blind, picked, and every column where there are several and the deck has cards enough."""
-        every = FixedBet("all", tuple(range(1, self.rules.table.columns + 1)))
+        every = BetTable.blind(range(1, self.rules.table.columns + 1))
         try:
             table = replace(self.seating, players=(replace(self.seating.players[0], bet=every),))
         except InputError:
@@ -278,15 +279,16 @@ class Findings:
         )
 
     def _risk(
-        self, side: str, bet: str, times: int | None = None, staking: str = FLAT.label
+        self, side: str, bet: str, times: int | None = None, staking: str | None = FLAT.label
     ) -> Risk:
         start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL
         options = self._under(self.uniform, bet=bet, staking=staking)
-        return risk_study(options, start, RISK_ROUNDS, times and times * start, side, trials)
+        return risk_study(options, start, RISK_ROUNDS, times and times * start, side, None, trials)
 
     def _under(self, rules: Rules, **others: Any) -> Options:
         """For one seat, which plays `player`."""
-        return self.options.under(rules, out=None, players=None, seats=None, **others)
+        alone = dict.fromkeys(("out", "players", "seats", "bet", "staking"))
+        return self.options.under(rules, **alone | others)
 
     @property
     def _best_play(self) -> Options:

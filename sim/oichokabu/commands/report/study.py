@@ -21,18 +21,18 @@ from oichokabu.commands.report.sections import (
 from oichokabu.commands.report.sections.method import command, method
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import to_toml
-from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import keeping, located, quietly
 from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
-from oichokabu.output.folders import rendered, write_folder
+from oichokabu.output.folders import rendered
 from oichokabu.output.html import PAGE, page
 from oichokabu.output.plain_words import rules_description, rules_title
 from oichokabu.studies.records import rules_of, setting_of
 from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import REPORT
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**11
 
@@ -60,6 +60,8 @@ class Document(NamedTuple):
 class Report(Result):
     """`path` is the page. `command` makes it again, when it is run in the page's folder."""
 
+    _TABLES = ()
+
     path: Path
     ev_blind: float
     ev_best_column: float
@@ -67,11 +69,8 @@ class Report(Result):
     seed: int
     command: str
     _found: Findings
+    _contents: dict[str, bytes]
     _written: bool = True
-
-    @property
-    def rules(self) -> Rules:
-        return self._found.rules
 
     def _setting(self) -> dict[str, Any]:
         run = self._found.table_run
@@ -84,6 +83,14 @@ class Report(Result):
             table |= {"ev_counting": counter.ev, "se_counting": counter.se}
         return table | rules_of(self.rules) | {"path": str(self.path)}
 
+    @classmethod
+    def _files(cls) -> list[str]:
+        return [PAGE, *FILES]
+
+    def _pages(self) -> dict[str, bytes]:
+        self._check_language(self._found.text.lang)
+        return self._contents
+
     def __repr__(self) -> str:
         return f"Report(path={str(self.path)!r}, seed={self.seed})"
 
@@ -92,7 +99,7 @@ def report_study(
     options: Options, rounds: float | str, file: str | os.PathLike[str] | None
 ) -> Report:
     request = resolve_table(
-        options, (PAGE, *FILES), reads=[] if file is None else [user_path(file)]
+        options, REPORT, Report._files(), reads=[] if file is None else [user_path(file)]
     )
     own_sayings(file, None, request.rules)  # a bad file is refused before anything is dealt
     with located("rounds"):
@@ -116,10 +123,12 @@ def report_study(
         seed=sampler.seed,
         command=command(found, files),
         _found=found,
+        _contents=contents,
+        _rules=found.rules,
         _lang=text.lang,
     )
     with keeping(replace(result, _written=False)):
-        write_folder(folder, contents, FILES)
+        result.save(folder)
     return result
 
 

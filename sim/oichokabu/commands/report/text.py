@@ -6,9 +6,8 @@ from oichokabu.commands.card.sheet import how_to_play
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.study import Report
 from oichokabu.output.document import Block, Paragraph, lines
-from oichokabu.output.setting import rules_label
+from oichokabu.output.setting import rules_label, seat_lines
 from oichokabu.output.text import Text
-from oichokabu.studies.by_seat import seat_lines
 
 
 def tell(report: Report, text: Text) -> Iterator[Block]:

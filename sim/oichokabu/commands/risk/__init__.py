@@ -16,14 +16,15 @@ def risk(
     bankroll: int | str = 100,
     rounds: float | str = 1000,
     goal: int | str | None = None,
-    staking: str = Options.staking,
+    staking: str | None = None,
     as_: str = "player",
+    others: int | str | None = None,
     trials: float | str | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
-    bet: BetPolicy = Options.bet,
+    bet: BetPolicy | None = None,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,
@@ -44,7 +45,7 @@ def risk(
     """
     from oichokabu.commands.risk.study import risk_study
 
-    return risk_study(Options.among(locals()), bankroll, rounds, goal, as_, trials)
+    return risk_study(Options.among(locals()), bankroll, rounds, goal, as_, others, trials)
 
 
 COMMAND = Command(
@@ -54,9 +55,11 @@ COMMAND = Command(
     goal=Flag("POINTS", "Stop when the bankroll reaches this."),
     staking=Flag(
         "RULE",
-        "flat:N, cards:1=30,4=20, spread:1-30, fraction:F, kelly, double:N after a loss, "
-        "or to-goal for the best chance of --goal.",
+        "The bankroll's own: flat (the default) or flat:N, cards:1=30,4=20, spread:1-30, "
+        "fraction:F, kelly, double:N after a loss, FILE.csv for a stake chart, or to-goal for the "
+        "best chance of --goal.",
     ),
     as_=Flag("player|dealer", "Whose bankroll it is."),
+    others=Flag("STAKE", "What the other seats stake. By default the least."),
     trials=Flag("N", "How many times to play it out. Up to 100,000 by default."),
 )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.commands.risk.tally import RiskTally
-from oichokabu.engine import Histories, Job, Payoffs, SampledWorker, SeatedWorker, StakedPlan, Terms
+from oichokabu.engine import Account, Bankroll, Histories, Job, Payoffs, SampledWorker, SeatedWorker
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rulebook import changed
@@ -23,11 +23,10 @@ from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
 from oichokabu.solvers.kelly import dealt_kelly, most_staked
 from oichokabu.solvers.solver import Solver
 from oichokabu.stats.estimate import Estimate
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.space import Wholes
 from oichokabu.strategy.stake_chart import StakeChart
-from oichokabu.strategy.staking import FLAT, TO_GOAL, Staking
-from oichokabu.studies.by_seat import seat_edges
+from oichokabu.strategy.staking import CHART, FLAT, Progression, Staking, progression_of
 from oichokabu.table.resolved import ResolvedTable
 
 EDGE_ROUNDS = 20_000_000
@@ -46,20 +45,22 @@ class Advantage(NamedTuple):
         return cls(ev, se, *(kelly if kelly.value else Estimate())[:2])
 
 
-def own_staking(request: ResolvedTable, *, dealer: bool) -> tuple[ResolvedTable, Staking]:
+def own_staking(
+    request: ResolvedTable, others: int | None, *, dealer: bool
+) -> tuple[ResolvedTable, Staking]:
     """The bankroll's staking, and the table less its progression, which the bankroll applies.
 
-    `--staking` is for the bankroll: the first seat's bets, or all that the dealer accepts.
+    `--staking` is for the bankroll: the first seat's bets, or all that the dealer accepts. Seats
+    that name no stake of their own stake what `others` says.
     """
-    usual = request.usual_staking
-    rule, seats = usual if dealer else request.seats[0].staking, []
+    rule, seats = request.usual_staking if dealer else request.seats[0].staking, []
     for at, seat in enumerate(request.seats):
-        staking = seat.staking
-        if staking is usual if dealer else at == 0:
+        staking, is_own = seat.staking, not dealer and at == 0
+        if is_own or (dealer and "staking" not in seat.own):
             staking = staking.at_the_start
-        elif staking is usual:
+        elif "staking" not in seat.own:
             staking = FLAT
-        if staking.takes_a_share or staking.charted or (dealer and staking.doubles):
+        if staking.progresses and (dealer or not progression_of(staking).doubles):
             whose = (
                 say("the dealer's bankroll scales every bet")
                 if dealer
@@ -71,7 +72,8 @@ def own_staking(request: ResolvedTable, *, dealer: bool) -> tuple[ResolvedTable,
                 name=shown(seat.name),
                 label=staking.label,
             )
-        seats.append(seat._replace(staking=staking))
+        stake = seat.stake if is_own or others is None or "stake" in seat.own else others
+        seats.append(seat._replace(stake=stake, staking=staking))
     return request._replace(seats=seats), rule
 
 
@@ -108,9 +110,8 @@ class BankrollTable:
         if self.known:
             exact = kelly_fraction(self.sign * self._payoffs / HUNDREDTHS, self._chances)
             return Advantage.of(self.sign * self._ev, 0.0, Estimate(exact, 0.0))
-        tally = sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge")
-        ev = totals(tally).ev.estimate()
-        self.by_seat = seat_edges(tally, self.seating)
+        summary = Summary(sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge"))
+        ev, self.by_seat = summary.ev.estimate(), summary.by_seat(self.seating.names)
         if not self._dealer and self.by_seat is not None:
             own = self.by_seat.iloc[0]
             ev = Estimate(float(own["ev"]), float(own["se"]), own["ev_high"] - own["ev"])
@@ -130,34 +131,30 @@ class BankrollTable:
             ev=float(self.sign * edges.value[own]), ev_se=float(edges.se[own])
         )
 
-    def job(self, terms: Terms, marks: Wholes, seed: int) -> Job[Histories]:
-        limit = self.seating.rules.table.limit
+    def job(self, account: Account, marks: Wholes, seed: int) -> Job[Histories]:
+        rules, seat = self.seating.rules, int(not self._dealer)
+        bankroll = Bankroll(self._unlimited, rules.table.limit, seat, account, marks)
         if self.known:
-            payoffs = Payoffs.of(self._payoffs, self._chances, self.usual_stakes, limit)
-            return Job("lone_bankroll", partial(SampledWorker, terms, marks, seed, payoffs))
-        table = StakedPlan(self._unlimited, limit, dealer=self._dealer)
-        return Job("bankroll", partial(SeatedWorker, terms, marks, seed, table))
+            payoffs = Payoffs.of(self._payoffs, self._chances, self.usual_stakes, rules)
+            return Job("lone_bankroll", partial(SampledWorker, bankroll, seed, payoffs))
+        return Job("bankroll", partial(SeatedWorker, bankroll, seed))
 
     def charted_job(
-        self, terms: Terms, marks: Wholes, seed: int, chart: StakeChart
+        self, account: Account, marks: Wholes, seed: int, chart: StakeChart
     ) -> Job[Histories]:
+        """The chart's levels are the bankroll's money."""
         first, *others = self._unlimited.players
-        worths = (
-            self.solver.worths(first.draw, self.seating.dealer.facing(0))
-            if len(chart.grades)
-            else None
-        )
-        seating = replace(
-            self._unlimited,
-            players=(replace(first, staking=Staking(TO_GOAL), worths=worths), *others),
-        )
-        table = StakedPlan(seating, self.seating.rules.table.limit, dealer=False, chart=chart)
-        return Job("bankroll", partial(SeatedWorker, terms, marks, seed, table))
+        graded = len(chart.grades) and not first.bet.blind_columns
+        worths = self.solver.worths(first.draw, self.seating.dealer.facing(0)) if graded else None
+        charted = replace(first, staking=Progression("", CHART), worths=worths)
+        seating = replace(self._unlimited, players=(charted, *others))
+        bankroll = Bankroll(seating, self.seating.rules.table.limit, 1, account, marks, chart)
+        return Job("bankroll", partial(SeatedWorker, bankroll, seed))
 
-    def exact_chances(self, terms: Terms, rounds: int) -> tuple[float, float]:
+    def exact_chances(self, account: Account, rounds: int) -> tuple[float, float]:
         """Of ruin and of the goal. NaN but for flat stakes on a lone bet from a uniform deck."""
-        if not self.known or terms.doubles or terms.multiple_per_money:
+        if not self.known or account.doubles or account.multiple_per_money:
             return math.nan, math.nan
         stake = min(self.usual_stakes, self.seating.rules.table.limit or MAX_POINTS)
-        nets = (self.sign * self._payoffs).tolist()
-        return ruin_and_goal(nets, self._chances, stake, round(terms.start), terms.goal, rounds)
+        nets, start = (self.sign * self._payoffs).tolist(), round(account.start)
+        return ruin_and_goal(nets, self._chances, stake, start, account.goal, rounds)

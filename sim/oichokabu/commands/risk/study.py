@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,21 +11,26 @@ import pandas as pd
 
 from oichokabu.commands.risk.bankroll_table import Advantage, BankrollTable, own_staking
 from oichokabu.commands.risk.tally import RiskTally
-from oichokabu.engine import LANES, Histories, Job, Terms
+from oichokabu.engine import LANES, Account, Histories, Job
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
-from oichokabu.inputs.typed import count, one_of
+from oichokabu.inputs.typed import count, one_of, whole_number
 from oichokabu.output.setting import edge_kind
 from oichokabu.solvers.goal import GoalPlan, goal_plan
 from oichokabu.stats.estimate import proportion
+from oichokabu.strategy.charts.stakes import warn_of_idle_rows
+from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.stake_chart import StakeChart
-from oichokabu.strategy.staking import KELLY, TO_GOAL
-from oichokabu.studies.result import Plotted, Seated
-from oichokabu.table.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options, Usual
-from oichokabu.table.resolving import resolve_table
+from oichokabu.strategy.staking import KELLY, TO_GOAL, Progression, Staking, progression_of
+from oichokabu.studies.records import setting_of
+from oichokabu.studies.result import Result
+from oichokabu.table.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
+from oichokabu.table.resolved import ResolvedTable
+from oichokabu.table.resolving import check_affordable, resolve_table
+from oichokabu.table.support import RISK
 
 MAX_BANKROLL, MAX_LENGTH = 10**9, 10**7
 DEFAULT_TRIALS = 100_000
@@ -48,7 +53,7 @@ class Chance(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Risk(Seated, Plotted):
+class Risk(Result):
     """Chances are within `rounds`, amounts are in points, and NaN marks what does not apply.
 
     `ev` is for each point staked, and `kelly` is a share of the bankroll for a whole round.
@@ -92,13 +97,25 @@ class Risk(Seated, Plotted):
     fan: pd.DataFrame
     drawdowns: pd.DataFrame
     plan: pd.DataFrame | None
+    _staking: Staking
     _plan: GoalPlan | None
     _simple_reached: Chance  # by the simple plan
+    _seating: Seating
 
     @cached_property
     def advice(self) -> str | None:
         """The best plan for the goal, in words."""
         return self._beside("text").plan_words(self, self._text) if self._plan else None
+
+    @property
+    def _as_staked(self) -> Seating:
+        """`_seating` has the bankroll's stakes as they start, and this has its staking."""
+        first, *others = self._seating.players
+        own = first if self.side == "dealer" else replace(first, staking=self._staking)
+        return replace(self._seating, players=(own, *others))
+
+    def _setting(self) -> dict[str, Any]:
+        return setting_of(self._as_staked, self._by_seat)
 
     def _chance(self, name: str) -> Chance:
         """Of `ruin`, `reached` or `best_reached`."""
@@ -115,23 +132,23 @@ def risk_study(
     rounds: float | str,
     goal: int | str | None,
     as_: str,
+    others: int | str | None,
     trials: float | str | None,
 ) -> Risk:
-    request = resolve_table(options, Risk._files(), asks=True, bankroll=True)
+    request = resolve_table(options, RISK, Risk._files())
     start, target = _amounts(bankroll, goal)
+    check_affordable(request, "--bankroll", start)
     length, times = _sizes(rounds, trials)
     with located("as"):
         side = one_of(as_, ("player", "dealer"))
-    unsaid = (
-        isinstance(options.staking, Usual) and request.seats[0].staking is request.usual_staking
-    )
+    unsaid = options.staking is None and "staking" not in request.seats[0].own
+    company = _others_stake(others, request, dealer=side == "dealer")
     with located("staking"):
-        request, rule = own_staking(request, dealer=side == "dealer")
-    if rule.label == TO_GOAL and (target is None or side == "dealer"):
-        raise InputError("staking: {to_goal} is for a player with a --goal.", to_goal=TO_GOAL)
+        request, staking = own_staking(request, company, dealer=side == "dealer")
+        rule = _checked(progression_of(staking), request, side, target, length)
     sampler = Sampler.of(options, request)
     bankroll_table, plan = BankrollTable(request, sampler.bars, dealer=side == "dealer"), None
-    if target and side == "player" and (unsaid or rule.label == TO_GOAL):
+    if target and side == "player" and (unsaid or rule.kind == TO_GOAL):
         # A plan that was not asked for is left out where there can be none.
         with suppress(*[InputError] * unsaid):
             plan = goal_plan(
@@ -139,35 +156,35 @@ def risk_study(
             )
     # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
     advantage = Advantage(*[math.nan] * 4)
-    if rule.label == KELLY or not request.vectorized:
+    if rule.kind == KELLY or not request.live_functions:
         advantage = bankroll_table.advantage(sampler.independent)
-    if rule.label == KELLY and math.isnan(advantage.kelly):
+    if rule.kind == KELLY and math.isnan(advantage.kelly):
         raise InputError(
             "staking: the {side} shows no edge at this table, so there is no Kelly stake. Choose "
             "another staking, or a table at which he has one; `oichokabu edge` tells.",
             side=side,
         )
-    fraction = advantage.kelly if rule.label == KELLY else rule.fraction
-    terms = Terms(
-        float(start * HUNDREDTHS),
-        float((target or math.inf) * HUNDREDTHS),
-        bankroll_table.sign,
-        fraction / (bankroll_table.usual_stakes * HUNDREDTHS),
-        rule.doubles,
-        *stake_bounds(request.rules),
+    fraction = advantage.kelly if rule.kind == KELLY else rule.fraction
+    account = Account(
+        start=float(start * HUNDREDTHS),
+        sized=True,
+        bounded=True,
+        doubles=rule.doubles,
+        multiple_per_money=fraction / (bankroll_table.usual_stakes * HUNDREDTHS),
+        goal=float((target or math.inf) * HUNDREDTHS),
     )
     marks = np.unique(np.linspace(0, length, _MARKS + 1).round().astype(np.int64))
 
     def tried(job: Job[Histories]) -> RiskTally:
         sampler.warm_up(job)
-        tally = RiskTally(terms, marks, times)
+        tally = RiskTally(account, marks, times)
         for histories in sampler.each(job, times, LANES):
             tally.add(histories)
         return tally
 
     def played(chart: StakeChart, parts: int = 1) -> RiskTally:
         assert plan
-        cut = terms._replace(win=float(plan.bets.smallest_win), parts=float(parts))
+        cut = account._replace(win=float(plan.bets.smallest_win), parts=float(parts))
         return tried(bankroll_table.charted_job(cut, marks, sampler.seed, chart))
 
     planned, best, simple = None, Chance(), Chance()
@@ -181,18 +198,21 @@ def risk_study(
         if not unsaid or math.isnan(best.exact) or len(plan.chart.grades):
             planned = played(plan.chart)
             best = Chance(*proportion(planned.reached[-1], times), best.exact)
-    tally = (
-        planned if planned and not unsaid else tried(bankroll_table.job(terms, marks, sampler.seed))
-    )
-    if request.vectorized:  # what they stake and draw can hang on the bankroll itself
+    exact_ruin, exact_goal = math.nan, best.exact
+    if planned and not unsaid:
+        tally = planned
+    elif rule.chart:  # its lead is his gain so far
+        by_money = replace(rule.chart, levels=rule.chart.levels + account.start)
+        tally = tried(bankroll_table.charted_job(account, marks, sampler.seed, by_money))
+    else:
+        tally = tried(bankroll_table.job(account, marks, sampler.seed))
+        exact_ruin, exact_goal = bankroll_table.exact_chances(account, length)
+    if request.live_functions:  # what they stake and draw can hang on the bankroll itself
         advantage = bankroll_table.as_played(advantage, tally)
 
-    exact_ruin, exact_goal = (
-        (math.nan, best.exact) if tally is planned else bankroll_table.exact_chances(terms, length)
-    )
     ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)
     goal_figures = (*proportion(tally.reached[-1], times), exact_goal) if target else [math.nan] * 5
-    follows = rule.progresses or bool(request.vectorized)
+    follows = staking.progresses or bool(request.live_functions)
     gain = tally.gain(stakes_follow_money=follows).columns("gain")
     figures: dict[str, Any] = {
         name + part: each
@@ -203,7 +223,7 @@ def risk_study(
         side=side,
         bankroll=start,
         goal=target,
-        staking=rule.label,
+        staking=staking.label,
         rounds=length,
         trials=times,
         seed=sampler.seed,
@@ -219,6 +239,7 @@ def risk_study(
         fan=tally.fan(),
         drawdowns=tally.drawdowns(),
         plan=plan.table if plan else None,
+        _staking=staking,
         _plan=plan,
         _simple_reached=simple,
         _seating=bankroll_table.seating,
@@ -226,6 +247,29 @@ def risk_study(
         _lang=options.text.lang,
     )
     return result._saved_if_asked(options)
+
+
+def _others_stake(given: int | str | None, request: ResolvedTable, *, dealer: bool) -> int | None:
+    if given is None:
+        return None
+    with located("others"):
+        if all("stake" in seat.own for seat in request.seats[not dealer :]):
+            raise InputError("there is no other seat without a stake of its own. Add --players.")
+        return whole_number(given, *stake_bounds(request.rules))
+
+
+def _checked(
+    rule: Progression, request: ResolvedTable, side: str, goal: int | None, rounds: int
+) -> Progression:
+    if rule.kind == TO_GOAL and (goal is None or side == "dealer"):
+        raise InputError("{to_goal} is for a player with a --goal.", to_goal=TO_GOAL)
+    if rule.chart and side == "dealer":
+        raise InputError("a stake chart is for a player, and a dealer makes no bet.")
+    if rule.chart:
+        bet = request.seats[0].bet
+        blind = not isinstance(bet, str) and bool(bet.blind_columns)
+        warn_of_idle_rows(rule, rounds, 1, blind=blind)
+    return rule
 
 
 def _amounts(bankroll: int | str, goal: int | str | None) -> tuple[int, int | None]:

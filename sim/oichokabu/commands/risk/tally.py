@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.engine import Histories, Terms
+from oichokabu.engine import Account, Histories
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.progressions import skewed_mean
@@ -19,8 +19,8 @@ FAN = (5, 25, 50, 75, 95)
 
 
 class RiskTally:
-    def __init__(self, terms: Terms, marks: Wholes, trials: int) -> None:
-        self._terms, self._marks, self.trials = terms, marks, 0
+    def __init__(self, account: Account, marks: Wholes, trials: int) -> None:
+        self._account, self._marks, self.trials = account, marks, 0
         self.ruined, self.reached = np.zeros((2, len(marks)), np.int64)
         # Powers of the money less a usual amount, since its own would swamp a small spread.
         self._usual, self._sums = 0.0, np.zeros(3)
@@ -37,7 +37,7 @@ class RiskTally:
         room = self._kept[:, self.trials : self.trials + len(drawdown)]
         room[:] = np.vstack([money, drawdown])[:, : room.shape[1]] / HUNDREDTHS
         self.ruined += (money < HUNDREDTHS).sum(axis=1)
-        self.reached += (money >= self._terms.goal).sum(axis=1)
+        self.reached += (money >= self._account.goal).sum(axis=1)
         if not self.trials:
             self._usual = float(np.sort(money[-1])[len(drawdown) // 2])
         apart = (money[-1] - self._usual) / HUNDREDTHS
@@ -49,12 +49,14 @@ class RiskTally:
 
         Where stakes follow the money, ruin or the goal can count for much though neither came.
         """
-        terms, unseen = self._terms, [0.0]
+        account, unseen = self._account, [0.0]
         if stakes_follow_money:
             unseen += [self._usual] * (not self.ruined[-1])
-            unseen += [terms.goal - self._usual] * (terms.goal < math.inf and not self.reached[-1])
+            unseen += [account.goal - self._usual] * (
+                account.goal < math.inf and not self.reached[-1]
+            )
         found = skewed_mean(self._sums, self.trials, max(unseen) / HUNDREDTHS)
-        return found._replace(value=found.value + (self._usual - terms.start) / HUNDREDTHS)
+        return found._replace(value=found.value + (self._usual - account.start) / HUNDREDTHS)
 
     def edges(self) -> Estimate:
         """Each player's gain for each point staked, and last that of all of them."""

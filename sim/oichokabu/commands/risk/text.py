@@ -10,20 +10,19 @@ from oichokabu.game.table import stake_bounds
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.rule_words import stake_words
-from oichokabu.output.setting import caveats, kind_in_words, setting_lines
+from oichokabu.output.setting import caveats, kind_in_words, seat_lines, setting_lines
 from oichokabu.output.text import Phrase, Text
 from oichokabu.solvers.exact_bet import has_exact_value
 from oichokabu.solvers.goal import GoalPlan
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.staking import TO_GOAL
-from oichokabu.studies.by_seat import seat_lines
+from oichokabu.strategy.staking import FLAT, KELLY, TO_GOAL, progression_of
 
 _ROWS_SHOWN = 5
 
 
 def tell(risk: Risk, text: Text) -> Iterator[Block]:
-    yield from lines(*setting_lines(risk._seating, text), *caveats(risk._seating, text))
+    yield from lines(*setting_lines(risk._as_staked, text), *caveats(risk._seating, text))
     yield from lines(plan(risk, text), "")
     yield from _results(risk, text)
     if risk._plan:
@@ -32,8 +31,8 @@ def tell(risk: Risk, text: Text) -> Iterator[Block]:
 
 def plan(risk: Risk, text: Text) -> str:
     seating = risk._seating
-    kind, _, amount = risk.staking.partition(":")
-    amount = share(float(amount or risk.kelly)) if kind in ("fraction", "kelly") else ""
+    kind, fraction = risk._staking.kind, progression_of(risk._staking).fraction
+    amount = share(fraction or risk.kelly) if kind in ("fraction", KELLY) else ""
     if kind == "flat" and kind_in_words(seating, _own_seat(risk)) == "staked":
         kind = "own"
     several = len(seating.players) > 1 and risk.side == "player"
@@ -48,6 +47,7 @@ def plan(risk: Risk, text: Text) -> str:
                 bankroll=risk.bankroll,
                 staking=text(f"staking_{kind}", amount=amount),
             ),
+            *[text("risk_others")] * (several and risk._staking != FLAT),
             *([text("risk_limit", limit=limit)] if limit == _most_in_a_round(seating) else []),
             *stake_words(seating.rules),
             *([text("risk_cap", most=MAX_POINTS)] if grows and not (limit or most) else []),
@@ -91,7 +91,7 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
 
 
 def _best_plan(risk: Risk, plan: GoalPlan, text: Text) -> Iterator[Block]:
-    if risk.staking != TO_GOAL:
+    if risk._staking.kind != TO_GOAL:
         yield Paragraph(
             text("best_reached", chance=chance(risk._chance("best_reached"), text)), strong=True
         )
@@ -173,7 +173,7 @@ def amount(value: float) -> str:
 def _advantage(risk: Risk, text: Text) -> str:
     exact = risk.ev_se == 0
     ev = exact_percent(risk.ev, 2) if exact else plus_minus(risk.ev, NORMAL_QUANTILE * risk.ev_se)
-    kind = "unplanned" if risk.staking == TO_GOAL else kind_in_words(risk._seating, _own_seat(risk))
+    kind = "unplanned" if risk._staking.charted else kind_in_words(risk._seating, _own_seat(risk))
     words = [
         text(
             f"risk_ev_{kind}",
@@ -181,7 +181,7 @@ def _advantage(risk: Risk, text: Text) -> str:
             side=text(f"side_{risk.side}"),
         )
     ]
-    if risk.staking == TO_GOAL and math.isnan(risk.kelly):
+    if risk._staking.charted and math.isnan(risk.kelly):
         return words[0]
     if risk._seating.functions and math.isnan(risk.kelly):
         return text.joined([*words, text("kelly_not_sought")])

@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from oichokabu.commands.rules.form import form
-from oichokabu.game.rulebook import PRESETS, Changes, RulesSource
+from oichokabu.game.rulebook import PRESETS, Changes, RulesSource, changed, preset
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.files import recording_reads
+from oichokabu.output.document import Block, Code
 from oichokabu.output.files import write_files
 from oichokabu.output.paths import check_writable, file_path
-from oichokabu.studies.story import Story
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Command, Flag, Options
 
 
@@ -30,13 +31,16 @@ def rules(
     return replace(Options.among(locals()), rules=name).read_rules()
 
 
-@dataclass(frozen=True)
-class Listing(Story):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Listing(Result):
     story: str
     record: dict[str, Any]
 
     def to_dict(self) -> dict[str, Any]:
         return self.record
+
+    def _blocks(self) -> list[Block]:
+        return [Code(self.story)] * bool(self.story)
 
 
 def list_rules(
@@ -58,16 +62,20 @@ def list_rules(
     if named is None and replace(options, rules=Options.rules) == Options(lang=lang):
         presets = {each: options.text(f"preset_{each}") for each in PRESETS}
         return Listing(
-            "\n".join(f"{each:17}{words}" for each, words in presets.items()),
-            {"presets": [{"name": each, "description": words} for each, words in presets.items()]},
+            story="\n".join(f"{each:17}{words}" for each, words in presets.items()),
+            record={"presets": [{"name": k, "description": each} for k, each in presets.items()]},
+            _lang=lang,
         )
     with recording_reads() as inputs:
         chosen = replace(options, rules=Options.rules if named is None else named).read_rules()
+    if chosen.name in PRESETS and chosen.description == preset(chosen.name).description:
+        own_words = options.text(f"preset_{chosen.name}")
+        chosen = changed(chosen, {"description": own_words} if options.text.lang != "en" else {})
     if out is not None:
         check_writable([path := file_path(out)], inputs)
         write_files({path: [form(chosen, options.text).encode()]})
     story = form(chosen, options.text).removesuffix("\n") if out is None else ""
-    return Listing(story, chosen.model_dump(mode="json"))
+    return Listing(story=story, record=chosen.model_dump(mode="json"), _lang=lang)
 
 
 COMMAND = Command(

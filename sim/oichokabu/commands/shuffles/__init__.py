@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
 from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.table.options import Cluster, Command, Flag, Options, Usual
+from oichokabu.table.options import Cluster, Command, Flag, Options
 
 if TYPE_CHECKING:
     from oichokabu.commands.shuffles.study import ShuffleStudy
-
-_EVERY_COLUMN = Usual("all")
 
 
 def shuffles(
@@ -25,9 +23,11 @@ def shuffles(
     set: Changes = (),
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
-    bet: BetPolicy = _EVERY_COLUMN,
+    bet: BetPolicy | None = None,
+    staking: str | None = None,
     players: int | str | None = None,
     seats: Seats | None = None,
+    draw_from: str | int | None = None,
     shuffle: str | None = None,
     reshuffle_below: int | str | None = None,
     seed: int | str | None = None,
@@ -53,5 +53,7 @@ COMMAND = Command(
     rounds=Flag("N", "How many for each routine and position."),
     step=Flag("hindu|riffle", "The shuffle to count. By default the table's own."),
     passes=Flag("COUNTS", "The numbers of passes to try."),
+    bet=Flag("RULE", "As for simulate. By default all, or best-free for several --players."),
+    draw_from=Flag("POSITION", "Try the routines at this position only. By default at all three."),
     gather=Flag("by-result|columns", "Gather this way only. Both by default."),
 )

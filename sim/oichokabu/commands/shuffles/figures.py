@@ -5,6 +5,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from oichokabu.commands.shuffles.study import ShuffleStudy
+from oichokabu.commands.shuffles.text import position_name
 from oichokabu.output.setting import caption_lines
 from oichokabu.output.style import BLUE, GREY, INK, ORANGE, dress_figure, typeset
 from oichokabu.output.text import Text
@@ -36,8 +37,8 @@ def _against_passes(study: ShuffleStudy, name: str, text: Text, figure: Figure) 
     for ax, ((gather, cut), panel) in zip(axes.flat, rows.groupby(["gather", "cut"]), strict=True):
         ax.axhspan(-band, band, color="#efefef", linewidth=0)
         ax.axhline(0, color=GREY, linewidth=0.8)
-        for position, (colour, marker, offset) in _LOOKS.items():
-            some = panel[panel["draw_from"] == position]
+        for position, some in panel.groupby("draw_from", sort=False):
+            colour, marker, offset = _LOOKS.get(str(position), _LOOKS["top"])
             x = np.arange(len(counts)) + offset
             half_width = 100 * (some[f"{name}_high"] - some[name])
             ax.errorbar(
@@ -50,7 +51,7 @@ def _against_passes(study: ShuffleStudy, name: str, text: Text, figure: Figure) 
                 linewidth=0.7,
                 elinewidth=1.2,
                 capsize=2,
-                label=text(f"custom_{position}"),
+                label=position_name(str(position), text),
             )
         title = (
             text(f"gather_{gather}") + text("comma") + text("with_cut" if cut else "without_cut")

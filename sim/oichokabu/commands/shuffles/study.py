@@ -19,15 +19,14 @@ from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, numbers, one_of
 from oichokabu.output.setting import edge_kind
 from oichokabu.solvers.exact_bet import seat_and_value
-from oichokabu.stats.batches import batched_ev, ev_after
 from oichokabu.stats.estimate import CONFIDENCE, Estimate
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.stats.verdicts import verdict
 from oichokabu.strategy.seating import Seating
-from oichokabu.studies.by_seat import seat_edges
-from oichokabu.studies.result import Plotted, Seated
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import SHUFFLES
 
 POSITIONS = ("top", "fourth", "bottom")
 GATHERS = ("by-result", "columns")
@@ -40,7 +39,7 @@ OWN_TABLE, _UNIFORM = 4, 25
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class ShuffleStudy(Seated, Plotted):
+class ShuffleStudy(Result):
     """`rows` has every routine, gathering and draw position; `positions` the table's own routine.
 
     `enough` and `enough_with_cut` are the fewest passes shown to be enough, or None.
@@ -60,6 +59,7 @@ class ShuffleStudy(Seated, Plotted):
     enough_with_cut: int | None
     rows: pd.DataFrame
     positions: pd.DataFrame
+    _seating: Seating
 
     @cached_property
     def enough_answer(self) -> str:
@@ -82,7 +82,7 @@ def shuffles_study(
     positions: pd.DataFrame | None = None,
 ) -> ShuffleStudy:
     """`positions` are not dealt again if they are known."""
-    request = resolve_table(options, ShuffleStudy._files(), asks=True)
+    request = resolve_table(options, SHUFFLES, ShuffleStudy._files())
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
     deck = request.rules.deck
@@ -105,9 +105,9 @@ def shuffles_study(
 
     own_routine = deck.shuffle if deck.carried else LIKELY_ROUTINE
     own = {each: table(own_routine, deck.gather, each) for each in POSITIONS if positions is None}
-    grid = list(
-        product(GATHERS if gather is None else [deck.gather], (False, True), counts, POSITIONS)
-    )
+    gathers = GATHERS if gather is None else [deck.gather]
+    drawn_from = POSITIONS if options.draw_from is None else [str(deck.draw_from)]
+    grid = list(product(gathers, (False, True), counts, drawn_from))
     sampler.warm_up(Runner(table(own_routine, deck.gather, "top"), sampler.seed).job)
     with sampler.bars.bar("dealing", wanted * (len(grid) + len(own) * OWN_TABLE)) as advance:
 
@@ -118,7 +118,7 @@ def shuffles_study(
             base, by_seat = Estimate(exact.ev, 0.0, 0.0), None
         else:  # on another seed, so that its error is independent of every row's
             tally = sampler.independent.tally(uniform, _UNIFORM * wanted)
-            base, by_seat = totals(tally).ev.estimate(), seat_edges(tally, uniform)
+            base, by_seat = Summary(tally).ev.estimate(), Summary(tally).by_seat(uniform.names)
         rows = []
         for order, cut, times, position in grid:
             routine = ",".join([f"{step}:{times}"] * (times > 0) + ["cut"] * cut) or "none"
@@ -171,24 +171,24 @@ def _pass_counts(given: Sequence[int] | str) -> list[int]:
 
 
 def _row(tally: Tally, uniform: Estimate) -> dict[str, Any]:
-    ev = totals(tally).ev.estimate()
+    ev = (summary := Summary(tally)).ev.estimate()
     shift_se = math.hypot(ev.se, uniform.se)
     shift = Estimate(
         uniform.value - ev.value, shift_se, ev.half_width * shift_se / (ev.se or math.nan)
     )
-    lost = ev_after(lambda _, result: result == "lost", tally)
-    link = (lost - ev_after(lambda _, result: result == "won", tally)).estimate()
+    lost = summary.paired_after(lambda _, result: result == "lost")
+    link = (lost - summary.paired_after(lambda _, result: result == "won")).estimate()
     edge = {"ev": ev.value, "se": ev.se, "house_edge": -ev.value}
     return edge | shift.columns("shift") | link.columns("link")
 
 
 def _positions(tallies: dict[str, Tally], margin: float) -> pd.DataFrame:
     """How each custom moves the house edge from the top card's. The intervals hold together."""
-    top, customs = batched_ev(tallies["top"]), POSITIONS[1:]
+    top, customs = Summary(tallies["top"]).paired(), POSITIONS[1:]
     together = 1 - (1 - CONFIDENCE) / len(customs)
     rows = []
     for position in customs:
-        shift = (top - batched_ev(tallies[position])).estimate(together)
+        shift = (top - Summary(tallies[position]).paired()).estimate(together)
         rows.append(
             {"draw_from": position, **shift.columns("shift"), "verdict": verdict(shift, margin)}
         )

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from oichokabu.commands.shuffles.study import POSITIONS, ShuffleStudy
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
-from oichokabu.output.setting import caveats, edge_key, setting_lines
+from oichokabu.output.setting import caveats, edge_key, seat_lines, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
-from oichokabu.studies.by_seat import seat_lines
 
 
 def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
@@ -23,7 +22,8 @@ def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
     )
     yield from lines(text("uniformly", edge=text(edge_key(seating), edge=edge)))
     yield from lines(*seat_lines(study._by_seat, text))
-    heads = [text("head_routine"), *(text(f"custom_{position}") for position in POSITIONS)]
+    positions = study.rows["draw_from"].unique().tolist()
+    heads = [text("head_routine"), *(position_name(each, text) for each in positions)]
     for gather, rows in study.rows.groupby("gather"):
         for name in ("shift", "link"):
             shown = [
@@ -33,7 +33,7 @@ def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
             grid = rows.assign(shown=shown).pivot(
                 index="shuffle", columns="draw_from", values="shown"
             )
-            grid = grid.loc[rows["shuffle"].unique(), list(POSITIONS)].reset_index()
+            grid = grid.loc[rows["shuffle"].unique(), positions].reset_index()
             yield Table(
                 text(f"table_{name}", gather=text(f"gather_{gather}")),
                 heads,
@@ -48,3 +48,7 @@ def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
         "",
     )
     yield from lines(study.enough_answer, study.position_answer, strong=True)
+
+
+def position_name(position: str, text: Text) -> str:
+    return text(f"custom_{position}") if position in POSITIONS else text("at_depth", depth=position)

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -23,13 +23,9 @@ from oichokabu.output.setting import edge_kind, names_columns
 from oichokabu.solvers.exact_bet import KnownValue
 from oichokabu.stats.estimate import CONFIDENCE
 from oichokabu.stats.groups import KEYS, LINK_KEYS, WITH_LINK_KEYS, exact_by, results_by
-from oichokabu.stats.totals import totals
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.seating import Seating
-from oichokabu.studies.by_seat import seat_edges
-from oichokabu.studies.result import Seated
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from oichokabu.studies.result import Result
 
 _GROUPINGS = {
     "by_seat_and_column": ("seat", "column"),
@@ -44,11 +40,10 @@ _GROUPINGS = {
     "by_previous_round": ("previous_result", "previous_special"),
 }
 MOST_ROUNDS_COUNTED = 10**8
-_KINDS = {"field_card": "by_field_card", "stand_or_draw": "shian_roppo"}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Run(Seated):
+class Run(Result):
     """What `simulate` found. Shares and values are fractions; NaN if nothing was staked.
 
     `ev` is the players' net gain over their stakes, and `se` its standard error. `ev_per_round`
@@ -59,7 +54,8 @@ class Run(Seated):
 
     _ALSO_IN_JSON = ("house_edge", "edge_kind", "ev_low", "ev_high")
     _TABLES = ("summary", *_GROUPINGS, "shian_roppo")
-    _FIGURES = tuple(_KINDS.values())
+    _KINDS: ClassVar = {"field_card": "by_field_card", "stand_or_draw": "shian_roppo"}
+    _FIGURES, _ONE_PANEL = tuple(_KINDS.values()), True
 
     rounds: int
     bets: int
@@ -82,6 +78,7 @@ class Run(Seated):
     _tally: Tally
     _exact: KnownValue | None
     _log: pd.DataFrame | None = None
+    _seating: Seating
 
     @classmethod
     def _of(
@@ -95,7 +92,7 @@ class Run(Seated):
         tally = dealt.tally
         return cls(
             rounds=tally.rounds,
-            **totals(tally).figures(),
+            **Summary(tally).figures(),
             exact=math.nan if exact is None else exact.ev,
             seed=sampler.seed,
             threads=sampler.executor.threads,
@@ -103,7 +100,7 @@ class Run(Seated):
             interrupted=dealt.interrupted,
             precision_met=dealt.precision_met,
             _seating=seating,
-            _by_seat=seat_edges(tally, seating),
+            _by_seat=Summary(tally).by_seat(seating.names),
             _tally=tally,
             _exact=exact,
             _lang=lang,
@@ -142,7 +139,7 @@ class Run(Seated):
                 "confidence: {confidence} will not do. Write it as in 0.95.",
                 confidence=shown(confidence),
             )
-        estimate = totals(self._tally).ev.estimate(confidence)
+        estimate = Summary(self._tally).ev.estimate(confidence)
         return estimate.low, estimate.high
 
     def by(self, *keys: str | list[str]) -> pd.DataFrame:
@@ -190,15 +187,6 @@ class Run(Seated):
         decks, for as many rounds as the run had, up to 100 million.
         """
         return self._retold(None, progress)._choices
-
-    def plot(
-        self, kind: str = "field_card", *, ax: "Axes | None" = None, lang: str | None = None
-    ) -> "Axes":
-        """Draw `field_card` (the value of each) or `stand_or_draw`, on `ax` or a new figure."""
-        with located("kind"):
-            name = _KINDS[one_of(kind, _KINDS)]
-        figure = self._draw(name, ax, lang)
-        return ax or figure.axes[0]
 
     def __repr__(self) -> str:
         return (

@@ -24,6 +24,7 @@ from oichokabu.solvers.exact_bet import known_value
 from oichokabu.solvers.solver import Solver
 from oichokabu.table.options import MAX_ROUNDS, Options
 from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import SIMULATE
 
 DEFAULT_ROUNDS, MAX_LOGGED_ROUNDS, MAX_ROUNDS_IN_MEMORY = 10**6, 10**8, 10**7
 # With a spread of one stake, this takes some four trillion rounds.
@@ -43,21 +44,15 @@ def simulate_study(
         _path("checkpoint", checkpoint),
     )
     request = resolve_table(
-        options, Run._files(), writes=filter(None, (log_path, saved_path)), asks=True
+        options, SIMULATE, Run._files(), writes=filter(None, (log_path, saved_path))
     )
-    if saved_path and request.vectorized:
-        raise InputError(
-            "checkpoint: it could not tell if {vectorized} had changed, and would mix two "
-            "policies' rounds. Leave it out, and pool runs of different seeds instead.",
-            vectorized=request.vectorized[0],
-        )
     with held_checkpoint(saved_path) if saved_path else nullcontext() as saved:
         if saved and options.seed is None:
             options = replace(options, seed=saved.seed)
         sampler, solver = Sampler.of(options, request), Solver(request.rules, options.bars)
         seating = solver.seat(request)
         if saved:
-            seating = saved.resumed_seating(seating, sampler.seed)
+            seating = saved.resumed_seating(seating, sampler.seed, request)
         runner, exact = Runner(seating, sampler.seed), known_value(solver.game, seating)
         dealt = LongRun(runner, wanted, half_width, saved).deal(sampler)
 

@@ -10,11 +10,10 @@ from oichokabu.game.views import RESULTS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points
-from oichokabu.output.setting import caveats, edge_key, setting_lines
+from oichokabu.output.setting import caveats, edge_key, seat_lines, setting_lines
 from oichokabu.output.text import Text
 from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
-from oichokabu.stats.totals import totals
-from oichokabu.studies.by_seat import seat_lines
+from oichokabu.stats.summary import Summary
 
 _SHARES = ("win", "push", "loss")
 
@@ -74,7 +73,7 @@ def _headline(run: Run, text: Text) -> list[str]:
         text("shares", bets=run.bets, **shares),
     ]
     if run.staked != run.rounds and not math.isnan(half_width):
-        half_width = totals(run._tally).ev_per_round.estimate().half_width
+        half_width = Summary(run._tally).ev_per_round.estimate().half_width
         lines.append(text("per_round", gain=points(run.ev_per_round, half_width)))
     if run.bets >= FEWEST_FOR_INTERVAL and not math.isnan(run.sd_per_round):
         lines.append(

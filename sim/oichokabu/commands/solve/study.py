@@ -1,5 +1,6 @@
 """`solve`: an equilibrium of the game of one bet, and its charts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.game.cards import CARD_VALUES
+from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import one_bet_key
-from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
@@ -22,12 +23,15 @@ from oichokabu.solvers.rules_of_thumb import thumb_table
 from oichokabu.solvers.solver import Solver, shortfall
 from oichokabu.strategy.bets import BEST, BEST_OR_PASS
 from oichokabu.strategy.draw import EQUILIBRIUM, FIELD_AWARE
-from oichokabu.strategy.space import Chances, DrawPolicy, Space, squeezed
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable
+from oichokabu.strategy.space import Chances, Space, squeezed
 from oichokabu.studies.records import as_record, rules_of
-from oichokabu.studies.result import Plotted
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
-from oichokabu.table.resolving import resolve_table, warn_if_carried
+from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import SOLVE
 
+NOBODY_KNOWN: Mapping[Side, Chances] = {}
 _IN_JSON = (
     "ev",
     "house_edge",
@@ -41,7 +45,7 @@ _IN_JSON = (
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Solution(Plotted):
+class Solution(Result):
     """An equilibrium. `ev` is the player's for a blind bet; the tables are pandas DataFrames.
 
     `by_dealer_card` is None unless the rules open the dealer's first card.
@@ -60,7 +64,6 @@ class Solution(Plotted):
     )
     _FIGURES = ("player", "dealer", "field_cards")
 
-    rules: Rules
     field_aware: bool
     ev: float
     ev_best_column: float
@@ -74,6 +77,7 @@ class Solution(Plotted):
     _ev_of_ranking: float  # of backing the card that comes first in `by_field_card`'s order
     _thumbs: pd.DataFrame
     _policies: dict[str, tuple[Space, Chances]]
+    _faced: dict[Side, Chances]  # each side's chart, as the other takes it to be
 
     @property
     def house_edge(self) -> float:
@@ -109,7 +113,7 @@ class Solution(Plotted):
                     field=field,
                 )
         label = f"{name} of {rules_label(self.rules, Text('en'))}"
-        return DrawPolicy.limited(label, space, chances)
+        return DrawTable.limited(label, space, chances)
 
     def _table(self, name: str) -> pd.DataFrame | None:
         return chart_rows(*self._policies[name]) if name in self._policies else super()._table(name)
@@ -122,23 +126,31 @@ class Solution(Plotted):
 
 
 def solve_study(options: Options, *, field_aware: bool) -> Solution:
-    request = resolve_table(options, Solution._files())
-    warn_if_carried(request.rules)
+    request = resolve_table(options, SOLVE, Solution._files())
     solver = Solver(request.rules, options.bars)
     return solved(solver, options.text.lang, field_aware=field_aware)._saved_if_asked(options)
 
 
-def solved(solver: Solver, lang: str, *, field_aware: bool) -> Solution:
-    game = solver.game
-    player, dealer = solver.equilibrium(field_aware=field_aware)
-    player_values = game.player_values(dealer, by_field=field_aware)
-    blind = player_values.of_bet(player) if field_aware else values_by_field(game, player, dealer)
+def solved(
+    solver: Solver, lang: str, *, field_aware: bool, known: Mapping[Side, Chances] = NOBODY_KNOWN
+) -> Solution:
+    """Against a side whose chart is `known`, the other's is the best answer to it."""
+    game, (player, dealer) = solver.game, solver.answers(known, field_aware=field_aware)
+    usual_player, usual_dealer = solver.equilibrium(field_aware=field_aware)
+    faced_player, faced_dealer = (
+        known.get("player", usual_player),
+        known.get("dealer", usual_dealer),
+    )
+    player_values = game.player_values(faced_dealer, by_field=field_aware)
+    blind = (
+        player_values.of_bet(player) if field_aware else values_by_field(game, player, faced_dealer)
+    )
     player_values = player_values.as_seen(game.player, field_aware=field_aware)
-    dealer_values = game.values_against(game.player, player, field_aware=field_aware)
+    dealer_values = game.values_against(game.player, faced_player, field_aware=field_aware)
     # Each side's best response is found by enumeration, apart from the linear programs.
     exploitability = player_values.best_value(game.player) + dealer_values.best_value(game.dealer)
     return Solution(
-        rules=game.rules,
+        _rules=game.rules,
         field_aware=field_aware,
         ev=blind.ev,
         ev_best_column=solver.picking(BEST, blind).ev,
@@ -150,8 +162,9 @@ def solved(solver: Solver, lang: str, *, field_aware: bool) -> Solution:
         by_layout=_by_layout(blind, game.player),
         player_values=choice_values(game.player, player, player_values),
         dealer_values=choice_values(game.dealer, dealer, dealer_values),
-        _thumbs=thumb_table(solver),
+        _thumbs=thumb_table(solver, known),
         _policies={"player": (game.player, player), "dealer": (game.dealer, dealer)},
+        _faced={"player": faced_player, "dealer": faced_dealer},
         _lang=lang,
     )
 

@@ -2,11 +2,11 @@
 
 from typing import TYPE_CHECKING
 
-from oichokabu.commands.sweep.grid import Vary
 from oichokabu.game.rulebook import Changes, RulesSource
 from oichokabu.output.paths import Folder
 from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
 from oichokabu.table.options import Cluster, Command, Flag, Options
+from oichokabu.table.vary import Vary
 
 if TYPE_CHECKING:
     from oichokabu.commands.sweep.study import Sweep
@@ -22,7 +22,8 @@ def sweep(
     set: Changes = (),
     player: PlayerPolicy = Options.player,
     dealer: DealerPolicy = Options.dealer,
-    bet: BetPolicy = Options.bet,
+    bet: BetPolicy | None = None,
+    staking: str | None = None,
     players: int | str | None = None,
     seats: Seats | None = None,
     draw_from: str | int | None = None,
@@ -48,11 +49,6 @@ def sweep(
 
 COMMAND = Command(
     sweep,
-    vary=Flag(
-        "KEY=[A, B]",
-        "A rule key, rules, player, dealer, bet or players, and its values. Repeatable.",
-        repeats=True,
-    ),
     fairest=Flag("", "Find the small rule changes that are fairest to a picked column."),
     target=Flag("EDGE", "With --fairest: the house edge to aim at, as in 2.5%. Usually 0."),
     rounds=Flag("N", "How many for a figure that has no exact value."),

@@ -9,11 +9,10 @@ from oichokabu.execution.sampler import Sampler
 from oichokabu.output.setting import edge_kind
 from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
 from oichokabu.solvers.solver import Solver
-from oichokabu.stats.totals import totals
-from oichokabu.strategy.bets import BEST, FixedBet
+from oichokabu.stats.summary import Summary
+from oichokabu.strategy.bets import BEST
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT
-from oichokabu.studies.by_seat import seat_edges
 from oichokabu.table.resolved import ResolvedTable
 
 
@@ -30,7 +29,7 @@ def both_edges(request: ResolvedTable, sampler: Sampler, rounds: int) -> dict[st
     def value(table: Seating, own: Sampler = sampler) -> tuple[float, float]:
         if has_exact_value(table):
             return blind.weighted(ExactBet(solver.game, table).by_stake).ev, 0.0
-        found = totals(own.tally(table, rounds)).ev.estimate()
+        found = Summary(own.tally(table, rounds)).ev.estimate()
         return found.value, math.nan if math.isnan(found.half_width) else found.se
 
     evs, errors = zip(*(value(*each) for each in on_each_column(seating, sampler)), strict=True)
@@ -40,15 +39,13 @@ def both_edges(request: ResolvedTable, sampler: Sampler, rounds: int) -> dict[st
         "best_column": value(picking),
     }
     if len(seating.players) > 1:
-        tally = sampler.tally(seating, rounds)
-        table = totals(tally).ev.estimate()
-        own = table.value, table.se
-        seats = seat_edges(tally, seating)
+        summary = Summary(sampler.tally(seating, rounds))
+        own, seats = (summary.ev.value, summary.ev.se), summary.by_seat(seating.names)
         assert seats is not None
         values |= {f"seat_{name}": (row["ev"], row["se"]) for name, row in seats.iterrows()}
     elif first.staking != FLAT:
         own = value(seating)
-    elif first.bet == FixedBet("column:1", (1,)) and not rules.table.field:
+    elif first.bet.blind_columns == (1,) and not rules.table.field:
         own = values["blind"]
     else:
         own = values["best_column"] if request.seats[0].bet == BEST else value(seating)

@@ -11,6 +11,7 @@ from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.plain_words import policy_name
 from oichokabu.output.setting import shuffle_caveats
 from oichokabu.output.text import Phrase, Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
@@ -30,7 +31,11 @@ def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
     held = sweep._held(text, brief)
     if "" not in _edges_shown(sweep.rows) or "seats" in held:
         held.pop("bet", None)
-    words = [text(f"held_{name}", value=each) for name, each in held.items()]
+    kinds = {"player": "draws", "dealer": "draws", "bet": "bets"}
+    words = [
+        text(f"held_{name}", value=policy_name(each, kinds[name]) if name in kinds else each)
+        for name, each in held.items()
+    ]
     dealt = [text("sweep_dealt", rounds=sweep.rounds, seed=sweep.seed)] if sweep.rounds else []
     caveats = [line for deck in sweep._decks for line in shuffle_caveats(deck, text)]
     if sweep._counted or any(deck.played_on for deck in sweep._decks):

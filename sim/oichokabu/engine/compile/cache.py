@@ -1,33 +1,13 @@
 """Compiled code on disk. It only saves time, so no fault in it may stop a run or change one."""
 
-import hashlib
 import pickle
 import zlib
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
-import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
-from numba.core.codegen import get_host_cpu_features
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
-
-
-def _source_digest() -> str:
-    """Covers the whole engine, and the layers whose constants are compiled into it."""
-    package = Path(__file__).parents[2]
-    folders = ("game", "strategy", "engine")
-    files = sorted(file for folder in folders for file in (package / folder).rglob("*.py"))
-    source = "".join(file.read_text("utf-8") for file in files)
-    return hashlib.sha256(source.encode()).hexdigest()[:12]
-
-
-SOURCE_DIGEST = _source_digest()
-# numba tells processors apart in a cache's index, but two that share a folder and compile at once
-# can claim the same file.
-_PROCESSOR = numba.config.CPU_NAME, numba.config.CPU_FEATURES, get_host_cpu_features()
-CACHE_KEY = hashlib.sha256(repr((SOURCE_DIGEST, _PROCESSOR)).encode()).hexdigest()[:12]
 
 
 class _WithChecksum(CompileResultCacheImpl):  # type: ignore[misc]

@@ -19,11 +19,11 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN
 from oichokabu.inputs.errors import InputError
 from oichokabu.strategy.agents import memory_needed
-from oichokabu.strategy.bets import NO_BET, AskedBet, Slot, slots_of
+from oichokabu.strategy.bet_policy import NO_BET, Slot, slots_of
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.outcomes import RANKS, Outcomes
 from oichokabu.strategy.placing import placed
 from oichokabu.strategy.seating import SeatedPlayer, Seating
-from oichokabu.strategy.space import DrawPolicy
 from oichokabu.strategy.table_view import OF_HISTORY, TableView
 from oichokabu.strategy.vectorized import Vectorized, table_view
 
@@ -111,7 +111,7 @@ class Asker:
         """A seat is asked at its first slot, and each of its slots then takes the next bet."""
         given, seats, slot = self._rows.given, self._plan.slots.seat, self._at[2]
         for dealer, place, player in self._players:
-            if not isinstance(player.bet, AskedBet) or seats[slot, dealer] != place - 1:
+            if not player.bet.function or seats[slot, dealer] != place - 1:
                 continue
             if self._plan.slots.first_of_seat[slot, dealer]:
                 self._bets_to_make[dealer] = self._bets(dealer, place, player, player.bet.function)
@@ -127,7 +127,10 @@ class Asker:
         able = (
             self._past.ledger.purses.left[payer] > 0 if self._past and payer != NO_PAYER else None
         )
-        if not len(lanes := self._where(dealer, able)):
+        lanes = self._where(dealer, able)
+        if place > 1 and not self._rules.table.shared_columns:  # he is not asked if all are taken
+            lanes = lanes[self._observation(lanes, place).taken < 2**self._rules.table.columns - 1]
+        if not len(lanes):
             return lanes, iter(())
         observation = self._observation(lanes, place)
         with self._view(function, dealer, lanes, observation) as view:
@@ -140,7 +143,7 @@ class Asker:
         (given, played, scratch), (_, column, slot) = self._rows, self._at
         for dealer, place, player in self._players:
             if player.draw.function and self._plan.slots.seat[slot, dealer] == place - 1:
-                decides = (given.column[slot] == column) & (scratch.small[0] == UNDECIDED)
+                decides = (given.column[slot] == column) & (scratch.column_card == UNDECIDED)
                 free = player.draw.space.has_choice.take(played.pair[slot])
                 if len(lanes := self._where(dealer, decides & free)):
                     coin = self._plan.slots.coin[slot]
@@ -173,7 +176,7 @@ class Asker:
                 if len(lanes := self._where(dealer, free & (given.staked > 0))):
                     draws = self._draws(seating.dealer, dealer, 0, lanes, DEALER_COIN)
                     played.met_third[:, lanes] = draws
-                    scratch.small[0, lanes] = draws if draws.ndim == 1 else draws.any(axis=0)
+                    scratch.dealer_draws[lanes] = draws if draws.ndim == 1 else draws.any(axis=0)
 
     def _draws(self, policy: DrawPolicy, dealer: int, place: int, lanes: I64, coin: int) -> Flags:
         """By row; or by [slot, row], for a dealer who answers each bet apart."""
@@ -230,10 +233,10 @@ class Asker:
                 )
             ledger = self._past.ledger
             if name in self._previous:
-                return self._previous[name][ledger.before[lanes]]
+                return self._previous[name][ledger.latest[lanes]]
             if name in ("score", "scores"):
                 seats = seat if name == "score" else (dealer + np.arange(self._seats)) % self._seats
-                return (ledger.net[seats][..., lanes].T + ledger.start[seats]) / HUNDREDTHS
+                return (ledger.net[seats][..., lanes].T + ledger.accounts.start[seats]) / HUNDREDTHS
             rounds = {"round": self._round, "rounds_left": self._past.rounds - self._round}
             return memory[lanes] if name == "memory" else rounds[name]
 
@@ -245,8 +248,4 @@ class Asker:
 
 def _has_function(seating: Seating, place: int) -> bool:
     player = seating.players[place - 1]
-    return bool(
-        player.draw.function or isinstance(player.bet, AskedBet)
-        if place
-        else seating.dealer.function
-    )
+    return bool(player.draw.function or player.bet.function if place else seating.dealer.function)

@@ -67,7 +67,7 @@ def _open_bets(plan: Plan, rows: Rows) -> None:
 def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
     """Seat the slot's player in each lane, and give him his column and his full stake."""
     given, _, scratch = rows
-    entry, picked, wanted = scratch.entry, scratch.small[0], scratch.amount
+    entry, picked, wanted = scratch.entry, scratch.column, scratch.amount
     column, stake = given.column[slot], given.stake[slot]
     choose(given.policy[slot], slots.policy[slot], given.dealer)
     choose(column, slots.column[slot], given.dealer)
@@ -76,7 +76,7 @@ def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
         choose(entry, slots.picks_start[slot], given.dealer)
         add_scaled(entry, scratch.offset, 1)
         if slots.taken_stride:
-            taken = scratch.small[1]  # by earlier seats, so it is kept over a seat's slots
+            taken = scratch.taken  # kept over a seat's slots
             choose(picked, slots.first_of_seat[slot], given.dealer)
             copy_where(taken, given.backed, picked, 1)
             add_scaled(entry, taken, slots.taken_stride)
@@ -116,7 +116,7 @@ def _chart_bet(plan: Plan, rows: Rows, slot: int, purses: Purses) -> None:
 @compiled
 def _make_bet(slots: Slots, rows: Rows, slot: int, purses: Purses) -> None:
     """A reluctant bet, which has a column and no stake, gets the least."""
-    given, payer = rows.given, rows.scratch.small[0]
+    given, payer = rows.given, rows.scratch.place
     column, stake, least = given.column[slot], given.stake[slot], int32(slots.least_stake)
     for place in range(len(purses.left)):
         if holds(slots.payer[slot], place):

@@ -34,7 +34,7 @@ _WORTHLESS = -(1 << 62)
 def count_bet(counts: Counts, positions: Positions, rows: Rows, slot: int, must_bet: bool) -> None:
     """A bet of no stake keeps its column only if he `must_bet`."""
     given, _, scratch = rows
-    counted, best, best_card = scratch.doubt, scratch.small[0], scratch.small[2]
+    counted, best, best_card = scratch.doubt, scratch.column, scratch.card
     first, unseen, worth, most = scratch.entry, scratch.field, scratch.worth[0], scratch.worth[1]
     choose(best, counts.place[slot], given.dealer)
     find_unseen(unseen, counts, given, best)
@@ -66,19 +66,19 @@ def count_bet(counts: Counts, positions: Positions, rows: Rows, slot: int, must_
 def count_hands(counts: Counts, positions: Positions, rows: Rows, column: int, slot: int) -> None:
     """Where this slot decides on this column; or, for the slot -1, where the column is vacant."""
     given, played, scratch = rows
-    decider, pair, draws = scratch.small[2], played.pair[slot], scratch.draws[slot]
+    decider, pair, draws = scratch.decider, played.pair[slot], scratch.draws[slot]
     if slot < 0:
-        pair, draws = scratch.small[0], scratch.vacant_draws[column]
+        pair, draws = scratch.card, scratch.vacant_draws[column]
         _find_vacant_deciders(decider, scratch.doubt, given.column, column)
         first, second = given.cards[positions.field[column]], given.cards[positions.second[column]]
         for lane in range(LANES):
             pair[lane] = uint8(first[lane] * uint8(RANKS)) + second[lane]
     else:
-        own, column_card = given.column[slot], scratch.small[0]
+        own, column_card = given.column[slot], scratch.column_card
         for lane in range(LANES):
             decides = (own[lane] == uint8(column)) & (column_card[lane] == uint8(UNDECIDED))
             decider[lane] = pick(decides, uint8(slot), uint8(NO_COLUMN))
-    entry, unseen, marks, place = scratch.entry, scratch.field, scratch.doubt, scratch.small[3]
+    entry, unseen, marks, place = scratch.entry, scratch.field, scratch.doubt, scratch.place
     for each in range(max(slot, 0), slot + 1 if slot >= 0 else len(given.column)):
         if not any_of(counts.counted[DRAW, each]):
             continue
@@ -94,7 +94,7 @@ def count_hands(counts: Counts, positions: Positions, rows: Rows, column: int, s
         choose(place, counts.counted[DRAW, each], given.dealer)
         for lane in range(LANES):
             marks[lane] = place[lane] & uint8(decider[lane] == uint8(each))
-        deciding, free = scratch.medium[: list_marked(scratch.medium, marks)], 0
+        deciding, free = scratch.narrow_entry[: list_marked(scratch.narrow_entry, marks)], 0
         for lane in deciding:
             deciding[uint64(free)] = lane
             free += counts.has_choice[0, pair[lane]]
@@ -127,12 +127,7 @@ def _see_own_second(unseen: U32, pair: U8, column: U8, its_place: U8, place: U8)
 def count_dealer(counts: Counts, per_hand: bool, rows: Rows) -> None:
     """Against several bets together he adds up what drawing gains, by stake."""
     given, played, scratch = rows
-    draws, gains, counted, zero = (
-        scratch.small[0],
-        scratch.small[1],
-        scratch.doubt,
-        scratch.small[2],
-    )
+    draws, gains, counted, zero = scratch.dealer_draws, scratch.flag, scratch.doubt, scratch.place
     entry, unseen, worth, total = scratch.entry, scratch.field, scratch.worth[0], scratch.worth[1]
     pair, first_hidden = played.dealer_pair, uint32(not counts.shown.dealer_first)
     fill(zero, 0)
@@ -169,7 +164,7 @@ def _find_worths(out: I64, weights: I32, first: U32, further: U8, unseen: U32) -
 
 @compiled
 def _worth(weights: I32, entry: int, unseen: int) -> int:
-    """`policy.counts.worth`."""
+    """`strategy.counts.worth`."""
     total = int64(weights[uint64(entry), RANKS])
     for rank in range(RANKS):
         total += int64(weights[uint64(entry), rank]) * (

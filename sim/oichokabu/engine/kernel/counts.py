@@ -10,7 +10,7 @@ from oichokabu.engine.kernel.table_index import Strides, view_strides
 from oichokabu.engine.lanes import I32, U8, U32
 from oichokabu.game.cards import COPIES
 from oichokabu.game.table import stake_bounds, vacant_way
-from oichokabu.strategy.bets import CountedBet, Slot
+from oichokabu.strategy.bet_policy import Slot
 from oichokabu.strategy.counts import Weights
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
@@ -60,9 +60,9 @@ def make_counts(seatings: Sequence[Seating], slots: Slots, dealer_first_position
             player = seating.players[seat]
             note((DRAW, slot, dealer), player.draw.weights)
             note((DEALERS_DRAW, slot, dealer), seating.dealer.facing(seat).weights)
-            if isinstance(bet := player.bet, CountedBet):
-                note((COUNTED_BET, slot, dealer), bet.weights)
-                wished = player.stakes_on(Slot.always(1)._replace(stakes=bet.stakes))
+            if count := player.bet.count:
+                note((COUNTED_BET, slot, dealer), count.weights)
+                wished = player.stakes_on(Slot.always(1)._replace(stakes=count.stakes))
                 stakes[slot, dealer] = np.clip(wished, *stake_bounds(rules)) * (wished > 0)
     spaces = first.players[0].draw.space, first.dealer.space
     return Counts(

@@ -4,17 +4,18 @@ A place is 0 for the dealer, 1 for the first bettor, and so on. The dealer's sea
 `Given.dealer`, and the others follow it round. Floats hold money exactly up to 90 trillion points.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy import float64, int32, uint8, uint16
 
-from oichokabu.engine.compile.jit import compiled, spliced, stepping
-from oichokabu.engine.kernel.hook import NEW_TABLES, ROUND_OVER, ask
+from oichokabu.engine.compile.jit import compiled, spliced
+from oichokabu.engine.kernel.hook import ROUND_OVER, ask
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Played, Rows
-from oichokabu.engine.kernel.stake_charts import Charted, new_charted
+from oichokabu.engine.kernel.stake_charts import Charted, find_places, new_charted
 from oichokabu.engine.lanes import (
     F64,
     I32,
@@ -32,12 +33,15 @@ from oichokabu.engine.lanes import (
 )
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_CHIPS, MAX_POINTS
+from oichokabu.game.table import stake_bounds
 from oichokabu.game.views import PREVIOUS_KEYS, RESULTS
 from oichokabu.strategy.agents import multiple_per_money, staking_of
 from oichokabu.strategy.outcomes import PAIR_COUNT, Outcomes
 from oichokabu.strategy.seating import Seating
 
 _RESULT_COUNT = len(RESULTS)
+# More than any table can stake in a round, and safe in 32 bits.
+_PLENTY = float(MAX_CHIPS)
 
 
 class Purses(NamedTuple):
@@ -48,24 +52,56 @@ class Purses(NamedTuple):
     charted: Charted
 
 
+class Account(NamedTuple):
+    """The terms on which one seat keeps its money."""
+
+    start: float = 0.0
+    sized: bool = False  # whether its money sets or cuts any stake
+    bounded: bool = False  # whether it can stake no more than it has
+    doubles: bool = False
+    multiple_per_money: float = 0.0  # 0 unless it stakes a fraction
+    goal: float = math.inf
+    # With a plan, he stakes no more than a `win` on each point needs to reach the goal, and no
+    # more than one of so many `parts` of what he has.
+    win: float = 0.0
+    parts: float = 1.0
+
+
+class Accounts(NamedTuple):
+    """The same, each as a row by seat."""
+
+    start: F64
+    sized: Flags
+    bounded: Flags
+    doubles: Flags
+    multiple_per_money: F64
+    goal: F64
+    win: F64
+    parts: F64
+
+
 class Ledger(NamedTuple):
-    keeps_scores: bool
+    rotates: bool  # whether the deal passes. Otherwise each seat keeps the place of its number
     looks_back: bool
-    sizes_stakes: bool
-    has_chips: bool  # whether nobody can stake more than he has
-    start: F64  # [seat]: its money
-    doubles: Flags  # [seat]
-    multiple_per_money: F64  # [seat]: 0 unless it stakes a fraction
+    least_stake: int
+    scored: Flags  # [place]: whose money is kept
+    accounts: Accounts
     purses: Purses
-    # If it keeps scores:
+    playing: U8  # 0 once a match or a bankroll has ended, and its seats stake no more
+    # Of those that are scored:
     round_net: F64  # [place]
-    staked: F64  # [place]: in points, over all rounds so far
-    net: F64  # [seat]: likewise
+    staked: F64  # [place]: in points, over all rounds so far, if it rotates or looks back
+    net: F64  # [seat]: over all rounds so far
     doubled: F64  # [seat]
     # If it looks back:
     players_net: F64  # of the last round
-    net_squared: F64  # [place]: summed over the rounds so far, if it keeps scores too
-    before: U16  # 0 at the start, and then 1 + the dealer's value * 3 + his result
+    net_squared: F64  # [place]: summed over the rounds so far
+    latest: U16  # 0 at the start, and then 1 + the dealer's value * 3 + his result
+    before: U16  # the same of the round before that
+    # Working rows:
+    multiple: F64
+    left: I32
+    seat: U8
 
 
 def new_purses(places: int, charted: Charted | None = None) -> Purses:
@@ -73,105 +109,184 @@ def new_purses(places: int, charted: Charted | None = None) -> Purses:
     return Purses(*rows, charted or new_charted())
 
 
+def seat_accounts(seatings: Sequence[Seating], chips: int = 0) -> list[Account]:
+    """As the seats' stakings have them. `chips` are the points that each starts with, if any."""
+    return [
+        Account(
+            start=float(chips * HUNDREDTHS),
+            sized=bool(chips) or staking.doubles or staking.charted,
+            bounded=bool(chips),
+            doubles=staking.doubles,
+            multiple_per_money=multiple_per_money(seatings, seat),
+        )
+        for seat in range(len(seatings[0].players) + 1)
+        for staking in [staking_of(seatings, seat)]
+    ]
+
+
 def new_ledger(
-    seatings: Sequence[Seating], points: Sequence[int] = (), charted: Charted | None = None
+    seatings: Sequence[Seating],
+    accounts: Sequence[Account],
+    charted: Charted | None = None,
+    *,
+    looks_back: bool = False,
 ) -> Ledger:
-    """`points` are what the seats start with."""
-    seats, is_match = len(seatings[0].players) + 1, len(seatings) > 1
-    asked = any(each.functions for each in seatings)
-    chips = is_match and seatings[0].short_of_chips
-    stakings = [staking_of(seatings, seat) for seat in range(seats)]
-    sizes = chips or any(each.progresses for each in stakings)
+    """`seatings` has one for each seat that can deal."""
+    seats, rotates = len(accounts), len(seatings) > 1
+    asked, purses = any(each.functions for each in seatings), new_purses(seats, charted)
+    by_leader = bool((purses.charted.charts.shape[:, 2] > 1).any())
+    by_seat = Accounts._make(map(np.array, zip(*accounts, strict=True)))
     round_net, staked, net, doubled, net_squared = aligned(np.float64, 5, seats, LANES)
     return Ledger(
-        keeps_scores=is_match or asked or sizes,
-        looks_back=asked,
-        sizes_stakes=sizes,
-        has_chips=chips,
-        start=np.array(points or [0] * seats, np.float64) * HUNDREDTHS,
-        doubles=np.array([each.doubles for each in stakings]),
-        multiple_per_money=np.array([multiple_per_money(seatings, seat) for seat in range(seats)]),
-        purses=new_purses(seats, charted),
+        rotates=rotates,
+        looks_back=looks_back or asked,
+        least_stake=stake_bounds(seatings[0].rules)[0],
+        scored=by_seat.sized | (rotates or asked or by_leader),
+        accounts=by_seat,
+        purses=purses,
+        playing=aligned(np.uint8, LANES),
         round_net=round_net,
         staked=staked,
         net=net,
         doubled=doubled,
         players_net=aligned(np.float64, LANES),
         net_squared=net_squared,
+        latest=aligned(np.uint16, LANES),
         before=aligned(np.uint16, LANES),
+        multiple=aligned(np.float64, LANES),
+        left=aligned(np.int32, LANES),
+        seat=aligned(np.uint8, LANES),
     )
 
 
-@stepping
-def open_ledger(ledger: Ledger, hook: I64) -> None:
-    fill(ledger.before, 0)
+@compiled
+def open_ledger(ledger: Ledger) -> None:
+    fill(ledger.latest, 0)
+    fill(ledger.playing, 1)
     for seat in range(len(ledger.net)):
         fill(ledger.net[seat], 0.0)
         fill(ledger.staked[seat], 0.0)
         fill(ledger.doubled[seat], 1.0)
         fill(ledger.net_squared[seat], 0.0)
-    ask(hook, NEW_TABLES, 0, 0)
 
 
 @compiled
 def size_stakes(ledger: Ledger, dealer: U8) -> None:
-    seats, multiple, left = len(ledger.net), ledger.purses.multiple, ledger.purses.left
-    for place in range(1, seats):
-        for lane in range(LANES):
-            seat = pick(
-                dealer[lane] + place < seats, dealer[lane] + place, dealer[lane] + place - seats
-            )
-            money, per_money = (
-                ledger.start[seat] + ledger.net[seat, lane],
-                ledger.multiple_per_money[seat],
-            )
-            multiple[place, lane] = pick(per_money, money * per_money, ledger.doubled[seat, lane])
-            points = pick(ledger.has_chips, max(money / HUNDREDTHS, 0.0), float64(MAX_CHIPS))
-            left[place, lane] = int32(min(points, float64(MAX_CHIPS)))
+    """Fill the purse of each seat's place."""
+    seats, purses, place = len(ledger.net), ledger.purses, ledger.seat
+    for seat in range(seats):
+        if not ledger.accounts.sized[seat]:
+            continue
+        multiple = ledger.multiple if ledger.rotates else purses.multiple[seat]
+        left = ledger.left if ledger.rotates else purses.left[seat]
+        net, doubled = ledger.net[seat], ledger.doubled[seat]
+        _size(
+            multiple, left, ledger.accounts, seat, net, doubled, ledger.playing, ledger.least_stake
+        )
+        if ledger.rotates:
+            find_places(place, seat, dealer, seats)
+            for lane in range(LANES):
+                purses.multiple[place[lane], lane] = multiple[lane]
+                purses.left[place[lane], lane] = left[lane]
+
+
+@compiled
+def _size(
+    multiple: F64,
+    left: I32,
+    accounts: Accounts,
+    seat: int,
+    net: F64,
+    doubled: F64,
+    playing: U8,
+    least: int,
+) -> None:
+    start, per_money = accounts.start[seat], accounts.multiple_per_money[seat]
+    floor = pick(accounts.bounded[seat], 0.0, _PLENTY)
+    for lane in range(LANES):
+        money = start + net[lane]
+        multiple[lane] = pick(per_money, max(money, 0.0) * per_money, doubled[lane])
+        points = min(max(money / HUNDREDTHS, floor), _PLENTY)
+        left[lane] = int32(points) * int32(playing[lane])
+    goal, win, part = accounts.goal[seat], accounts.win[seat], accounts.parts[seat] * HUNDREDTHS
+    for lane in range(LANES if win else 0):
+        money = start + net[lane]
+        wanted = min(min(np.ceil((goal - money) / win), _PLENTY), money / part)
+        left[lane] = min(left[lane], int32(max(wanted, float64(least))))
 
 
 @spliced
 def remember(ledger: Ledger, plan: Plan, rows: Rows) -> None:
     """Enter a round that has been settled."""
-    if ledger.keeps_scores:
+    if any_of(ledger.scored):
         _add_up(ledger, plan.slots.seat, rows)
+        enter_nets(ledger, rows.given.dealer)
     if ledger.looks_back:
         sum_round(ledger.players_net, rows)
-        _note_dealer(ledger.before, ledger.players_net, plan.showdown.dealer_value, rows.played)
+        _note_dealer(ledger, plan.showdown.dealer_value, rows.played)
     ask(rows.given.hook, ROUND_OVER, len(plan.positions.field), 0)
 
 
 @compiled
 def _add_up(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
-    given, played, scratch = rows
-    seats, dealer, player, seat = len(ledger.net), given.dealer, scratch.small[0], scratch.small[1]
+    """Each place's `round_net`."""
+    given, played, _ = rows
+    seats, net, player = len(ledger.net), ledger.round_net, ledger.seat
     for place in range(seats):
-        fill(ledger.round_net[place], 0.0)
+        if ledger.scored[place]:
+            fill(net[place], 0.0)
     for slot in range(len(given.stake)):
         stake, payoff, players = given.stake[slot], played.payoff[slot], seat_of_slot[slot]
-        choose(player, players, dealer)
-        for place in range(1, seats):
-            if holds(players, place - 1):
-                own = ledger.round_net[place], ledger.staked[place]
-                _add_bets(ledger.round_net[0], own[0], own[1], stake, payoff, player, place - 1)
+        if ledger.rotates or ledger.looks_back:
+            choose(player, players, given.dealer)
+            for place in range(1, seats):
+                if holds(players, place - 1):
+                    _add_bets(
+                        net[0], net[place], ledger.staked[place], stake, payoff, player, place - 1
+                    )
+            continue
+        if ledger.scored[0]:
+            add_nets(net[0], stake, payoff, -1.0)
+        if ledger.scored[players[0] + 1]:
+            add_nets(net[players[0] + 1], stake, payoff, 1.0)
+
+
+@compiled
+def add_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
+    for lane in range(LANES):
+        net[lane] += sign * float64(stake[lane]) * float64(payoff[lane])
+
+
+@compiled
+def enter_nets(ledger: Ledger, dealer: U8) -> None:
+    """From each place's `round_net` to its seat. A martingale at a match waits while he deals."""
+    seats, seat, doubles = len(ledger.net), ledger.seat, ledger.accounts.doubles
     for place in range(seats):
-        net = ledger.round_net[place]
+        if not ledger.scored[place]:
+            continue
+        net, so_far, doubled = ledger.round_net[place], ledger.net[place], ledger.doubled[place]
+        for lane in range(LANES if ledger.looks_back else 0):
+            ledger.net_squared[place, lane] += net[lane] * net[lane]
+        if not ledger.rotates:
+            for lane in range(LANES):
+                so_far[lane] += net[lane]
+            for lane in range(LANES if doubles[place] else 0):
+                doubled[lane] = _doubled_after(doubled[lane], net[lane])
+            continue
         for lane in range(LANES):
             round_the_table = uint8(dealer[lane] + uint8(place))
             seat[lane] = min(round_the_table, uint8(round_the_table - uint8(seats)))
         for lane in range(LANES):
             ledger.net[seat[lane], lane] += net[lane]
-        for lane in range(LANES if ledger.looks_back else 0):
-            ledger.net_squared[place, lane] += net[lane] * net[lane]
-        for lane in range(LANES if place and any_of(ledger.doubles) else 0):
-            so_far = ledger.doubled[seat[lane], lane]
-            ledger.doubled[seat[lane], lane] = doubled_after(
-                so_far, net[lane] * ledger.doubles[seat[lane]]
+        for lane in range(LANES if place and any_of(doubles) else 0):
+            gain = net[lane] * doubles[seat[lane]]
+            ledger.doubled[seat[lane], lane] = _doubled_after(
+                ledger.doubled[seat[lane], lane], gain
             )
 
 
 @compiled
-def doubled_after(multiple: float, gain: float) -> float:
+def _doubled_after(multiple: float, gain: float) -> float:
     """A martingale's."""
     return pick(gain > 0, 1.0, pick(gain < 0, min(2 * multiple, float64(MAX_POINTS)), multiple))
 
@@ -200,15 +315,17 @@ def sum_round(net: F64, rows: Rows) -> None:
 
 
 @compiled
-def _note_dealer(before: U16, players_net: F64, dealer_value: U8, played: Played) -> None:
+def _note_dealer(ledger: Ledger, dealer_value: U8, played: Played) -> None:
+    before, latest, players_net = ledger.before, ledger.latest, ledger.players_net
     for lane in range(LANES):
         hand = uint16(played.dealer_third[lane] * PAIR_COUNT + played.dealer_pair[lane])
         result = int(players_net[lane] >= 0) + int(players_net[lane] > 0)
-        before[lane] = 1 + dealer_value[hand] * _RESULT_COUNT + result
+        before[lane] = latest[lane]
+        latest[lane] = 1 + dealer_value[hand] * _RESULT_COUNT + result
 
 
 def previous_codes(outcomes: Outcomes) -> dict[str, I64]:
-    """What each number of `Ledger.before` says, with -1 for a table's first round."""
+    """What each number of `Ledger.latest` says, with -1 for a table's first round."""
     names = [None, *outcomes.rules.special]
     rows = [
         (result, names.index(value.special), value.total)

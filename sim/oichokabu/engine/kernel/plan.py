@@ -141,7 +141,7 @@ def _dealer_lookup(seatings: Sequence[Seating], seats: U8, positions: Positions)
     weighs = together and any(each.gains is not None for each in dealers)
     by_seat, numbers = any(each.by_seat for each in dealers), np.zeros_like(seats)
     for (slot, dealer), seat in np.ndenumerate(seats):
-        each = dealers[dealer].facing(int(seat))
+        each = dealers[dealer].facing(int(seat)).looked_up
         own = [0.0 if each.gains is None else each.gains] if weighs else []
         numbers[slot, dealer] = policies.number(np.stack(np.broadcast_arrays(each.chances, *own)))
     chances, *gains = np.stack(np.broadcast_arrays(*policies.tables), axis=1)

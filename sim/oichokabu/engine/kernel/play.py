@@ -20,7 +20,16 @@ from oichokabu.engine.kernel.plan import (
     ShowdownLookup,
 )
 from oichokabu.engine.kernel.positions import Positions
-from oichokabu.engine.kernel.rows import DEALER_COIN, FIRST_VACANT_COIN, STOOD, UNDECIDED, Rows
+from oichokabu.engine.kernel.rows import (
+    AS_MET,
+    DEALER_COIN,
+    FIRST_VACANT_COIN,
+    ON_TWO,
+    STOOD,
+    UNDECIDED,
+    WHOLE_HAND,
+    Rows,
+)
 from oichokabu.engine.kernel.seen_cards import see_seconds, see_thirds
 from oichokabu.engine.kernel.slots import NO_COLUMN, Slots
 from oichokabu.engine.kernel.table_index import find_entry
@@ -121,7 +130,7 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     """Right to left, so that `decider` is the policy of the next backed column's first bettor."""
     given, scratch = rows.given, rows.scratch
     slots, lookup, positions = plan.slots, plan.player, plan.positions
-    decider, pair, other_field = scratch.small[0], scratch.small[1], scratch.other_field[-1]
+    decider, pair, other_field = scratch.decider, scratch.card, scratch.other_field[-1]
     nobody = len(lookup.chances.exact) // lookup.policy_stride - 1
     fill(decider, nobody)
     for column in range(len(positions.field) - 1, -1, -1):
@@ -147,9 +156,9 @@ def _deal_third_cards(
 ) -> None:
     """Number the third cards, column by column and in seat order, then fetch them."""
     given, played, scratch = rows
-    dealt, column_card = played.thirds_before[-1], scratch.small[0]
+    dealt, column_card = played.thirds_before[-1], scratch.column_card
     copy(dealt, played.thirds_before[0])
-    hands_so_far, thirds_seen = len(positions.field) * positions.packed, scratch.small[1]
+    hands_so_far, thirds_seen = len(positions.field) * positions.packed, scratch.thirds_seen
     if counts.on:
         see_seconds(positions, rows, counts.shown.backed_seconds, counts.shown.vacant_seconds)
         copy(thirds_seen, dealt)
@@ -210,9 +219,9 @@ def _finish_hand(hand: U16, third: U8, third_at: U8, pair: U8) -> None:
 def _dealer_chooses(
     lookup: DealerLookup, positions: Positions, can_be_empty: bool, rows: Rows
 ) -> None:
-    """His choice is left in the first small row, and in `met_third`."""
+    """His choice is left in `dealer_draws`, and in `met_third`."""
     given, played, scratch = rows
-    slots, pair, draws = len(given.stake), played.dealer_pair, scratch.small[0]
+    slots, pair, draws = len(given.stake), played.dealer_pair, scratch.dealer_draws
     most = len(positions.dealer_second) - 1
     take_card(pair, given.cards, positions.dealer_second, played.thirds_before[-1], 0, most)
     _pair_up(pair, given.cards[positions.dealer_first])
@@ -237,7 +246,7 @@ def _dealer_chooses(
 @compiled
 def _deal_dealers_third(positions: Positions, rows: Rows) -> None:
     given, played, scratch = rows
-    third, draws, most = played.dealer_third, scratch.small[0], len(positions.dealer_third) - 1
+    third, draws, most = played.dealer_third, scratch.dealer_draws, len(positions.dealer_third) - 1
     take_card(third, given.cards, positions.dealer_third, played.thirds_before[-1], 0, most)
     for lane in range(LANES):
         third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
@@ -257,7 +266,7 @@ def _dealer_chooses_per_hand(draws: U8, lookup: DealerLookup, rows: Rows) -> Non
 
 @compiled
 def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> None:
-    lowest_column, forced = rows.scratch.small[1], rows.scratch.small[2]
+    lowest_column, forced = rows.scratch.column, rows.scratch.flag
     fill(lowest_column, NO_COLUMN)
     for slot in range(len(rows.given.column)):
         column = rows.given.column[slot]
@@ -272,7 +281,11 @@ def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> N
 def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
     given, played, scratch = rows
     slots = len(given.stake)
-    dealer_hand, final, on_two = scratch.medium, scratch.small[0], scratch.small[1]
+    dealer_hand, final, on_two = (
+        scratch.narrow_entry,
+        scratch.dealer_value[WHOLE_HAND],
+        scratch.dealer_value[ON_TWO],
+    )
     pair, third = played.dealer_pair, played.dealer_third
     for lane in range(LANES):
         dealer_hand[lane] = uint16(uint16(third[lane]) * uint16(PAIR_COUNT)) + uint16(pair[lane])
@@ -293,7 +306,7 @@ def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
     for slot in range(slots):
         hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
         if settles_apart:
-            met_value, met_third = scratch.small[2], played.met_third[slot]
+            met_value, met_third = scratch.dealer_value[AS_MET], played.met_third[slot]
             for lane in range(LANES):
                 met_value[lane] = pick(met_third[lane], final[lane], on_two[lane])
         stride = uint32(uint16(lookup.player_hands))

@@ -31,7 +31,7 @@ class Given(NamedTuple):
     backed: U8  # a bit for each column that has a bet; kept only where that is looked at
     staked: I32  # in all
     share: I16  # [slot]: of that, in 32,767ths; kept only if there are several slots
-    seen: U32  # as `seeing.py` has it
+    seen: U32  # as `seen_cards.py` has it
     hook: I64  # as `hook.py` has it
 
 
@@ -64,12 +64,25 @@ class Scratch(NamedTuple):
     worth: I64  # [2]
     leaning: I16  # [2]
     doubt: U8
-    small: U8  # [4]
-    medium: U16
+    narrow_entry: U16  # an index into a small table, or a list of lanes
+    # These hold from one part of the round to the next:
+    taken: U8  # a bit for each column that the earlier seats have backed
+    column_card: U8  # the third card that the column in hand has had, as in `third_at`
+    thirds_seen: U8  # how many of the third cards the counters have seen
+    dealer_draws: U8
+    # These hold only inside the part that fills them:
+    column: U8
+    place: U8
+    decider: U8
+    card: U8  # a rank, or a pair
+    flag: U8
+    dealer_value: U8  # [WHOLE_HAND, ON_TWO or AS_MET]
 
 
 # In `Scratch.third_at`, in place of a third card's number.
 STOOD, UNDECIDED = 255, 254
+# The dealer's value with all his cards, with two, and as the bet in hand met it.
+WHOLE_HAND, ON_TWO, AS_MET = range(3)
 
 
 class Rows(NamedTuple):
@@ -118,8 +131,17 @@ def new_rows(slots: int) -> Rows:
             worth=aligned(np.int64, 2, LANES),
             leaning=aligned(np.int16, 2, LANES),
             doubt=aligned(np.uint8, LANES),
-            small=aligned(np.uint8, 4, LANES),
-            medium=aligned(np.uint16, LANES),
+            narrow_entry=aligned(np.uint16, LANES),
+            taken=aligned(np.uint8, LANES),
+            column_card=aligned(np.uint8, LANES),
+            thirds_seen=aligned(np.uint8, LANES),
+            dealer_draws=aligned(np.uint8, LANES),
+            column=aligned(np.uint8, LANES),
+            place=aligned(np.uint8, LANES),
+            decider=aligned(np.uint8, LANES),
+            card=aligned(np.uint8, LANES),
+            flag=aligned(np.uint8, LANES),
+            dealer_value=aligned(np.uint8, 3, LANES),
         ),
     )
 

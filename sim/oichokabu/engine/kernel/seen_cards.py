@@ -61,7 +61,7 @@ def see_field(counts: Counts, positions: Positions, given: Given) -> None:
 @compiled
 def see_seconds(positions: Positions, rows: Rows, of_backed: bool, of_vacant: bool) -> None:
     given, played, scratch = rows
-    shown, dealt = scratch.small[0], played.thirds_before[0]
+    shown, dealt = scratch.flag, played.thirds_before[0]
     for column in range(len(positions.second) if of_backed or of_vacant else 0):
         fill(shown, of_vacant)
         for slot in range(0 if positions.packed else len(given.column)):
@@ -77,7 +77,7 @@ def see_seconds(positions: Positions, rows: Rows, of_backed: bool, of_vacant: bo
 def see_thirds(positions: Positions, rows: Rows, so_far: U8) -> None:
     """The one that a lane may have been dealt since it had `so_far`, which is then caught up."""
     given, played, scratch = rows
-    card, shown, dealt = scratch.small[2], scratch.doubt, played.thirds_before[-1]
+    card, shown, dealt = scratch.card, scratch.doubt, played.thirds_before[-1]
     take_card(card, given.cards, positions.third, so_far, 0, len(positions.third) - 1)
     for lane in range(LANES):
         shown[lane], so_far[lane] = dealt[lane] != so_far[lane], dealt[lane]

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from oichokabu.engine.kernel.rows import FIRST_SLOT_COIN
 from oichokabu.engine.lanes import I32, I64, U8, U32
 from oichokabu.game.table import Bet, stake_bounds, within_limit
-from oichokabu.strategy.bets import AskedBet, CountedBet
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import Chances, DrawPolicy
+from oichokabu.strategy.space import Chances
 
 NO_COLUMN, PICKED, NO_PAYER = 255, 254, 255
 
@@ -71,7 +71,7 @@ def slot_bets(seating: Seating) -> dict[int, list[Bet]]:
             held.setdefault(slot, set()).add(bet)
     for number, (seat, own) in enumerate(seating.slots if seating.bets_may_drop_out else ()):
         columns = np.unique(own.columns).tolist()
-        if isinstance(seating.players[seat].bet, AskedBet | CountedBet):
+        if seating.players[seat].bet.is_live:
             columns = list(
                 range(_rank_in_seat(seating, number) + 1, seating.rules.table.columns + 1)
             )
@@ -87,7 +87,8 @@ def _rank_in_seat(seating: Seating, slot: int) -> int:
 
 def _looked_up(policy: DrawPolicy) -> Chances:
     """A counter overrules his table wherever he has a choice, so he needs no coin."""
-    return policy.chances if policy.weights is None else np.floor(policy.chances)
+    chances = policy.looked_up.chances
+    return chances if policy.weights is None else np.floor(chances)
 
 
 def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
@@ -110,7 +111,7 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
             if player.staking.progresses or seating.short_of_chips:
                 payer[at] = own + 1
             wanted, *others = {book.get(number) for book in seating.wanted_books}
-            if isinstance(player.bet, AskedBet | CountedBet):
+            if player.bet.is_live:
                 spare[row] = _rank_in_seat(seating, number) > 0
             elif (
                 others

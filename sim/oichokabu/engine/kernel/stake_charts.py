@@ -93,10 +93,9 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
     grading = np.full((len(seatings), len(given)), UNGRADED, np.uint8)
     for dealer, seating in enumerate(seatings if charts else ()):
         for place, player in enumerate(seating.players, 1):
-            if player.worths and len(grades := given[(dealer + place) % len(given)].grades):
-                grading[dealer, place] = tables.number(
-                    np.searchsorted(grades, player.worths.values)
-                )
+            grades = given[(dealer + place) % len(given)].grades
+            if player.worths is not None and len(grades):
+                grading[dealer, place] = tables.number(np.searchsorted(grades, player.worths))
     return Charts(
         np.where(sizes, sizes.cumsum() - sizes, NO_CELL),
         np.array([each.choices.shape for each in given], np.int64).reshape(-1, 5),
@@ -160,11 +159,11 @@ def _find_leads(lead: F64, leader: I32, place: U8, net: F64, dealer: U8, seat: i
     """
     fill(lead, np.inf)
     for other in range(len(net)):
-        _find_places(place, other, dealer, len(net))
+        find_places(place, other, dealer, len(net))
         for lane in range(LANES if other != seat else 0):
             over = net[seat, lane] - net[other, lane] + float64(int32(place[lane])) / _PLACES
             lead[lane] = pick(over < lead[lane], over, lead[lane])
-    _find_places(place, seat, dealer, len(net))
+    find_places(place, seat, dealer, len(net))
     for lane in range(LANES):
         whole = np.floor(lead[lane])
         leaders_place = int32((lead[lane] - whole) * _PLACES)
@@ -204,7 +203,7 @@ def stake_by_chart(
         cells = charted.cell[seat]
         if charts.start[seat] == NO_CELL:
             continue
-        _find_places(marks, seat, given.dealer, len(charts.start))
+        find_places(marks, seat, given.dealer, len(charts.start))
         for lane in range(LANES):
             waits = (stake[lane] > int32(0)) & (cells[lane] != int32(NO_CELL))
             marks[lane] = (marks[lane] == place[lane]) & waits
@@ -260,7 +259,7 @@ def note_outcome(sums: NDArray[np.float32], last: I32, lane: int, value: float) 
 
 
 @compiled
-def _find_places(place: U8, seat: int, dealer: U8, seats: int) -> None:
+def find_places(place: U8, seat: int, dealer: U8, seats: int) -> None:
     for lane in range(LANES):
         after = uint8(uint8(seat) - dealer[lane])
         place[lane] = min(after, uint8(after + uint8(seats)))

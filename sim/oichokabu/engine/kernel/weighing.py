@@ -36,8 +36,10 @@ def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
             find_dealer_entry(scratch.entry, lookup, rows, slot)
             look_up(leans, lookup.leans, scratch.entry)
         else:
-            find_narrow_entry(scratch.medium, lookup.strides, played.dealer_pair, played, slot)
-            look_up(leans, lookup.leans, scratch.medium)
+            find_narrow_entry(
+                scratch.narrow_entry, lookup.strides, played.dealer_pair, played, slot
+            )
+            look_up(leans, lookup.leans, scratch.narrow_entry)
         _add_leans(total, given.share[slot], leans)
 
     # Rounding moves the sum by under 3/4 a bet and 1 more. A coarse coin is within one step.

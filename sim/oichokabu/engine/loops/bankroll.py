@@ -8,40 +8,35 @@ import numpy as np
 
 from oichokabu.engine.chunks import Chunk
 from oichokabu.engine.compile.jit import compiled, kernel
-from oichokabu.engine.kernel.asking import Asker, Past
-from oichokabu.engine.kernel.betting import place_bets, scaled
+from oichokabu.engine.kernel.betting import scaled
 from oichokabu.engine.kernel.hook import FAILED
 from oichokabu.engine.kernel.ledger import (
+    Account,
     Ledger,
+    add_nets,
+    enter_nets,
     new_ledger,
     open_ledger,
-    remember,
+    seat_accounts,
     size_stakes,
 )
 from oichokabu.engine.kernel.plan import Plan, make_plan
-from oichokabu.engine.kernel.play import play, settle
-from oichokabu.engine.kernel.rows import Rows, new_rows
+from oichokabu.engine.kernel.rows import new_rows
 from oichokabu.engine.kernel.slots import NO_PAYER
-from oichokabu.engine.kernel.stake_charts import find_cells, make_charts, new_charted
-from oichokabu.engine.lanes import F64, I32, I64, LANES, U64, Flags, aligned, fill, pick
-from oichokabu.engine.loops.bankroll_money import (
-    Bankrolls,
-    Terms,
-    add_nets,
-    new_bankrolls,
+from oichokabu.engine.kernel.stake_charts import make_charts, new_charted
+from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
+from oichokabu.engine.loops.bankroll_tally import (
+    Watch,
+    follow,
+    new_watch,
     note_money,
-    open_bankrolls,
-    open_purse,
-    pay,
-    size_from_bankrolls,
+    start_watching,
 )
 from oichokabu.engine.loops.carrying import (
-    Carrying,
-    end_round,
     new_carrying,
     seed_carrying,
-    start_round,
 )
+from oichokabu.engine.loops.step import Sitting, hooked_asker, sit_down, step
 from oichokabu.engine.random.streams import (
     SCRATCH_WORDS,
     STATE_WORDS,
@@ -50,7 +45,8 @@ from oichokabu.engine.random.streams import (
     toss_whole_coins,
 )
 from oichokabu.game.round import CERTAIN
-from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.rules import MAX_POINTS, Rules
+from oichokabu.game.table import stake_bounds
 from oichokabu.strategy.outcomes import Outcomes
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.stake_chart import StakeChart
@@ -62,24 +58,40 @@ class Histories(NamedTuple):
     bets: F64 | None = None  # [net, stakes or squared nets, place, bankroll], where functions play
 
 
+class Bankroll(NamedTuple):
+    """Whose money is watched, on what terms, and after which rounds it is noted.
+
+    `seating` is as if there were no limit to shut a bet out. Seat 0 is the dealer's.
+    """
+
+    seating: Seating
+    limit: int
+    seat: int
+    account: Account
+    marks: I64
+    chart: StakeChart | None = None
+
+    @property
+    def accounts(self) -> list[Account]:
+        others = enumerate(seat_accounts([self.seating]))
+        return [self.account if seat == self.seat else each for seat, each in others]
+
+
 class BankrollWorker(ABC):
     """A chunk is `LANES` bankrolls at most."""
 
-    def __init__(self, terms: Terms, marks: I64, seed: int) -> None:
-        self.bankrolls, self.seed = new_bankrolls(terms, marks), seed
+    def __init__(self, bankroll: Bankroll, seed: int) -> None:
+        self.watch, self.seed = new_watch(bankroll.seat, bankroll.marks), seed
 
     def load(self) -> None:
-        self._play(self.bankrolls._replace(marks=self.bankrolls.marks[:0]), 0)
+        self._play(self.watch._replace(marks=self.watch.marks[:0]), 0)
 
     def deal(self, chunk: Chunk) -> Histories:
-        self._play(self.bankrolls, chunk.number)
-        return Histories(
-            self.bankrolls.track[:, : chunk.size].copy(),
-            self.bankrolls.drawdown[: chunk.size].copy(),
-        )
+        self._play(watch := self.watch, chunk.number)
+        return Histories(watch.track[:, : chunk.size].copy(), watch.drawdown[: chunk.size].copy())
 
     @abstractmethod
-    def _play(self, bankrolls: Bankrolls, chunk: int) -> None: ...
+    def _play(self, watch: Watch, chunk: int) -> None: ...
 
 
 class Payoffs(NamedTuple):
@@ -88,151 +100,115 @@ class Payoffs(NamedTuple):
     steps: I32  # from each payoff to the next
     chance_below: I32  # of the payoffs before each, out of CERTAIN
     stake: int
+    most: int  # of a stake
     limit: int
 
     @classmethod
-    def of(cls, values: I32, chances: F64, stake: int, limit: int) -> "Payoffs":
+    def of(cls, values: I32, chances: F64, stake: int, rules: Rules) -> "Payoffs":
         below = np.rint((np.cumsum(chances) - chances) * CERTAIN).astype(np.int32)
-        return cls(np.diff(values, prepend=0).astype(np.int32), below, stake, limit or MAX_POINTS)
+        steps = np.diff(values, prepend=0).astype(np.int32)
+        return cls(steps, below, stake, stake_bounds(rules)[1], rules.table.limit or MAX_POINTS)
 
 
 class SampledWorker(BankrollWorker):
-    def __init__(self, terms: Terms, marks: I64, seed: int, payoffs: Payoffs) -> None:
-        super().__init__(terms, marks, seed)
+    """It deals no cards, and draws each round's payoff from their known chances."""
+
+    def __init__(self, bankroll: Bankroll, seed: int, payoffs: Payoffs) -> None:
+        super().__init__(bankroll, seed)
+        self.ledger = new_ledger([bankroll.seating], bankroll.accounts)
         self.payoffs, self.rows = payoffs, aligned(np.int32, 3, LANES)
         self.stream = aligned(np.uint64, 1, STATE_WORDS)
-        self.words = aligned(np.uint64, SCRATCH_WORDS)
+        self.words, self.dealer = aligned(np.uint64, SCRATCH_WORDS), aligned(np.uint8, LANES)
 
-    def _play(self, bankrolls: Bankrolls, chunk: int) -> None:
+    def _play(self, watch: Watch, chunk: int) -> None:
         seed_streams(self.stream, self.seed, chunk, Purpose.COINS)
-        _sample_rounds(bankrolls, self.payoffs, self.stream[0], self.words, self.rows)
-
-
-class StakedPlan:
-    """A table whose stakes change. `seating` is as if there were no limit to shut a bet out.
-
-    The bankroll is the dealer's or the first player's, at `place`.
-    """
-
-    def __init__(
-        self, seating: Seating, limit: int, *, dealer: bool, chart: StakeChart | None = None
-    ) -> None:
-        self.charts = make_charts([seating], [None, chart, *[None] * (len(seating.players) - 1)])
-        if len(seating.players) > 1 and any(len(slot.columns) > 1 for _, slot in seating.slots):
-            seating = replace(seating, short_of_chips=True)  # a missing bet frees its column
-        self.seating, self.place = seating, int(not dealer)
-        plan = make_plan([seating], Outcomes(seating.rules))
-        self.own = (plan.slots.seat[:, 0] == 0) | dealer
-        payers = [
-            [
-                self.place
-                if own
-                else seat + 1
-                if seating.players[seat].staking.progresses
-                else NO_PAYER
-            ]
-            for own, seat in zip(self.own, plan.slots.seat[:, 0], strict=True)
-        ]
-        # Any bet can be cut to nothing, which leaves its column vacant.
-        vacant = np.arange(seating.rules.table.columns) < plan.slots.last_column.max()
-        played = vacant & (seating.rules.table.vacant == "played")
-        self.plan = plan._replace(
-            slots=plan.slots._replace(payer=np.array(payers, np.uint8), limit=limit),
-            player=plan.player._replace(plays_vacant=played),
-        )
+        working = self.stream[0], self.words, self.rows, self.dealer
+        _sample_rounds(watch, self.ledger, self.payoffs, *working)
 
 
 class SeatedWorker(BankrollWorker):
-    def __init__(self, terms: Terms, marks: I64, seed: int, table: StakedPlan) -> None:
-        super().__init__(terms, marks, seed)
-        self.table, self.rows, seatings = table, new_rows(len(table.own)), [table.seating]
-        self.carrying = new_carrying(seatings, table.plan)
-        self.ledger = new_ledger(seatings, charted=new_charted(table.charts))
-        self.ledger.start[table.place] = terms.start
-        past = Past(self.ledger, int(marks[-1]), self.carrying.round_of_deck)
-        self.asker = Asker(seatings, table.plan, self.rows, past)
+    def __init__(self, bankroll: Bankroll, seed: int) -> None:
+        super().__init__(bankroll, seed)
+        seating, plan = _staked_plan(bankroll)
+        accounts = bankroll.accounts
+        charts = [bankroll.chart if at == bankroll.seat else None for at in range(len(accounts))]
+        ledger = new_ledger([seating], accounts, new_charted(make_charts([seating], charts)))
+        rows, carrying = new_rows(len(plan.slots.seat)), new_carrying([seating], plan)
+        self.sitting, self._asks = Sitting(plan, rows, carrying, ledger), bool(seating.functions)
+        self.asker = hooked_asker([seating], self.sitting, int(bankroll.marks[-1]))
 
     def deal(self, chunk: Chunk) -> Histories:
-        histories = super().deal(chunk)
-        if not self.table.seating.functions:
+        histories, ledger = super().deal(chunk), self.sitting.ledger
+        if not self._asks:
             return histories
-        bets = np.array([self.ledger.net, self.ledger.staked, self.ledger.net_squared])
+        bets = np.array([ledger.net, ledger.staked, ledger.net_squared])
         return histories._replace(bets=bets[:, :, : chunk.size])
 
-    def _play(self, bankrolls: Bankrolls, chunk: int) -> None:
-        seed_carrying(self.carrying, self.seed, chunk)
-        table = self.table
-        _deal_rounds(
-            bankrolls, table.plan, self.rows, self.carrying, self.ledger, table.own, table.place
-        )
+    def _play(self, watch: Watch, chunk: int) -> None:
+        seed_carrying(self.sitting.carrying, self.seed, chunk)
+        _deal_rounds(watch, self.sitting)
         self.asker.raise_failure()
+
+
+def _staked_plan(bankroll: Bankroll) -> tuple[Seating, Plan]:
+    """A dealer's bankroll scales and cuts every bet, and a player's his own."""
+    seating, sized = bankroll.seating, [each.sized for each in bankroll.accounts]
+    if len(seating.players) > 1 and any(len(slot.columns) > 1 for _, slot in seating.slots):
+        seating = replace(seating, short_of_chips=True)  # a missing bet frees its column
+    plan = make_plan([seating], Outcomes(seating.rules))
+    places = plan.slots.seat + 1 if bankroll.seat else 0 * plan.slots.seat
+    payer = np.where(np.take(sized, places), places, NO_PAYER).astype(np.uint8)
+    # Any bet can be cut to nothing, which leaves its column vacant.
+    vacant = np.arange(seating.rules.table.columns) < plan.slots.last_column.max()
+    return seating, plan._replace(
+        slots=plan.slots._replace(payer=payer, limit=bankroll.limit),
+        player=plan.player._replace(plays_vacant=vacant & (seating.rules.table.vacant == "played")),
+    )
 
 
 @kernel
 def _sample_rounds(
-    bankrolls: Bankrolls, payoffs: Payoffs, stream: U64, words: U64, rows: I32
+    watch: Watch, ledger: Ledger, payoffs: Payoffs, stream: U64, words: U64, rows: I32, dealer: U8
 ) -> None:
-    coin, stake, payoff, played = rows[0], rows[1], rows[2], 0
-    open_bankrolls(bankrolls)
-    for mark, rounds in enumerate(bankrolls.marks):
-        while played < rounds and size_from_bankrolls(bankrolls):
+    coin, stake, payoff, net = rows[0], rows[1], rows[2], ledger.round_net[watch.seat]
+    played, playing = 0, True
+    open_ledger(ledger)
+    start_watching(watch, ledger)
+    for mark, rounds in enumerate(watch.marks):
+        while played < rounds and playing:
+            size_stakes(ledger, dealer)
             toss_whole_coins(coin, stream, words)
-            _sample_bets(stake, payoff, coin, payoffs, bankrolls)
-            add_nets(bankrolls.net, stake, payoff)
-            pay(bankrolls)
-            played += 1
-        note_money(bankrolls.track[mark], bankrolls.money)
+            _sample_bets(stake, payoff, coin, payoffs, ledger, watch.seat)
+            fill(net, 0.0)
+            add_nets(net, stake, payoff, 1.0 if watch.seat else -1.0)
+            enter_nets(ledger, dealer)
+            played, playing = played + 1, follow(watch, ledger)
+        note_money(watch, ledger, mark)
 
 
 @compiled
 def _sample_bets(
-    stake: I32, payoff: I32, coin: I32, payoffs: Payoffs, bankrolls: Bankrolls
+    stake: I32, payoff: I32, coin: I32, payoffs: Payoffs, ledger: Ledger, seat: int
 ) -> None:
-    usual, least, most = (
-        np.int32(payoffs.stake),
-        np.int32(bankrolls.terms.least),
-        bankrolls.terms.most,
-    )
+    usual, least = np.int32(payoffs.stake), np.int32(ledger.least_stake)
+    multiple, left = ledger.purses.multiple[seat], ledger.purses.left[seat]
     for lane in range(LANES):
-        wished = scaled(usual, bankrolls.multiple[lane], least, most)
-        stake[lane] = min(wished, bankrolls.left[lane], np.int32(payoffs.limit))
+        wished = scaled(usual, multiple[lane], least, payoffs.most)
+        stake[lane] = min(wished, left[lane], np.int32(payoffs.limit))
     fill(payoff, 0)
     for at in range(len(payoffs.steps)):
-        step, below = payoffs.steps[at], payoffs.chance_below[at]
+        rise, below = payoffs.steps[at], payoffs.chance_below[at]
         for lane in range(LANES):
-            payoff[lane] += pick(coin[lane] >= below, step, np.int32(0))
+            payoff[lane] += pick(coin[lane] >= below, rise, np.int32(0))
 
 
 @kernel
-def _deal_rounds(
-    bankrolls: Bankrolls,
-    plan: Plan,
-    rows: Rows,
-    carrying: Carrying,
-    ledger: Ledger,
-    own: Flags,
-    place: int,
-) -> None:
-    given, played, charted = rows.given, 0, ledger.purses.charted
-    open_bankrolls(bankrolls)
-    open_ledger(ledger, given.hook)
-    for mark, rounds in enumerate(bankrolls.marks):
-        while played < rounds and size_from_bankrolls(bankrolls) and not given.hook[FAILED]:
-            start_round(carrying, rows, played == 0, LANES)
-            if ledger.sizes_stakes:
-                size_stakes(ledger, given.dealer)
-            open_purse(ledger.purses, place, bankrolls)
-            if len(charted.charts.choices):
-                rounds_left = bankrolls.marks[-1] - played
-                find_cells(charted, ledger.start, ledger.net, given.dealer, rounds_left)
-            place_bets(plan, rows, ledger.purses)
-            play(plan, rows)
-            settle(plan, rows)
-            for slot in range(len(own)):
-                if own[slot]:
-                    add_nets(bankrolls.net, given.stake[slot], rows.played.payoff[slot])
-            pay(bankrolls)
-            remember(ledger, plan, rows)
-            end_round(carrying, plan, rows, LANES)
-            played += 1
-        note_money(bankrolls.track[mark], bankrolls.money)
+def _deal_rounds(watch: Watch, sitting: Sitting) -> None:
+    played, playing, ledger = 0, True, sitting.ledger
+    sit_down(sitting)
+    start_watching(watch, ledger)
+    for mark, rounds in enumerate(watch.marks):
+        while played < rounds and playing and not sitting.rows.given.hook[FAILED]:
+            step(sitting, played, watch.marks[-1], LANES)
+            played, playing = played + 1, follow(watch, ledger)
+        note_money(watch, ledger, mark)

@@ -6,19 +6,13 @@ import numpy as np
 
 from oichokabu.engine.chunks import BATCHES, TABLE_ROUNDS, Chunk
 from oichokabu.engine.compile.jit import kernel
-from oichokabu.engine.kernel.asking import Asker, Past
-from oichokabu.engine.kernel.betting import place_bets
 from oichokabu.engine.kernel.hook import FAILED
 from oichokabu.engine.kernel.ledger import (
-    Ledger,
     new_ledger,
-    open_ledger,
-    remember,
-    size_stakes,
+    seat_accounts,
 )
 from oichokabu.engine.kernel.plan import Plan
-from oichokabu.engine.kernel.play import play, settle
-from oichokabu.engine.kernel.rows import Rows, new_rows
+from oichokabu.engine.kernel.rows import new_rows
 from oichokabu.engine.lanes import I64, LANES, aligned
 from oichokabu.engine.loops.carried_tally import (
     CELL_BITS,
@@ -27,13 +21,11 @@ from oichokabu.engine.loops.carried_tally import (
     count_carried,
 )
 from oichokabu.engine.loops.carrying import (
-    Carrying,
-    end_round,
     new_carrying,
     seed_carrying,
-    start_round,
 )
 from oichokabu.engine.loops.filter import Filter
+from oichokabu.engine.loops.step import Sitting, hooked_asker, sit_down, step
 from oichokabu.engine.loops.uniform_tally import RUNNING_SUMS, kinds_of
 from oichokabu.engine.tally import Cells, Counted, UnitSums
 from oichokabu.strategy.seating import Seating
@@ -55,9 +47,9 @@ class CarriedWorker:
         self.plan, self.cells, self.seed = plan, cells, seed
         self.rows = new_rows(cells.slots)
         self.carrying = new_carrying([seating], plan, every_card=every_card)
-        self.ledger = new_ledger([seating])._replace(looks_back=True)
-        past = Past(self.ledger, TABLE_ROUNDS, self.carrying.round_of_deck)
-        self.asker = Asker([seating], plan, self.rows, past)
+        ledger = new_ledger([seating], seat_accounts([seating]), looks_back=True)
+        self.sitting = Sitting(plan, self.rows, self.carrying, ledger)
+        self.asker = hooked_asker([seating], self.sitting, TABLE_ROUNDS)
         payoff_of = np.searchsorted(cells.payoffs, cells.outcomes.payoffs)
         cell_of = (payoff_of << CELL_BITS).astype(np.uint32)
         cell_of[cells.reachable] |= np.arange(len(cells.reachable), dtype=np.uint32)
@@ -108,38 +100,22 @@ class CarriedWorker:
             yield chunk.start + start, min(BLOCK_ROUNDS, chunk.size - start)
 
     def _play(self, rounds: int, *turns: int) -> None:
-        _play_carried(
-            self.plan, self.rows, self.carrying, self.ledger, self.counter, rounds, *turns
-        )
+        _play_carried(self.sitting, self.counter, rounds, *turns)
         self.asker.raise_failure()
 
 
 @kernel
 def _play_carried(
-    plan: Plan,
-    rows: Rows,
-    carrying: Carrying,
-    ledger: Ledger,
-    counter: CarriedCounter,
-    rounds: int,
-    first_turn: int,
-    end_turn: int,
+    sitting: Sitting, counter: CarriedCounter, rounds: int, first_turn: int, end_turn: int
 ) -> None:
     """Play these turns at the tables that share `rounds`, of which the last may be cut short."""
+    _, rows, carrying, ledger = sitting
     for turn in range(first_turn, end_turn):
         lanes = (rounds - turn + TABLE_ROUNDS - 1) // TABLE_ROUNDS
         if turn == 0:
-            open_ledger(ledger, rows.given.hook)
-        start_round(carrying, rows, turn == 0, lanes)
-        if ledger.sizes_stakes:
-            size_stakes(ledger, rows.given.dealer)
-        if turn == 0 or plan.slots.vary:
-            place_bets(plan, rows, ledger.purses)
-        play(plan, rows)
-        settle(plan, rows)
+            sit_down(sitting)
+        step(sitting, turn, TABLE_ROUNDS, lanes)
         count_carried(counter, ledger.before, carrying.round_of_deck, rows, lanes)
-        remember(ledger, plan, rows)
         add_to_tables(counter, ledger.players_net, rows.given.staked, lanes)
-        end_round(carrying, plan, rows, lanes)
         if rows.given.hook[FAILED]:
             return

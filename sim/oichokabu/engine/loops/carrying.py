@@ -1,17 +1,17 @@
 """The deck's part in a lane that plays round after round: a table, a match or a bankroll."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint8
+from numpy import int64, uint8, uint64
 
 from oichokabu.engine.compile.jit import compiled, spliced
 from oichokabu.engine.kernel.hook import LANES_IN_PLAY
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Rows
 from oichokabu.engine.kernel.seen_cards import forget_seen, see_showdown
-from oichokabu.engine.lanes import LANES, U8, aligned, fill, pick
+from oichokabu.engine.lanes import LANES, U8, U64, aligned, fill, pick
 from oichokabu.engine.loops.gathering import (
     Gathering,
     gather,
@@ -28,7 +28,7 @@ from oichokabu.engine.random.shuffles import (
     draw_routine,
     new_routine,
 )
-from oichokabu.engine.random.streams import Purpose, seed_streams
+from oichokabu.engine.random.streams import STATE_WORDS, Purpose, next_word, seed_streams
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.routine import UNIFORM
 from oichokabu.strategy.seating import Seating
@@ -42,30 +42,41 @@ class Carrying(NamedTuple):
     kept: bool  # whether one round's cards can reach the next
     uniform: bool  # whether a deck that is due gets a fresh uniform order in place of a routine
     round_of_deck: U8  # 1 after a shuffle
+    shown: U8  # [card, its position or rank]: those that the first round is known to deal
+    shown_stream: U64  # [1]
 
 
 def new_carrying(
-    seatings: Sequence[Seating], plan: Plan, *, every_card: bool = False, whole_deck: bool = False
+    seatings: Sequence[Seating],
+    plan: Plan,
+    shown: Mapping[int, int] | None = None,
+    *,
+    every_card: bool = False,
 ) -> Carrying:
+    """`shown` has cards by their positions."""
     longest = max(seatings, key=lambda each: each.longest_round)
     looked_at = plan.positions.dealt(
         burnt=every_card or any(each.watches_table for each in seatings)
     )
     deck, gathering = longest.rules.deck, new_gathering(longest, plan, looked_at)
     return Carrying(
-        new_chance(plan, range(DECK_SIZE) if deck.carried or whole_deck else looked_at),
+        new_chance(plan, range(DECK_SIZE) if deck.carried or shown else looked_at),
         new_decks(gathering.size),
         gathering,
         new_routine(deck, gathering.size),
         deck.carried,
         deck.shuffle == UNIFORM,
         aligned(np.uint8, LANES),
+        np.array([(at, card - 1) for at, card in (shown or {}).items()], np.uint8).reshape(-1, 2),
+        aligned(np.uint64, 1, STATE_WORDS),
     )
 
 
 def seed_carrying(carrying: Carrying, seed: int, chunk: int) -> None:
     seed_chance(carrying.chance, seed, chunk)
     seed_streams(carrying.routine.stream, seed, chunk, Purpose.SHUFFLES)
+    if len(carrying.shown):
+        seed_streams(carrying.shown_stream, seed, chunk, Purpose.FIRST_DEALER)
 
 
 @spliced
@@ -82,9 +93,24 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
             replace_due_decks(carrying.decks, cards, gathering.due)
     if carrying.kept:
         lay_out(cards, carrying.decks, gathering)
+    if first and len(carrying.shown):
+        _lay_shown_cards(cards, carrying.shown, carrying.shown_stream[0], gathering.size)
     toss_mixed_coins(rows.given.coins, chance)
     _count_round(carrying.round_of_deck, gathering.due)
     rows.given.hook[LANES_IN_PLAY] = lanes
+
+
+@compiled
+def _lay_shown_cards(cards: U8, shown: U8, stream: U64, size: int) -> None:
+    """Swap each in for a random copy of its rank, which leaves the rest of the deck uniform."""
+    for lane in range(LANES):
+        laid = 0
+        for at in range(len(shown)):
+            position, rank, found = shown[at, 0], shown[at, 1], size
+            while found >= size or laid >> found & 1 or cards[found, lane] != rank:
+                found = int(int64(next_word(stream) >> uint64(58)))
+            cards[found, lane], cards[position, lane] = cards[position, lane], rank
+            laid |= 1 << position
 
 
 @compiled

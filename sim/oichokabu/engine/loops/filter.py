@@ -34,7 +34,7 @@ def discard_others(out: U32, only: Filter, rows: Rows, discard: int) -> None:
     _, played, scratch = rows
     pair = played.dealer_pair if only.of_dealer else played.pair[0]
     find_entry(scratch.offset, only.strides, pair, rows, 0)
-    passed = scratch.small[0]
+    passed = scratch.flag
     look_up(passed, only.passes, scratch.offset)
     for lane in range(LANES):
         out[lane] += pick(passed[lane], uint32(0), uint32(uint32(discard) - out[lane]))

@@ -56,6 +56,9 @@ class Gathering(NamedTuple):
     undealt_at: U8
     at: U8
     card: U8
+    swept_at: U8  # where the next swept column goes
+    others_at: U8
+    seconds: U8  # the second cards put back so far
 
 
 def new_gathering(seating: Seating, plan: Plan, looked_at: set[int]) -> Gathering:
@@ -90,7 +93,7 @@ def new_gathering(seating: Seating, plan: Plan, looked_at: set[int]) -> Gatherin
         aligned(np.uint8, LANES),
         aligned(np.uint8, LANES),
         aligned(np.uint8, rules.table.columns, LANES),
-        *aligned(np.uint8, 5, LANES),
+        *aligned(np.uint8, 8, LANES),
     )
 
 
@@ -201,8 +204,8 @@ def _put_pile(deck: U8, gathering: Gathering, positions: Positions, rows: Rows) 
     """Below the burnt cards, which have not moved: the swept columns, the others, the dealer's."""
     given, played, scratch = rows
     at, card, columns = gathering.at, gathering.card, len(positions.field)
-    swept_at, others_at, sizes = scratch.small[0], scratch.small[1], scratch.vacant_draws
-    seconds = scratch.small[2]
+    swept_at, others_at, sizes = gathering.swept_at, gathering.others_at, scratch.vacant_draws
+    seconds = gathering.seconds
     fill(swept_at, gathering.burnt)
     fill(others_at, gathering.burnt)
     for column in range(columns):
@@ -251,7 +254,7 @@ def _measure_column(size: U8, positions: Positions, rows: Rows, column: int) -> 
 @compiled
 def _put_thirds(deck: U8, at: U8, card: U8, positions: Positions, rows: Rows, column: int) -> None:
     """A column has several where each of its bettors draws for himself."""
-    number, end = rows.scratch.small[3], rows.played.thirds_before[column + 1]
+    number, end = rows.scratch.card, rows.played.thirds_before[column + 1]
     copy(number, rows.played.thirds_before[column])
     while True:
         lowest, past = uint8(255), uint8(0)

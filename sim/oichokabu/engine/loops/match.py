@@ -8,44 +8,33 @@ from numpy.typing import NDArray
 
 from oichokabu.engine.chunks import Chunk
 from oichokabu.engine.compile.jit import kernel
-from oichokabu.engine.kernel.asking import Asker, Past
-from oichokabu.engine.kernel.betting import place_bets
 from oichokabu.engine.kernel.hook import FAILED
 from oichokabu.engine.kernel.ledger import (
-    Ledger,
     new_ledger,
-    open_ledger,
-    remember,
-    size_stakes,
+    seat_accounts,
 )
-from oichokabu.engine.kernel.plan import Plan, make_plan
-from oichokabu.engine.kernel.play import play, settle
-from oichokabu.engine.kernel.rows import Rows, coins_in, new_rows
+from oichokabu.engine.kernel.plan import make_plan
+from oichokabu.engine.kernel.rows import coins_in, new_rows
 from oichokabu.engine.kernel.stake_charts import (
     NOT_LEARNING,
-    find_cells,
     make_charts,
     new_charted,
 )
 from oichokabu.engine.lanes import LANES
 from oichokabu.engine.loops.carrying import (
-    Carrying,
-    end_round,
     new_carrying,
     seed_carrying,
-    start_round,
 )
 from oichokabu.engine.loops.match_scoring import (
     STAYS,
     TURNED_CARDS,
     Scorer,
-    lay_shown_cards,
     new_scorer,
     score,
-    size_from_chips,
     start_matches,
 )
 from oichokabu.engine.loops.match_tally import MatchTally, bin_width, count_matches
+from oichokabu.engine.loops.step import Sitting, hooked_asker, sit_down, step
 from oichokabu.engine.random.streams import Purpose, seed_streams
 from oichokabu.game.cards import Cards
 from oichokabu.game.match import MatchRound, Start, TurnedCard, draw_for_dealer, play_match
@@ -77,7 +66,6 @@ class MatchSetup:
         self.scores = start.scores if start else (0,) * len(seatings)
         self.outcomes, self.bin_width = Outcomes(self.rules), bin_width(seatings, self.scores)
         self.plan = make_plan(seatings, self.outcomes)
-        self.points = [self.rules.match.chips] * len(seatings)
         blocks = _ROUNDS_IN_CHUNK // (LANES * self.rules.match.rounds)
         self.chunk_size = LANES * max(blocks, 1)
         self.charts = [staking_of(seatings, seat).chart for seat in range(len(seatings))]
@@ -106,13 +94,14 @@ class MatchSetup:
 class MatchWorker:
     def __init__(self, setup: MatchSetup) -> None:
         self.setup, self.rows = setup, new_rows(len(setup.plan.slots.seat))
-        self.carrying = new_carrying(setup.seatings, setup.plan, whole_deck=bool(setup.shown))
-        self.scorer = new_scorer(setup.outcomes, len(setup.seatings), setup.start, setup.shown)
+        self.carrying = new_carrying(setup.seatings, setup.plan, setup.shown)
+        self.scorer = new_scorer(setup.outcomes, len(setup.seatings), setup.start)
         self.tally = MatchTally.empty(self.scorer)
         self.charted = new_charted(setup.lookup, setup.q_table)
-        self.ledger = new_ledger(setup.seatings, setup.points, self.charted)
-        past = Past(self.ledger, setup.rules.match.rounds, self.carrying.round_of_deck)
-        self.asker = Asker(setup.seatings, setup.plan, self.rows, past)
+        accounts = seat_accounts(setup.seatings, setup.rules.match.chips)
+        ledger = new_ledger(setup.seatings, accounts, self.charted)
+        self.sitting = Sitting(setup.plan, self.rows, self.carrying, ledger)
+        self.asker = hooked_asker(setup.seatings, self.sitting, setup.rules.match.rounds)
 
     def load(self) -> None:
         self._play(0, 0, 0)
@@ -167,17 +156,7 @@ class MatchWorker:
 
     def _play(self, matches: int, first_turn: int, end_turn: int) -> None:
         turns = first_turn, end_turn, self.setup.rules.match.rounds
-        _play_matches(
-            self.setup.plan,
-            self.rows,
-            self.carrying,
-            self.ledger,
-            self.scorer,
-            self.tally,
-            self.setup.bin_width,
-            matches,
-            *turns,
-        )
+        _play_matches(self.sitting, self.scorer, self.tally, self.setup.bin_width, matches, *turns)
         self.asker.raise_failure()
 
 
@@ -198,10 +177,7 @@ class LearningWorker:
 
 @kernel
 def _play_matches(
-    plan: Plan,
-    rows: Rows,
-    carrying: Carrying,
-    ledger: Ledger,
+    sitting: Sitting,
     scorer: Scorer,
     tally: MatchTally,
     width: int,
@@ -210,28 +186,15 @@ def _play_matches(
     end_turn: int,
     turns: int,
 ) -> None:
-    charted = ledger.purses.charted
+    _, rows, _, ledger = sitting
     for first_match in range(0, matches, LANES):
         lanes = min(LANES, matches - first_match)
         for turn in range(first_turn, end_turn):
             if turn == 0:
-                open_ledger(ledger, rows.given.hook)
+                sit_down(sitting)
                 start_matches(scorer, rows, ledger.net, lanes)
-            start_round(carrying, rows, turn == 0, lanes)
-            if turn == 0:
-                lay_shown_cards(scorer, rows.given.cards, carrying.gathering.size)
-            if scorer.chips:
-                size_from_chips(scorer, ledger, rows.given.dealer)
-            elif ledger.sizes_stakes:
-                size_stakes(ledger, rows.given.dealer)
-            if len(charted.charts.choices):
-                find_cells(charted, ledger.start, ledger.net, rows.given.dealer, turns - turn)
-            place_bets(plan, rows, ledger.purses)
-            play(plan, rows)
-            settle(plan, rows)
-            remember(ledger, plan, rows)
+            step(sitting, turn, turns, lanes)
             score(scorer, ledger, rows, lanes, turn + 1, turn == turns - 1)
-            end_round(carrying, plan, rows, lanes)
             if rows.given.hook[FAILED]:
                 return
         if end_turn == turns:

@@ -1,7 +1,6 @@
 """The consumer for matches: `game.match`, with one match in each lane."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy import int32, int64, uint8, uint64
 
 from oichokabu.engine.chunks import BATCHES
 from oichokabu.engine.compile.jit import compiled
-from oichokabu.engine.kernel.ledger import Ledger, size_stakes
+from oichokabu.engine.kernel.ledger import Ledger
 from oichokabu.engine.kernel.rows import Rows
 from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
 from oichokabu.engine.random.streams import STATE_WORDS, next_word
@@ -42,7 +41,6 @@ class Scorer(NamedTuple):
     fewest_left: int  # seats with chips, for the match to go on
     first: int  # the seat that deals first, or DRAWN
     scores: F64  # [seat]: at the start
-    shown: U8  # [card, its position or rank]: those that the first round is known to deal
     ranks: U8  # [turned card]
     stream: U64  # [1]
     turned: U8  # [lane, order]: the cards of the draw for dealer
@@ -53,11 +51,12 @@ class Scorer(NamedTuple):
     place_net: F64  # [place]: over the match so far
     terms: I64  # [batch, seat, reason, terms or their rounds]; lane n is in batch n mod BATCHES
     lengths: I64  # [reason, rounds]
+    # Working rows:
+    reasons: U8
+    swept: U8
 
 
-def new_scorer(
-    outcomes: Outcomes, seats: int, start: Start | None, shown: Mapping[int, int]
-) -> Scorer:
+def new_scorer(outcomes: Outcomes, seats: int, start: Start | None) -> Scorer:
     rules = outcomes.rules
     low = np.array([is_low(rules, value) for value in outcomes.dealer.values], np.uint8)
     passing = Passing(
@@ -73,7 +72,6 @@ def new_scorer(
         seats if rules.match.ends_on_broke else 2,
         start.dealer if start else DRAWN,
         HUNDREDTHS * np.array(start.scores if start else [0] * seats, np.float64),
-        np.array([(at, card - 1) for at, card in shown.items()], np.uint8).reshape(-1, 2),
         np.array([turned_rank(rules, card) for card in TURNED_CARDS], np.uint8),
         stream=aligned(np.uint64, 1, STATE_WORDS),
         turned=aligned(np.uint8, LANES, DECK_SIZE),
@@ -84,6 +82,8 @@ def new_scorer(
         place_net=aligned(np.float64, seats, LANES),
         terms=aligned(np.int64, BATCHES, seats, STAYS + 1, 2),
         lengths=aligned(np.int64, STAYS + 1, min(rules.match.rounds, LONGEST_TERM) + 1),
+        reasons=aligned(np.uint8, LANES),
+        swept=aligned(np.uint8, LANES),
     )
 
 
@@ -101,19 +101,6 @@ def start_matches(scorer: Scorer, rows: Rows, seat_net: F64, lanes: int) -> None
         if dealer == DRAWN:
             dealer = _draw_for_dealer(scorer.turned[lane], scorer.stream[0], scorer.ranks, seats)
         rows.given.dealer[lane] = scorer.first_dealer[lane] = dealer
-
-
-@compiled
-def lay_shown_cards(scorer: Scorer, cards: U8, size: int) -> None:
-    """Swap each in for a random copy of its rank, which leaves the rest of the deck uniform."""
-    for lane in range(LANES if len(scorer.shown) else 0):
-        laid = 0
-        for at in range(len(scorer.shown)):
-            position, rank, found = scorer.shown[at, 0], scorer.shown[at, 1], size
-            while found >= size or laid >> found & 1 or cards[found, lane] != rank:
-                found = int(int64(next_word(scorer.stream[0]) >> uint64(58)))
-            cards[found, lane], cards[position, lane] = cards[position, lane], rank
-            laid |= 1 << position
 
 
 @compiled
@@ -151,14 +138,14 @@ def score(scorer: Scorer, ledger: Ledger, rows: Rows, lanes: int, number: int, l
 def _pass_deals(
     scorer: Scorer, ledger: Ledger, rows: Rows, lanes: int, number: int, last: bool
 ) -> None:
-    given, played, scratch = rows
+    given, played, _ = rows
     passing, seats, longest = scorer.passing, len(scorer.place_net), scorer.lengths.shape[1] - 1
     term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, ledger.round_net[0]
-    reasons, otherwise = scratch.small[0], uint8(pick(last, END, STAYS))
+    reasons, otherwise = scorer.reasons, uint8(pick(last, END, STAYS))
     for lane in range(LANES):
         hand = uint64(played.dealer_third[lane]) * uint64(PAIR_COUNT) + played.dealer_pair[lane]
         reasons[lane] = passing.low[hand]
-    swept = scratch.small[1]
+    swept = scorer.swept
     for lane in range(LANES):
         swept[lane] = passing.on_sweep & (given.staked[lane] > 0)
     for slot in range(len(given.stake) if passing.on_sweep else 0):
@@ -173,7 +160,7 @@ def _pass_deals(
         reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
         reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
     if scorer.chips:
-        _look_for_broke_seats(reasons, scorer, ledger.net, given.dealer, number)
+        _look_for_broke_seats(scorer, ledger, given.dealer, number)
     for lane in range(lanes):
         batch = uint64(lane) % uint64(BATCHES)
         dealer = given.dealer[lane]
@@ -187,12 +174,14 @@ def _pass_deals(
         given.dealer[lane] = min(following, uint8(following - uint8(seats)))
         term_net[lane] *= stays
         term_rounds[lane] *= int32(stays)
+    for lane in range(LANES if scorer.chips else 0):  # a seat with no chips does not deal
+        while ledger.playing[lane] and ledger.net[given.dealer[lane], lane] <= -scorer.chips:
+            given.dealer[lane] = (given.dealer[lane] + 1) % seats
 
 
 @compiled
-def _look_for_broke_seats(
-    reasons: U8, scorer: Scorer, seat_net: F64, dealer: U8, number: int
-) -> None:
+def _look_for_broke_seats(scorer: Scorer, ledger: Ledger, dealer: U8, number: int) -> None:
+    reasons, seat_net = scorer.reasons, ledger.net
     for lane in range(LANES):
         left = 0
         for seat in range(len(scorer.place_net)):
@@ -204,16 +193,4 @@ def _look_for_broke_seats(
             reasons[lane] = BROKE
         if left < scorer.fewest_left:
             reasons[lane], scorer.rounds[lane] = min(reasons[lane], END), number
-
-
-@compiled
-def size_from_chips(scorer: Scorer, ledger: Ledger, dealer: U8) -> None:
-    """`size_stakes`, where a seat with no chips does not deal, and an ended match has no bets."""
-    seats = len(ledger.net)
-    for lane in range(LANES):
-        while ledger.net[dealer[lane], lane] <= -scorer.chips:
-            dealer[lane] = (dealer[lane] + 1) % seats
-    size_stakes(ledger, dealer)
-    for place in range(seats):
-        for lane in range(LANES):
-            ledger.purses.left[place, lane] *= scorer.rounds[lane] == 0
+            ledger.playing[lane] = 0

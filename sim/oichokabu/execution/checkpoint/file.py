@@ -19,13 +19,14 @@ import numpy as np
 from oichokabu.engine import Cells, Tally, UnitSums
 from oichokabu.engine.chunks import rounds_by_batch
 from oichokabu.execution.checkpoint.identity import check_same_run, run_settings
-from oichokabu.execution.checkpoint.migration import FORMAT_VERSION, migrated
+from oichokabu.execution.checkpoint.migration import FORMAT_VERSION, check_not_later, migrated
 from oichokabu.execution.checkpoint.tables import Arrays, solved_tables, with_saved_tables
 from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.messages import say
 from oichokabu.output.files import remove_drafts, write_files
 from oichokabu.output.paths import writing
 from oichokabu.strategy.seating import Seating
+from oichokabu.table.resolved import ResolvedTable
 
 FORMAT = "oichokabu-checkpoint"
 SECONDS_BETWEEN_SAVES = 3.0
@@ -58,6 +59,7 @@ class Checkpoint:
     def __init__(self, path: Path) -> None:
         self.path, self._header, self._arrays = path, dict[str, Any](), Arrays()
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES
+        self._settings: dict[str, Any] = {}
         self.failure: InputError | None = None  # of the latest save
         if path.exists():
             with self._reading():
@@ -67,12 +69,16 @@ class Checkpoint:
     def seed(self) -> int | None:
         return self._header.get("seed")
 
-    def resumed_seating(self, seating: Seating, seed: int) -> Seating:
+    def resumed_seating(self, seating: Seating, seed: int, table: ResolvedTable) -> Seating:
         """The table as it was saved, if that is the one which is asked for now."""
+        with located("checkpoint"):
+            self._settings = run_settings(seating, seed)
         if not self._header:
             return seating
         with self._reading():
-            check_same_run(self._header, seating, seed)
+            functions = [seat.function for seat in table.seats]
+            self._header, self._arrays = migrated(self._header, self._arrays, seating, functions)
+            check_same_run(self._header, self._settings, seating)
             return with_saved_tables(seating, self._arrays)
 
     def resumed_tally(self, cells: Cells, wanted: int) -> tuple[Tally, float]:
@@ -82,11 +88,7 @@ class Checkpoint:
             return tally, 0.0
         with self._reading():
             parts = tally.parts | {"batch_rounds": tally.batch_rounds}
-            round_sums = self._header.get("round_sums")
-            if self._header["version"] == 1 and cells.carried:
-                parts["links"] = parts["links"][:, :, 0]  # it did not keep the round of the deck
-            elif self._header["version"] == 1:
-                round_sums = self._header["sums"]
+            round_sums = self._header["round_sums"]
             for name, part in parts.items():
                 part[...] = self._arrays[name].reshape(part.shape)
             tally.sums = UnitSums(*map(int, self._header["sums"]))
@@ -102,10 +104,10 @@ class Checkpoint:
                 )
             return tally, float(self._header["seconds"])
 
-    def save_if_due(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
+    def save_if_due(self, seating: Seating, tally: Tally, seconds: float) -> None:
         if (started := time.monotonic()) >= self._due:
             had_failed = self.failure
-            self.save(seating, seed, tally, seconds)
+            self.save(seating, tally, seconds)
             if self.failure and not had_failed:
                 warn(
                     "{failure} Dealing goes on, and the save will be tried again.",
@@ -114,9 +116,9 @@ class Checkpoint:
             # A very large tally is saved less often, so that saving never crowds out dealing.
             self._due = started + max(SECONDS_BETWEEN_SAVES, 10 * (time.monotonic() - started))
 
-    def save(self, seating: Seating, seed: int, tally: Tally, seconds: float) -> None:
+    def save(self, seating: Seating, tally: Tally, seconds: float) -> None:
         """Whole or not at all. A `failure` does not end the run, whose rounds are still good."""
-        header = {"format": FORMAT, "version": FORMAT_VERSION} | run_settings(seating, seed)
+        header = {"format": FORMAT, "version": FORMAT_VERSION} | self._settings
         header |= {"sums": list(tally.sums), "round_sums": tally.round_sums, "seconds": seconds}
         arrays: dict[str, Any] = {**tally.parts, "batch_rounds": tally.batch_rounds}
         arrays |= {"reachable": tally.cells.reachable, **solved_tables(seating)}
@@ -136,7 +138,7 @@ class Checkpoint:
         self._header = json.loads(self._arrays["header"].item())
         if self._header["format"] != FORMAT:
             raise ValueError
-        self._header = migrated(self._header)
+        check_not_later(self._header)
         if not isinstance(self._header["seed"], int):
             raise ValueError
 

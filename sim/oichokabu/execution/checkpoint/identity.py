@@ -9,29 +9,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oichokabu.execution.checkpoint.fingerprint import fingerprint
 from oichokabu.execution.checkpoint.tables import stored, stored_picks
 from oichokabu.game.rulebook import changed, differences, load_rules
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
-from oichokabu.strategy.bets import (
-    NO_BET,
-    RELUCTANT,
-    BetRule,
-    CountedBet,
-    FixedBet,
-    PickedBet,
-    StakedBet,
-)
+from oichokabu.strategy.bet_policy import NO_BET, RELUCTANT, BetRule, BetTable, LiveBet
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.outcomes import Outcomes
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy
 from oichokabu.versions import STREAM_VERSION
 
 _NO_PART_IN_A_RUN = {"name", "description", "match"}
 
 
-def check_same_run(header: Mapping[str, Any], seating: Seating, seed: int) -> None:
+def check_same_run(
+    header: Mapping[str, Any], settings: Mapping[str, Any], seating: Seating
+) -> None:
     # Through the rules' own reader, so that a key which a later release adds gets its default.
     unplayed = seating.rules.model_dump(include=_NO_PART_IN_A_RUN)
     rules = load_rules({"base": "plain"} | header["rules"] | unplayed)
@@ -51,9 +46,8 @@ def check_same_run(header: Mapping[str, Any], seating: Seating, seed: int) -> No
         )
     if list(rules.special) != list(seating.rules.special):  # the order settles a hand's name
         raise InputError("it is of another run: its special hands are in another order.")
-    for key, value in run_settings(seating, seed).items():
+    for key, value in settings.items():
         if key != "rules" and json.dumps(header[key]) != json.dumps(value):
-            _check_not_unaware(header, seating, key)
             had = f" ({header[key]})" if key in ("seed", "stakes", "stakings") else ""
             raise InputError(
                 "it is of another run: its {key}{had} and yours differ. Give the options that "
@@ -63,45 +57,35 @@ def check_same_run(header: Mapping[str, Any], seating: Seating, seed: int) -> No
             )
 
 
-def _check_not_unaware(header: Mapping[str, Any], seating: Seating, key: str) -> None:
-    """Before format 3, a function drew on a special hand without knowing of it."""
-    policies = {
-        "player_policies": [each.draw for each in seating.players],
-        "dealer_policy": [seating.dealer],
-    }
-    for policy in policies.get(key, ()):
-        if header["version"] < 3 and policy.kept_for_it:
-            raise InputError(
-                "it is of another run: {label} now keeps its special hands, and drew on them "
-                "when this was saved. To go on as it was, let the function read view.special, "
-                "as in a first line `view.special`. Or name a new file.",
-                label=policy.label,
-            )
-
-
 def run_settings(seating: Seating, seed: int) -> dict[str, Any]:
-    """All that decides the rounds. A solved policy goes by its name, and any other by its table."""
+    """All that decides the rounds.
 
-    def policy(table: DrawPolicy) -> str:
-        return table.label if table.solved else _digest(stored(table.chances, table))
-
-    def bet(rule: BetRule) -> object:
-        if rule.solved:
-            return rule.label
-        if isinstance(rule, FixedBet):
-            return list(rule.columns)
-        return _digest(stored_picks(rule) if isinstance(rule, PickedBet) else np.array(rule.slots))
-
+    A solved policy goes by its name, a live one by its fingerprint, and any other by its table.
+    """
     return {
         "rules": _rule_keys(seating.rules),
         "stakes": [seating.stake_of(seat) for seat in range(len(seating.players))],
         "stakings": [each.staking.label for each in seating.players],
-        "bets": [bet(each.bet) for each in seating.players],
-        "player_policies": [policy(each.draw) for each in seating.players],
-        "dealer_policy": policy(seating.dealer),
+        "bets": [bet_identity(each.bet) for each in seating.players],
+        "player_policies": [draw_identity(each.draw) for each in seating.players],
+        "dealer_policy": draw_identity(seating.dealer),
         "seed": seed,
         "random_stream": STREAM_VERSION,
     }
+
+
+def draw_identity(policy: DrawPolicy) -> str:
+    if policy.function:
+        return fingerprint(policy.function)
+    return policy.solved or _digest(stored(policy.chances, policy))
+
+
+def bet_identity(rule: BetRule) -> object:
+    if isinstance(rule, LiveBet):
+        return fingerprint(rule.function) if rule.function else rule.solved
+    if rule.solved or rule.blind_columns:
+        return rule.solved or list(rule.blind_columns)
+    return _digest(np.array(rule.slots) if rule.sets_stakes else stored_picks(rule))
 
 
 def _bears_on(change: str, seating: Seating) -> bool:
@@ -114,17 +98,20 @@ def _bears_on(change: str, seating: Seating) -> bool:
         return not np.array_equal(own, other)
     if key == "table.shared_columns":
         bets = [each.bet for each in seating.players]
-        fixed = [column for bet in bets if isinstance(bet, FixedBet) for column in bet.columns]
-        apart = all(isinstance(bet, FixedBet) for bet in bets) and len({*fixed}) == len(fixed)
+        fixed = [column for bet in bets for column in bet.blind_columns]
+        apart = all(bet.blind_columns for bet in bets) and len({*fixed}) == len(fixed)
         return len(bets) > 1 and not apart
     if any(
-        each.prices or each.staking.progresses or isinstance(each.bet, StakedBet | CountedBet)
+        each.prices is not None
+        or each.staking.progresses
+        or each.bet.sets_stakes
+        or each.bet.is_live
         for each in seating.players
     ):
         return True
     if key == "table.min_stake":  # the stakes are compared apart, so only a pass can differ
-        picked = (each.bet for each in seating.players if isinstance(each.bet, PickedBet))
-        passes = (bet.picks[:, bet.space.possible] for bet in picked)
+        bets = [each.bet for each in seating.players if isinstance(each.bet, BetTable)]
+        passes = (bet.picks[:, bet.space.possible] for bet in bets if bet.space)
         return any(((each == NO_BET) | (each > RELUCTANT)).any() for each in passes)
     return key != "table.max_stake"
 

@@ -10,46 +10,34 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oichokabu.strategy.bet_policy import BetRule, BetTable, LiveBet
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.bets import (
-    BetRule,
-    CountedBet,
-    PickedBet,
-)
+from oichokabu.strategy.draw_policy import DrawPolicy, LiveDraw
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy
 
 Arrays = dict[str, NDArray[Any]]
 
 
 def solved_tables(seating: Seating) -> Arrays:
-    tables = {f"seat{at}": each.draw for at, each in enumerate(seating.players)}
-    tables |= {f"dealer{at}": each for at, each in enumerate(seating.dealer.by_seat)}
-    tables["dealer"] = seating.dealer
-    arrays = {
-        f"{name}_{part}": stored(array, table)
-        for name, table in tables.items()
-        for part, array in (("chances", table.chances), ("gains", table.gains))
-        if table.solved and array is not None
-    }
-    arrays |= {
-        f"seat{at}_prices": each.prices.stakes
-        for at, each in enumerate(seating.players)
-        if each.prices and each.staking.spread
-    }
-    arrays |= {
-        f"{name}_weights": each.weights for name, each in tables.items() if each.weights is not None
-    }
-    arrays |= {
-        f"seat{at}_bet_weights": each.bet.weights
-        for at, each in enumerate(seating.players)
-        if isinstance(each.bet, CountedBet)
-    }
-    return arrays | {
-        f"seat{at}_picks": stored_picks(each.bet)
-        for at, each in enumerate(seating.players)
-        if isinstance(each.bet, PickedBet) and each.bet.solved
-    }
+    arrays = _draw_arrays(seating.dealer, "dealer")
+    for at, answer in enumerate(seating.dealer.by_seat):
+        arrays |= _draw_arrays(answer, f"dealer{at}")
+    for at, player in enumerate(seating.players):
+        arrays |= _draw_arrays(player.draw, f"seat{at}")
+        if player.prices is not None and player.staking.at_the_start.by_worth:
+            arrays[f"seat{at}_prices"] = player.prices
+        if player.bet.count:
+            arrays[f"seat{at}_bet_weights"] = player.bet.count.weights
+        elif isinstance(player.bet, BetTable) and player.bet.solved and player.bet.space:
+            arrays[f"seat{at}_picks"] = stored_picks(player.bet)
+    return arrays
+
+
+def _draw_arrays(policy: DrawPolicy, name: str) -> Arrays:
+    if isinstance(policy, LiveDraw):
+        return {} if policy.weights is None else {f"{name}_weights": policy.weights}
+    parts = {"chances": policy.chances, "gains": policy.gains} if policy.solved else {}
+    return {f"{name}_{k}": stored(each, policy) for k, each in parts.items() if each is not None}
 
 
 def with_saved_tables(seating: Seating, arrays: Arrays) -> Seating:
@@ -58,38 +46,33 @@ def with_saved_tables(seating: Seating, arrays: Arrays) -> Seating:
             each,
             draw=_saved_policy(arrays, each.draw, f"seat{at}"),
             bet=_saved_bet(arrays, each.bet, at, seating),
-            prices=each.prices
-            and each.prices._replace(stakes=arrays.get(f"seat{at}_prices", each.prices.stakes)),
+            prices=arrays.get(f"seat{at}_prices", each.prices),
         )
         for at, each in enumerate(seating.players)
     )
     return replace(seating, players=players, dealer=_saved_policy(arrays, seating.dealer, "dealer"))
 
 
-def _saved_policy(arrays: Arrays, table: DrawPolicy, name: str) -> DrawPolicy:
-    if not table.solved:
-        return table
-    gains = arrays.get(f"{name}_gains")
-    return replace(
-        table,
-        chances=_restored(arrays[f"{name}_chances"], table),
-        gains=None if gains is None else _restored(gains, table),
-        weights=arrays.get(f"{name}_weights"),
-        by_seat=tuple(
-            _saved_policy(arrays, each, f"{name}{at}") for at, each in enumerate(table.by_seat)
-        ),
+def _saved_policy(arrays: Arrays, policy: DrawPolicy, name: str) -> DrawPolicy:
+    if not policy.solved:
+        return policy
+    by_seat: Any = tuple(
+        _saved_policy(arrays, each, f"{name}{at}") for at, each in enumerate(policy.by_seat)
     )
+    if isinstance(policy, LiveDraw):
+        return replace(policy, weights=arrays[f"{name}_weights"], by_seat=by_seat)
+    chances, gains = _restored(arrays[f"{name}_chances"], policy), arrays.get(f"{name}_gains")
+    gains = None if gains is None else _restored(gains, policy)
+    return replace(policy, chances=chances, gains=gains, by_seat=by_seat)
 
 
 def _saved_bet(arrays: Arrays, bet: BetRule, seat: int, seating: Seating) -> BetRule:
-    if isinstance(bet, CountedBet):
-        return replace(bet, weights=arrays[f"seat{seat}_bet_weights"])
-    picks = arrays.get(f"seat{seat}_picks")
-    return (
-        bet
-        if picks is None
-        else PickedBet(bet.label, BetSpace(seating.rules), np.atleast_2d(picks), solved=True)
-    )
+    if isinstance(bet, LiveBet) and bet.count:
+        return replace(bet, count=bet.count._replace(weights=arrays[f"seat{seat}_bet_weights"]))
+    if (picks := arrays.get(f"seat{seat}_picks")) is None:
+        return bet
+    saved = BetTable.picking(bet.label, BetSpace(seating.rules), np.atleast_2d(picks))
+    return replace(saved, solved=bet.solved)
 
 
 def stored(array: NDArray[Any], policy: DrawPolicy) -> NDArray[Any]:
@@ -103,6 +86,6 @@ def _restored(array: NDArray[Any], policy: DrawPolicy) -> NDArray[Any]:
     return array if array.ndim == len(policy.space.axes) else np.expand_dims(array, at)
 
 
-def stored_picks(bet: PickedBet) -> NDArray[Any]:
+def stored_picks(bet: BetTable) -> NDArray[Any]:
     """Likewise for the columns taken."""
     return bet.picks if len(bet.picks) > 1 else bet.picks[0]

@@ -16,7 +16,7 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import other_fields
 from oichokabu.solvers.exact.distribution import hand_chances
 from oichokabu.solvers.exact.game import BetValues, OneBetGame
-from oichokabu.strategy.bets import BLIND
+from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.outcomes import HANDS, RANKS
 from oichokabu.strategy.space import Chances, Floats, heeds_field
 

@@ -1,5 +1,6 @@
 """Rules of thumb: a few totals to stand from, and what they give up."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,9 @@ from numpy.typing import NDArray
 
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
-from oichokabu.solvers.exact.game import ActionValues, OneBetGame
-from oichokabu.strategy.space import PAIR_TOTALS, Chances, DrawPolicy, Floats, Space
+from oichokabu.solvers.exact.game import ActionValues
+from oichokabu.strategy.draw_policy import DrawTable
+from oichokabu.strategy.space import PAIR_TOTALS, Chances, Floats, Space
 
 _THRESHOLDS = np.arange(11.0)
 
@@ -24,13 +26,15 @@ class Thumb:
 
     kind: str
     thresholds: tuple[float, ...]
-    guarantee: float  # the side's expected gain against a best response
-    value: float  # and against the equilibrium
+    guarantee: float  # the side's least expected gain: against a best response, or a known opponent
+    value: float  # and against the opponent as he plays
     chances: Chances
 
 
-def rules_of_thumb(game: OneBetGame, space: Space, worth: ActionValues) -> list[Thumb]:
-    """From the simplest up, each better than the last. `worth` is against the equilibrium."""
+def rules_of_thumb(
+    space: Space, worth: ActionValues, guarantee: Callable[[Chances], float]
+) -> list[Thumb]:
+    """From the simplest up, each with a better `guarantee`. `worth` is against the opponent."""
     groupings = {"total": np.zeros((1, 1, 1), int), "mixed": np.zeros((1, 1, 1), int)}
     if space.side == "dealer":
         thirds = space.along("player_third", range(len(space.axes["player_third"])))
@@ -46,25 +50,29 @@ def rules_of_thumb(game: OneBetGame, space: Space, worth: ActionValues) -> list[
             groupings = {"total": groupings["total"], "player_total": (pair + thirds) % 10}
     elif (open_cards := len(space.axes["dealer_first"])) > 1:
         groupings["dealer_first"] = space.along("dealer_first", range(open_cards))
-    amounts: list[Thumb] = []
+    thumbs: list[Thumb] = []
     for kind, groups in groupings.items():
-        thumb = _best(game, space, worth, kind, groups)
-        if not amounts or thumb.guarantee > amounts[-1].guarantee + TIE:
-            amounts.append(thumb)
-    return amounts
+        thumb = _best(space, worth, guarantee, kind, groups)
+        if not thumbs or thumb.guarantee > thumbs[-1].guarantee + TIE:
+            thumbs.append(thumb)
+    return thumbs
 
 
 def _best(
-    game: OneBetGame, space: Space, worth: ActionValues, kind: str, groups: NDArray[np.int_]
+    space: Space,
+    worth: ActionValues,
+    least: Callable[[Chances], float],
+    kind: str,
+    groups: NDArray[np.int_],
 ) -> Thumb:
-    """From the best thresholds against the equilibrium, move one at a time while that helps."""
+    """From the best thresholds against the opponent, move one at a time while that helps."""
 
     def chances(thresholds: Floats) -> Chances:
         wishes = np.clip(thresholds[groups] - PAIR_TOTALS, 0, 1) * ~space.special
-        return DrawPolicy.limited(kind, space, wishes).chances
+        return DrawTable.limited(kind, space, wishes).chances
 
     def guarantee(thresholds: Floats) -> float:
-        return game.guarantee(space, chances(thresholds), field_aware=False)
+        return least(chances(thresholds))
 
     count = int(groups.max()) + 1
     parts = [worth.following(chances(np.full(count, each))) for each in _THRESHOLDS]

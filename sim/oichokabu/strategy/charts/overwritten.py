@@ -28,6 +28,11 @@ class Overwritten:
         if narrower := {each for each in gone if self._conditions[each] > conditions}:
             self._lost[line] = narrower
 
+    @property
+    def lost(self) -> set[int]:
+        """The lines that `warn` names."""
+        return set[int]().union(*self._lost.values())
+
     def warn(self, path: Path) -> None:
         for line, lost in self._lost.items():
             warn(

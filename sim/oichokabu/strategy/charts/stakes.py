@@ -1,4 +1,4 @@
-"""A match's stake chart as a file. Later rows win, and an empty cell matches anything."""
+"""A stake chart as a file. Later rows win, and an empty cell matches anything."""
 
 import math
 from collections.abc import Iterator
@@ -11,13 +11,14 @@ import numpy as np
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_POINTS
-from oichokabu.inputs.errors import InputError, located, on_line, shown
+from oichokabu.inputs.errors import InputError, located, on_line, shown, warn
 from oichokabu.inputs.sheets.columns import Columns, find_list, listing
 from oichokabu.inputs.sheets.ranges import spans
-from oichokabu.inputs.sheets.sheet import Sheet
+from oichokabu.inputs.sheets.sheet import Sheet, lines_named
 from oichokabu.inputs.typed import check_one_reading, half_width, number, one_of, whole_number
 from oichokabu.strategy.charts.overwritten import Overwritten
 from oichokabu.strategy.stake_chart import LEADERS, StakeChart
+from oichokabu.strategy.staking import Progression
 
 COLUMNS = ("rounds_left", "place", "leader", "bet", "lead_from", "lead_below", "stake")
 BETS = ("bad", "good")  # a good one is worth more than 0
@@ -76,9 +77,26 @@ def read_stake_chart(path: Path, encoding: str) -> StakeChart:
         )
     overwritten.warn(path)
     sheet.warn_of_unread()
-    return StakeChart(
-        stakes.astype(np.int32), table, levels.astype(np.float64), np.zeros(int(graded))
-    )
+    meant = frozenset(row.line for row in rows if row.conditions) - overwritten.lost
+    amounts, grades = stakes.astype(np.int32), np.zeros(int(graded))
+    return StakeChart(amounts, table, levels.astype(float), grades, None, overwritten.lines, meant)
+
+
+def warn_of_idle_rows(staking: Progression, rounds: int, places: int, *, blind: bool) -> None:
+    """For a seat that plays so many rounds, from the first so many places."""
+    chart = staking.chart
+    assert chart
+    assert chart.lines is not None
+    met = chart.lines[:rounds, :places, ..., : 2 - blind]
+    if idle := chart.rows - {*np.unique(met).tolist()}:
+        warn(
+            "{label}: {lines} can never apply here. Later rows win, rounds_left is at most "
+            "{rounds:,} and place at most {places}, and a blind bet counts as bad.",
+            label=staking.label,
+            lines=lines_named({*idle}),
+            rounds=rounds,
+            places=places,
+        )
 
 
 def chart_records(chart: StakeChart) -> Iterator[list[Any]]:

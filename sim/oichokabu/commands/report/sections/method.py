@@ -12,7 +12,8 @@ from oichokabu.game.rulebook import to_toml
 from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.output.document import Block, Code, Folded, Items, Paragraph
 from oichokabu.solvers.choices import chart_rows
-from oichokabu.strategy.draw import EQUILIBRIUM, is_named
+from oichokabu.strategy.draw import EQUILIBRIUM, habit_of
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT
 from oichokabu.versions import STREAM_VERSION
@@ -37,15 +38,13 @@ def command(found: Findings, files: Attachments) -> str:
         ("player", found.seating.players[0].draw),
         ("dealer", found.seating.dealer),
     ):
-        if not policy.solved and not is_named(getattr(found.options, side)):
-            words += [
-                f"--{side}",
-                files.table(f"given_{side}", chart_rows(policy.space, policy.chances)),
-            ]
-        elif policy.label != EQUILIBRIUM:
-            words += [f"--{side}", policy.label]
-    if found.options.players is not None:
-        words += ["--players", str(found.options.read_players())]
+        if policy.solved != EQUILIBRIUM:
+            words += [f"--{side}", _as_typed(policy, f"given_{side}", files)]
+    if found.table_run and found.options.seats is None:
+        first, options = found.table_run._seating.players[0], found.options
+        words += ["--players", str(options.read_players())] * (options.players is not None)
+        words += ["--bet", first.bet.label] * (options.bet is not None)
+        words += ["--staking", first.staking.label] * (options.staking is not None)
     elif found.table_run:
         files.texts[SEATS_FILE] = _seat_file(found.table_run._seating, files)
         words += ["--seats", SEATS_FILE]
@@ -67,11 +66,7 @@ def command(found: Findings, files: Attachments) -> str:
 def _seat_file(seating: Seating, files: Attachments) -> str:
     seats = []
     for number, each in enumerate(seating.players, 1):
-        draw = each.draw.label
-        if not is_named(draw):
-            draw = files.table(
-                f"given_seat_{number}", chart_rows(each.draw.space, each.draw.chances)
-            )
+        draw = _as_typed(each.draw, f"given_seat_{number}", files)
         seats.append(
             {
                 "name": each.name,
@@ -82,3 +77,10 @@ def _seat_file(seating: Seating, files: Attachments) -> str:
             | ({} if each.staking == FLAT else {"staking": each.staking.label})
         )
     return tomli_w.dumps({"seat": seats})
+
+
+def _as_typed(policy: DrawPolicy, name: str, files: Attachments) -> str:
+    """By its name, if it has one that the program knows, and otherwise as a chart."""
+    if policy.solved or habit_of(policy) is not None:
+        return policy.label
+    return files.table(name, chart_rows(policy.space, policy.chances))

@@ -11,8 +11,8 @@ from oichokabu.execution.sampler import Sampler
 from oichokabu.inputs.errors import InputError
 from oichokabu.solvers.solver import Solver
 from oichokabu.solvers.whole_table import table_equilibrium
-from oichokabu.stats.batches import batched_ev, seat_ev
 from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.bets import BEST, BEST_FREE
 from oichokabu.strategy.seating import Seating
 from oichokabu.table.options import Options
@@ -37,7 +37,7 @@ def joining(solver: Solver, table: Seating, deal: Callable[[Seating], Tally]) ->
             tables = [
                 replace(table, players=(*before, own.with_flat(each), *after)) for each in bets
             ]
-            joins, opens = (seat_ev(deal(each), seat) for each in tables)
+            joins, opens = (Summary(deal(each), seat).paired() for each in tables)
             gain = (joins - opens).estimate().columns("gain", "")
             rows.append([own.name, seat + 1, joins.value, opens.value, *gain.values()])
     return pd.DataFrame(rows, columns=_JOINING).dropna(subset="gain", ignore_index=True)
@@ -70,7 +70,7 @@ def company(
             solved = table_equilibrium(
                 solver.game, start, request.threads, sampler.bars, rough=True
             )
-            edge = -batched_ev(sampler.tally(solved.seated_at(start), rounds))
+            edge = -Summary(sampler.tally(solved.seated_at(start), rounds)).paired()
             rows.append(
                 {"edge_kind": kind, "players": players} | edge.estimate().columns("house_edge", "")
             )

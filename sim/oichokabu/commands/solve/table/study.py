@@ -13,7 +13,6 @@ from oichokabu.commands.solve.table.company import company, joining
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.rulebook import UNIFORM_DECK, changed, one_bet_key
-from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.inputs.typed import count
 from oichokabu.output.paths import seat_files
@@ -24,16 +23,18 @@ from oichokabu.solvers.dealer_regrets import DealerChoices
 from oichokabu.solvers.seat_regrets import SeatChoices
 from oichokabu.solvers.solver import Solver
 from oichokabu.solvers.whole_table import charts_of, without_history
-from oichokabu.stats.batches import batched_ev, seat_ev
 from oichokabu.stats.estimate import Estimate
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.draw import TABLE_EQUILIBRIUM, stand_on
+from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.space import DrawPolicy, Space
+from oichokabu.strategy.space import Space
 from oichokabu.studies.records import as_record, setting_of
-from oichokabu.studies.result import Plotted
+from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
 from oichokabu.table.resolved import ResolvedTable
-from oichokabu.table.resolving import resolve_table, warn_if_carried
+from oichokabu.table.resolving import resolve_table
+from oichokabu.table.support import SOLVE_TABLE
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**5, 10**10
 # Of the rounds that give a value: those dealt for other things, which are slower or need fewer.
@@ -42,7 +43,7 @@ _DEALERS_ROUNDS = 4000, 10**6
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class TableSolution(Plotted):
+class TableSolution(Result):
     """An approximate equilibrium of a table. `ev` is the players' together, per point staked.
 
     `charts` has each seat's by name, and `one_bet` is the exact solution for a lone bet.
@@ -72,10 +73,6 @@ class TableSolution(Plotted):
     _seating: Seating
     _values: list[pd.DataFrame]  # each seat's, as `choice_values` has them
     _habit: tuple[int, Estimate]  # the dealer's best total to stand from, and its regret
-
-    @property
-    def rules(self) -> Rules:
-        return self._seating.rules
 
     @property
     def house_edge(self) -> float:
@@ -130,7 +127,7 @@ class TableSolution(Plotted):
 
 def table_study(options: Options, rounds: float | str) -> TableSolution:
     options = replace(options, player=TABLE_EQUILIBRIUM, dealer=TABLE_EQUILIBRIUM)
-    request = _for_one_round(resolve_table(options, _files, asks=True))
+    request = _for_one_round(resolve_table(options, SOLVE_TABLE, _files))
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     solver, sampler = Solver(request.rules, options.bars), Sampler.of(options)
@@ -158,7 +155,7 @@ def table_study(options: Options, rounds: float | str) -> TableSolution:
 
     seats, values = [], []
     for seat, player in enumerate(table.players):
-        ev = seat_ev(tally, seat).estimate()
+        ev = Summary(tally, seat).paired().estimate()
         row = {"name": player.name, "place": seat + 1, **ev.as_ev(), "house_edge": 0.0 - ev.value}
         seats.append(row | choices.regret(seat))
         if own_choices and own.players[seat] is not player:
@@ -169,7 +166,7 @@ def table_study(options: Options, rounds: float | str) -> TableSolution:
     points, by_points = points_card(solver.game, chart.reshape(1, *solver.game.player.shape[1:]))
     habits = [(each, dealer.regret(stand_on(each, solver.game.dealer))) for each in (*TOTALS, 10)]
     return TableSolution(
-        **batched_ev(tally).estimate().as_ev(),
+        **Summary(tally).paired().estimate().as_ev(),
         **_regret("dealer_regret", dealer.regret(table.dealer)),
         **_regret("points_regret", dealer.regret(by_points)),
         seats=pd.DataFrame(seats),
@@ -188,9 +185,6 @@ def table_study(options: Options, rounds: float | str) -> TableSolution:
 
 
 def _for_one_round(request: ResolvedTable) -> ResolvedTable:
-    warn_if_carried(request.rules)
-    for label in {seat.staking.label for seat in request.seats if seat.staking.progresses}:
-        warn("a table is solved for one round, so {label} stays at its first stake.", label=label)
     seats = [seat._replace(staking=seat.staking.at_the_start) for seat in request.seats]
     return request._replace(rules=changed(request.rules, UNIFORM_DECK), seats=seats)
 
@@ -199,13 +193,16 @@ def _with_own_charts(solver: Solver, request: ResolvedTable, table: Seating) -> 
     """The solved table, but for the seats that name a chart of their own."""
     if all(seat.draw == TABLE_EQUILIBRIUM for seat in request.seats):
         return table
-    given = zip(table.players, solver.seat(request).players, strict=True)
-    players = (
-        replace(player, draw=own.draw)
-        if own.draw.tabled and not own.draw.field_aware and own.draw.label != TABLE_EQUILIBRIUM
-        else player
-        for player, own in given
-    )
+    players = [*table.players]
+    for at, own in enumerate(solver.seat(request).players):
+        if own.draw.is_live or own.draw.field_aware:
+            warn(
+                "seat {name}: {label} looks at more than a chart here can, so it is not priced.",
+                name=own.name,
+                label=own.draw.label,
+            )
+        elif own.draw.solved != TABLE_EQUILIBRIUM:
+            players[at] = replace(players[at], draw=own.draw)
     return replace(table, players=tuple(players))
 
 

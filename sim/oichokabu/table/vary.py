@@ -1,25 +1,27 @@
 """What `--vary` asks for."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, product
 from math import prod
 from typing import Any
 
 from oichokabu.game.rulebook import parse_change
-from oichokabu.inputs.errors import InputError, located, shown
+from oichokabu.inputs.errors import InputError, listed, located, shown
 from oichokabu.inputs.typed import check_commas, half_width, keyword
 
 Vary = Mapping[str, Iterable[object]] | Iterable[str] | str
 
+Cell = dict[str, Any]  # a value for each key that is varied
+
 MAX_CELLS = 2500
 # Keys that are options, not rules.
-OPTIONS = ("rules", "player", "dealer", "bet", "players")
+OPTIONS = ("rules", "player", "dealer", "bet", "staking", "players", "draw_from")
 
 _TOKEN = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|.""", re.DOTALL)
 _RANGE = re.compile(r"""["']?([\w-]*:?)(?<!\d)(\d{1,7})\.\.(\d{1,7})["']?""")
 # Routines and bets hold commas of their own.
-_CONTINUED = re.compile(r"(hindu|riffle):\d+,cut|(prefer|column):\d+,\d+")
+_CONTINUED = re.compile(r"(hindu|riffle):\d+,cut|(prefer|column):\d+,\d+|cards:.*\d,\d+=\d+")
 
 
 def grid_axes(vary: Vary) -> dict[str, list[Any]]:
@@ -38,12 +40,28 @@ def grid_axes(vary: Vary) -> dict[str, list[Any]]:
             axes[key] = [value for value, _ in zip(values, range(MAX_CELLS + 1), strict=False)]
             if not axes[key]:
                 raise InputError("{key} has no values. Write them as in {key}=[A, B].", key=key)
-        if prod(map(len, axes.values())) > MAX_CELLS:
-            raise InputError(
-                "the grid has more than {max_cells:,} cells. List fewer values.",
-                max_cells=MAX_CELLS,
-            )
     return axes
+
+
+def crossed(axes: Mapping[str, Sequence[Any]]) -> list[Cell]:
+    if prod(map(len, axes.values())) > MAX_CELLS:
+        raise InputError(
+            "vary: the grid has more than {max_cells:,} cells. List fewer values.",
+            max_cells=MAX_CELLS,
+        )
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def side_by_side(axes: Mapping[str, Sequence[Any]]) -> list[Cell]:
+    """A key with one value has it in every cell."""
+    if len(lengths := {len(each) for each in axes.values()} - {1}) > 1:
+        raise InputError(
+            "{varied} are given different numbers of times. They are taken side by side, so give "
+            "each once or all equally often.",
+            varied=listed((key for key, each in axes.items() if len(each) != 1), "and"),
+        )
+    cells = range(max(lengths, default=1) * all(axes.values()))
+    return [{key: each[at % len(each)] for key, each in axes.items()} for at in cells]
 
 
 def _parsed(text: str) -> tuple[str, Iterator[object]]:
