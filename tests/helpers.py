@@ -32,7 +32,9 @@ def seating(rules="kabufuda", set=(), **options):
 
 
 def deal(**options):
-    return ok.deal(**STAND_ON_6 | options)
+    seats = options.get("seats")
+    all_named = isinstance(seats, list) and all("player" in each for each in seats)
+    return ok.deal(**({"dealer": "stand-on:6"} if all_named else STAND_ON_6) | options)
 
 
 GOKE_FLAGS = ["--player", "goke", "--dealer", "goke"]

@@ -45,6 +45,7 @@ TYPED_FILES = {
     ),
     "stakes.csv": "rounds_left;lead_below;stake;note\n;;5;\n1;0;30;behind\n3+;-12.5;20;\n",
     "flee.toml": '[special."逃げ"]\nholder = "子"\ncards = "total:0"\npays = 0\n',
+    "free.py": "def last_free(view):\n    return max({1, 2, 3, 4} - {*view.taken}, default=1)\n",
     "six.py": "def unaware(view):\n    return view.total < 6\n",
 }
 
@@ -95,6 +96,7 @@ CHECKPOINTS = {
         819_200,
         1_000_000,
     ),
+    "taken": (PLAY | {"players": 3, "bet": "free.py:last_free"}, 10_000, 50_000),
     # These three were dealt by meanings that have since been mended.
     "function": ({"player": "goke", "dealer": "six.py:unaware"}, 10_000, 50_000),
     "flee": ({"rules": "flee.toml"}, 10_000, 50_000),

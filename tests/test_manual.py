@@ -1,6 +1,7 @@
 """The manual's examples run, and its links lead somewhere."""
 
 import re
+import runpy
 import shlex
 
 import pytest
@@ -67,3 +68,9 @@ def test_every_public_name_exists_and_is_in_the_manual():
     for name in ok.__all__:
         assert getattr(ok, name).__name__ == name
         assert f"`{name}" in manual
+
+
+def test_the_pages_made_from_the_code_are_current():
+    """If this fails, run `uv run python docs/make.py`."""
+    for name, page in runpy.run_path(str(ROOT / "docs" / "make.py"))["PAGES"].items():
+        assert (ROOT / "docs" / name).read_text("utf-8") == page()

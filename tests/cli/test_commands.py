@@ -106,7 +106,7 @@ def test_rules_lists_and_prints():
         ("edge --player best-response --dealer best-response", "both sides"),
         ("compare --player goke", "give 2 to"),
         ("advise", "--field 1,4,7,7"),
-        ("compare --rules plain --rules yakuza", "--rules is given 2 times"),
+        ("sweep --rules plain --rules yakuza", "--rules is given 2 times"),
         ("edge --glimpse --removal", "one at a time"),
         ("rules plain --rules plain", "named twice"),
         ("edge --player ~$chart.csv", "~$chart.csv: cannot read"),

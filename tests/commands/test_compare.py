@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import oichokabu as ok
-from helpers import STAND_ON_6, Z_LIMIT
+from helpers import STAND_ON_6, Z_LIMIT, invoke
 from oichokabu.commands.compare.study import Comparison
 
 
@@ -78,3 +78,33 @@ def test_six_large_bets_give_no_interval():
     )
     assert 1 < found.variants["bets"][1] < 30
     assert found.differences[["ev_low", "ev_per_round_low"]].isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [
+        ("ties", ["push", "dealer"]),
+        ("rules", ["plain", "hanafuda"]),
+        ("player", ["goke", "stand-on:7"]),
+        ("dealer", ["goke", ok.vectorized(lambda t: t.total + t.seen[:, 8] < 7)]),
+        ("bet", ["column:1", "prefer:1"]),
+        ("staking", ["flat", "spread:1-9"]),
+        ("players", [1, 2]),
+    ],
+)
+def test_compare_and_sweep_vary_the_same_things(key, values):
+    options = {"vary": {key: values}, "rounds": 50_000, "seed": 1, "player": "goke"}
+    variants, rows = ok.compare(**options).variants, ok.sweep(**options).rows
+    assert variants["variant"].tolist() == [f"{key} {each}" for each in rows[key]]
+    assert (rows["se"] == 0).tolist() == variants["exact"].notna().tolist()
+    assert rows["ev"].to_numpy() == pytest.approx(variants["exact"].fillna(variants["ev"]))
+    assert rows["ev"].nunique() == 2
+
+
+def test_a_change_of_rule_is_measured_on_the_same_decks():
+    found = ok.compare(vary="special.kuppin.pays=[1, 2]", rounds=100_000, seed=1, **STAND_ON_6)
+    (difference,) = found.differences.to_dict("records")
+    assert abs(difference["ev"] - difference["exact"]) < Z_LIMIT * difference["se"]
+    assert difference["se"] < found.variants["se"].min() / 5
+    told = invoke("compare", "--rules", "plain", "--rules", "hanafuda", "--rounds", "1000")
+    assert "rules hanafuda" in told.stdout

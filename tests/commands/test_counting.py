@@ -40,7 +40,7 @@ def test_solved_policies_are_worked_out_for_the_cards_that_are_out():
         ({"seen": "11"}, "seen: .*1 to 10"),
         ({"seen": [*range(1, 9)] * 4}, "too few cards"),
         ({"seen": "5,5,5,5", "rules": "kyo-kabu"}, "with the fixed field"),
-        ({"player": "counting"}, "Use simulate or count"),
+        ({"player": "counting"}, "It works in simulate"),
     ],
 )
 def test_edge_refuses_what_cannot_be(options, message):
@@ -57,7 +57,7 @@ def as_functions(table):
 
     @ok.vectorized
     def bet(t):
-        weights = player.bet.weights[np.maximum(t.dealer_first - 1, 0)[:, None], t.field - 1]
+        weights = player.bet.count.weights[np.maximum(t.dealer_first - 1, 0)[:, None], t.field - 1]
         return np.arange(t.field.shape[1]) == worth(weights, t).argmax(axis=1)[:, None]
 
     @ok.vectorized
@@ -194,9 +194,9 @@ def test_the_simple_rule_as_it_is_worded_gets_its_figure(study):
     ("options", "message"),
     [
         ({"staking": "double"}, "Give a spread"),
-        ({"dealer": "counting"}, "Leave counting out"),
+        ({"dealer": "counting"}, "tries counting itself"),
         ({"dealer": "field-aware", "set": "table.columns=2"}, "other field cards"),
-        ({"dealer": ok.vectorized(lambda t: t.total < 6)}, "needs lookup tables"),
+        ({"dealer": ok.vectorized(lambda t: t.seen[:, 0] < 2)}, "needs lookup tables"),
         ({"rounds": 10}, "rounds"),
     ],
 )

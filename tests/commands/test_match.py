@@ -65,7 +65,11 @@ def test_the_kernel_scores_as_the_readable_match_does(seatings):
     table, matches, seats = MatchSetup(seatings, 1), 4, len(seatings)
     worker, reasons = table.worker(), Counter()
     tally = worker.deal(Chunk(0, 0, matches))
-    kernel, history, wins = deepcopy(worker.scorer), deepcopy(worker.ledger), np.zeros(seats)
+    kernel, history, wins = (
+        deepcopy(worker.scorer),
+        deepcopy(worker.sitting.ledger),
+        np.zeros(seats),
+    )
     for match in range(matches):
         rounds, net, staked = list(worker.retell(match)[1]), np.zeros(seats), np.zeros(seats)
         for each in rounds:

@@ -110,7 +110,7 @@ def random_chart(seed, seats, stakes):
 )
 def test_both_rounds_read_a_chart_alike(changes, write):
     seats = [
-        {"bet": bet, "stake": 3, "staking": write("any.csv", "stake\n1")}
+        {"bet": bet, "staking": write("any.csv", "stake\n1")}
         for bet in ("best", "best-free", "column:2,3")
     ]
     seats += [{"bet": "best-or-pass", "staking": "any.csv"}, {"stake": 5}]
@@ -120,7 +120,7 @@ def test_both_rounds_read_a_chart_alike(changes, write):
     for match in range(12):
         worker = setup.worker()
         scores = worker.retell(match)[1][-1].scores
-        assert worker.ledger.net[:, match].tolist() == list(scores)
+        assert worker.sitting.ledger.net[:, match].tolist() == list(scores)
 
 
 def test_a_chart_reads_back(tmp_path):
@@ -195,8 +195,8 @@ def test_advice_in_the_last_round_has_the_exact_chances():
     ("command", "options", "message"),
     [
         (ok.match, {"staking": "to-win", "rounds_left": 51}, "50 rounds at most"),
-        (ok.match, {"staking": "to-goal"}, "Use risk"),
-        (ok.simulate, {"staking": "to-win"}, "Use match"),
+        (ok.match, {"staking": "to-goal"}, "It works in risk"),
+        (ok.simulate, {"staking": "to-win"}, "It works in .*match"),
         (ok.match, {"scores": "1,2"}, "--deals A"),
         (ok.match, {"scores": "1,2", "deals": "Z"}, "no seat 'Z'"),
         (ok.match, {"scores": "1,2", "deals": "A", "players": 3}, "one for each seat"),
@@ -237,5 +237,5 @@ def test_where_no_stake_is_the_greatest_an_endgame_tries_enough_to_catch_up():
     told = str(
         ok.advise(rules="yakuza", set="table.min_stake=100", scores="0,0,0", seat="C", **table)
     )
-    assert "with stake 100" in told
+    assert ", stake 100" in told
     assert "taken to have backed these columns: 2." in told

@@ -65,8 +65,8 @@ def test_rules_of_thumb_give_up_what_edge_says(solution):
 def test_each_layout_has_the_values_that_advise_gives(solution):
     layout = solution.by_layout.query("field == '2 7 7 10'")
     advice = ok.advise(field=[2, 7, 10, 7])
-    assert layout["ev"].tolist() == pytest.approx([each.ev for each in advice.options[:3]])
-    assert layout["best"].tolist() == [each.action == advice.advice for each in advice.options[:3]]
+    assert layout["ev"].tolist() == pytest.approx(advice.options["ev"][:3].tolist())
+    assert layout["best"].tolist() == (advice.options["action"][:3] == advice.advice).tolist()
 
 
 def test_a_solution_is_a_policy(solution):

@@ -22,14 +22,15 @@ def low(t):
 """
 
 
+# These two read `seen`, which keeps them from becoming tables.
 @ok.vectorized
 def stand_on_6(t):
-    return t.total < 6
+    return (t.total < 6) & t.seen.any(axis=1)
 
 
 @ok.vectorized
 def prefer_ones(t):
-    return np.arange(4) == (t.field == 1).argmax(axis=1)[:, None]
+    return np.arange(4) == (t.field == 1).argmax(axis=1)[:, None] * (t.seen[:, :1] > 0)
 
 
 @ok.vectorized(memory=2)
@@ -314,7 +315,8 @@ def answering(answer):
 def test_a_bad_function_gets_one_message_with_its_name_and_line(role, function, line, message):
     at = r"\d+" if line is None else function.__code__.co_firstlineno + line
     with pytest.raises(
-        ok.InputError, match=f"^test_strategies.py:{function.__name__}: line {at}: .*{message}"
+        ok.InputError,
+        match=f"^({role}: )?test_strategies.py:{function.__name__}: line {at}: .*{message}",
     ):
         ok.simulate(**STAND_ON_6 | {role: ok.vectorized(function)}, **RUN)
 
@@ -328,16 +330,11 @@ def test_a_function_that_fails_late_ends_a_long_play_at_once():
 @pytest.mark.parametrize(
     ("command", "options", "message"),
     [
-        (ok.edge, {"player": stand_on_6}, "stand_on_6 is vectorized.*Use simulate"),
-        (
-            ok.simulate,
-            {"bet": prefer_ones, "checkpoint": "x.npz"},
-            "could not tell if prefer_ones had changed",
-        ),
+        (ok.edge, {"player": stand_on_6}, "stand_on_6 fits no table.*It works in simulate"),
         (ok.simulate, {"player": stand_on_6, "dealer": "best-response"}, "needs a table to answer"),
         (ok.simulate, {"player": lambda view: view.seen}, "mark it @ok.vectorized"),
         (ok.edge, {"staking": "double"}, "earlier rounds.*simulate .*--staking double"),
-        (ok.simulate, {"staking": "kelly"}, "share of a bankroll.*Use risk"),
+        (ok.simulate, {"staking": "kelly"}, "share of a bankroll.*It works in risk"),
         (ok.match, {"staking": "fraction:5%"}, "match.chips"),
         (ok.simulate, {"staking": "cards:1=30", "bet": prefer_ones}, "both set the stakes"),
         (ok.simulate, {"staking": "cards:11=3"}, "a card: .*1 to 10"),
@@ -346,7 +343,7 @@ def test_a_function_that_fails_late_ends_a_long_play_at_once():
         (ok.simulate, {"bet": lambda view: {1: 1.5}}, r"gave \{1: 1.5\}.*whole stakes"),
         (ok.simulate, {"bet": lambda view: {5: 1}}, "column from 1 to 4"),
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_what_cannot_work_says_why(write, command, options, message):
     with pytest.raises(ok.InputError, match=message):

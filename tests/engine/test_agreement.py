@@ -31,7 +31,7 @@ def check_agreement(table, seed):
     for lane in range(ROUNDS):
         deck = deck_of(source, lane)
         played = play_round(table.rules, table.players, table.dealer, deck, coins_of(source, lane))
-        readable = [tuple(vars(each).values()) for each in played.showdowns]
+        readable = list(played.showdowns)
         bets, dealer_cards = kernel_round(worker, lane)
         assert (bets, dealer_cards) == (readable, played.dealer_cards)
         rounds.append((-played.nets[0], sum(each.bet.stake for each in played.showdowns)))
@@ -87,7 +87,8 @@ def play_given(plan, rows, purses):
 @pytest.mark.parametrize("worked", WORKED_ROUNDS, ids=lambda each: each["about"][:30])
 def test_worked_rounds_replay_in_the_kernel(worked):
     changes = {"deck.draw_from": worked["draw_from"]}
-    table = seating(worked["rules"], changes, seats=worked["seats"], dealer=worked["dealer_policy"])
+    policies = {"player": "equilibrium", "dealer": worked["dealer_policy"]}
+    table = seating(worked["rules"], changes, seats=worked["seats"], **policies)
     worker = Runner(table, 0).worker()
     worker.rows.given.cards[:] = np.array(worked["deck"])[:, None] - 1
     play_given(worker.plan, worker.rows, worker.purses)

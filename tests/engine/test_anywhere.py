@@ -68,3 +68,33 @@ def test_with_nowhere_to_keep_a_cache(package):
     blocked.touch()
     assert_same_as_here(simulation(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)))
     assert not list(package.rglob("*.nbc"))
+
+
+EVERY_LOOP = """
+import json
+import oichokabu as ok
+from oichokabu.engine.compile.keys import TUNED
+
+table = {"seed": 1, "players": 2, "dealer": ok.vectorized(lambda t: t.total + t.seen[:, 8] < 7)}
+kept = table | {"shuffle": "hindu:2,cut", "reshuffle_below": 20, "player": "counting"}
+results = [
+    ok.simulate(rounds=200_000, **table),
+    ok.simulate(rounds=100_000, staking="double", **kept),
+    ok.match(matches=3000, set="match.chips=40", **table),
+    ok.risk(trials=3000, rounds=50, staking="double", **table),
+    ok.risk(trials=3000, rounds=50, seed=1),
+    ok.solve(players=2, rounds=100_000, rules="plain", set="table.columns=2"),
+]
+print(json.dumps([TUNED, [each.to_dict() | {"seconds": 0} for each in results]]))
+"""
+
+
+@pytest.mark.slow
+def test_a_numba_that_was_never_tried_gives_the_same_tallies(package):
+    """The private parts are taken away, as a later numba might take them."""
+    for name in ("tuned", "bundles", "cache"):
+        (package / "engine" / "compile" / f"{name}.py").unlink()
+    there = start(package, "-c", EVERY_LOOP, OICHOKABU_PLAIN_NUMBA="1")
+    here = subprocess.run([sys.executable, "-c", EVERY_LOOP], stdout=subprocess.PIPE, check=True)
+    assert json.loads(there.communicate()[0]) == [False, json.loads(here.stdout)[1]]
+    assert json.loads(here.stdout)[0], "the numba that CI pins must be among those tried"

@@ -62,7 +62,7 @@ def check_tables(table, seed):
             played = play_round(
                 table.rules, table.players, table.dealer, stock.undealt, coins_of(source, lane)
             )
-            readable = [tuple(vars(each).values()) for each in played.showdowns]
+            readable = list(played.showdowns)
             assert kernel_round(worker, lane) == (readable, played.dealer_cards)
 
             shuffle = readable_shuffle(

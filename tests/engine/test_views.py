@@ -127,7 +127,7 @@ def test_a_tables_views_are_the_readable_rounds(data, history):
                 own.shuffled()
             deck, coins = deck_of(worker, lane), coins_of(worker, lane)
             played = play_round(rules, table.players, table.dealer, deck, coins, agents=own)
-            readable = [tuple(vars(each).values()) for each in played.showdowns]
+            readable = list(played.showdowns)
             assert kernel_round(worker, lane) == (readable, played.dealer_cards)
         assert spy.taken_views() == in_kernel
 
@@ -151,7 +151,7 @@ def test_a_matchs_views_are_the_readable_matchs(data):
         reject()
     worker = MatchSetup(seatings, 1).worker()
     worker.deal(Chunk(0, 0, 1))
-    in_kernel, net = spy.taken_views(), tuple(worker.ledger.net[:, 0])
+    in_kernel, net = spy.taken_views(), tuple(worker.sitting.ledger.net[:, 0])
     assert worker.retell(0)[1][-1].scores == net
     assert spy.taken_views() == in_kernel + in_kernel  # once more from each round
 

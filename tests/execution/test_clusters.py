@@ -129,7 +129,7 @@ def test_a_worker_on_another_python_refuses_code_unread_and_takes_tables():
         with pytest.raises(
             ok.InputError, match=f"cluster: a worker runs Python 3.99.*Python {ours}"
         ):
-            ok.simulate(cluster=pool, **table | {"player": ok.vectorized(lambda t: t.total < 5)})
+            ok.simulate(cluster=pool, **table | {"player": ok.vectorized(lambda t: t.seen[:, 0])})
 
 
 def test_a_neighbour_that_is_imported_already_goes_with_the_policy(write, monkeypatch, tmp_path):

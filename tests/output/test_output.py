@@ -24,6 +24,7 @@ def test_both_languages_have_the_same_phrases_and_blanks():
         return {
             key: {part[1] for part in parse(text)} - {None, "reading"}
             for key, text in phrases(lang).items()
+            if key != "policy_name"  # English has it as it is typed, and Japanese in words
         }
 
     assert blanks("en") == blanks("ja")

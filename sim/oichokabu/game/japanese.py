@@ -153,3 +153,14 @@ def with_english_keys(data: Mapping[str, Any], table: str = "") -> dict[str, Any
             value = with_english_keys(value, key)
         found[key] = value
     return found
+
+
+# A rule file may have these in place of the presets' own descriptions.
+JAPANESE_DESCRIPTIONS = {
+    "plain": "役なし。目の大小だけで勝負します。",
+    "kabufuda": "株札を使う伝統的なルール。",
+    "hanafuda": "花札の1月から10月までを使うルール。",
+    "two-card-dealer": "親が三枚目を引けないルール。子がかなり有利です。",
+    "yakuza": "『龍が如く』のミニゲームに近づけたルール。",
+    "kyo-kabu": "京カブ。場札は毎局5、6、7、8です。",
+}

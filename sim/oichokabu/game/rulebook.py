@@ -12,7 +12,7 @@ from typing import Any
 import tomli_w
 
 from oichokabu.game.cards import SPECIAL_NAMES
-from oichokabu.game.japanese import english_word, one_word, with_english_keys
+from oichokabu.game.japanese import JAPANESE_DESCRIPTIONS, english_word, one_word, with_english_keys
 from oichokabu.game.rules import MAX_COLUMNS, Rules, is_whole_hand
 from oichokabu.inputs.errors import InputError, located, shown, suggestion, warn
 from oichokabu.inputs.files import parse_toml, read_toml, user_path
@@ -72,10 +72,21 @@ def load_rules(source: RulesSource) -> Rules:
         )
     with located(path):
         unnamed = {"name": path.stem[:MAX_NAME_LENGTH], "description": ""}
-        rules = _on_base(unnamed | with_english_keys(read_toml(path)))
+        data = unnamed | with_english_keys(read_toml(path))
+        for name, words in JAPANESE_DESCRIPTIONS.items():
+            if data["description"] == words:
+                data["description"] = preset(name).description
+        rules = _on_base(data)
     if (hand := rules.special.get("逃げ")) and hand.pays:
         warn("{path}: 逃げ wins there like any special hand. To flee, add pays = 0.", path=path)
     return rules
+
+
+def description_in(rules: Rules, lang: str) -> str:
+    """One that a preset gave is known in Japanese too."""
+    given_by = (name for name in PRESETS if preset(name).description == rules.description)
+    name = next(given_by, None) if lang == "ja" else None
+    return JAPANESE_DESCRIPTIONS[name] if name else rules.description
 
 
 def changed(rules: Rules, changes: Changes) -> Rules:

@@ -1,6 +1,7 @@
 """Draw policies by name, file or function."""
 
 import os
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -50,7 +51,8 @@ def draw_policy(
             _warn_of_lost_hands(solved)
         return solved
     if callable(policy):
-        with located(label := function_label(policy, unlike=(*_SOLVED, *_GOKE))):
+        label = function_label(policy, unlike=(*_SOLVED, *_GOKE))
+        with nullcontext() if as_vectorized(policy) else located(label):  # that names itself
             return _from_function(label, policy, space, bettors)
     text = policy_text(policy, _FORMS).strip()
     word = keyword(text)

@@ -149,8 +149,8 @@ def _check_stakes(seat: Seat, staking: Staking, bet: BetRule | str) -> None:
             label=staking.label,
             bet=by_rule.label,
         )
-    # A learner tries his own stake among others, so it is not lost on him.
-    by_staking = not staking.uses_seats_stake and staking.kind != TO_WIN
+    # A share is split as the seats' stakes are, and a learner tries his own stake among others.
+    by_staking = not staking.uses_seats_stake and staking.kind not in ("fraction", KELLY, TO_WIN)
     if seat.stake > 1 and (sets_all or by_staking):
         warn(
             "seat {name}: its stake of {stake:,} is never made, because {label} sets the stakes.",

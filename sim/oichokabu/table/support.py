@@ -56,7 +56,7 @@ class Support:
                 warn(f"{named}: {say(reason)}")
 
     def refusal(self, key: str, named: str) -> InputError:
-        takers = dict.fromkeys(each.name for each in SUPPORT if key not in each.limits)
+        takers = [each.name for each in SUPPORT if key not in each.limits]
         commands = [each for each in takers if " " not in each or each.split()[0] not in takers]
         return InputError(
             "{named}: {reason} It works in {commands}.",

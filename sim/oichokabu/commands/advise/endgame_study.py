@@ -27,7 +27,7 @@ from oichokabu.table.endgame import (
 )
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
-from oichokabu.table.support import ENDGAME
+from oichokabu.table.support import ADVISE, ENDGAME
 
 
 def endgame_study(
@@ -39,6 +39,8 @@ def endgame_study(
     rounds_left: int | str | None,
     seat: str | None,
 ) -> Advice:
+    if options.seats is not None and not scores and deals is None:
+        raise InputError(say(ADVISE.limits["seats"]))
     if deals is None or rounds_left is None or seat is None:
         raise InputError(
             "an endgame needs --deals, --rounds-left and your --seat, beside --scores."

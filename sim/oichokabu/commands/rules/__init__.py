@@ -4,7 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from oichokabu.commands.rules.form import form
-from oichokabu.game.rulebook import PRESETS, Changes, RulesSource, changed, preset
+from oichokabu.game.rulebook import (
+    DEFAULT_PRESET,
+    PRESETS,
+    Changes,
+    RulesSource,
+    description_in,
+    preset,
+)
 from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.files import recording_reads
@@ -60,7 +67,8 @@ def list_rules(
         raise InputError("the rules are named twice. Give NAME or --rules, not both.")
     named = rules if name is None else name
     if named is None and replace(options, rules=Options.rules) == Options(lang=lang):
-        presets = {each: options.text(f"preset_{each}") for each in PRESETS}
+        presets = {each: description_in(preset(each), options.text.lang) for each in PRESETS}
+        presets[DEFAULT_PRESET] += options.text("is_the_default")
         return Listing(
             story="\n".join(f"{each:17}{words}" for each, words in presets.items()),
             record={"presets": [{"name": k, "description": each} for k, each in presets.items()]},
@@ -68,9 +76,6 @@ def list_rules(
         )
     with recording_reads() as inputs:
         chosen = replace(options, rules=Options.rules if named is None else named).read_rules()
-    if chosen.name in PRESETS and chosen.description == preset(chosen.name).description:
-        own_words = options.text(f"preset_{chosen.name}")
-        chosen = changed(chosen, {"description": own_words} if options.text.lang != "en" else {})
     if out is not None:
         check_writable([path := file_path(out)], inputs)
         write_files({path: [form(chosen, options.text).encode()]})

@@ -1,7 +1,7 @@
 """A rule set as a form to fill in: its file, with a comment on each key."""
 
 from oichokabu.game.japanese import JAPANESE_KEYS, JAPANESE_WORDS
-from oichokabu.game.rulebook import to_toml
+from oichokabu.game.rulebook import description_in, to_toml
 from oichokabu.game.rules import Rules, SpecialHand
 from oichokabu.output.text import Text
 
@@ -26,4 +26,5 @@ def form(rules: Rules, text: Text) -> str:
         own_key = f'"{JAPANESE_KEYS[table][name]}": ' if text.lang == "ja" else ""
         return own_key + text(f"form.{key}", **_VALUES[text.lang])
 
-    return to_toml(rules, explain)
+    described = rules.model_copy(update={"description": description_in(rules, text.lang)})
+    return to_toml(described, explain)

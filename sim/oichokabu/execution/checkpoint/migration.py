@@ -45,9 +45,9 @@ def migrated(
 def _from_version_1(header: Header, arrays: Arrays, seating: Seating) -> tuple[Header, Arrays]:
     """It had no stakings, and kept neither the round of the deck nor a table's single rounds."""
     header = header | {"stakings": [FLAT.label] * len(header["stakes"])}
-    if "links" not in arrays:
+    if not (cells := Cells(seating)).carried or not arrays["links"].size:
         return header | {"round_sums": header["sums"]}, arrays
-    depths = Cells(seating).link_shape[0]
+    depths = cells.link_shape[0]
     links = np.zeros((*arrays["links"].shape[:2], depths, arrays["links"][0, 0].size), np.int64)
     links[:, :, 0] = arrays["links"].reshape(*links.shape[:2], -1)
     return header | {"round_sums": None}, arrays | {"links": links}

@@ -1,0 +1,59 @@
+"""Write the manual's pages that are made from the code: `uv run python docs/make.py`."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from pathlib import Path
+
+from oichokabu.table.options import Options
+from oichokabu.table.support import STAKINGS, SUPPORT, Partly, Refused, Warned
+
+INTRO = """\
+# What works with what
+
+Every command reads the table in the same way. Whatever you give it either has an effect, or is
+refused with the reason. This page is made from the list that gives those refusals.
+
+A number points to a reason below. **Warns** means that the command goes on without it, and says so.
+All commands take these options: {everywhere}.
+"""
+POLICIES = {
+    "live": "A [live function](strategies.md#table-or-live)",
+    "counting": "`counting`",
+    "kept-deck": "A [kept deck](shuffles.md)",
+}
+WORDS = {Refused: "no", Warned: "warns", Partly: "partly"}
+
+
+def what_works() -> str:
+    reasons: dict[str, int] = {}
+    options = [each.name for each in fields(Options) if each.metadata]
+    limited = [name for name in options if any(name in each.limits for each in SUPPORT)]
+
+    def cell(limit: str | None) -> str:
+        if limit is None:
+            return "yes"
+        return f"{WORDS[type(limit)]} ({reasons.setdefault(limit, len(reasons) + 1)})"
+
+    def table(title: str, heads: dict[str, str]) -> Iterator[str]:
+        yield f"## {title}\n"
+        yield f"| Command | {' | '.join(heads.values())} |"
+        yield "|---" * (len(heads) + 1) + "|"
+        for each in SUPPORT:
+            yield f"| `{each.name}` | {' | '.join(cell(each.limits.get(key)) for key in heads)} |"
+        yield ""
+
+    everywhere = ", ".join(f"`--{k.replace('_', '-')}`" for k in options if k not in limited)
+    lines = [INTRO.format(everywhere=everywhere)]
+    lines += table("Policies and decks", POLICIES)
+    lines += table("Stakings", {k: "A stake chart" if k == "chart" else f"`{k}`" for k in STAKINGS})
+    lines += table("Options", {name: f"`--{name}`" for name in limited})
+    lines += ["## Reasons\n"]
+    lines += [f"{number}. {each[0].upper()}{each[1:]}" for each, number in reasons.items()]
+    return "\n".join(lines) + "\n"
+
+
+PAGES = {"what-works.md": what_works}
+
+if __name__ == "__main__":
+    for name, page in PAGES.items():
+        Path(__file__).with_name(name).write_text(page(), "utf-8")
