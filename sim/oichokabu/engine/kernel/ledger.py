@@ -87,7 +87,7 @@ class Ledger(NamedTuple):
     scored: Flags  # [place]: whose money is kept
     accounts: Accounts
     purses: Purses
-    playing: U8  # 0 once a match or a bankroll has ended, and its seats stake no more
+    playing: I32  # 0 once a match or a bankroll has ended, and its seats stake no more
     # Of those that are scored:
     round_net: F64  # [place]
     staked: F64  # [place]: in points, over all rounds so far, if it rotates or looks back
@@ -144,7 +144,7 @@ def new_ledger(
         scored=by_seat.sized | (rotates or asked or by_leader),
         accounts=by_seat,
         purses=purses,
-        playing=aligned(np.uint8, LANES),
+        playing=aligned(np.int32, LANES),
         round_net=round_net,
         staked=staked,
         net=net,
@@ -167,6 +167,7 @@ def open_ledger(ledger: Ledger) -> None:
         fill(ledger.net[seat], 0.0)
         fill(ledger.staked[seat], 0.0)
         fill(ledger.doubled[seat], 1.0)
+        fill(ledger.purses.multiple[seat], 1.0)
         fill(ledger.net_squared[seat], 0.0)
 
 
@@ -179,10 +180,11 @@ def size_stakes(ledger: Ledger, dealer: U8) -> None:
             continue
         multiple = ledger.multiple if ledger.rotates else purses.multiple[seat]
         left = ledger.left if ledger.rotates else purses.left[seat]
-        net, doubled = ledger.net[seat], ledger.doubled[seat]
-        _size(
-            multiple, left, ledger.accounts, seat, net, doubled, ledger.playing, ledger.least_stake
-        )
+        net, accounts = ledger.net[seat], ledger.accounts
+        start, per_money = accounts.start[seat], accounts.multiple_per_money[seat]
+        if per_money or accounts.doubles[seat] or ledger.rotates:
+            _find_multiples(multiple, start, per_money, net, ledger.doubled[seat])
+        _find_what_is_left(left, accounts, seat, net, ledger.playing, ledger.least_stake)
         if ledger.rotates:
             find_places(place, seat, dealer, seats)
             for lane in range(LANES):
@@ -191,23 +193,20 @@ def size_stakes(ledger: Ledger, dealer: U8) -> None:
 
 
 @compiled
-def _size(
-    multiple: F64,
-    left: I32,
-    accounts: Accounts,
-    seat: int,
-    net: F64,
-    doubled: F64,
-    playing: U8,
-    least: int,
-) -> None:
-    start, per_money = accounts.start[seat], accounts.multiple_per_money[seat]
-    floor = pick(accounts.bounded[seat], 0.0, _PLENTY)
+def _find_multiples(multiple: F64, start: float, per_money: float, net: F64, doubled: F64) -> None:
     for lane in range(LANES):
-        money = start + net[lane]
-        multiple[lane] = pick(per_money, max(money, 0.0) * per_money, doubled[lane])
-        points = min(max(money / HUNDREDTHS, floor), _PLENTY)
-        left[lane] = int32(points) * int32(playing[lane])
+        multiple[lane] = pick(per_money, max(start + net[lane], 0.0) * per_money, doubled[lane])
+
+
+@compiled
+def _find_what_is_left(
+    left: I32, accounts: Accounts, seat: int, net: F64, playing: I32, least: int
+) -> None:
+    start, floor = accounts.start[seat], pick(accounts.bounded[seat], 0.0, _PLENTY)
+    for lane in range(LANES):
+        points = (start + net[lane]) / HUNDREDTHS
+        points = pick(points > floor, points, floor)
+        left[lane] = np.multiply(int32(pick(points < _PLENTY, points, _PLENTY)), playing[lane])
     goal, win, part = accounts.goal[seat], accounts.win[seat], accounts.parts[seat] * HUNDREDTHS
     for lane in range(LANES if win else 0):
         money = start + net[lane]
@@ -246,13 +245,13 @@ def _add_up(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
                     )
             continue
         if ledger.scored[0]:
-            add_nets(net[0], stake, payoff, -1.0)
+            _add_nets(net[0], stake, payoff, -1.0)
         if ledger.scored[players[0] + 1]:
-            add_nets(net[players[0] + 1], stake, payoff, 1.0)
+            _add_nets(net[players[0] + 1], stake, payoff, 1.0)
 
 
 @compiled
-def add_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
+def _add_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
     for lane in range(LANES):
         net[lane] += sign * float64(stake[lane]) * float64(payoff[lane])
 

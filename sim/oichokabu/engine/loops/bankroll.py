@@ -13,7 +13,6 @@ from oichokabu.engine.kernel.hook import FAILED
 from oichokabu.engine.kernel.ledger import (
     Account,
     Ledger,
-    add_nets,
     enter_nets,
     new_ledger,
     open_ledger,
@@ -179,11 +178,16 @@ def _sample_rounds(
             size_stakes(ledger, dealer)
             toss_whole_coins(coin, stream, words)
             _sample_bets(stake, payoff, coin, payoffs, ledger, watch.seat)
-            fill(net, 0.0)
-            add_nets(net, stake, payoff, 1.0 if watch.seat else -1.0)
+            _find_nets(net, stake, payoff, 1.0 if watch.seat else -1.0)
             enter_nets(ledger, dealer)
             played, playing = played + 1, follow(watch, ledger)
         note_money(watch, ledger, mark)
+
+
+@compiled
+def _find_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
+    for lane in range(LANES):
+        net[lane] = sign * np.float64(stake[lane]) * np.float64(payoff[lane])
 
 
 @compiled

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy import uint8
+from numpy import int32
 
 from oichokabu.engine.compile.jit import compiled
 from oichokabu.engine.kernel.ledger import Ledger
@@ -48,15 +48,14 @@ def follow(watch: Watch, ledger: Ledger) -> bool:
         ledger.net[watch.seat],
     )
     start, goal = ledger.accounts.start[watch.seat], ledger.accounts.goal[watch.seat]
-    any_playing = uint8(0)
+    any_playing = int32(0)
     for lane in range(LANES):
         money = _money(start, net[lane])
         highest = pick(money > peak[lane], money, peak[lane])
         peak[lane] = highest
         drawdown[lane] = pick(highest - money > drawdown[lane], highest - money, drawdown[lane])
-        playing[lane] = (money >= HUNDREDTHS) & (money < goal)
-    for lane in range(LANES):
-        any_playing |= playing[lane]
+        playing[lane] = plays = int32((money >= HUNDREDTHS) & (money < goal))
+        any_playing = np.bitwise_or(any_playing, plays)
     return bool(any_playing)
 
 
