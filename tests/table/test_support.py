@@ -22,7 +22,7 @@ BASE = {
     "compare": {"rounds": 3000, "seed": 1, "vary": {"ties": ["push", "dealer"]}},
     "sweep": {"rounds": 10_000, "seed": 1, "vary": {"deck.packet": [3]}, "shuffle": "cut"},
     "sweep --fairest": {"fairest": True, "rounds": 10_000, "seed": 1, "rules": "plain"},
-    "deal": {"seed": 1, "deck": "2,5,3,4,9,4,1"},  # 2-4 against a dealer with 3-4
+    "deal": {"seed": 1, "deck": "3,5,2,3,9,5,1"},  # 3-3 against a dealer with 2-5
     "edge": {},
     "solve": {},
     "solve --players": {"players": 2, "rounds": 100_000},

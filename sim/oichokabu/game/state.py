@@ -135,7 +135,7 @@ class State:
             if self.chips is None or self.chips[seat] > 0:
                 return replace(self, place=seat + 1)
         columns = [each for each in self._columns if gets_second_card(self.rules, self.bets, each)]
-        second_cards = dict(zip(columns, self.undealt, strict=False))
+        second_cards = dict(zip(columns, self._top(len(columns)), strict=True))
         state = replace(self, second_cards=second_cards, undealt=self.undealt[len(columns) :])
         return state._next_hand()
 
@@ -153,7 +153,7 @@ class State:
         return state if forced is None else state._player_draws(forced)
 
     def _player_draws(self, draws: bool) -> "State":
-        made = Decision(self.place - 1, self.column, self.pair + self.undealt[:draws])
+        made = Decision(self.place - 1, self.column, self.pair + self._top(draws))
         state = replace(self, decisions=(*self.decisions, made), undealt=self.undealt[draws:])
         return state._next_hand()
 
@@ -177,8 +177,12 @@ class State:
         return state if later else state._show_down(bool(against))
 
     def _show_down(self, draws: bool) -> "State":
-        cards, undealt = self.dealer_cards + self.undealt[:draws], self.undealt[draws:]
+        cards, undealt = self.dealer_cards + self._top(draws), self.undealt[draws:]
         return replace(self, phase=Phase.OVER, dealer_cards=cards, undealt=undealt, facing=())
+
+    def _top(self, count: int) -> Cards:
+        """No slice, which would deal short in silence from a deck that has run out."""
+        return tuple(self.undealt[at] for at in range(count))
 
     @cached_property
     def showdowns(self) -> tuple[Showdown, ...]:
