@@ -56,7 +56,8 @@ def test_two_seats_come_within_half_a_point_of_backward_induction(limit, tmp_pat
     plans = study.plans.set_index("plan")["win_share"]
     assert plans["to-win"] >= plans["sentences"] - 0.002 > plans[["flat", "most"]].max()
 
-    again = ok.match(seats=[DUEL[0] | {"staking": tmp_path / "stakes_me.csv"}, DUEL[1]], **table)
+    charted = {"name": "me", "staking": tmp_path / "stakes_me.csv"}
+    again = ok.match(seats=[charted, DUEL[1]], **table)
     assert again.seats["win_share"].tolist() == study.seats["win_share"].tolist()
     assert "In the last round" in study.advice["me"][-1]
 

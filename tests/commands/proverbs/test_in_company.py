@@ -36,8 +36,8 @@ def test_an_effect_is_one_seats_change_pooled_over_the_seats():
             each | {"player": f"stand-on:{6 - (at == seat)}"} for at, each in enumerate(UNEQUAL)
         ]
         before, after = (
-            ok.simulate(seats=each, player="stand-on:6", rounds="8M", **table).by("seat").iloc[seat]
-            for each in (UNEQUAL, seats)
+            ok.simulate(seats=each, rounds="8M", **table).by("seat").iloc[seat]
+            for each in ([one | {"player": "stand-on:6"} for one in UNEQUAL], seats)
         )
         changes.append(after["ev"] - before["ev"])
         errors.append(math.hypot(after["se"], before["se"]))
