@@ -148,7 +148,7 @@ def test_a_result_is_saved_in_any_language_as_if_made_in_it(tmp_path, study, opt
     english.save(tmp_path / "retold", lang="ja")
     study(out=tmp_path / "ja", lang="ja", **options)
     assert contents(tmp_path / "retold") == contents(tmp_path / "ja") != contents(tmp_path / "en")
-    if hasattr(english, "plot"):
+    if study is not ok.edge:  # it has no figures
         texts = english.plot(lang="ja").figure.findobj(mpl.text.Text)
         assert not [each for each in texts if re.search(r"\b(the|to|of) ", each.get_text())]
 
