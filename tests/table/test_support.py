@@ -22,7 +22,7 @@ BASE = {
     "compare": {"rounds": 3000, "seed": 1, "vary": {"ties": ["push", "dealer"]}},
     "sweep": {"rounds": 10_000, "seed": 1, "vary": {"deck.packet": [3]}, "shuffle": "cut"},
     "sweep --fairest": {"fairest": True, "rounds": 10_000, "seed": 1, "rules": "plain"},
-    "deal": {"seed": 1, "deck": "3,5,2,3,9,5,1"},  # 3-3 against a dealer with 2-5
+    "deal": {"seed": 1, "deck": "9,5,2,7,9,5,1"},  # he stands on 9-7, the dealer on 2-5
     "edge": {},
     "solve": {},
     "solve --players": {"players": 2, "rounds": 100_000},
@@ -60,7 +60,7 @@ HAVING = {
     "counting": {"bet": "counting"},
     "kept-deck": {"shuffle": "riffle:1"},
     "flat": {"staking": "flat:3"},
-    "cards": {"staking": "cards:1=9,2=9,3=9,4=9,5=9,6=9"},
+    "cards": {"staking": "cards:1=9,2=9,3=9,4=9,5=9,6=9,9=9"},
     "spread": {"staking": "spread:2-4"},
     "double": {"staking": "double:2"},
     "fraction": {"staking": "fraction:20%"},
