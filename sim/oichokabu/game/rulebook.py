@@ -82,10 +82,14 @@ def load_rules(source: RulesSource) -> Rules:
     return rules
 
 
+def described_preset(rules: Rules) -> str | None:
+    """The preset whose description these rules have, if any."""
+    return next((name for name in PRESETS if preset(name).description == rules.description), None)
+
+
 def description_in(rules: Rules, lang: str) -> str:
     """One that a preset gave is known in Japanese too."""
-    given_by = (name for name in PRESETS if preset(name).description == rules.description)
-    name = next(given_by, None) if lang == "ja" else None
+    name = described_preset(rules) if lang == "ja" else None
     return JAPANESE_DESCRIPTIONS[name] if name else rules.description
 
 

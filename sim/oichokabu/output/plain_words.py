@@ -1,7 +1,7 @@
 """Rule sets, policies and shuffles as a page names them: in words, and not as they are typed."""
 
 from oichokabu.game.routine import UNIFORM
-from oichokabu.game.rulebook import PRESETS, description_in, differences, preset
+from oichokabu.game.rulebook import PRESETS, described_preset, description_in, differences, preset
 from oichokabu.game.rules import Rules
 from oichokabu.output.text import Phrase, Text, phrases, series
 from oichokabu.strategy.draw import overruled_habit
@@ -17,9 +17,8 @@ def rules_title(rules: Rules, text: Text) -> str:
 
 def rules_description(rules: Rules, text: Text) -> str:
     """A preset's own does not fit once a rule is changed."""
-    sources = [each for each in map(preset, PRESETS) if each.description == rules.description]
-    outdated = any(differences(each, rules) for each in sources)
-    return "" if outdated else description_in(rules, text.lang)
+    name = described_preset(rules)
+    return "" if name and differences(preset(name), rules) else description_in(rules, text.lang)
 
 
 def policy_words(label: str, kind: str = "draws") -> Phrase:
