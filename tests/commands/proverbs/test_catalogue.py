@@ -12,7 +12,7 @@ from generated import rule_sets
 from helpers import SILENT, Z_LIMIT
 from oichokabu.commands.proverbs import betting
 from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
-from oichokabu.commands.proverbs.entry import SIMULATED_TESTS, VERDICTS, above_zero
+from oichokabu.commands.proverbs.entry import SIMULATED_TESTS, above_zero
 from oichokabu.commands.proverbs.evidence import Quantity
 from oichokabu.commands.proverbs.trial import exact_evidence, judged
 from oichokabu.output.text import LANGUAGES, Text
@@ -20,6 +20,7 @@ from oichokabu.stats.ratio import Ratio
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
 
+VERDICTS = "holds", "fails", "depends", "no-effect", "inconclusive", "not-a-claim", "not-applicable"
 # Enumerated elsewhere: kabufuda, a player who stands on 6, a dealer who stands on 5.
 EXPECTED = {
     "shian-roppo": (0.1622470116, "depends"),
