@@ -54,10 +54,18 @@ class Ratio:
 
     @classmethod
     def of_sums(
-        cls, x: Floats, w: Floats, squares: Sequence[Any], units: Any, least_scatter: Any = 0.0
+        cls,
+        x: Floats,
+        w: Floats,
+        squares: Sequence[Any],
+        units: Any,
+        divisor: float = 1,
+        least_scatter: Any = 0.0,
     ) -> "Ratio":
-        """`squares` is Σx², Σxw and Σw² over the units."""
-        value, (xx, xw, ww) = x / _or_nan(w), squares
+        """Σx over `divisor` times Σw. `squares` is Σx², Σxw and Σw² over the units."""
+        xx, xw, ww = squares
+        w, xw, ww = w * divisor, xw * divisor, ww * divisor**2
+        value = x / _or_nan(w)
         scatter = np.maximum(xx - 2 * value * xw + value**2 * ww, least_scatter)
         return cls.of_units(value, w, scatter, cases=units, units=units)
 

@@ -1,4 +1,4 @@
-"""The one summary of a tally. Every estimate of dealt rounds is a `Ratio` from here."""
+"""The one summary of a tally. Matches and bankrolls have tallies of their own."""
 
 import math
 from collections.abc import Callable, Sequence

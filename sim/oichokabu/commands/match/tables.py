@@ -41,8 +41,8 @@ def place_table(tally: MatchTally) -> pd.DataFrame:
     (net, net_squared), matches = tally.place_net, tally.matches.sum()
 
     def net_over(w: Floats, net_by_w: Floats, w_squared: Floats) -> Estimate:
-        squares = net_squared, net_by_w * HUNDREDTHS, w_squared * HUNDREDTHS**2
-        return Ratio.of_sums(net, w * HUNDREDTHS, squares, matches).estimate()
+        squares = net_squared, net_by_w, w_squared
+        return Ratio.of_sums(net, w, squares, matches, HUNDREDTHS).estimate()
 
     places, edge = np.arange(len(net)), net_over(tally.place_staked, *tally.by_staked)
     return pd.DataFrame(

@@ -60,10 +60,9 @@ class RiskTally:
 
     def edges(self) -> Estimate:
         """Each player's gain for each point staked, and last that of all of them."""
-        net, staked, net_squared, net_by_stake, stake_squared, by_round = self._bet_sums
-        squares = net_squared, net_by_stake * HUNDREDTHS, stake_squared * HUNDREDTHS**2
-        # At least the rounds' own scatter, as in `totals`, for a progression's sake.
-        return Ratio.of_sums(net, staked * HUNDREDTHS, squares, self.trials, by_round).estimate()
+        net, staked, *squares, by_round = self._bet_sums
+        # At least the rounds' own scatter, as in `Summary`, for a progression's sake.
+        return Ratio.of_sums(net, staked, squares, self.trials, HUNDREDTHS, by_round).estimate()
 
     def fan(self) -> pd.DataFrame:
         """The bankroll's percentiles after each mark, and the shares that have stopped by then."""
@@ -74,14 +73,12 @@ class RiskTally:
 
     def drawdowns(self) -> pd.DataFrame:
         percents = tuple(range(1, 100))
-        return pd.DataFrame(
-            {"percentile": percents, "drawdown": _percentiles(self._kept[-1], percents)}
-        )
+        falls = _percentiles(self._kept[-1:], percents)[:, 0]
+        return pd.DataFrame({"percentile": percents, "drawdown": falls})
 
 
-def _percentiles(values: Floats, percents: tuple[int, ...]) -> Floats:
-    """Each is a value that occurred. A sort finds them four times as fast as `np.percentile`."""
-    ranks = np.percentile(np.arange(values.shape[-1]), percents, method="inverted_cdf")
+def _percentiles(rows: Floats, percents: tuple[int, ...]) -> Floats:
+    """[percent, row]: values that occurred. A sort finds them faster than `np.percentile`."""
+    ranks = np.percentile(np.arange(rows.shape[1]), percents, method="inverted_cdf").astype(int)
     # Row by row, since numpy sorts a copy.
-    picked = [np.sort(row)[ranks.astype(int)] for row in np.atleast_2d(values)]
-    return np.reshape(picked, (*values.shape[:-1], -1)).T
+    return np.column_stack([np.sort(row)[ranks] for row in rows])
