@@ -79,6 +79,7 @@ JAPANESE_KEYS = {
         "shared_columns": "相乗り",
         "min_stake": "最低張り点",
         "max_stake": "最高張り点",
+        "players": "子の人数",
     },
     "deck": {
         "draw_from": "取る場所",

@@ -38,6 +38,7 @@ _NO_PART_IN_ONE_BET: dict[str, Any] = {
         "shared_columns",
         "min_stake",
         "max_stake",
+        "players",
     },
 }
 _DRAW_LIMITS = {"must_draw_below", "must_stand_from", "may_draw_on"}
@@ -98,14 +99,14 @@ def changed(rules: Rules, changes: Changes) -> Rules:
     if isinstance(changes, str):
         changes = [changes]
     pairs = changes.items() if isinstance(changes, Mapping) else map(parse_change, changes)
-    data = _without_strengths(rules)
+    data = _inherited(rules)
     for key, value in pairs:
         for part in reversed(key.split(".")):
             value = {part: value}
         if "base" in (change := with_english_keys(value)):  # type: ignore[arg-type]
             raise InputError("base: only a rule file has a base. Name the preset with --rules.")
         data = _amended(data, change)
-    return validated(Rules, _with_strengths(data, rules))
+    return _completed(data, rules)
 
 
 def as_texts(changes: Changes) -> list[str]:
@@ -165,8 +166,19 @@ def nearest_preset(rules: Rules) -> tuple[str, list[str]]:
     return nearest, changes[nearest]
 
 
-def _without_strengths(rules: Rules) -> dict[str, Any]:
-    return rules.model_dump(exclude={"special": {"__all__": {"strength"}}})
+def _inherited(rules: Rules) -> dict[str, Any]:
+    """All but the keys that follow others unless a change names them."""
+    return rules.model_dump(exclude={"special": {"__all__": {"strength"}}, "table": {"players"}})
+
+
+def _completed(data: dict[str, Any], before: Rules) -> Rules:
+    """The players who sat there before stay, as far as there are still columns for them."""
+    rules = validated(Rules, _with_strengths(data, before))
+    if "players" in data["table"]:
+        return rules
+    table, players = rules.table, before.table.players
+    players = players if table.shared_columns else min(players, table.columns)
+    return rules.model_copy(update={"table": table.model_copy(update={"players": players})})
 
 
 def _with_strengths(data: dict[str, Any], before: Rules) -> dict[str, Any]:
@@ -182,7 +194,7 @@ def _with_strengths(data: dict[str, Any], before: Rules) -> dict[str, Any]:
 def _on_base(data: dict[str, Any]) -> Rules:
     with located("base"):
         base = preset(one_word(data.pop("base", DEFAULT_PRESET), PRESETS))
-    return validated(Rules, _with_strengths(_amended(_without_strengths(base), data), base))
+    return _completed(_amended(_inherited(base), data), base)
 
 
 def _amended(data: dict[str, Any], changes: Any) -> Any:

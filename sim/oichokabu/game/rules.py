@@ -25,6 +25,7 @@ from oichokabu.inputs.schema import FLAG, FREE_TEXT, NAME, Section, amount, whol
 from oichokabu.inputs.typed import numbers, whole_number
 
 MAX_COLUMNS = 5
+MAX_SEATS = 8
 MAX_POINTS = 1_000_000
 MAX_CHIPS = 10**9
 MAX_PAYS = 1000
@@ -138,6 +139,15 @@ class TableRules(Section):
     shared_columns: Annotated[bool, FLAG] = True
     min_stake: Annotated[int, whole(0, MAX_POINTS)] = 0
     max_stake: Annotated[int, whole(0, MAX_POINTS)] = 0
+    players: Annotated[int, whole(0, MAX_SEATS - 1)] = 0
+
+    def check_room(self, players: int) -> None:
+        if players > self.columns and not self.shared_columns:
+            raise InputError(
+                "a column takes one player here, and there are {columns}. Seat at most that "
+                "many, or add --set table.shared_columns=true.",
+                columns=self.columns,
+            )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -150,6 +160,8 @@ class TableRules(Section):
             )
         if 0 < self.max_stake < self.min_stake:
             raise InputError("min_stake is above max_stake. Lower it, or write 0 for none.")
+        with located("players"):
+            self.check_room(self.players)
         return self
 
 

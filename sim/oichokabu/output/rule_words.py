@@ -24,7 +24,8 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
         "rule_burn_count" if table.burn_count else "rule_burn_each", count=table.burn_count
     )
     groups: list[list[Phrase]] = [
-        [Phrase("rule_basics")],
+        [Phrase("rule_basics")]
+        + [Phrase("rule_players", seats=table.players + 1)] * bool(table.players),
         [Phrase(f"rule_burn_{table.burn}", cards=burnt)] if table.burn != "none" else [],
         [
             _columns(rules),
@@ -89,6 +90,8 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
         return Phrase("change_stands_on", side=Phrase(f"to_{side}"), total=total)
     if key == "may_draw_on":
         return Phrase("change_no_exemption", side=Phrase(f"to_{side}"))
+    if key in ("min_stake", "max_stake"):
+        return Phrase(f"change_{key}", stake=getattr(changed.table, key))
     if key == "columns":
         return Phrase("change_columns", count=changed.table.columns)
     if key == "field" and not changed.table.field:
@@ -215,7 +218,8 @@ def order_matters(hand: SpecialHand) -> bool:
     return any(each not in listed for cards in listed for each in permutations(cards))
 
 
-def passing_words(rules: Rules, text: Text) -> str:
+def passing_ways(rules: Rules, text: Text) -> str:
+    """When the deal passes. Empty if it never does."""
     match, limit = rules.match, rules.table.limit
     amounts = {
         "loss": match.pass_on_loss * limit,
@@ -232,8 +236,9 @@ def passing_words(rules: Rules, text: Text) -> str:
         for reason, each in amounts.items()
         if each
     ]
-    return (
-        text("match_passes", ways=text("passes_joint").join(map(text.spoken, ways)))
-        if ways
-        else text("match_never_passes")
-    )
+    return text("passes_joint").join(map(text.spoken, ways))
+
+
+def passing_words(rules: Rules, text: Text) -> str:
+    ways = passing_ways(rules, text)
+    return text("match_passes", ways=ways) if ways else text("match_never_passes")

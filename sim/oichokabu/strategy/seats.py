@@ -7,14 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
-from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.rules import MAX_POINTS, MAX_SEATS
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.files import listed_entries
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.schema import NAME, Section, validated, whole
 from oichokabu.strategy.forms import Solved
-
-MAX_SEATS = 8
 
 
 def _policy(example: str) -> BeforeValidator:

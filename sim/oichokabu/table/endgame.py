@@ -2,10 +2,9 @@
 
 from oichokabu.game.match import Start
 from oichokabu.game.rulebook import changed
-from oichokabu.game.rules import MAX_CHIPS
+from oichokabu.game.rules import MAX_CHIPS, MAX_SEATS
 from oichokabu.inputs.errors import InputError, listed, located, shown
 from oichokabu.inputs.typed import Listed, keyword, numbers
-from oichokabu.strategy.seats import MAX_SEATS
 from oichokabu.table.options import Options
 from oichokabu.table.resolved import ResolvedTable
 

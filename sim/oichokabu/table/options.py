@@ -18,13 +18,12 @@ from oichokabu.game.rulebook import (
     changed,
     load_rules,
 )
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import MAX_SEATS, Rules
 from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.typed import share, whole_number
 from oichokabu.output.paths import Folder
 from oichokabu.output.text import Text
 from oichokabu.strategy.forms import BetPolicy, DealerPolicy, PlayerPolicy, Seats
-from oichokabu.strategy.seats import MAX_SEATS
 
 if TYPE_CHECKING:
     from oichokabu.output.progress import Bars
@@ -140,14 +139,13 @@ class Options:
             raise InputError("--players and --seats both say who plays. Give one of them.")
         table = self.read_rules().table
         with located("players"):
-            players = whole_number(self.players, 1, most)
-            if players > table.columns and not table.shared_columns:
-                raise InputError(
-                    "a column takes one player here, and there are {columns}. Seat at most that "
-                    "many, or add --set table.shared_columns=true.",
-                    columns=table.columns,
-                )
+            table.check_room(players := whole_number(self.players, 1, most))
         return players
+
+    def at_usual_table(self, rules: Rules) -> "Options":
+        """With as many players as the rules seat, unless something else says who plays."""
+        unsaid = self.players is None and self.seats is None
+        return replace(self, players=rules.table.players or None) if unsaid else self
 
     @property
     def describes_a_table(self) -> bool:

@@ -38,7 +38,7 @@ def resolve_table(
         table = read_table(rules, options, described, takes_turns=support.takes_turns)
     support.check(*table.uses())
     check_affordable(table, "table.limit", rules.table.limit)
-    if support.takes_turns:
+    if support.is_match:
         _check_match(table, support)
     for name in support.for_seats:
         given = getattr(options, name) != getattr(Options, name)

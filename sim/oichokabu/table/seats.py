@@ -6,16 +6,16 @@ from pathlib import Path
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from oichokabu.game.rules import Rules
+from oichokabu.game.rules import MAX_SEATS, Rules
 from oichokabu.inputs.errors import located
 from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.strategy.bets import BEST_FREE
 from oichokabu.strategy.forms import BetPolicy
-from oichokabu.strategy.seats import MAX_SEATS, Seat, parse_seats
+from oichokabu.strategy.seats import Seat, parse_seats
 from oichokabu.table.options import Options
 from oichokabu.table.support import Support
 
-_SEATS_AT_A_MATCH = 4
+_PLAYERS_AT_A_MATCH = 3
 # Three such stakes pass the limit, so the last bettor's is cut to a half.
 _SHARE_OF_LIMIT, _STAKE_WITHOUT_LIMIT = 0.4, 10
 
@@ -41,9 +41,9 @@ def described_seats(
             return DescribedSeats(parse_seats(read_entries(path, "seat")), bet, file=path)
     if options.seats is not None:
         return DescribedSeats(parse_seats(options.seats), bet)
-    if not support.takes_turns:
-        return DescribedSeats(parse_seats([{}] * (players or 1)), bet)
-    count = players + 1 if players else scores or _SEATS_AT_A_MATCH
+    if not support.is_match:
+        return DescribedSeats(parse_seats([{}] * ((players or 1) + support.takes_turns)), bet)
+    count = players + 1 if players else scores or (rules.table.players or _PLAYERS_AT_A_MATCH) + 1
     a_column_each = options.bet is None and usual_bet != BEST_FREE
     entries = [
         {"name": name}

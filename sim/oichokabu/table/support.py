@@ -4,7 +4,7 @@ A command takes all that is not listed against it. A key is a shared option, or 
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from oichokabu.inputs.errors import InputError, listed, warn
@@ -42,6 +42,7 @@ class Support:
     limits: Mapping[str, Refused | Warned | Partly] = field(default_factory=dict)
     usual_bet: str = "column:1"  # of a lone player
     takes_turns: bool = False  # whether the seats deal in turn
+    is_match: bool = False  # whether they do so for a score, with a match's stakes and chips
     # The options that act only through the seats, and so not at all if each names its own.
     for_seats: tuple[str, ...] = ("player", "bet", "staking")
 
@@ -155,7 +156,13 @@ ADVISE = Support(
     | _each("seed", _NOTHING_DEALT)
     | _each("seats", Partly("a seat file is for an endgame, with --scores.")),
 )
-ENDGAME = Support("advise --scores", _AT_A_MATCH | _FRESH_DECK | _ADVISED, "best-free", True)
+ENDGAME = Support(
+    "advise --scores",
+    _AT_A_MATCH | _FRESH_DECK | _ADVISED,
+    usual_bet="best-free",
+    takes_turns=True,
+    is_match=True,
+)
 PROVERBS = Support("proverbs", _NO_SCORE | _TABLES_ONLY)
 COUNT = Support(
     "count",
@@ -169,8 +176,9 @@ COUNT = Support(
     usual_bet="best",
     for_seats=("player", "bet"),
 )
-MATCH = Support("match", _AT_A_MATCH, takes_turns=True)
+MATCH = Support("match", _AT_A_MATCH, takes_turns=True, is_match=True)
 RISK = Support("risk", _NO_MARGIN | _NO_MATCH, for_seats=("player", "bet"))
+TURNS = replace(RISK, name="risk --as turns", takes_turns=True)
 REPORT = Support("report", _DEALT | _TABLES_ONLY, for_seats=("bet", "staking"))
 CARD = Support(
     "card",
@@ -182,5 +190,5 @@ CARD = Support(
 
 SUPPORT = (
     *(SIMULATE, COMPARE, SWEEP, FAIREST, DEAL, EDGE, SOLVE, SOLVE_TABLE, ADVISE, ENDGAME),
-    *(PROVERBS, SHUFFLES, COUNT, MATCH, RISK, REPORT, CARD),
+    *(PROVERBS, SHUFFLES, COUNT, MATCH, RISK, TURNS, REPORT, CARD),
 )

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from oichokabu.game.cards import Cards
-from oichokabu.game.rules import MAX_POINTS, Rules
+from oichokabu.game.rules import MAX_POINTS, MAX_SEATS, Rules
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import items, keyword, numbers
-from oichokabu.strategy.seats import MAX_SEATS
 
 
 class FacedBet(NamedTuple):

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.game.rules import MAX_SEATS
 from oichokabu.output.document import Picture
 from oichokabu.output.folders import Drawing
-from oichokabu.strategy.seats import MAX_SEATS
 
 RULES_FILE, SEATS_FILE = "report_rules.toml", "report_seats.toml"
 SAYINGS_FILE = "report_sayings.toml"

@@ -9,8 +9,7 @@ from oichokabu.engine.lanes import I16, I32, I64, LANES, U8, U16, U32, aligned
 from oichokabu.engine.random.coins import CoinRows, new_coins, whole_coins
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.round import Coins
-from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.strategy.seats import MAX_SEATS
+from oichokabu.game.rules import MAX_COLUMNS, MAX_SEATS
 
 # Rows of `Given.coins`. The slots' rows follow the vacant columns'.
 DEALER_COIN = 0

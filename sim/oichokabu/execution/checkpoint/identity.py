@@ -91,6 +91,8 @@ def bet_identity(rule: BetRule) -> object:
 def _bears_on(change: str, seating: Seating) -> bool:
     """Whether the rounds at this table could differ under one `KEY=VALUE`."""
     key = change.partition("=")[0]
+    if key == "table.players":  # the seats are compared apart
+        return False
     if key == "special_ties":
         own, other = (
             Outcomes(each).payoffs for each in (seating.rules, changed(seating.rules, change))
