@@ -41,7 +41,12 @@ def test_a_goal_without_a_staking_keeps_its_figures_and_adds_the_best():
 @pytest.mark.parametrize(
     "table",
     [
-        {"rules": "yakuza", "bet": "best", "set": ["table.min_stake=5", "table.max_stake=20"]},
+        {
+            "rules": "yakuza",
+            "players": 1,
+            "bet": "best",
+            "set": ["table.min_stake=5", "table.max_stake=20"],
+        },
         {"bet": "best-or-pass"},
         {"set": "player.pays=0.95"},
     ],
@@ -49,7 +54,7 @@ def test_a_goal_without_a_staking_keeps_its_figures_and_adds_the_best():
 def test_a_plan_for_picked_bets_or_odd_payoffs_does_what_it_says(table):
     best, flat = (ok.risk(staking=each, **GOAL | table) for each in ("to-goal", "flat:20"))
     assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
-    assert best.reached_exact > max(flat.reached_exact, best._plan.simple.chance - 1e-12)
+    assert best.reached_exact > max(flat.reached_exact, best._outcomes[0].simple.exact - 1e-12)
 
 
 @st.composite
@@ -71,7 +76,7 @@ def goals(draw):
     }
     start = draw(AMOUNTS)
     sizes = {"bankroll": start, "goal": start + draw(AMOUNTS), "rounds": draw(st.integers(1, 60))}
-    return {"rules": rules, "bet": bet, "set": table, "trials": TRIALS} | sizes
+    return {"rules": rules, "bet": bet, "set": table, "trials": TRIALS, "players": 1} | sizes
 
 
 def apart(one, other):
@@ -126,8 +131,8 @@ def test_more_rounds_never_lower_the_chance_from_any_amount(start, lacking, most
     bets = Bets(
         np.array([-200, -100, 100, 300]), np.array([[0.02, 0.97 - wins, wins, 0.01]]), 1, most
     )
-    grid = money_grid(bets, start, start + lacking, 2000)
-    chances = [best_plan(bets, grid, rounds, int).chances for rounds in (1, 7, 8, 150, 151, 400)]
+    grid = money_grid([bets], start, start + lacking, 2000)
+    chances = [best_plan([bets], grid, rounds, int).chances for rounds in (1, 7, 8, 150, 151, 400)]
     assert all((more >= fewer - 1e-12).all() for fewer, more in pairwise(chances))
 
 
@@ -144,7 +149,9 @@ def test_the_table_that_is_printed_gets_the_exact_chance():
 
 
 def test_a_goal_just_above_a_large_bankroll_is_all_but_certain():
-    best = ok.risk(rules="yakuza", bankroll=10_000, goal=10_010, staking="to-goal", trials=1)
+    best = ok.risk(
+        rules="yakuza", players=1, bankroll=10_000, goal=10_010, staking="to-goal", trials=1
+    )
     assert best.reached_exact > 0.995
     first = best.plan.set_index(["rounds_left", "bankroll"])["stake"][1000, 10_000]
     assert first <= 10
@@ -152,6 +159,8 @@ def test_a_goal_just_above_a_large_bankroll_is_all_but_certain():
 
 @pytest.mark.slow
 def test_a_goal_a_thousand_times_the_bankroll_has_one_chance():
-    risk = ok.risk(rules="yakuza", bet="best", bankroll=100, goal=100_000, trials=20_000, seed=1)
+    risk = ok.risk(
+        rules="yakuza", players=1, bet="best", bankroll=100, goal=100_000, trials=20_000, seed=1
+    )
     assert risk.best_reached_low > 0.12
     assert f"whole plan {risk.best_reached:.2%}" in risk.advice

@@ -135,7 +135,7 @@ def test_a_chart_reads_back(tmp_path):
             (100 * rng.integers(-30, 30, 4)).tolist(),
             rng.normal(),
         )
-        assert read.stake(*case, by_lead=True) == chart.stake(*case, by_lead=True)
+        assert read.stake(*case) == chart.stake(*case)
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from oichokabu.commands.risk.study import Risk
 from oichokabu.engine.chunks import Chunk
 from oichokabu.engine.kernel.ledger import Account
 from oichokabu.engine.kernel.rows import coins_in
-from oichokabu.engine.loops.bankroll import Bankroll, SeatedWorker
+from oichokabu.engine.loops.bankroll import Bankroll
 from oichokabu.game.round import play_round
 from oichokabu.game.rulebook import changed
 from oichokabu.solvers.exact.ruin import ruin_and_goal
@@ -93,7 +93,8 @@ def test_the_kernel_keeps_a_bankroll_as_the_readable_round_does(dealer):
     account = Account(1500.0, sized=True, bounded=True, doubles=True)
     money, multiple = [1500] * 40, [1] * 40
     for rounds in range(1, 9):
-        worker = SeatedWorker(Bankroll(table, 14, int(not dealer), account, np.array([rounds])), 1)
+        bankroll = Bankroll([table], rules, int(not dealer), account, np.array([rounds]))
+        worker = bankroll.job(1).new_worker()
         found, given = worker.deal(Chunk(0, 0, 40)), worker.sitting.rows.given
         for lane in range(40):
             left, players = money[lane] // 100, []
@@ -165,7 +166,8 @@ def test_threads_change_nothing_and_out_writes_every_file(tmp_path):
         warnings.simplefilter("error")
         found = ok.risk(threads=3, out=tmp_path, lang="ja", **options)
     assert found.to_dict() == ok.risk(threads=1, lang="ja", **options).to_dict()
-    assert sorted(path.name for path in tmp_path.iterdir()) == sorted(Risk._files())
+    for_company = {"by_place.csv", "by_others.csv"}
+    assert {path.name for path in tmp_path.iterdir()} == {*Risk._files()} - for_company
     assert "nan" not in str(found) + json.dumps(found.to_dict(), allow_nan=False)
 
 

@@ -34,11 +34,13 @@ BASE = {
     "count": {"rounds": 100_000, "seed": 1},
     "match": {"matches": 300, "seed": 1, "players": 1},
     "risk": {"trials": 300, "rounds": 20, "bankroll": 20, "goal": 40, "seed": 1},
+    "risk --as turns": {"trials": 300, "rounds": 20, "bankroll": 20, "goal": 40, "seed": 1}
+    | {"as_": "turns"},
     "report": {"rounds": 100_000, "seed": 1, "rules": "plain"},
     "card": {},
 }
 SLOW = {"sweep --fairest", "solve --players", "advise --scores", "proverbs", "shuffles", "count"}
-SLOW |= {"solve", "match", "risk", "report", "card"}
+SLOW |= {"solve", "match", "risk", "risk --as turns", "report", "card"}
 EXACT = {"sweep --fairest", "edge", "solve", "advise", "risk", "card"}
 OPTIONS = {
     "rules": "hanafuda",

@@ -21,8 +21,8 @@ from oichokabu.engine.loops.bankroll import (
     Histories,
     Payoffs,
     SampledWorker,
-    SeatedWorker,
 )
+from oichokabu.engine.loops.bankroll_rounds import Rounds
 from oichokabu.engine.loops.match import LearningWorker, MatchSetup
 from oichokabu.engine.loops.match_tally import BINS_EACH_WAY, MatchTally
 from oichokabu.engine.round_nets import round_nets_job
@@ -50,9 +50,9 @@ __all__ = [
     "MatchTally",
     "Payoffs",
     "QTable",
+    "Rounds",
     "Runner",
     "SampledWorker",
-    "SeatedWorker",
     "Tally",
     "UnitSums",
     "Worker",

@@ -57,9 +57,11 @@ class Sampler:
         with self.bars.bar(task, rounds) as advance:
             return self.executor.tally(runner, rounds, advance)
 
-    def each(self, job: Job[_Result], total: int, chunk_size: int) -> Iterator[_Result]:
+    def each(
+        self, job: Job[_Result], total: int, chunk_size: int, task: str = "dealing"
+    ) -> Iterator[_Result]:
         """The results of so many matches or bankrolls, in order. The job must be warmed up."""
-        with self.bars.bar("dealing", total) as advance:
+        with self.bars.bar(task, total) as advance:
             for result in chain.from_iterable(
                 self.executor.deal(job, equal_chunks(total, chunk_size))
             ):

@@ -53,3 +53,7 @@ def routine_words(routine: str) -> Phrase:
     for step in rest:
         first = Phrase("routine_then", first=first, then=step)
     return first
+
+
+def place_name(place: int, text: Text) -> str:
+    return text("place_dealer") if place == 0 else text("place_bettor", number=place)

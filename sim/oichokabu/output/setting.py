@@ -46,6 +46,21 @@ def setting_lines(seating: Seating, text: Text, *, brief: bool = False) -> list[
     ]
 
 
+def turn_lines(seats: Iterable[tuple[Seating, Seating]], text: Text) -> list[str]:
+    """Of seats that take turns, given the table when each bets first and when it deals."""
+    return [
+        text(
+            "match_seat",
+            name=player.name,
+            bets=bet_words(player),
+            player=policy_name(player.draw.label),
+            dealer=policy_name(dealing.dealer.label),
+        )
+        for betting, dealing in seats
+        for player in betting.players[:1]
+    ]
+
+
 def bet_words(player: SeatedPlayer) -> Phrase:
     """Its bet rule and its stakes. A flat multiple is already in any stake that is shown."""
     stake, staking, by_rule = player.usual_stake, player.staking, player.bet.sets_stakes

@@ -265,9 +265,14 @@ def shortfall(value: float) -> float:
     return value if value > _ROUNDING else 0.0
 
 
-def seatings_by_dealer(request: ResolvedTable, bars: Bars) -> list[Seating]:
+def match_seatings(request: ResolvedTable, bars: Bars) -> list[Seating]:
+    solver = Solver(request.rules, bars)
+    return seatings_by_dealer(request, solver, chips=bool(request.rules.match.chips))
+
+
+def seatings_by_dealer(request: ResolvedTable, solver: Solver, *, chips: bool) -> list[Seating]:
     """`best` and `best-response` are worked out afresh against each dealer, or his players."""
-    seats, solver, seatings = request.seats, Solver(request.rules, bars), []
+    seats, seatings = request.seats, []
     if len(seats) < 2:
         raise InputError(
             "{source}: a match needs 2 to 8 seats. Add another [[seat]].", source=request.source
@@ -282,5 +287,5 @@ def seatings_by_dealer(request: ResolvedTable, bars: Bars) -> list[Seating]:
             )
         ):
             table = request._replace(seats=players, dealer=seat.dealer, source="table")
-            seatings.append(solver.seat(table, short_of_chips=bool(request.rules.match.chips)))
+            seatings.append(solver.seat(table, short_of_chips=chips))
     return seatings

@@ -28,7 +28,7 @@ from oichokabu.strategy.vectorized import Vectorized, table_view
 
 
 class TableAgents(Agents):
-    """`seatings` has one for each seat that can deal. Outside a match, seat 0 always does.
+    """`seatings` has one for each seat that can deal. If there is only one, seat 0 always does.
 
     Its user says who the `dealer` is, and when the deck is `shuffled`.
     """
@@ -60,10 +60,8 @@ class TableAgents(Agents):
             return wishes
         column, own = next(iter(placed.items()))
         money = [self._money[self._seat(place)] for place in range(len(self._money))]
-        left, is_match = self._rounds - self._played, len(self._seatings) > 1
-        stake = chart.stake(
-            left, state.place, money, player.worth_of(view, column), by_lead=is_match
-        )
+        left = self._rounds - self._played
+        stake = chart.stake(left, state.place, money, player.worth_of(view, column))
         self._charted = stake / own
         return wishes if stake or self.rules.table.min_stake else {}
 

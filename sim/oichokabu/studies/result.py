@@ -134,12 +134,16 @@ class Result:
     def _summary(self) -> "pd.DataFrame":
         import pandas as pd
 
-        from oichokabu.output.setting import setting_lines
-
         single = {k: each for k, each in self.to_dict().items() if k not in self._TABLES}
         if self._seating and "seats" in single:
-            single["seats"] = "; ".join(setting_lines(self._seating, self._text)[1:-1])
+            single["seats"] = "; ".join(self._seat_lines())
         return pd.DataFrame([single])
+
+    def _seat_lines(self) -> list[str]:
+        from oichokabu.output.setting import setting_lines
+
+        assert self._seating
+        return setting_lines(self._seating, self._text)[1:-1]
 
     def _pages(self) -> dict[str, bytes]:
         return {}

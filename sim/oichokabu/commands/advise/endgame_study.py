@@ -15,7 +15,7 @@ from oichokabu.output.numbers import MISSING, percent, plus_minus
 from oichokabu.output.setting import bet_words, rules_label
 from oichokabu.output.text import Text
 from oichokabu.solvers.endgame import Choice, endgame_choices
-from oichokabu.solvers.solver import seatings_by_dealer
+from oichokabu.solvers.solver import match_seatings
 from oichokabu.solvers.to_win import is_unbounded, learners
 from oichokabu.strategy.bets import BEST, BEST_FREE
 from oichokabu.strategy.staking import TO_WIN, staking_rule
@@ -92,7 +92,7 @@ def endgame_study(
     seats[own] = seats[own]._replace(staking=staking_rule(TO_WIN), bet=bet if picks else BEST)
     request = request._replace(rules=rules, seats=seats)
     learning, sampler = learners(request), Sampler.of(options, request)
-    seatings = seatings_by_dealer(request, sampler.bars)
+    seatings = match_seatings(request, sampler.bars)
     found = list(endgame_choices(seatings, start, own, learning, cards, first, sampler))
 
     best, text = max(found, key=lambda each: each.chance.value), options.text

@@ -9,9 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from oichokabu.commands.match.study import Matches
-from oichokabu.commands.match.text import mean, place_name, setting, stake_grid
+from oichokabu.commands.match.text import mean, setting, stake_grid
 from oichokabu.game.match import REASONS
 from oichokabu.output.numbers import plus_minus
+from oichokabu.output.plain_words import place_name
 from oichokabu.output.style import (
     BLUE,
     GREY,

@@ -18,7 +18,7 @@ from oichokabu.inputs.typed import Listed, count
 from oichokabu.output.folders import Drawing
 from oichokabu.output.paths import seat_files
 from oichokabu.output.setting import policy_label
-from oichokabu.solvers.solver import seatings_by_dealer
+from oichokabu.solvers.solver import match_seatings
 from oichokabu.solvers.to_win import learn, learners
 from oichokabu.strategy.charts.stakes import COLUMNS, chart_records
 from oichokabu.strategy.seating import Seating
@@ -136,7 +136,7 @@ def match_study(
             max_rounds_shown=MAX_ROUNDS_SHOWN,
         )
     sampler = Sampler.of(options, request)
-    seatings = seatings_by_dealer(request, sampler.bars)
+    seatings = match_seatings(request, sampler.bars)
     setup = MatchSetup(seatings, sampler.seed, start)
     pupils = learn(setup, learning, sampler) if learning else {}
     setup, plans = setup.playing({seat: each.chart for seat, each in pupils.items()}), None

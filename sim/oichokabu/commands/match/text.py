@@ -12,13 +12,13 @@ from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Items, Paragraph, Table
 from oichokabu.output.numbers import MISSING, as_points, plus_minus, points
-from oichokabu.output.plain_words import policy_name
+from oichokabu.output.plain_words import place_name
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
 from oichokabu.output.setting import (
-    bet_words,
     kind_in_words,
     rules_label,
     shared_caveats,
+    turn_lines,
     who_counts,
 )
 from oichokabu.output.text import Text
@@ -72,16 +72,7 @@ def setting(matches: Matches, text: Text, *, brief: bool = False) -> list[str]:
             text.joined([*lines[1:], *who_counts(seatings, text)]),
             _played(matches, text),
         ]
-    lines[1:1] = [
-        text(
-            "match_seat",
-            name=seat["name"],
-            bets=bet_words(seatings[at - 1].players[0]),
-            player=policy_name(seat["player"]),
-            dealer=policy_name(seat["dealer"]),
-        )
-        for at, seat in enumerate(seats.to_dict("records"))
-    ]
+    lines[1:1] = turn_lines(zip([seatings[-1], *seatings[:-1]], seatings, strict=True), text)
     lines += shared_caveats(seatings, text)
     return [*lines, _played(matches, text)]
 
@@ -197,10 +188,6 @@ def stake_grid(matches: Matches, text: Text) -> tuple[str, pd.DataFrame]:
         return text(key, low=f"{low:z,.0f}", high=f"{high:z,.0f}")
 
     return name, grid.set_axis([band(*each) for each in grid.columns.tolist()], axis=1)
-
-
-def place_name(place: int, text: Text) -> str:
-    return text("place_dealer") if place == 0 else text("place_bettor", number=place)
 
 
 def mean(row: Mapping[Any, Any]) -> str:

@@ -282,8 +282,9 @@ class Findings:
         self, side: str, bet: str, times: int | None = None, staking: str | None = FLAT.label
     ) -> Risk:
         start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL
-        options = self._under(self.uniform, bet=bet, staking=staking)
-        return risk_study(options, start, RISK_ROUNDS, times and times * start, side, None, trials)
+        options = self._under(self.uniform, bet=bet, staking=staking, players=1)
+        goal = times and times * start
+        return risk_study(options, start, RISK_ROUNDS, goal, as_=side, trials=trials)
 
     def _under(self, rules: Rules, **others: Any) -> Options:
         """For one seat, which plays `player`."""

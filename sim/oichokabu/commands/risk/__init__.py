@@ -17,7 +17,8 @@ def risk(
     rounds: float | str = 1000,
     goal: int | str | None = None,
     staking: str | None = None,
-    as_: str = "player",
+    as_: str | None = None,
+    place: int | str | None = None,
     others: int | str | None = None,
     trials: float | str | None = None,
     rules: RulesSource = Options.rules,
@@ -40,12 +41,15 @@ def risk(
 ) -> "Risk":
     """Find a bankroll's chance of ruin, or of reaching a goal.
 
-    It is played for `rounds`, or until ruin or the `goal`, many times over. `as_` is `--as`. The
-    result plots `fan` or `drawdowns`.
+    It is played for `rounds`, or until ruin or the `goal`, many times over. With company he takes
+    turns: he bets from each place, and deals. `as_` is `--as`. It plots `fan` or `drawdowns`.
     """
     from oichokabu.commands.risk.study import risk_study
 
-    return risk_study(Options.among(locals()), bankroll, rounds, goal, as_, others, trials)
+    options = Options.among(locals())
+    return risk_study(
+        options, bankroll, rounds, goal, as_=as_, place=place, others=others, trials=trials
+    )
 
 
 COMMAND = Command(
@@ -59,7 +63,11 @@ COMMAND = Command(
         "fraction:F, kelly, double:N after a loss, FILE.csv for a stake chart, or to-goal for the "
         "best chance of --goal.",
     ),
-    as_=Flag("player|dealer", "Whose bankroll it is."),
+    as_=Flag(
+        "turns|player|dealer",
+        "Whether he bets and deals in turn, or keeps one role. With company he takes turns.",
+    ),
+    place=Flag("N", "Keep him in this place in the order of betting, as a player."),
     others=Flag("STAKE", "What the other seats stake. By default the least."),
     trials=Flag("N", "How many times to play it out. Up to 100,000 by default."),
 )

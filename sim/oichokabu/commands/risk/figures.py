@@ -3,8 +3,9 @@
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from oichokabu.commands.risk.chance_text import chance
 from oichokabu.commands.risk.study import Risk
-from oichokabu.commands.risk.text import amount, chance, plan
+from oichokabu.commands.risk.text import amount, plan
 from oichokabu.output.setting import caption_lines
 from oichokabu.output.style import BLUE, INK, ORANGE, SKY, bare, dress_figure, legend_above
 from oichokabu.output.text import Text
@@ -71,4 +72,5 @@ def drawdowns(risk: Risk, text: Text, figure: Figure) -> None:
 
 
 def _caption(risk: Risk, text: Text) -> list[str]:
-    return ["; ".join(caption_lines(risk._seating, text)), plan(risk, text)]
+    said = "; ".join(caption_lines(risk._seating, text))
+    return [said, text.joined([risk.table, plan(risk, text)])]

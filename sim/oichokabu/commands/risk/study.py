@@ -4,52 +4,35 @@ import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from oichokabu.commands.risk.bankroll_table import Advantage, BankrollTable, own_staking
-from oichokabu.commands.risk.tally import RiskTally
-from oichokabu.engine import LANES, Account, Histories, Job
+from oichokabu.commands.risk.bankroll_table import Advantage, BankrollTable
+from oichokabu.commands.risk.role import Role, at_starting_stakes, others_stakes, seated
+from oichokabu.commands.risk.trials import Chance, Outcome, Trials
+from oichokabu.engine import Account
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.table import stake_bounds
+from oichokabu.game.rules import TableRules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
-from oichokabu.inputs.typed import count, one_of, whole_number
+from oichokabu.inputs.typed import count
 from oichokabu.output.setting import edge_kind
 from oichokabu.solvers.goal import GoalPlan, goal_plan
-from oichokabu.stats.estimate import proportion
+from oichokabu.solvers.solver import Solver
+from oichokabu.stats.estimate import Estimate
 from oichokabu.strategy.charts.stakes import warn_of_idle_rows
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.stake_chart import StakeChart
 from oichokabu.strategy.staking import KELLY, TO_GOAL, Progression, Staking, progression_of
 from oichokabu.studies.records import setting_of
 from oichokabu.studies.result import Result
 from oichokabu.table.options import MAX_ROUNDS, MOST_USUAL_ROUNDS, Options
 from oichokabu.table.resolved import ResolvedTable
-from oichokabu.table.resolving import check_affordable, resolve_table
-from oichokabu.table.support import RISK
+from oichokabu.table.resolving import check_affordable
 
 MAX_BANKROLL, MAX_LENGTH = 10**9, 10**7
 DEFAULT_TRIALS = 100_000
-
-_MARKS = 50
-
-
-class Chance(NamedTuple):
-    """As it was played, with its error and interval, and `exact` where that is known."""
-
-    value: float = math.nan
-    se: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
-    exact: float = math.nan
-
-    @classmethod
-    def exactly(cls, value: float) -> "Chance":
-        return cls(value, exact=value)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -57,13 +40,16 @@ class Risk(Result):
     """Chances are within `rounds`, amounts are in points, and NaN marks what does not apply.
 
     `ev` is for each point staked, and `kelly` is a share of the bankroll for a whole round.
+    `by_place` is None unless he takes turns, and `by_others` unless two tables were played.
     """
 
-    _ALSO_IN_JSON = ("advice",)
-    _TABLES = ("fan", "drawdowns", "plan", "summary")
+    _ALSO_IN_JSON = ("table", "advice")
+    _TABLES = ("fan", "drawdowns", "plan", "by_place", "by_others", "summary")
     _FIGURES = ("fan", "drawdowns")
 
     side: str
+    place: int | None
+    others: int | None
     bankroll: int
     goal: int | None
     staking: str
@@ -97,25 +83,55 @@ class Risk(Result):
     fan: pd.DataFrame
     drawdowns: pd.DataFrame
     plan: pd.DataFrame | None
+    by_place: pd.DataFrame | None
+    by_others: pd.DataFrame | None
     _staking: Staking
     _plan: GoalPlan | None
-    _simple_reached: Chance  # by the simple plan
-    _seating: Seating
+    _outcomes: list[Outcome]  # at each table of `by_others`, or at the only one
+    _ev_of_bets: Estimate
+    _seatings: list[Seating]  # one for each seat that can deal
+    _seating: Seating  # the last of them, in which he bets first if he takes turns
+
+    @cached_property
+    def table(self) -> str:
+        """Which table was played, in one sentence."""
+        return str(self._beside("table_text").table_sentence(self, self._text))
 
     @cached_property
     def advice(self) -> str | None:
         """The best plan for the goal, in words."""
-        return self._beside("text").plan_words(self, self._text) if self._plan else None
+        return self._beside("plan_text").plan_words(self, self._text) if self._plan else None
+
+    @property
+    def _own(self) -> int | None:
+        """Which of `_seating`'s players he is."""
+        return Role(self.side, self.place).own
 
     @property
     def _as_staked(self) -> Seating:
         """`_seating` has the bankroll's stakes as they start, and this has its staking."""
-        first, *others = self._seating.players
-        own = first if self.side == "dealer" else replace(first, staking=self._staking)
-        return replace(self._seating, players=(own, *others))
+        players = [
+            replace(each, staking=self._staking) if at == self._own else each
+            for at, each in enumerate(self._seating.players)
+        ]
+        return replace(self._seating, players=tuple(players))
+
+    @property
+    def _in_turn(self) -> list[tuple[Seating, Seating]]:
+        """For each seat, from his own on: the table when it bets first, and when it deals."""
+        return list(zip([self._as_staked, *self._seatings[:-1]], self._seatings, strict=True))
 
     def _setting(self) -> dict[str, Any]:
-        return setting_of(self._as_staked, self._by_seat)
+        setting = setting_of(self._as_staked, self._by_seat)
+        if self.side == "turns":
+            setting["seats"] = [
+                setting_of(betting)["seats"][0] | {"dealer": dealing.dealer.label}
+                for betting, dealing in self._in_turn
+            ]
+        return setting
+
+    def _seat_lines(self) -> list[str]:
+        return list(self._beside("table_text").seat_lines(self, self._text))
 
     def _chance(self, name: str) -> Chance:
         """Of `ruin`, `reached` or `best_reached`."""
@@ -131,144 +147,124 @@ def risk_study(
     bankroll: int | str,
     rounds: float | str,
     goal: int | str | None,
-    as_: str,
-    others: int | str | None,
-    trials: float | str | None,
+    *,
+    as_: str | None = None,
+    place: int | str | None = None,
+    others: int | str | None = None,
+    trials: float | str | None = None,
 ) -> Risk:
-    request = resolve_table(options, RISK, Risk._files())
+    asked, role = seated(options, as_, place, Risk._files())
     start, target = _amounts(bankroll, goal)
-    check_affordable(request, "--bankroll", start)
+    check_affordable(asked, "--bankroll", start)
     length, times = _sizes(rounds, trials)
-    with located("as"):
-        side = one_of(as_, ("player", "dealer"))
-    unsaid = options.staking is None and "staking" not in request.seats[0].own
-    company = _others_stake(others, request, dealer=side == "dealer")
+    staking, stakes = role.staking(asked), others_stakes(others, asked, role)[: 2 if target else 1]
     with located("staking"):
-        request, staking = own_staking(request, company, dealer=side == "dealer")
-        rule = _checked(progression_of(staking), request, side, target, length)
-    sampler = Sampler.of(options, request)
-    bankroll_table, plan = BankrollTable(request, sampler.bars, dealer=side == "dealer"), None
-    if target and side == "player" and (unsaid or rule.kind == TO_GOAL):
+        requests = [at_starting_stakes(asked, role, each) for each in stakes]
+        rule = _checked(progression_of(staking), requests[0], role, target, length)
+    sampler = Sampler.of(options, requests[0])
+    solver, live = Solver(asked.rules, sampler.bars), bool(requests[0].live_functions)
+    tables = [BankrollTable(each, role, solver) for each in requests]
+    table, plans = tables[0], list[GoalPlan | None]([None] * len(tables))
+    # Plans and a Kelly stake come from another seed, so as not to be fitted to the cards played.
+    if target and role.own is not None:
+        unsaid = options.staking is None and "staking" not in asked.seats[role.own].own
         # A plan that was not asked for is left out where there can be none.
         with suppress(*[InputError] * unsaid):
-            plan = goal_plan(
-                bankroll_table.solver, bankroll_table.seating, start, target, length, sampler.bars
-            )
-    # Another seed, so that a Kelly stake is not fitted to the cards that it is then played on.
-    advantage = Advantage(*[math.nan] * 4)
-    if rule.kind == KELLY or not request.live_functions:
-        advantage = bankroll_table.advantage(sampler.independent)
-    if rule.kind == KELLY and math.isnan(advantage.kelly):
-        raise InputError(
-            "staking: the {side} shows no edge at this table, so there is no Kelly stake. Choose "
-            "another staking, or a table at which he has one; `oichokabu edge` tells.",
-            side=side,
-        )
-    fraction = advantage.kelly if rule.kind == KELLY else rule.fraction
-    account = Account(
-        start=float(start * HUNDREDTHS),
-        sized=True,
-        bounded=True,
-        doubles=rule.doubles,
-        multiple_per_money=fraction / (bankroll_table.usual_stakes * HUNDREDTHS),
-        goal=float((target or math.inf) * HUNDREDTHS),
-    )
-    marks = np.unique(np.linspace(0, length, _MARKS + 1).round().astype(np.int64))
+            sizes = start, target, length, sampler.independent
+            if unsaid or rule.kind == TO_GOAL:
+                plans = [goal_plan(solver, each.bankroll, *sizes) for each in tables]
+    advantage = Advantage()
+    if rule.kind == KELLY or not live:
+        advantage = table.advantage(sampler.independent)
+    account = _account(rule, table, advantage, start, target)
+    plan, played = plans[0], Trials(rule, account, length, times, sampler)
+    simple = plan.simple if plan and not plan.hopeless else None
+    outcomes = [played.at(*each, simple) for each in zip(tables, plans, strict=True)]
+    tally, ruin, reached, best, _ = outcomes[0]
+    if live:  # what they stake and draw can hang on the bankroll itself
+        advantage = table.as_played(advantage, tally)
 
-    def tried(job: Job[Histories]) -> RiskTally:
-        sampler.warm_up(job)
-        tally = RiskTally(account, marks, times)
-        for histories in sampler.each(job, times, LANES):
-            tally.add(histories)
-        return tally
-
-    def played(chart: StakeChart, parts: int = 1) -> RiskTally:
-        assert plan
-        cut = account._replace(win=float(plan.bets.smallest_win), parts=float(parts))
-        return tried(bankroll_table.charted_job(cut, marks, sampler.seed, chart))
-
-    planned, best, simple = None, Chance(), Chance()
-    if plan:
-        best = Chance.exactly(plan.chance if bankroll_table.known else math.nan)
-        simple = Chance.exactly(plan.simple.chance if bankroll_table.known else math.nan)
-        if math.isnan(simple.exact) and not plan.hopeless:
-            simple = Chance(
-                *proportion(played(plan.simple.chart, plan.simple.parts).reached[-1], times)
-            )
-        if not unsaid or math.isnan(best.exact) or len(plan.chart.grades):
-            planned = played(plan.chart)
-            best = Chance(*proportion(planned.reached[-1], times), best.exact)
-    exact_ruin, exact_goal = math.nan, best.exact
-    if planned and not unsaid:
-        tally = planned
-    elif rule.chart:  # its lead is his gain so far
-        by_money = replace(rule.chart, levels=rule.chart.levels + account.start)
-        tally = tried(bankroll_table.charted_job(account, marks, sampler.seed, by_money))
-    else:
-        tally = tried(bankroll_table.job(account, marks, sampler.seed))
-        exact_ruin, exact_goal = bankroll_table.exact_chances(account, length)
-    if request.live_functions:  # what they stake and draw can hang on the bankroll itself
-        advantage = bankroll_table.as_played(advantage, tally)
-
-    ruin, se, ruin_low, ruin_high = proportion(tally.ruined[-1], times)
-    goal_figures = (*proportion(tally.reached[-1], times), exact_goal) if target else [math.nan] * 5
-    follows = staking.progresses or bool(request.live_functions)
-    gain = tally.gain(stakes_follow_money=follows).columns("gain")
-    figures: dict[str, Any] = {
-        name + part: each
-        for name, found in (("reached", goal_figures), ("best_reached", best))
-        for part, each in zip(("", "_se", "_low", "_high", "_exact"), found, strict=True)
-    }
+    figures: dict[str, Any] = reached.columns("reached") | best.columns("best_reached")
+    figures |= tally.gain(stakes_follow_money=staking.progresses or live).columns("gain")
     result = Risk(
-        side=side,
+        side=role.side,
+        place=role.place,
+        others=table.others_stake,
         bankroll=start,
         goal=target,
         staking=staking.label,
         rounds=length,
         trials=times,
         seed=sampler.seed,
-        ruin=ruin,
-        se=se,
-        ruin_low=ruin_low,
-        ruin_high=ruin_high,
-        ruin_exact=exact_ruin,
+        ruin=ruin.value,
+        se=ruin.se,
+        ruin_low=ruin.low,
+        ruin_high=ruin.high,
+        ruin_exact=ruin.exact,
         **figures,
-        **gain,
         **advantage._asdict(),
-        edge_kind=edge_kind(bankroll_table.seating, only=None if side == "dealer" else 0),
+        edge_kind=edge_kind(table.seating, only=role.own),
         fan=tally.fan(),
         drawdowns=tally.drawdowns(),
         plan=plan.table if plan else None,
+        by_place=table.places.table() if table.places else None,
+        by_others=_by_others(asked.rules.table, outcomes) if len(tables) > 1 else None,
         _staking=staking,
         _plan=plan,
-        _simple_reached=simple,
-        _seating=bankroll_table.seating,
-        _by_seat=bankroll_table.by_seat,
+        _outcomes=outcomes,
+        _ev_of_bets=table.places.ev_of_bets() if table.places else Estimate(*advantage[:2]),
+        _seatings=table.seatings,
+        _seating=table.seating,
+        _by_seat=table.by_seat,
         _lang=options.text.lang,
     )
     return result._saved_if_asked(options)
 
 
-def _others_stake(given: int | str | None, request: ResolvedTable, *, dealer: bool) -> int | None:
-    if given is None:
-        return None
-    with located("others"):
-        if all("stake" in seat.own for seat in request.seats[not dealer :]):
-            raise InputError("there is no other seat without a stake of its own. Add --players.")
-        return whole_number(given, *stake_bounds(request.rules))
+def _account(
+    rule: Progression, table: BankrollTable, advantage: Advantage, start: int, goal: int | None
+) -> Account:
+    if rule.kind == KELLY and math.isnan(advantage.kelly):
+        raise InputError(
+            "staking: the {side} shows no edge at this table, so there is no Kelly stake. Choose "
+            "another staking, or a table at which he has one; `oichokabu edge` tells.",
+            side="dealer" if table.role.own is None else "player",
+        )
+    fraction = advantage.kelly if rule.kind == KELLY else rule.fraction
+    return Account(
+        start=float(start * HUNDREDTHS),
+        sized=True,
+        bounded=True,
+        doubles=rule.doubles,
+        multiple_per_money=fraction / (table.bankroll.usual_stakes * HUNDREDTHS),
+        goal=float((goal or math.inf) * HUNDREDTHS),
+    )
+
+
+def _by_others(bounds: TableRules, outcomes: list[Outcome]) -> pd.DataFrame:
+    names = "ruin", "reached", "best_reached", "simple_reached"
+    return pd.DataFrame(
+        {"others": stake}
+        | {
+            k: v
+            for name, each in zip(names, own[1:], strict=True)
+            for k, v in each.columns(name).items()
+        }
+        for stake, own in zip((bounds.min_stake, bounds.max_stake), outcomes, strict=True)
+    )
 
 
 def _checked(
-    rule: Progression, request: ResolvedTable, side: str, goal: int | None, rounds: int
+    rule: Progression, request: ResolvedTable, role: Role, goal: int | None, rounds: int
 ) -> Progression:
-    if rule.kind == TO_GOAL and (goal is None or side == "dealer"):
+    if rule.kind == TO_GOAL and (goal is None or role.own is None):
         raise InputError("{to_goal} is for a player with a --goal.", to_goal=TO_GOAL)
-    if rule.chart and side == "dealer":
-        raise InputError("a stake chart is for a player, and a dealer makes no bet.")
     if rule.chart:
-        bet = request.seats[0].bet
+        if role.own is None:
+            raise InputError("a stake chart is for a player, and a dealer makes no bet.")
+        bet, places = request.seats[role.own].bet, role.place or len(request.seats) - 1
         blind = not isinstance(bet, str) and bool(bet.blind_columns)
-        warn_of_idle_rows(rule, rounds, 1, blind=blind)
+        warn_of_idle_rows(rule, rounds, places, blind=blind)
     return rule
 
 

@@ -18,6 +18,45 @@ MOST_KEPT = 100_000
 FAN = (5, 25, 50, 75, 95)
 
 
+class PlaceTally:
+    """His results in each place, where the deal passes. Each bankroll is one independent case."""
+
+    def __init__(self) -> None:
+        self._cases, self._sums = 0, np.zeros(())
+
+    def add(self, histories: Histories) -> None:
+        if (by_place := histories.by_place) is None:
+            return
+        # After the places come his bets together, and then all.
+        wholes = by_place[:, 1:].sum(axis=1), by_place.sum(axis=1)
+        net, staked, by_round, rounds = np.concatenate([by_place, np.stack(wholes, 1)], axis=1)
+        by_stakes, by_rounds = ((each, net * each, each * each) for each in (staked, rounds))
+        self._sums = self._sums + np.sum([net, net * net, by_round, *by_stakes, *by_rounds], -1)
+        self._cases += net.shape[-1]
+
+    def ev(self) -> Estimate:
+        """For each point that is staked by him or against him."""
+        return Estimate(*(float(each[-1]) for each in self._net_over(self._sums[3:6])))
+
+    def ev_of_bets(self) -> Estimate:
+        return Estimate(*(float(each[-2]) for each in self._net_over(self._sums[3:6])))
+
+    def table(self) -> pd.DataFrame:
+        """In points a round. The dealer's house edge is the whole table's."""
+        staked, rounds = self._sums[[3, 6]]
+        ev, sign = self._net_over(self._sums[3:6]), np.where(np.arange(len(rounds)), -1, 1)
+        columns = {"place": np.arange(len(rounds)), "share": rounds / rounds[-1]}
+        columns["staked"] = staked / np.where(rounds > 0, rounds, np.nan)
+        columns |= self._net_over(self._sums[6:]).columns("mean", "")
+        columns |= ev._replace(value=sign * ev.value + 0.0).columns("house_edge")
+        return pd.DataFrame(columns)[:-2]
+
+    def _net_over(self, sums: Floats) -> Estimate:
+        (net, squared, by_round), (weight, *products) = self._sums[:3], sums
+        squares = squared, *products
+        return Ratio.of_sums(net, weight, squares, self._cases, HUNDREDTHS, by_round).estimate()
+
+
 class RiskTally:
     def __init__(self, account: Account, marks: Wholes, trials: int) -> None:
         self._account, self._marks, self.trials = account, marks, 0
@@ -25,10 +64,12 @@ class RiskTally:
         # Powers of the money less a usual amount, since its own would swamp a small spread.
         self._usual, self._sums = 0.0, np.zeros(3)
         self._bet_sums: Any = 0
+        self.places = PlaceTally()
         self._kept = np.zeros((len(marks) + 1, min(trials, MOST_KEPT)))
 
     def add(self, histories: Histories) -> None:
-        money, drawdown, bets = histories
+        money, drawdown, bets, *_ = histories
+        self.places.add(histories)
         if bets is not None:
             net, staked, by_round = np.roll(bets, -1, axis=1)
             net[-1], staked[-1] = -net[-1], staked[:-1].sum(axis=0)  # from the dealer's

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float64, int32, uint8, uint16
 
-from oichokabu.engine.compile.jit import compiled, spliced
+from oichokabu.engine.compile.jit import compiled, scalar, spliced
 from oichokabu.engine.kernel.hook import ROUND_OVER, ask
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Played, Rows
@@ -84,24 +84,25 @@ class Ledger(NamedTuple):
     rotates: bool  # whether the deal passes. Otherwise each seat keeps the place of its number
     looks_back: bool
     least_stake: int
-    scored: Flags  # [place]: whose money is kept
+    scored: Flags  # [seat]: whose money is kept
     accounts: Accounts
     purses: Purses
     playing: I32  # 0 once a match or a bankroll has ended, and its seats stake no more
     # Of those that are scored:
-    round_net: F64  # [place]
+    round_net: F64  # [place]; of every place, if it rotates
     staked: F64  # [place]: in points, over all rounds so far, if it rotates or looks back
     net: F64  # [seat]: over all rounds so far
     doubled: F64  # [seat]
     # If it looks back:
     players_net: F64  # of the last round
-    net_squared: F64  # [place]: summed over the rounds so far
+    net_squared: F64  # [seat]: summed over the rounds so far
     latest: U16  # 0 at the start, and then 1 + the dealer's value * 3 + his result
     before: U16  # the same of the round before that
     # Working rows:
     multiple: F64
     left: I32
-    seat: U8
+    gain: F64
+    place: U8
 
 
 def new_purses(places: int, charted: Charted | None = None) -> Purses:
@@ -130,6 +131,7 @@ def new_ledger(
     charted: Charted | None = None,
     *,
     looks_back: bool = False,
+    scores_all: bool = False,
 ) -> Ledger:
     """`seatings` has one for each seat that can deal."""
     seats, rotates = len(accounts), len(seatings) > 1
@@ -141,7 +143,7 @@ def new_ledger(
         rotates=rotates,
         looks_back=looks_back or asked,
         least_stake=stake_bounds(seatings[0].rules)[0],
-        scored=by_seat.sized | (rotates or asked or by_leader),
+        scored=by_seat.sized | (scores_all or asked or by_leader),
         accounts=by_seat,
         purses=purses,
         playing=aligned(np.int32, LANES),
@@ -155,7 +157,8 @@ def new_ledger(
         before=aligned(np.uint16, LANES),
         multiple=aligned(np.float64, LANES),
         left=aligned(np.int32, LANES),
-        seat=aligned(np.uint8, LANES),
+        gain=aligned(np.float64, LANES),
+        place=aligned(np.uint8, LANES),
     )
 
 
@@ -174,7 +177,7 @@ def open_ledger(ledger: Ledger) -> None:
 @compiled
 def size_stakes(ledger: Ledger, dealer: U8) -> None:
     """Fill the purse of each seat's place."""
-    seats, purses, place = len(ledger.net), ledger.purses, ledger.seat
+    seats, purses, place = len(ledger.net), ledger.purses, ledger.place
     for seat in range(seats):
         if not ledger.accounts.sized[seat]:
             continue
@@ -187,9 +190,16 @@ def size_stakes(ledger: Ledger, dealer: U8) -> None:
         _find_what_is_left(left, accounts, seat, net, ledger.playing, ledger.least_stake)
         if ledger.rotates:
             find_places(place, seat, dealer, seats)
-            for lane in range(LANES):
-                purses.multiple[place[lane], lane] = multiple[lane]
-                purses.left[place[lane], lane] = left[lane]
+            for at in range(1, seats):
+                _fill_purse(purses.multiple[at], purses.left[at], multiple, left, place, at)
+
+
+@compiled
+def _fill_purse(multiple: F64, left: I32, own: F64, own_left: I32, place: U8, wanted: int) -> None:
+    for lane in range(LANES):
+        there = place[lane] == uint8(wanted)
+        multiple[lane] = multiple[lane] * (not there) + own[lane] * there
+        left[lane] += pick(there, int32(own_left[lane] - left[lane]), int32(0))
 
 
 @compiled
@@ -230,9 +240,9 @@ def remember(ledger: Ledger, plan: Plan, rows: Rows) -> None:
 def _add_up(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
     """Each place's `round_net`."""
     given, played, _ = rows
-    seats, net, player = len(ledger.net), ledger.round_net, ledger.seat
+    seats, net, player = len(ledger.net), ledger.round_net, ledger.place
     for place in range(seats):
-        if ledger.scored[place]:
+        if ledger.scored[place] or ledger.rotates:
             fill(net[place], 0.0)
     for slot in range(len(given.stake)):
         stake, payoff, players = given.stake[slot], played.payoff[slot], seat_of_slot[slot]
@@ -258,30 +268,30 @@ def _add_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
 
 @compiled
 def enter_nets(ledger: Ledger, dealer: U8) -> None:
-    """From each place's `round_net` to its seat. A martingale at a match waits while he deals."""
-    seats, seat, doubles = len(ledger.net), ledger.seat, ledger.accounts.doubles
-    for place in range(seats):
-        if not ledger.scored[place]:
+    """From each place's `round_net` to its seat. If the deal passes, a martingale waits for it."""
+    seats, place = len(ledger.net), ledger.place
+    for seat in range(seats):
+        if not ledger.scored[seat]:
             continue
-        net, so_far, doubled = ledger.round_net[place], ledger.net[place], ledger.doubled[place]
+        net = ledger.gain if ledger.rotates else ledger.round_net[seat]
+        so_far, doubled = ledger.net[seat], ledger.doubled[seat]
+        if ledger.rotates:
+            find_places(place, seat, dealer, seats)
+            net_in_place(net, ledger.round_net, place, ledger.playing)
+        for lane in range(LANES):
+            so_far[lane] += net[lane]
         for lane in range(LANES if ledger.looks_back else 0):
-            ledger.net_squared[place, lane] += net[lane] * net[lane]
-        if not ledger.rotates:
-            for lane in range(LANES):
-                so_far[lane] += net[lane]
-            for lane in range(LANES if doubles[place] else 0):
-                doubled[lane] = _doubled_after(doubled[lane], net[lane])
-            continue
-        for lane in range(LANES):
-            round_the_table = uint8(dealer[lane] + uint8(place))
-            seat[lane] = min(round_the_table, uint8(round_the_table - uint8(seats)))
-        for lane in range(LANES):
-            ledger.net[seat[lane], lane] += net[lane]
-        for lane in range(LANES if place and any_of(doubles) else 0):
-            gain = net[lane] * doubles[seat[lane]]
-            ledger.doubled[seat[lane], lane] = _doubled_after(
-                ledger.doubled[seat[lane], lane], gain
-            )
+            ledger.net_squared[seat, lane] += net[lane] * net[lane]
+        for lane in range(LANES if ledger.accounts.doubles[seat] else 0):
+            waits = ledger.rotates & (place[lane] == uint8(0))
+            doubled[lane] = _doubled_after(doubled[lane], pick(waits, 0.0, net[lane]))
+
+
+@scalar
+def net_in_place(net: F64, round_net: F64, place: U8, playing: I32) -> None:
+    """A bankroll that has stopped still deals in its turn, and that must not count."""
+    for lane in range(LANES):
+        net[lane] = round_net[place[lane], lane] * playing[lane]
 
 
 @compiled

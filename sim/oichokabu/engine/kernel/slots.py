@@ -70,7 +70,7 @@ def slot_bets(seating: Seating) -> dict[int, list[Bet]]:
         for slot, bet in zip(book, within_limit(seating.rules, book.values()), strict=False):
             held.setdefault(slot, set()).add(bet)
     for number, (seat, own) in enumerate(seating.slots if seating.bets_may_drop_out else ()):
-        columns = np.unique(own.columns).tolist()
+        columns = [at for at in range(seating.rules.table.columns + 1) if (own.columns == at).any()]
         if seating.players[seat].bet.is_live:
             columns = list(
                 range(_rank_in_seat(seating, number) + 1, seating.rules.table.columns + 1)

@@ -4,7 +4,7 @@ A learner now and then tries another stake. What each led to is the value of the
 in at his next bet, or after his last his share of the win.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -75,8 +75,12 @@ class Charted(NamedTuple):
 NOT_LEARNING = QTable(np.zeros(0, np.int64), 0.0, np.zeros(0), 0, np.zeros((0, 2), np.float32))
 
 
-def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]) -> Charts:
-    """`charts` is by seat. Outside a match, seat 0 deals."""
+def make_charts(
+    seatings: Sequence[Seating],
+    charts: Sequence[StakeChart | None],
+    worths: Mapping[int, F64] | None = None,
+) -> Charts:
+    """`charts` is by seat. Bets are graded by the players' worths, or by these for each place."""
     given, tables = [each or StakeChart.flat(0) for each in charts], Distinct()
     sizes = np.array([each.choices.size if each else 0 for each in charts], np.int64)
     amounts = np.zeros(
@@ -94,8 +98,9 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
     for dealer, seating in enumerate(seatings if charts else ()):
         for place, player in enumerate(seating.players, 1):
             grades = given[(dealer + place) % len(given)].grades
-            if player.worths is not None and len(grades):
-                grading[dealer, place] = tables.number(np.searchsorted(grades, player.worths))
+            own = player.worths if worths is None else worths.get(place)
+            if own is not None and len(grades):
+                grading[dealer, place] = tables.number(np.searchsorted(grades, own))
     return Charts(
         np.where(sizes, sizes.cumsum() - sizes, NO_CELL),
         np.array([each.choices.shape for each in given], np.int64).reshape(-1, 5),
@@ -107,7 +112,7 @@ def make_charts(seatings: Sequence[Seating], charts: Sequence[StakeChart | None]
         levels,
         grading,
         np.array(tables.tables or np.zeros((0, 0, 0)), np.uint8),
-        by_lead=len(seatings) > 1,
+        by_lead=any(each.by_lead for each in charts if each),
     )
 
 
@@ -138,7 +143,11 @@ def find_cells(charted: Charted, start: F64, net: F64, dealer: U8, rounds_left: 
         cell, (_, places, leaders, levels, grades) = charted.cell[seat], charts.shape[seat]
         if charts.start[seat] == NO_CELL:
             continue
-        _find_leads(money, leader, place, net, dealer, seat)
+        if charts.by_lead or leaders > 1:
+            _find_leads(money, leader, place, net, dealer, seat)
+        else:
+            find_places(place, seat, dealer, len(net))
+            fill(leader, 0)
         for lane in range(0 if charts.by_lead else LANES):
             money[lane] = start[seat] + net[seat, lane]
         _find_levels(level, charts.levels[seat, : levels - 1], money)

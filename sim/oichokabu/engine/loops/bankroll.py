@@ -1,13 +1,16 @@
 """One thread's bankrolls, played at a table or against a lone bet's known payoffs."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.engine.chunks import Chunk
+from oichokabu.engine.chunks import TABLE_ROUNDS, Chunk
 from oichokabu.engine.compile.jit import compiled, kernel
+from oichokabu.engine.job import Job
 from oichokabu.engine.kernel.betting import scaled
 from oichokabu.engine.kernel.hook import FAILED
 from oichokabu.engine.kernel.ledger import (
@@ -24,6 +27,7 @@ from oichokabu.engine.kernel.rows import new_rows
 from oichokabu.engine.kernel.slots import NO_PAYER
 from oichokabu.engine.kernel.stake_charts import make_charts, new_charted
 from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
+from oichokabu.engine.loops.bankroll_rounds import Notes, Rounds, new_notes, note_round
 from oichokabu.engine.loops.bankroll_tally import (
     Watch,
     follow,
@@ -35,15 +39,25 @@ from oichokabu.engine.loops.carrying import (
     new_carrying,
     seed_carrying,
 )
+from oichokabu.engine.loops.passing import (
+    STAYS,
+    Passing,
+    find_reasons,
+    new_passing,
+    pass_deals,
+    start_terms,
+)
 from oichokabu.engine.loops.step import Sitting, hooked_asker, sit_down, step
 from oichokabu.engine.random.streams import (
     SCRATCH_WORDS,
     STATE_WORDS,
     Purpose,
+    draw_below,
     seed_streams,
     toss_whole_coins,
 )
 from oichokabu.game.round import CERTAIN
+from oichokabu.game.rulebook import changed
 from oichokabu.game.rules import MAX_POINTS, Rules
 from oichokabu.game.table import stake_bounds
 from oichokabu.strategy.outcomes import Outcomes
@@ -54,26 +68,68 @@ from oichokabu.strategy.stake_chart import StakeChart
 class Histories(NamedTuple):
     money: F64  # [mark, bankroll]
     drawdown: F64
-    bets: F64 | None = None  # [net, stakes or squared nets, place, bankroll], where functions play
+    # Where functions play and nobody moves: [net, stakes or squared nets, place, bankroll].
+    bets: F64 | None = None
+    by_place: F64 | None = None  # as `Notes` has them, if they were asked for
+    rounds: Rounds | None = None
 
 
 class Bankroll(NamedTuple):
     """Whose money is watched, on what terms, and after which rounds it is noted.
 
-    `seating` is as if there were no limit to shut a bet out. Seat 0 is the dealer's.
+    `seatings` has one for each seat that can deal, and if there is only one, seat 0 does. By
+    default he never runs out of money.
     """
 
-    seating: Seating
-    limit: int
+    seatings: Sequence[Seating]
+    rules: Rules
     seat: int
-    account: Account
-    marks: I64
+    account: Account = Account(2.0**52, sized=True)
+    marks: I64 = np.array([TABLE_ROUNDS])
     chart: StakeChart | None = None
+    worths: Mapping[int, F64] = {}  # that it grades his bets by, for each place
+    sums_by_place: bool = False
+    keeps_rounds: bool = False
+
+    @classmethod
+    def at(cls, seatings: Sequence[Seating], seat: int) -> "Bankroll":
+        return cls([_with_any_stakes(each) for each in seatings], seatings[0].rules, seat)
 
     @property
     def accounts(self) -> list[Account]:
-        others = enumerate(seat_accounts([self.seating]))
+        others = enumerate(seat_accounts(self.seatings))
         return [self.account if seat == self.seat else each for seat, each in others]
+
+    @property
+    def rotates(self) -> bool:
+        return len(self.seatings) > 1
+
+    @property
+    def places(self) -> list[int]:
+        """His in each seating."""
+        seats = len(self.seatings[0].players) + 1
+        return [(self.seat - dealer) % seats for dealer in range(len(self.seatings))]
+
+    @property
+    def by_place(self) -> dict[int, Seating]:
+        """The seatings by his place in them, from the dealer's on."""
+        return dict(sorted(zip(self.places, self.seatings, strict=True)))
+
+    @property
+    def betting(self) -> dict[int, Seating]:
+        return {place: each for place, each in self.by_place.items() if place}
+
+    @property
+    def usual_stakes(self) -> int:
+        """The most that he stakes in a round before any is scaled or cut, or faces if he deals."""
+        if betting := self.betting:
+            return max(each.usual_stakes(place - 1) for place, each in betting.items())
+        return max(sum(bet.stake for bet in book) for book in self.seatings[0].books)
+
+    def job(self, seed: int) -> Job[Histories]:
+        """It deals the cards."""
+        plan = _staked_plan(self, make_plan(self.seatings, Outcomes(self.rules)))
+        return Job("bankroll", partial(SeatedWorker, self, seed, plan))
 
 
 class BankrollWorker(ABC):
@@ -114,7 +170,7 @@ class SampledWorker(BankrollWorker):
 
     def __init__(self, bankroll: Bankroll, seed: int, payoffs: Payoffs) -> None:
         super().__init__(bankroll, seed)
-        self.ledger = new_ledger([bankroll.seating], bankroll.accounts)
+        self.ledger = new_ledger(bankroll.seatings, bankroll.accounts)
         self.payoffs, self.rows = payoffs, aligned(np.int32, 3, LANES)
         self.stream = aligned(np.uint64, 1, STATE_WORDS)
         self.words, self.dealer = aligned(np.uint64, SCRATCH_WORDS), aligned(np.uint8, LANES)
@@ -126,42 +182,67 @@ class SampledWorker(BankrollWorker):
 
 
 class SeatedWorker(BankrollWorker):
-    def __init__(self, bankroll: Bankroll, seed: int) -> None:
+    """If the deal passes, any seat is as likely as another to have it first."""
+
+    def __init__(self, bankroll: Bankroll, seed: int, plan: Plan) -> None:
         super().__init__(bankroll, seed)
-        seating, plan = _staked_plan(bankroll)
-        accounts = bankroll.accounts
+        self._bankroll, accounts, length = bankroll, bankroll.accounts, int(bankroll.marks[-1])
+        outcomes, seatings = Outcomes(bankroll.rules), bankroll.seatings
         charts = [bankroll.chart if at == bankroll.seat else None for at in range(len(accounts))]
-        ledger = new_ledger([seating], accounts, new_charted(make_charts([seating], charts)))
-        rows, carrying = new_rows(len(plan.slots.seat)), new_carrying([seating], plan)
-        self.sitting, self._asks = Sitting(plan, rows, carrying, ledger), bool(seating.functions)
-        self.asker = hooked_asker([seating], self.sitting, int(bankroll.marks[-1]))
+        ledger = new_ledger(
+            seatings, accounts, new_charted(make_charts(seatings, charts, bankroll.worths))
+        )
+        rows, carrying = new_rows(len(plan.slots.seat)), new_carrying(seatings, plan)
+        self.sitting = Sitting(plan, rows, carrying, ledger)
+        self.asker = hooked_asker(seatings, self.sitting, length)
+        self._passing = new_passing(bankroll.rules, outcomes.dealer)
+        self._stream = aligned(np.uint64, 1, STATE_WORDS)
+        self._words = aligned(np.uint64, SCRATCH_WORDS)
+        self._notes = new_notes(
+            bankroll.rules, len(accounts) * bankroll.sums_by_place, length * bankroll.keeps_rounds
+        )
 
     def deal(self, chunk: Chunk) -> Histories:
-        histories, ledger = super().deal(chunk), self.sitting.ledger
-        if not self._asks:
-            return histories
-        bets = np.array([ledger.net, ledger.staked, ledger.net_squared])
-        return histories._replace(bets=bets[:, :, : chunk.size])
+        histories, ledger, size = super().deal(chunk), self.sitting.ledger, chunk.size
+        if ledger.looks_back and not ledger.rotates:
+            bets = np.array([ledger.net, ledger.staked, ledger.net_squared])
+            histories = histories._replace(bets=bets[..., :size])
+        if self._bankroll.sums_by_place:
+            histories = histories._replace(by_place=self._notes.by_place[..., :size].copy())
+        if self._bankroll.keeps_rounds:
+            kept = Rounds._make(each[:, :size].copy() for each in self._notes.rounds)
+            histories = histories._replace(rounds=kept)
+        return histories
 
     def _play(self, watch: Watch, chunk: int) -> None:
         seed_carrying(self.sitting.carrying, self.seed, chunk)
-        _deal_rounds(watch, self.sitting)
+        seed_streams(self._stream, self.seed, chunk, Purpose.FIRST_DEALER)
+        self._notes.by_place.fill(0)
+        _deal_rounds(watch, self.sitting, self._passing, self._notes, self._stream[0], self._words)
         self.asker.raise_failure()
 
 
-def _staked_plan(bankroll: Bankroll) -> tuple[Seating, Plan]:
-    """A dealer's bankroll scales and cuts every bet, and a player's his own."""
-    seating, sized = bankroll.seating, [each.sized for each in bankroll.accounts]
-    if len(seating.players) > 1 and any(len(slot.columns) > 1 for _, slot in seating.slots):
-        seating = replace(seating, short_of_chips=True)  # a missing bet frees its column
-    plan = make_plan([seating], Outcomes(seating.rules))
-    places = plan.slots.seat + 1 if bankroll.seat else 0 * plan.slots.seat
-    payer = np.where(np.take(sized, places), places, NO_PAYER).astype(np.uint8)
+def _with_any_stakes(seating: Seating) -> Seating:
+    """As if no limit shut a bet out. And one with no money frees its column for a later seat."""
+    rules = seating.rules
+    frees = len(seating.players) > 1 and any(len(slot.columns) > 1 for _, slot in seating.slots)
+    if not (frees or rules.table.limit):
+        return seating
+    return replace(seating, rules=changed(rules, {"table.limit": 0}), short_of_chips=frees)
+
+
+def _staked_plan(bankroll: Bankroll, plan: Plan) -> Plan:
+    """A bankroll that always deals scales and cuts every bet, and any other only its own."""
+    table, sized = bankroll.rules.table, [each.sized for each in bankroll.accounts]
+    places = plan.slots.seat + 1 if bankroll.betting else 0 * plan.slots.seat
+    seats = (places + np.arange(len(bankroll.seatings))) % len(sized)
+    payer = np.where(np.take(sized, seats), places, NO_PAYER).astype(np.uint8)
     # Any bet can be cut to nothing, which leaves its column vacant.
-    vacant = np.arange(seating.rules.table.columns) < plan.slots.last_column.max()
-    return seating, plan._replace(
-        slots=plan.slots._replace(payer=payer, limit=bankroll.limit),
-        player=plan.player._replace(plays_vacant=vacant & (seating.rules.table.vacant == "played")),
+    vacant = np.arange(table.columns) < plan.slots.last_column.max()
+    can_be_empty = plan.slots.can_be_empty or bankroll.chart is not None
+    return plan._replace(
+        slots=plan.slots._replace(payer=payer, limit=table.limit, can_be_empty=can_be_empty),
+        player=plan.player._replace(plays_vacant=vacant & (table.vacant == "played")),
     )
 
 
@@ -207,12 +288,22 @@ def _sample_bets(
 
 
 @kernel
-def _deal_rounds(watch: Watch, sitting: Sitting) -> None:
-    played, playing, ledger = 0, True, sitting.ledger
+def _deal_rounds(
+    watch: Watch, sitting: Sitting, passing: Passing, notes: Notes, stream: U64, words: U64
+) -> None:
+    (plan, rows, _, ledger), played, playing = sitting, 0, True
     sit_down(sitting)
     start_watching(watch, ledger)
+    if ledger.rotates:
+        start_terms(passing)
+        draw_below(rows.given.dealer, stream, len(ledger.net), words)
     for mark, rounds in enumerate(watch.marks):
-        while played < rounds and playing and not sitting.rows.given.hook[FAILED]:
+        while played < rounds and playing and not rows.given.hook[FAILED]:
             step(sitting, played, watch.marks[-1], LANES)
+            if notes.wanted:
+                note_round(notes, ledger, plan, rows, watch.seat, played)
+            if ledger.rotates:
+                find_reasons(passing, rows, ledger.round_net[0], STAYS)
+                pass_deals(passing, rows.given.dealer, len(ledger.net))
             played, playing = played + 1, follow(watch, ledger)
         note_money(watch, ledger, mark)

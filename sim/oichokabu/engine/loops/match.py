@@ -26,7 +26,6 @@ from oichokabu.engine.loops.carrying import (
     seed_carrying,
 )
 from oichokabu.engine.loops.match_scoring import (
-    STAYS,
     TURNED_CARDS,
     Scorer,
     new_scorer,
@@ -34,6 +33,7 @@ from oichokabu.engine.loops.match_scoring import (
     start_matches,
 )
 from oichokabu.engine.loops.match_tally import MatchTally, bin_width, count_matches
+from oichokabu.engine.loops.passing import STAYS
 from oichokabu.engine.loops.step import Sitting, hooked_asker, sit_down, step
 from oichokabu.engine.random.streams import Purpose, seed_streams
 from oichokabu.game.cards import Cards
@@ -99,7 +99,7 @@ class MatchWorker:
         self.tally = MatchTally.empty(self.scorer)
         self.charted = new_charted(setup.lookup, setup.q_table)
         accounts = seat_accounts(setup.seatings, setup.rules.match.chips)
-        ledger = new_ledger(setup.seatings, accounts, self.charted)
+        ledger = new_ledger(setup.seatings, accounts, self.charted, scores_all=True)
         self.sitting = Sitting(setup.plan, self.rows, self.carrying, ledger)
         self.asker = hooked_asker(setup.seatings, self.sitting, setup.rules.match.rounds)
 

@@ -1,36 +1,35 @@
 """The consumer for matches: `game.match`, with one match in each lane."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy import int32, int64, uint8, uint64
+from numpy import int64, uint64
 
 from oichokabu.engine.chunks import BATCHES
 from oichokabu.engine.compile.jit import compiled
 from oichokabu.engine.kernel.ledger import Ledger
 from oichokabu.engine.kernel.rows import Rows
 from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
+from oichokabu.engine.loops.passing import (
+    BROKE,
+    END,
+    STAYS,
+    Passing,
+    find_reasons,
+    new_passing,
+    pass_deals,
+    start_terms,
+)
 from oichokabu.engine.random.streams import STATE_WORDS, next_word
 from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.match import REASONS, Start, TurnedCard, is_low, passing_amount, turned_rank
-from oichokabu.strategy.outcomes import PAIR_COUNT, Outcomes
+from oichokabu.game.match import Start, TurnedCard, turned_rank
+from oichokabu.strategy.outcomes import Outcomes
 
 TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in range(COPIES)]
 # Longer terms are counted with these, though their rounds are all added up.
 LONGEST_TERM = 100
 DRAWN = -1
-
-BROKE, LOSS, GAIN, SWEEP, LOW_TOTAL, COUNT, END, STAYS = range(len(REASONS) + 1)
-
-
-class Passing(NamedTuple):
-    loss: float
-    gain: float
-    low: U8  # [dealer's hand]
-    after: int
-    on_sweep: bool
 
 
 class Scorer(NamedTuple):
@@ -44,30 +43,17 @@ class Scorer(NamedTuple):
     ranks: U8  # [turned card]
     stream: U64  # [1]
     turned: U8  # [lane, order]: the cards of the draw for dealer
-    term_net: F64
-    term_rounds: I32
     first_dealer: U8
     rounds: I32  # how many the match lasted; 0 until it has ended for want of chips
     place_net: F64  # [place]: over the match so far
     terms: I64  # [batch, seat, reason, terms or their rounds]; lane n is in batch n mod BATCHES
     lengths: I64  # [reason, rounds]
-    # Working rows:
-    reasons: U8
-    swept: U8
 
 
 def new_scorer(outcomes: Outcomes, seats: int, start: Start | None) -> Scorer:
     rules = outcomes.rules
-    low = np.array([is_low(rules, value) for value in outcomes.dealer.values], np.uint8)
-    passing = Passing(
-        float(passing_amount(rules, rules.match.pass_on_loss) or math.inf),
-        float(passing_amount(rules, rules.match.pass_on_gain) or math.inf),
-        low[outcomes.dealer.of_hand],
-        rules.match.pass_after,
-        rules.match.pass_on_sweep,
-    )
     return Scorer(
-        passing,
+        new_passing(rules, outcomes.dealer),
         float(rules.match.chips * HUNDREDTHS),
         seats if rules.match.ends_on_broke else 2,
         start.dealer if start else DRAWN,
@@ -75,23 +61,18 @@ def new_scorer(outcomes: Outcomes, seats: int, start: Start | None) -> Scorer:
         np.array([turned_rank(rules, card) for card in TURNED_CARDS], np.uint8),
         stream=aligned(np.uint64, 1, STATE_WORDS),
         turned=aligned(np.uint8, LANES, DECK_SIZE),
-        term_net=aligned(np.float64, LANES),
-        term_rounds=aligned(np.int32, LANES),
         first_dealer=aligned(np.uint8, LANES),
         rounds=aligned(np.int32, LANES),
         place_net=aligned(np.float64, seats, LANES),
         terms=aligned(np.int64, BATCHES, seats, STAYS + 1, 2),
         lengths=aligned(np.int64, STAYS + 1, min(rules.match.rounds, LONGEST_TERM) + 1),
-        reasons=aligned(np.uint8, LANES),
-        swept=aligned(np.uint8, LANES),
     )
 
 
 @compiled
 def start_matches(scorer: Scorer, rows: Rows, seat_net: F64, lanes: int) -> None:
     seats = len(scorer.place_net)
-    fill(scorer.term_net, 0.0)
-    fill(scorer.term_rounds, 0)
+    start_terms(scorer.passing)
     fill(scorer.rounds, 0)
     for seat in range(seats):
         fill(scorer.place_net[seat], 0.0)
@@ -138,27 +119,10 @@ def score(scorer: Scorer, ledger: Ledger, rows: Rows, lanes: int, number: int, l
 def _pass_deals(
     scorer: Scorer, ledger: Ledger, rows: Rows, lanes: int, number: int, last: bool
 ) -> None:
-    given, played, _ = rows
-    passing, seats, longest = scorer.passing, len(scorer.place_net), scorer.lengths.shape[1] - 1
-    term_net, term_rounds, net = scorer.term_net, scorer.term_rounds, ledger.round_net[0]
-    reasons, otherwise = scorer.reasons, uint8(pick(last, END, STAYS))
-    for lane in range(LANES):
-        hand = uint64(played.dealer_third[lane]) * uint64(PAIR_COUNT) + played.dealer_pair[lane]
-        reasons[lane] = passing.low[hand]
-    swept = scorer.swept
-    for lane in range(LANES):
-        swept[lane] = passing.on_sweep & (given.staked[lane] > 0)
-    for slot in range(len(given.stake) if passing.on_sweep else 0):
-        for lane in range(LANES):
-            swept[lane] &= (given.stake[slot, lane] == 0) | (played.payoff[slot, lane] > 0)
-    for lane in range(LANES):
-        term_net[lane] += net[lane]
-        term_rounds[lane] += int32(1)
-        reason = pick(term_rounds[lane] == int32(passing.after), uint8(COUNT), otherwise)
-        reason = pick(reasons[lane], uint8(LOW_TOTAL), reason)
-        reason = pick(swept[lane], uint8(SWEEP), reason)
-        reason = pick(term_net[lane] >= passing.gain, uint8(GAIN), reason)
-        reasons[lane] = pick(-term_net[lane] >= passing.loss, uint8(LOSS), reason)
+    given, passing = rows.given, scorer.passing
+    seats, longest = len(scorer.place_net), scorer.lengths.shape[1] - 1
+    reasons, term_rounds = passing.reasons, passing.term_rounds
+    find_reasons(passing, rows, ledger.round_net[0], pick(last, END, STAYS))
     if scorer.chips:
         _look_for_broke_seats(scorer, ledger, given.dealer, number)
     for lane in range(lanes):
@@ -168,12 +132,7 @@ def _pass_deals(
         scorer.terms[batch, dealer, reasons[lane], 0] += 1
         scorer.terms[batch, dealer, reasons[lane], 1] += rounds
         scorer.lengths[reasons[lane], uint64(min(rounds, longest))] += 1
-    for lane in range(LANES):
-        stays = uint8(reasons[lane] == uint8(STAYS))
-        following = uint8(given.dealer[lane] + uint8(1) - stays)
-        given.dealer[lane] = min(following, uint8(following - uint8(seats)))
-        term_net[lane] *= stays
-        term_rounds[lane] *= int32(stays)
+    pass_deals(passing, given.dealer, seats)
     for lane in range(LANES if scorer.chips else 0):  # a seat with no chips does not deal
         while ledger.playing[lane] and ledger.net[given.dealer[lane], lane] <= -scorer.chips:
             given.dealer[lane] = (given.dealer[lane] + 1) % seats
@@ -181,7 +140,7 @@ def _pass_deals(
 
 @compiled
 def _look_for_broke_seats(scorer: Scorer, ledger: Ledger, dealer: U8, number: int) -> None:
-    reasons, seat_net = scorer.reasons, ledger.net
+    reasons, seat_net = scorer.passing.reasons, ledger.net
     for lane in range(LANES):
         left = 0
         for seat in range(len(scorer.place_net)):

@@ -1,6 +1,9 @@
-"""The stakes with the best chance of reaching a goal, by backward induction."""
+"""The stakes with the best chance of reaching a goal, by backward induction.
 
-from collections.abc import Callable
+He goes round `places`, from each to the one before it. With only one, he stays there.
+"""
+
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,54 +26,91 @@ class Plan(NamedTuple):
     """Each stage's stakes serve from its number of rounds left up to the next one's."""
 
     stages: Wholes
-    stakes: Any  # [stage, money, grade]
-    chances: Floats  # by money
+    stakes: list[Any]  # for each place: [stage, money, grade]
+    chances: Floats  # [place, money]
     optimal: bool  # whether every stake was tried in every round, on an exact grid
 
 
-def best_plan(bets: Bets, grid: Grid, rounds: int, advance: Callable[[int], None]) -> Plan:
+def best_plan(
+    places: Sequence[Bets], grid: Grid, rounds: int, advance: Callable[[int], None]
+) -> Plan:
     """Of equal stakes it takes the least. It stops where more rounds change nothing.
 
     The plan for more rounds goes on from that for fewer, so it never has a lower chance.
     """
-    choices, every_stake = _choices(bets, grid)
-    work = choices.size * sum(bets.chances.shape)
+    choosers = [_Chooser(bets, grid) for bets in places]
+    every_stake = all(each.every_stake for each in choosers)
     afresh_up_to = min(
-        (_EVERY_STAKE_WORK if every_stake else _SOME_STAKES_WORK) / work,
-        _MOST_CELLS / (len(grid.money) * len(bets.chances)),
+        (_EVERY_STAKE_WORK if every_stake else _SOME_STAKES_WORK) / sum(e.work for e in choosers),
+        _MOST_CELLS / (len(grid.money) * sum(len(bets.chances) for bets in places)),
     )
-    below, past = grid.after(bets, choices)
-    chances, stages, stakes, left = _at_goal(grid), [], [], 1
+    chances, stages, stakes, left = _at_goal(places, grid), [], [], 1
     while left <= rounds:
-        landed = chances[below]
-        if not grid.exact:
-            landed += past * np.diff(chances, append=1)[below]
-        by_stake = np.tensordot(bets.chances, landed, 1)
-        best = by_stake.max(axis=1)
-        picked = (by_stake >= best[:, None] * (1 - _ROUNDING)).argmax(axis=1)
+        following = _following(places, chances)
+        chosen = [each.best(row) for each, row in zip(choosers, following, strict=True)]
         stages.append(left)
-        stakes.append(np.take_along_axis(choices, picked, axis=0))
-        before, chances = chances, best.sum(axis=0) + _passes(bets) * chances
+        stakes.append([own for own, _ in chosen])
+        before, chances = chances, np.array([own for _, own in chosen])
         if np.abs(chances - before).max() < _ROUNDING:
             break
         kept_for = min(int(left * _GROWTH) * (left > afresh_up_to), rounds - left)
-        chances = plan_chances(bets, grid, stakes[-1], kept_for, chances)
+        chances = plan_chances(places, grid, stakes[-1], kept_for, chances)
         left += 1 + kept_for
         advance(1 + kept_for)
     optimal = grid.exact and every_stake and min(left, rounds) == len(stages)
-    return Plan(np.array(stages), np.array(stakes, np.int32).swapaxes(1, 2), chances, optimal)
+    by_place = [np.array(own, np.int32).swapaxes(1, 2) for own in zip(*stakes, strict=True)]
+    return Plan(np.array(stages), by_place, chances, optimal)
+
+
+class _Chooser:
+    """Tries the stakes of one place."""
+
+    def __init__(self, bets: Bets, grid: Grid) -> None:
+        self._bets, self._exact = bets, grid.exact
+        self._choices, self.every_stake = _choices(bets, grid)
+        self._below, self._past = grid.after(bets, self._choices)
+        self.work = self._choices.size * sum(bets.chances.shape)
+
+    def best(self, following: Floats) -> tuple[Wholes, Floats]:
+        """The stakes by [grade, money], and their chances, given the chances after the round."""
+        landed = following[self._below]
+        if not self._exact:
+            landed += self._past * np.diff(following, append=1)[self._below]
+        by_stake = np.tensordot(self._bets.chances, landed, 1)
+        best = by_stake.max(axis=1)
+        picked = (by_stake >= best[:, None] * (1 - _ROUNDING)).argmax(axis=1)
+        chances = best.sum(axis=0) + _passes(self._bets) * following
+        return np.take_along_axis(self._choices, picked, axis=0), chances
 
 
 def plan_chances(
-    bets: Bets, grid: Grid, stakes: Wholes, rounds: int, after: Floats | None = None
+    places: Sequence[Bets],
+    grid: Grid,
+    stakes: Sequence[Wholes],
+    rounds: int,
+    after: Floats | None = None,
 ) -> Floats:
-    """From each money, for stakes by [grade, money] in so many rounds, and the chances `after`."""
-    from scipy.sparse import coo_array
-
-    chances, size = _at_goal(grid) if after is None else after, len(grid.money)
+    """By [place, money], after so many rounds of each place's stakes by [grade, money]."""
+    chances = _at_goal(places, grid) if after is None else after
     if not rounds:
         return chances
-    below, past = grid.after(bets, stakes)
+    moves = [_moves(bets, grid, own) for bets, own in zip(places, stakes, strict=True)]
+    passes = np.array([[_passes(bets)] for bets in places])
+    for _ in range(rounds):
+        before, following = chances, _following(places, chances)
+        chances = np.array([own @ row for own, row in zip(moves, following, strict=True)])
+        chances += passes * following
+        chances[chances < 1e-200] = 0  # subnormal floats are very slow
+        if np.abs(chances - before).max() < _ROUNDING:
+            break
+    return chances
+
+
+def _moves(bets: Bets, grid: Grid, stakes: Wholes) -> Any:
+    """The chance of going from each amount to each, as a sparse matrix."""
+    from scipy.sparse import coo_array
+
+    size, (below, past) = len(grid.money), grid.after(bets, stakes)
     shares, targets = [1 - past, past], [below, np.minimum(below + 1, size - 1)]
     parts = [
         np.broadcast_arrays(bets.chances.T[..., None] * share, np.arange(size), target)
@@ -78,17 +118,19 @@ def plan_chances(
     ]
     weights, sources, ends = (np.ravel(each) for each in zip(*parts, strict=True))
     met = weights > 0
-    moves = coo_array((weights[met], (sources[met], ends[met])), (size, size)).tocsr()
-    for _ in range(rounds):
-        before, chances = chances, moves @ chances + _passes(bets) * chances
-        chances[chances < 1e-200] = 0  # subnormal floats are very slow
-        if np.abs(chances - before).max() < _ROUNDING:
-            break
-    return np.asarray(chances)
+    return coo_array((weights[met], (sources[met], ends[met])), (size, size)).tocsr()
 
 
-def _at_goal(grid: Grid) -> Floats:
-    return np.asarray(grid.money == grid.money[-1], np.float64)
+def _following(places: Sequence[Bets], chances: Floats) -> Floats:
+    """The chances once a round in each place is over, before he knows where he sits next."""
+    if len(places) == 1:
+        return chances
+    moves_on = np.array([[bets.moves_on] for bets in places])
+    return np.asarray(moves_on * np.roll(chances, 1, axis=0) + (1 - moves_on) * chances)
+
+
+def _at_goal(places: Sequence[Bets], grid: Grid) -> Floats:
+    return np.tile(grid.money == grid.money[-1], (len(places), 1)).astype(np.float64)
 
 
 def _passes(bets: Bets) -> float:
@@ -99,7 +141,8 @@ def _choices(bets: Bets, grid: Grid) -> tuple[Wholes, bool]:
     """The stakes to try, by [choice, money] from the least up, and whether that is all."""
     most = grid.most_staked(bets)
     least = np.minimum(bets.least, most)
-    count = int((most - least).max()) + 1
+    if (count := int((most - least).max()) + 1) == 1:
+        return least[None], True
     work = count * len(most) * sum(bets.chances.shape)
     if grid.exact and (work <= _EVERY_STAKE_ONCE or count <= _STAKES_TRIED):
         return np.minimum(least + np.arange(count)[:, None], most), True

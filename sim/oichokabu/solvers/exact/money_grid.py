@@ -6,6 +6,7 @@ amounts is shared between them. No grid depends on the rounds, so more never giv
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,12 +24,16 @@ Wholes = NDArray[np.int64]
 
 
 class Bets(NamedTuple):
-    """What a round can bring, and the stakes allowed. The chances omit that of passing."""
+    """What a round in one place can bring, and the stakes allowed. The chances omit no bet's.
+
+    To deal is to stake 1 and no more, on the net of the whole round.
+    """
 
     nets: Wholes  # on one point
     chances: Floats  # [grade, net]
     least: int
     most: int
+    moves_on: float = 1.0  # the chance that the deal then passes, which takes him one place back
 
     @property
     def smallest_win(self) -> int:
@@ -56,20 +61,25 @@ class Grid(NamedTuple):
         below = np.searchsorted(self.money, money, "right") - 1
         return below, (money - self.money[below]) / self.steps[below]
 
+    def chance_from(self, start: int, chances: Floats) -> float:
+        """Of `chances` by [place, money]. He is as likely to start in one place as in another."""
+        return min(float(chances[:, np.searchsorted(self.money, start * HUNDREDTHS)].mean()), 1.0)
+
     @property
     def steps(self) -> Wholes:
         return np.diff(self.money, append=self.money[-1] + 1)
 
 
-def money_grid(bets: Bets, start: int, goal: int, size: int) -> Grid:
+def money_grid(places: Sequence[Bets], start: int, goal: int, size: int) -> Grid:
     """With at most about `size` amounts. `start` and `goal` are in points."""
-    unit, top = math.gcd(HUNDREDTHS, *bets.nets), goal * HUNDREDTHS
+    unit = math.gcd(HUNDREDTHS, *(net for bets in places for net in bets.nets))
+    top, most = goal * HUNDREDTHS, max(bets.most for bets in places)
     if top // unit <= size:
         return Grid(np.arange(0, top + 1, unit), exact=True)
-    reach = min(top, _furthest_gain(bets))
+    reach = min(top, sum(map(_furthest_gain, places)))
     # A step longer than a stake would make his money seem to swing more than it does.
-    in_a_stake = int(np.clip(size / 2 * bets.most * HUNDREDTHS // reach, 1, _STEPS_IN_A_STAKE))
-    longest = max(bets.most * HUNDREDTHS / in_a_stake, reach / size)
+    in_a_stake = int(np.clip(size / 2 * most * HUNDREDTHS // reach, 1, _STEPS_IN_A_STAKE))
+    longest = max(most * HUNDREDTHS / in_a_stake, reach / size)
     even = (np.arange(reach / longest + 1) * longest).astype(np.int64) // unit * unit
     widening = unit * _widening(top // unit // 2, size // 4)
     widening = widening[np.diff(widening, prepend=0) < longest]

@@ -8,7 +8,7 @@ import pandas as pd
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import BANKROLL, Findings
 from oichokabu.commands.report.sections.cells import bet_name
-from oichokabu.commands.risk.text import plan_words
+from oichokabu.commands.risk.plan_text import plan_words
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
 
