@@ -92,6 +92,8 @@ def change_words(changed: Rules, path: Sequence[str]) -> Phrase:
         return Phrase("change_no_exemption", side=Phrase(f"to_{side}"))
     if key in ("min_stake", "max_stake"):
         return Phrase(f"change_{key}", stake=getattr(changed.table, key))
+    if key == "stake":
+        return Phrase("change_stake", stake=changed.table.min_stake)
     if key == "columns":
         return Phrase("change_columns", count=changed.table.columns)
     if key == "field" and not changed.table.field:

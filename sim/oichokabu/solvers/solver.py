@@ -188,8 +188,11 @@ class Solver:
         """To value a bet by. From a full deck, a player who counts gives the best response."""
         dealer = self.charted(dealer)
         if player.weights is not None:
-            player = self._table(BEST_RESPONSE, "player", dealer)
+            player = self.best_response(dealer)
         return self.charted(player).chances, dealer.chances
+
+    def best_response(self, dealer: DrawPolicy) -> DrawPolicy:
+        return self._table(BEST_RESPONSE, "player", dealer)
 
     def charted(self, policy: DrawPolicy) -> DrawPolicy:
         """The equilibrium stands in for a policy that has no table."""

@@ -193,6 +193,8 @@ _OTHER_FLAGS = {
         "A rule key, rules, player, dealer, bet, staking or players, and its values. Repeatable.",
         repeats=True,
     ),
+    "bankroll": Flag("POINTS", "What the plan for a goal starts with. By default 30 least stakes."),
+    "goal": Flag("POINTS", "What that plan is to reach. By default twice as much."),
     "scores": Flag("POINTS", "An endgame: each seat's gain or loss so far, as in 20,-5,0,-15."),
     "deals": Flag("SEAT", "An endgame: who deals now."),
     "rounds_left": Flag("N", "An endgame: how many are left, with this one."),

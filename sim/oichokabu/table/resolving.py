@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, shown, warn
 from oichokabu.inputs.files import recording_reads, user_path
 from oichokabu.output.paths import check_writable
@@ -37,7 +38,7 @@ def resolve_table(
         described = described_seats(options, support, rules, scores)
         table = read_table(rules, options, described, takes_turns=support.takes_turns)
     support.check(*table.uses())
-    check_affordable(table, "table.limit", rules.table.limit)
+    check_affordable(rules, "table.limit", rules.table.limit)
     if support.is_match:
         _check_match(table, support)
     for name in support.for_seats:
@@ -60,13 +61,13 @@ def _check_encoding(encoding: str) -> None:
         ) from None
 
 
-def check_affordable(table: ResolvedTable, name: str, points: int) -> None:
+def check_affordable(rules: Rules, name: str, points: int) -> None:
     """0 stands for no bound."""
-    if 0 < points < table.rules.table.min_stake:
+    if 0 < points < rules.table.min_stake:
         raise InputError(
             "table.min_stake is {least:,} and {name} only {points:,}, so no lawful bet can be "
             "made. Change one of them.",
-            least=table.rules.table.min_stake,
+            least=rules.table.min_stake,
             name=name,
             points=points,
         )
@@ -74,7 +75,7 @@ def check_affordable(table: ResolvedTable, name: str, points: int) -> None:
 
 def _check_match(table: ResolvedTable, support: Support) -> None:
     match = table.rules.match
-    check_affordable(table, "match.chips", match.chips)
+    check_affordable(table.rules, "match.chips", match.chips)
     if match.ends_on_broke and not match.chips:
         warn("match.ends_on_broke plays no part without match.chips, since nobody can go broke.")
     for seat in table.seats:

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 def card(
     *,
     out: Folder = "card",
+    bankroll: int | str | None = None,
+    goal: int | str | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
     player: PlayerPolicy = Options.player,
@@ -37,7 +39,7 @@ def card(
     """
     from oichokabu.commands.card.study import card_study
 
-    return card_study(Options.among(locals()))
+    return card_study(Options.among(locals()), bankroll, goal)
 
 
 COMMAND = Command(

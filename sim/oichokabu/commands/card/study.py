@@ -33,7 +33,7 @@ from oichokabu.table.resolved import ResolvedTable
 from oichokabu.table.resolving import resolve_table
 from oichokabu.table.support import CARD
 
-_ROUNDS_FOR_SEATS = 20_000_000
+_ROUNDS_FOR_SEATS, _TRIALS = 20_000_000, 100_000
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -62,9 +62,12 @@ class Card(Result):
         return f"Card(path={str(self.path)!r})"
 
 
-def card_study(options: Options) -> Card:
+def card_study(options: Options, bankroll: int | str | None, goal: int | str | None) -> Card:
+    options = options.at_usual_table(options.read_rules())
     request, text = resolve_table(options, CARD, [PAGE]), options.text
     rules, seed = request.rules, options.read_seed()
+    at_table = options.under(changed(rules, UNIFORM_DECK), out=None, seed=seed)
+    planned = _for_a_goal(at_table, request, bankroll, goal)
     solver = Solver(changed(rules, UNIFORM_DECK), options.bars)
     given: dict[Side, object] = {"player": request.usual_draw, "dealer": request.dealer}
     known = {k: v for k, v in given.items() if isinstance(v, DrawTable) and not v.field_aware}
@@ -76,8 +79,8 @@ def card_study(options: Options) -> Card:
         *sheet.how_to_play(solution, solver.game, text, level=2),
     ]
     if options.describes_a_table or any(each != EQUILIBRIUM for each in given.values()):
-        at_table = options.under(solver.game.rules, out=None, seed=seed)
         blocks += _at_the_table(at_table, request, solver, solution)
+    blocks += planned
     faced = {side: policy_words(each.label) for side, each in known.items()}
     notes = [text(f"card_against_{side}", policy=each) for side, each in faced.items()]
     notes += [text("card_basis_known" if known else "card_basis")]
@@ -134,6 +137,19 @@ def _at_the_table(
     yield Paragraph(text("card_company_differs"))
     yield from sheet.seat_edges(run._by_seat, seating, text)
     yield from sheet.dealers_points(solution, solver.game, text)
+
+
+def _for_a_goal(
+    options: Options, request: ResolvedTable, bankroll: int | str | None, goal: int | str | None
+) -> list[Block]:
+    if len(request.seats) == 1 and bankroll is None and goal is None:
+        return []
+    from oichokabu.commands.card.goal import Aim, goal_study, goal_words  # numba is slow to load
+
+    aim, text = Aim.read(request.rules, bankroll, goal), options.text
+    if not (risk := goal_study(options, options.read_rules(), len(request.seats), aim, _TRIALS)):
+        return []
+    return [Heading(text("card_goal"), "goal"), Paragraph(goal_words(risk, text))]
 
 
 def _lone_seat(seating: Seating, edge: str, text: Text) -> Paragraph:

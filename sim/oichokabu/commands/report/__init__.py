@@ -19,6 +19,8 @@ def report(
     out: Folder = "report",
     rounds: float | str = DEFAULT_ROUNDS,
     file: str | os.PathLike[str] | None = None,
+    bankroll: int | str | None = None,
+    goal: int | str | None = None,
     rules: RulesSource = Options.rules,
     set: Changes = (),
     player: PlayerPolicy = Options.player,
@@ -43,7 +45,7 @@ def report(
     """
     from oichokabu.commands.report.study import report_study
 
-    return report_study(Options.among(locals()), rounds, file)
+    return report_study(Options.among(locals()), rounds, file, bankroll, goal)
 
 
 COMMAND = Command(

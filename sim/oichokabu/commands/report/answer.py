@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.report.worst_case import case_words, edge_words
 from oichokabu.commands.simulate.run import Run
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Headlines, Paragraph
@@ -35,6 +36,16 @@ def answer(found: Findings) -> Iterator[Block]:
         figures.append((text("answer_counter"), edge, text("counter_means")))
     if found.table_run and (side := _favoured(found.table_run)) != favours["best"]:
         verdict.append(text(f"answer_table_{side}"))
+    name, worst = found.worst_case
+    if name not in values:
+        figures.append(
+            (
+                text("answer_worst"),
+                edge_words(worst),
+                text("worst_means", who=case_words(name, found)),
+            )
+        )
+        verdict += [text("answer_worst_wins")] * bool(worst.low > 0 and favours["best"] != "player")
     yield Paragraph(text.joined(verdict), strong=True)
     yield Headlines(figures)
     player, dealer = found.seating.players[0].draw.label, found.seating.dealer.label

@@ -2,12 +2,14 @@
 
 import math
 import os
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from oichokabu.commands.card.goal import BANKROLL, ROUNDS_ALONE, Aim, goal_study
 from oichokabu.commands.count.study import FEWEST_ROUNDS as FEWEST_COUNTED
 from oichokabu.commands.count.study import CountStudy, count_study
 from oichokabu.commands.edge.study import Edge, edge_study
@@ -15,6 +17,7 @@ from oichokabu.commands.proverbs.betting import SanchoGirai
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.study import FEWEST_ROUNDS as FEWEST_FORCED
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
+from oichokabu.commands.report.players import Kind, dealt_kind, exact_kinds
 from oichokabu.commands.risk.study import Risk, risk_study
 from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, OWN_TABLE, ShuffleStudy, shuffles_study
 from oichokabu.commands.simulate.run import Run
@@ -27,20 +30,18 @@ from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
+from oichokabu.solvers.best_stakes import Spread
 from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.field_cards import by_field_card, preferring, ranked_cards
 from oichokabu.solvers.solver import Solver, shortfall
 from oichokabu.stats.estimate import Estimate
 from oichokabu.stats.verdicts import verdict
 from oichokabu.strategy.bet_policy import BetTable
-from oichokabu.strategy.bets import BEST, BEST_OR_PASS
+from oichokabu.strategy.bets import BEST, BEST_FREE, BEST_OR_PASS
 from oichokabu.strategy.counts import COUNTING
 from oichokabu.strategy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.staking import FLAT
 from oichokabu.table.options import Options
-
-BANKROLL, RISK_ROUNDS = 30, 500  # the first in least stakes
 
 _COMMON_TOTALS = {"player": range(4, 8), "dealer": range(4, 9)}
 _PASSES = "0,1,2,4"
@@ -59,6 +60,7 @@ class Findings:
     options: Options
     rounds: int
     file: str | os.PathLike[str] | None = None  # of sayings
+    aim: Aim | None = None
 
     @property
     def text(self) -> Text:
@@ -84,17 +86,57 @@ class Findings:
     def edge(self) -> Edge:
         return edge_study(self._under(self.uniform))
 
+    @property
+    def spread(self) -> Spread:
+        return Spread.allowed(self.rules)
+
     @cached_property
-    def pay_table(self) -> pd.DataFrame:
-        """The chance of each net result. On a fixed field, a blind bet is on any column alike."""
+    def kinds(self) -> dict[str, Kind]:
+        """Of lone player that the rules allow, from the worst for the house to the best."""
+        kinds = exact_kinds(self.solver, self.seating)
+        if self.counter:
+            staking = self.spread.staking
+            options = self._under(self.rules, player=COUNTING, bet=COUNTING, staking=staking)
+            run = simulate_study(options, self.rounds // _PER_COUNTED_ROUND)
+            # If he never finds a bet worth making, he is shown as he does when he must bet.
+            kinds["counter"] = dealt_kind(self.counter if math.isnan(run.ev_high) else run)
+        return dict(sorted(kinds.items(), key=lambda each: -round(each[1].ev.value, 12)))
 
-        def chances(*bets: str) -> "pd.Series[float]":
-            each = pd.concat(edge_study(self._under(self.uniform, bet=bet)).payoffs for bet in bets)
-            return each.groupby("net")["probability"].sum() / len(bets)
+    @cached_property
+    def tables(self) -> dict[str, Run]:
+        """As many players as `company` has: all on the best column if they may, and one to each."""
+        if not self.company or (players := len(self.company._seating.players)) < 2:
+            return {}
+        bets, runs = {"shared": BEST} if self.rules.table.shared_columns else {}, {}
+        for name, bet in (bets | {"apart": BEST_FREE}).items():
+            if bet == BEST_FREE and not replace(self.options, players=None).describes_a_table:
+                runs[name] = self.company
+                continue
+            with suppress(InputError):  # the seats that were given may need fewer cards
+                runs[name] = self._at_table(self._under(self.rules, players=players, bet=bet))
+        return runs
 
-        columns = range(1, max(len(self.rules.table.field), 1) + 1)
-        table = {"blind": chances(*(f"column:{at}" for at in columns)), "best": chances(BEST)}
-        return pd.DataFrame(table).fillna(0.0).sort_index(ascending=False)
+    @cached_property
+    def cases(self) -> dict[str, Estimate]:
+        tables = {
+            k: Estimate(run.ev, run.se, run.ev_high - run.ev) for k, run in self.tables.items()
+        }
+        return {name: kind.ev for name, kind in self.kinds.items()} | tables
+
+    @cached_property
+    def worst_case(self) -> tuple[str, Estimate]:
+        """For the house. A table counts only if it is clearly worse than any lone player."""
+        lone = next(iter(self.kinds))
+        clear = (each for each in self.tables if self.cases[each].low > self.cases[lone].high)
+        name = max([lone, *clear], key=lambda each: self.cases[each].value)
+        return name, self.cases[name]
+
+    @cached_property
+    def best_reply(self) -> float:
+        """The ev of the best column, with the best draws against this dealer."""
+        dealer = self.seating.dealer
+        blind = self.solver.by_field(self.solver.best_response(dealer), dealer)
+        return self.solver.picking(BEST, blind).ev
 
     @cached_property
     def glimpse(self) -> Edge:
@@ -122,10 +164,9 @@ class Findings:
 
     @cached_property
     def table_run(self) -> Run | None:
-        """Of the seats that were given, with the table's own deck."""
-        if not self.options.describes_a_table:
-            return None
-        return self._at_table(self.options.under(self.rules, out=None))
+        """Of the seats that were given, or that the rules have, with the table's own deck."""
+        options = self.options.at_usual_table(self.rules).under(self.rules, out=None)
+        return self._at_table(options) if options.describes_a_table else None
 
     @cached_property
     def company(self) -> Run | None:
@@ -201,16 +242,22 @@ class Findings:
 
     @cached_property
     def risks(self) -> dict[tuple[str, str], Risk]:
-        return {
-            (side, bet): self._risk(side, bet)
-            for side in ("player", "dealer")
-            for bet in self._bets[:2]
-        }
+        """At flat stakes: one player against one dealer, and then in turns if he has company."""
+        sides = ("player", "dealer")
+        risks = {(side, bet): self._risk(side, bet) for side in sides for bet in self._bets[:2]}
+        if self.players > 1:
+            with suppress(InputError):  # there may be no seat for him to deal from
+                risks["turns", BEST_FREE] = self._risk("turns", BEST_FREE, self.players)
+        return risks
 
     @cached_property
-    def goal(self) -> Risk:
-        """Of doubling the bankroll at flat stakes, with the best plan beside them."""
-        return self._risk("player", BEST, times=2, staking=None)
+    def goal(self) -> Risk | None:
+        aim, trials = self.aim or Aim.read(self.rules, None, None), self.rounds // _PER_TRIAL
+        return goal_study(self.options, self.uniform, self.players, aim, trials)
+
+    @property
+    def players(self) -> int:
+        return len(self.table_run._seating.players) if self.table_run else 1
 
     @cached_property
     def proverbs(self) -> ProverbStudy:
@@ -278,13 +325,10 @@ class Findings:
             options, self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
         )
 
-    def _risk(
-        self, side: str, bet: str, times: int | None = None, staking: str | None = FLAT.label
-    ) -> Risk:
+    def _risk(self, side: str, bet: str, players: int = 1) -> Risk:
         start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL
-        options = self._under(self.uniform, bet=bet, staking=staking, players=1)
-        goal = times and times * start
-        return risk_study(options, start, RISK_ROUNDS, goal, as_=side, trials=trials)
+        options = self._under(self.uniform, bet=bet, players=players)
+        return risk_study(options, start, ROUNDS_ALONE, None, as_=side, trials=trials)
 
     def _under(self, rules: Rules, **others: Any) -> Options:
         """For one seat, which plays `player`."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from oichokabu.commands.card.goal import Aim
 from oichokabu.commands.proverbs.study import own_sayings
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
@@ -58,13 +59,19 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Report(Result):
-    """`path` is the page. `command` makes it again, when it is run in the page's folder."""
+    """`path` is the page. `command` makes it again, when it is run in the page's folder.
+
+    `best_player` names the math sheet's case that is worst for the house. An `se` of 0 is exact.
+    """
 
     _TABLES = ()
 
     path: Path
     ev_blind: float
     ev_best_column: float
+    ev_best_player: float
+    se_best_player: float
+    best_player: str
     rounds: int
     seed: int
     command: str
@@ -96,16 +103,23 @@ class Report(Result):
 
 
 def report_study(
-    options: Options, rounds: float | str, file: str | os.PathLike[str] | None
+    options: Options,
+    rounds: float | str,
+    file: str | os.PathLike[str] | None,
+    bankroll: int | str | None,
+    goal: int | str | None,
 ) -> Report:
-    request = resolve_table(
-        options, REPORT, Report._files(), reads=[] if file is None else [user_path(file)]
+    reads, seated = (
+        [] if file is None else [user_path(file)],
+        options.at_usual_table(options.read_rules()),
     )
+    request = resolve_table(seated, REPORT, Report._files(), reads=reads)
+    aim = Aim.read(request.rules, bankroll, goal)
     own_sayings(file, None, request.rules)  # a bad file is refused before anything is dealt
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
     sampler = Sampler.of(options)
-    found = Findings(request.rules, replace(options, seed=sampler.seed), wanted, file)
+    found = Findings(request.rules, replace(options, seed=sampler.seed), wanted, file, aim)
     text = found.text
     with quietly():  # every study reads the same options again
         opening, body, files = compose(found)
@@ -119,6 +133,9 @@ def report_study(
         path=folder / PAGE,
         ev_blind=found.edge.ev_blind,
         ev_best_column=found.edge.ev_best_column,
+        ev_best_player=found.worst_case[1].value,
+        se_best_player=found.worst_case[1].se,
+        best_player=found.worst_case[0],
         rounds=wanted,
         seed=sampler.seed,
         command=command(found, files),

@@ -154,8 +154,8 @@ def risk_study(
     trials: float | str | None = None,
 ) -> Risk:
     asked, role = seated(options, as_, place, Risk._files())
-    start, target = _amounts(bankroll, goal)
-    check_affordable(asked, "--bankroll", start)
+    start, target = read_amounts(bankroll, goal)
+    check_affordable(asked.rules, "--bankroll", start)
     length, times = _sizes(rounds, trials)
     staking, stakes = role.staking(asked), others_stakes(others, asked, role)[: 2 if target else 1]
     with located("staking"):
@@ -268,7 +268,7 @@ def _checked(
     return rule
 
 
-def _amounts(bankroll: int | str, goal: int | str | None) -> tuple[int, int | None]:
+def read_amounts(bankroll: int | str, goal: int | str | None) -> tuple[int, int | None]:
     with located("bankroll"):
         start = count(bankroll, MAX_BANKROLL)
     with located("goal"):

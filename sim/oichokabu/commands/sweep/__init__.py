@@ -17,6 +17,7 @@ def sweep(
     vary: Vary = (),
     fairest: bool = False,
     target: float | str | None = None,
+    against: str | None = None,
     rounds: float | str = 10_000_000,
     rules: RulesSource = Options.rules,
     set: Changes = (),
@@ -40,16 +41,22 @@ def sweep(
     """Work out both house edges over a grid of rules or policies.
 
     It crosses the values in `vary`, such as `{"ties": ["push", "dealer"]}`, or finds the `fairest`
-    changes: those that bring the best column's house edge nearest to `target`, or else to 0.
+    changes: those that bring the house edge `against` a kind of player nearest to `target`, or 0.
     """
     from oichokabu.commands.sweep.study import sweep_study
 
-    return sweep_study(Options.among(locals()), vary, rounds, fairest=fairest, target=target)
+    options = Options.among(locals())
+    return sweep_study(options, vary, rounds, fairest=fairest, target=target, against=against)
 
 
 COMMAND = Command(
     sweep,
-    fairest=Flag("", "Find the small rule changes that are fairest to a picked column."),
+    fairest=Flag("", "Find the small rule changes that are fairest."),
     target=Flag("EDGE", "With --fairest: the house edge to aim at, as in 2.5%. Usually 0."),
+    against=Flag(
+        "blind|column|stakes",
+        "With --fairest: whose edge to tune. He bets blind, picks the best column (the default), "
+        "or picks his stake too.",
+    ),
     rounds=Flag("N", "How many for a figure that has no exact value."),
 )

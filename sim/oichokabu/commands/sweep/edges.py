@@ -7,6 +7,7 @@ from typing import Any
 from oichokabu.execution.blind_bet import on_each_column
 from oichokabu.execution.sampler import Sampler
 from oichokabu.output.setting import edge_kind
+from oichokabu.solvers.best_stakes import Spread, good_bets
 from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
 from oichokabu.solvers.solver import Solver
 from oichokabu.stats.summary import Summary
@@ -16,7 +17,9 @@ from oichokabu.strategy.staking import FLAT
 from oichokabu.table.resolved import ResolvedTable
 
 
-def both_edges(request: ResolvedTable, sampler: Sampler, rounds: int) -> dict[str, Any]:
+def both_edges(
+    request: ResolvedTable, sampler: Sampler, rounds: int, *, best_stakes: bool = False
+) -> dict[str, Any]:
     """`ev` is for the table as it is seated, and the two edges are for its first seat alone.
 
     An `se` of 0 marks an exact figure. A dealt one with too few bets for an interval has none.
@@ -38,6 +41,11 @@ def both_edges(request: ResolvedTable, sampler: Sampler, rounds: int) -> dict[st
         "blind": (sum(evs) / len(evs), math.hypot(*errors) / len(evs)),
         "best_column": value(picking),
     }
+    if best_stakes:
+        stakes = Spread.allowed(rules).stakes(good_bets(rules, blind))
+        ev = solver.picking(BEST, blind).weighted(stakes).ev
+        # With no bet worth making he would pass for ever, so he is counted as if he had to bet.
+        values["best_stakes"] = values["best_column"] if math.isnan(ev) else (ev, 0.0)
     if len(seating.players) > 1:
         summary = Summary(sampler.tally(seating, rounds))
         own, seats = (summary.ev.value, summary.ev.se), summary.by_seat(seating.names)

@@ -35,7 +35,7 @@ def edges(sweep: Sweep, text: Text, figure: Figure) -> None:
     else:
         rows = fairest_rows(sweep.rows)
         edge_pairs(
-            rows, rows["words"].tolist(), aimed("title", text, sweep.target), caption, text, figure
+            rows, rows["words"].tolist(), aimed("title", text, sweep._aim), caption, text, figure
         )
 
 
@@ -115,11 +115,12 @@ def edge_pairs(
     tallest = max(name.count("\n") for name in names) + 1
     figure.set_size_inches(9, 2.3 + max(0.3, 0.2 * tallest) * max(len(rows), 6))
     ax = figure.add_subplot()
-    edges = 100 * rows[["house_edge_blind", "house_edge_best_column"]].to_numpy()
+    # Against a player who picks his stake, his edge takes the place of the blind bet's.
+    first = "best_stakes" if "ev_best_stakes" in rows else "blind"
+    edges = 100 * rows[[f"house_edge_{first}", "house_edge_best_column"]].to_numpy()
     ax.hlines(places, *edges.T, color=GREY, linewidth=0.6)
-    for values, key, marker, colour in zip(
-        edges.T, ("blind", "best"), "os", (ORANGE, BLUE), strict=True
-    ):
+    keys = first.removeprefix("best_"), "best"
+    for values, key, marker, colour in zip(edges.T, keys, "os", (ORANGE, BLUE), strict=True):
         ax.plot(values, places, marker, color=colour, label=text(f"key_{key}"))
         if "changes" in rows:
             ax.axvline(values[rows["changes"] == 0][0], color=colour, linewidth=0.8, linestyle=":")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import reduce
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -11,54 +11,67 @@ import pandas as pd
 from oichokabu.game.hands import forced_draw
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import as_texts, changed
-from oichokabu.game.rules import SPECIAL_TIES, TIES, Rules
+from oichokabu.game.rules import MAX_POINTS, SPECIAL_TIES, TIES, Rules
 from oichokabu.game.views import VIEWS
 from oichokabu.inputs.errors import InputError
 from oichokabu.output.progress import Bars
 from oichokabu.output.rule_words import change_words, order_matters
 from oichokabu.output.text import Phrase
+from oichokabu.solvers.best_stakes import Spread
 from oichokabu.strategy.space import PAIRS
 
 # Two changes nearly add up, so only the pairs whose sum looks fairest are worked out.
 PAIRS_TRIED = 6
 
+AGAINST = {"blind": "blind", "column": "best_column", "stakes": "best_stakes"}
+
+_BOTH = {"stands_on": ("must_draw_below", "must_stand_from"), "stake": ("min_stake", "max_stake")}
 _PAYS = ("player", "pays")
 _KYO_FIELD = [5, 6, 7, 8]
 _LIMIT_KEYS = ("stands_on", "must_draw_below", "must_stand_from", "may_draw_on")
 
 
+class Aim(NamedTuple):
+    """The house edge that is wanted, or else 0, and against which kind of player."""
+
+    target: float | None = None
+    against: str = "column"
+
+    @property
+    def edge(self) -> str:
+        """As the columns of a sweep name it."""
+        return AGAINST[self.against]
+
+    def miss(self, row: Mapping[Any, Any], shift: float = 0.0) -> float:
+        return float(abs(row[f"house_edge_{self.edge}"] + shift - (self.target or 0)))
+
+
 class Change(NamedTuple):
-    """The key `stands_on` moves both limits of a side that has no choice, which is one change."""
+    """A key in `_BOTH` moves two limits to one value, which is one change."""
 
     path: tuple[str, ...]
     value: object
 
     @property
     def paths(self) -> list[tuple[str, ...]]:
-        both: list[tuple[str, ...]] = [
-            (self.path[0], "must_draw_below"),
-            (self.path[0], "must_stand_from"),
-        ]
-        return both if self.path[1:] == ("stands_on",) else [self.path]
+        return [(*self.path[:-1], key) for key in _BOTH.get(self.path[-1], self.path[-1:])]
 
     def applied_to(self, rules: Rules) -> Rules:
-        for section, *inner in self.paths:
-            nested = reduce(lambda value, part: {part: value}, reversed(inner), self.value)
-            rules = changed(rules, {section: nested})
-        return rules
+        keys: dict[str, object] = {path[-1]: self.value for path in self.paths}
+        return changed(rules, reduce(lambda inner, part: {part: inner}, self.path[-2::-1], keys))
 
     def __str__(self) -> str:
         """As `--set` takes it."""
         return "; ".join(as_texts({".".join(path): self.value for path in self.paths}))
 
 
-def small_changes(rules: Rules) -> Iterator[Change]:
+def small_changes(rules: Rules, *, of_stakes: bool = False) -> Iterator[Change]:
     """One step, within its range, from each rule that can move the edge of one bet.
 
     A limit that another overrides, so that the same hands draw as before, is no step.
     """
     limits_met = [_forced_draws(rules)]
-    for change in _steps(rules):
+    for change in chain(_steps(rules), _stake_steps(rules) if of_stakes else ()):
         with suppress(InputError):
             forced = _forced_draws(change.applied_to(rules))
             if change.path[-1] not in _LIMIT_KEYS or forced not in limits_met:
@@ -110,6 +123,21 @@ def _steps(rules: Rules) -> Iterator[Change]:
         yield from (Change(("special", name, key), value) for key, value in keys)
 
 
+def _stake_steps(rules: Rules) -> Iterator[Change]:
+    """They move only the edge of a player who varies his stake."""
+    least, greatest = Spread.allowed(rules)
+    bounded = bool(rules.table.max_stake or rules.table.limit)
+    if bounded:
+        steps = {least * 2, least // 2} if least else {max(greatest // 10, 1)}
+        yield from (Change(("table", "min_stake"), e) for e in sorted(steps) if 0 < e <= greatest)
+    if least:
+        steps = {greatest // 2, greatest * 2} if bounded else {10 * least}
+        most = rules.table.limit or MAX_POINTS
+        yield from (Change(("table", "max_stake"), e) for e in sorted(steps) if least < e <= most)
+    if least < greatest:
+        yield Change(("table", "stake"), least or greatest)
+
+
 def _given_a_hand(change: Change, rules: Rules) -> str | None:
     """The one side, if any, that this gives a special hand, which it has no way to decline."""
     if change.path[0] != "special":
@@ -129,13 +157,13 @@ def _equals_can_meet(rules: Rules) -> bool:
 
 
 def changes_table(
-    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars, target: float | None = None
+    rules: Rules, edges: Callable[[Rules], dict[str, Any]], bars: Bars, aim: Aim
 ) -> pd.DataFrame:
     """No change, each small one, and the likeliest pairs; the nearest to the target first.
 
     Steps seldom land on a target, so with one the payout that does is looked for as well.
     """
-    base, aim = edges(rules), target or 0
+    base = edges(rules)
     rows: dict[tuple[str, ...], dict[str, Any]] = {}
 
     def consider(changes: Sequence[Change]) -> None:
@@ -147,7 +175,7 @@ def changes_table(
             row = {"change": "; ".join(map(str, changes)), "changes": len(changes)}
             shifts = {
                 f"shift_{each}": base[f"ev_{each}"] - found[f"ev_{each}"]
-                for each in ("blind", "best_column")
+                for each in ("blind", "best_column", aim.edge)
             }
             rows[tuple(map(str, changes))] = (
                 row | {"words": words or Phrase("change_none")} | found | shifts
@@ -158,7 +186,7 @@ def changes_table(
         side = _given_a_hand(change, rules)
         return side is not None and (shift if side == "player" else -shift) > TIE
 
-    singles = list(small_changes(rules))
+    singles = list(small_changes(rules, of_stakes=aim.against == "stakes"))
     with bars.bar("changing_rules", len(singles) + PAIRS_TRIED) as advance:
         consider([])
         for change in singles:
@@ -167,38 +195,30 @@ def changes_table(
                 del rows[str(change),]
             advance(1)
         shift = {
-            str(each): rows.get((str(each),), {}).get("shift_best_column", 0) for each in singles
+            str(each): rows.get((str(each),), {}).get(f"shift_{aim.edge}", 0) for each in singles
         }
         pairs = [
             pair
             for pair in combinations([each for each in singles if abs(shift[str(each)]) > TIE], 2)
             if _compatible(*pair)
         ]
-        pairs.sort(
-            key=lambda pair: abs(
-                base["house_edge_best_column"] + sum(shift[str(each)] for each in pair) - aim
-            )
-        )
+        pairs.sort(key=lambda pair: aim.miss(base, sum(shift[str(each)] for each in pair)))
         for pair in pairs[:PAIRS_TRIED]:
             consider(pair)
-        if target is not None and (pays := _payout_for(target, rules, edges)) != rules.player.pays:
+        if aim.target is not None and (pays := _payout_for(aim, rules, edges)) != rules.player.pays:
             consider([Change(_PAYS, pays)])
         advance(PAIRS_TRIED)
-    return pd.DataFrame(sorted(rows.values(), key=lambda row: round(miss(row, aim), 9)))
+    return pd.DataFrame(sorted(rows.values(), key=lambda row: round(aim.miss(row), 9)))
 
 
-def miss(row: Mapping[Any, Any], target: float | None) -> float:
-    return float(abs(row["house_edge_best_column"] - (target or 0)))
-
-
-def _payout_for(target: float, rules: Rules, edges: Callable[[Rules], dict[str, Any]]) -> float:
+def _payout_for(aim: Aim, rules: Rules, edges: Callable[[Rules], dict[str, Any]]) -> float:
     """To a hundredth. The edge is nearly linear in it, so secants get there in a few steps."""
     tried: dict[float, float] = {}
     pays = rules.player.pays
     with suppress(InputError, ZeroDivisionError):  # past the payouts allowed, or none matters
         while pays not in tried:
             found = edges(Change(_PAYS, pays).applied_to(rules))
-            tried[pays] = found["house_edge_best_column"] - target
+            tried[pays] = found[f"house_edge_{aim.edge}"] - aim.target
             if len(tried) == 1:
                 pays = round(pays + 0.05, 2)
             else:

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.commands.sweep.edges import both_edges
-from oichokabu.commands.sweep.rule_changes import changes_table
+from oichokabu.commands.sweep.rule_changes import AGAINST, Aim, changes_table
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import DeckRules, Rules
 from oichokabu.inputs.errors import InputError, located, quietly, shown
-from oichokabu.inputs.typed import count, share
+from oichokabu.inputs.typed import count, one_of, share
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
 from oichokabu.studies.result import Result
@@ -42,6 +42,7 @@ class Sweep(Result):
     rounds: int | None
     seed: int | None
     target: float | None = None
+    against: str | None = None
     _rows: pd.DataFrame
     _across: int  # the values of the last key
     _decks: list[DeckRules]  # of the cells
@@ -56,6 +57,10 @@ class Sweep(Result):
 
     def __repr__(self) -> str:
         return f"Sweep(keys={self.keys}, rows={len(self.rows)})"
+
+    @property
+    def _aim(self) -> Aim:
+        return Aim(self.target, self.against or Aim().against)
 
     def _held(self, text: Text, brief: bool = False) -> dict[str, str]:
         """The options that were not varied."""
@@ -76,12 +81,12 @@ def sweep_study(
     *,
     fairest: bool,
     target: float | str | None = None,
+    against: str | None = None,
 ) -> Sweep:
     axes = grid_axes(vary)
     if bool(axes) == fairest:
         raise InputError("give either --vary, as in --vary 'ties=[push, dealer]', or --fairest.")
-    with located("target"):
-        aim = None if target is None else _target(target, fairest=fairest)
+    aim = _aim(target, against, fairest=fairest)
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, _FEWEST_ROUNDS)
     variants = Variants(options, crossed(axes), FAIREST if fairest else SWEEP, Sweep._files())
@@ -106,7 +111,8 @@ def sweep_study(
         keys=tuple(axes),
         rounds=wanted if dealt else None,
         seed=sampler.seed if dealt else None,
-        target=aim,
+        target=aim.target,
+        against=aim.against if fairest else None,
         _rows=rows,
         _across=len(list(axes.values())[-1]) if len(axes) > 1 else 1,
         _decks=[] if fairest else list(dict.fromkeys(each.rules.deck for each in requests)),
@@ -118,9 +124,18 @@ def sweep_study(
     return result._saved_if_asked(options)
 
 
-def _target(given: float | str, *, fairest: bool) -> float:
-    if not fairest:
-        raise InputError("this goes with --fairest.")
+def _aim(target: float | str | None, against: str | None, *, fairest: bool) -> Aim:
+    for name, given in (("target", target), ("against", against)):
+        with located(name):
+            if given is not None and not fairest:
+                raise InputError("this goes with --fairest.")
+    with located("target"):
+        aim = Aim(None if target is None else _target(target))
+    with located("against"):
+        return aim if against is None else aim._replace(against=one_of(against, AGAINST))
+
+
+def _target(given: float | str) -> float:
     if not abs(edge := share(given)) <= _FURTHEST_TARGET:
         raise InputError(
             "{given} will not do. Write a house edge from -50% to 50%, as in 2.5% or 0.025.",
@@ -130,10 +145,11 @@ def _target(given: float | str, *, fairest: bool) -> float:
 
 
 def _fairest_rows(
-    rules: Rules, options: Options, sampler: Sampler, rounds: int, target: float | None
+    rules: Rules, options: Options, sampler: Sampler, rounds: int, aim: Aim
 ) -> pd.DataFrame:
     def edges(new: Rules) -> dict[str, Any]:
         with quietly():
-            return both_edges(resolve_table(options.under(new)), sampler, rounds)
+            table = resolve_table(options.under(new))
+            return both_edges(table, sampler, rounds, best_stakes=aim.against == "stakes")
 
-    return changes_table(rules, edges, sampler.bars, target)
+    return changes_table(rules, edges, sampler.bars, aim)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from oichokabu.commands.sweep.rule_changes import miss
+from oichokabu.commands.sweep.rule_changes import AGAINST, Aim
 from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Paragraph, Table, lines
@@ -24,7 +24,7 @@ def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
     if sweep.keys:
         yield from _grid_blocks(sweep, text)
     else:
-        yield from _fairest_blocks(sweep.rows, text, sweep.target)
+        yield from _fairest_blocks(sweep.rows, text, sweep._aim)
 
 
 def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
@@ -99,14 +99,15 @@ def fairest_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("changes", kind="stable").groupby("changes").head(_FAIREST_SHOWN)
 
 
-def aimed(key: str, text: Text, target: float | None, **values: object) -> str:
-    if target is None:
+def aimed(key: str, text: Text, aim: Aim, **values: object) -> str:
+    values["who"] = Phrase(f"against_{aim.against}")
+    if aim.target is None:
         return text(f"fairest_{key}", **values)
-    return text(f"target_{key}", target=exact_percent(target, 2), **values)
+    return text(f"target_{key}", target=exact_percent(aim.target, 2), **values)
 
 
-def _fairest_blocks(rows: pd.DataFrame, text: Text, target: float | None) -> Iterator[Block]:
-    edges, shown = _edges_shown(rows), fairest_rows(rows)
+def _fairest_blocks(rows: pd.DataFrame, text: Text, aim: Aim) -> Iterator[Block]:
+    edges = _edges_shown(shown := fairest_rows(rows))
     heads = [text("head_rule_change"), *map(text.spoken, edges.values())]
     for title, some in shown.groupby(
         shown["changes"].map({0: "title", 1: "title", 2: "pairs"}),
@@ -119,28 +120,29 @@ def _fairest_blocks(rows: pd.DataFrame, text: Text, target: float | None) -> Ite
             ]
             for row in some.to_dict("records")
         ]
-        yield Table(aimed(str(title), text, target), heads, body, words=1)
-    yield from lines(*fairest_answers(rows, text, target), strong=True)
+        yield Table(aimed(str(title), text, aim), heads, body, words=1)
+    yield from lines(*fairest_answers(rows, text, aim), strong=True)
 
 
-def fairest_answers(rows: pd.DataFrame, text: Text, target: float | None = None) -> list[str]:
+def fairest_answers(rows: pd.DataFrame, text: Text, aim: Aim) -> list[str]:
     """The best single change, and the best pair, each if it is better than fewer changes."""
     unchanged, *best = rows.drop_duplicates("changes").sort_values("changes").to_dict("records")
-    nearest, sentences = miss(unchanged, target), []
+    nearest, sentences = aim.miss(unchanged), []
+    other = "column" if aim.against == "blind" else "blind"
     for row in best:
-        if miss(row, target) < nearest - TIE:
-            nearest, words = (
-                miss(row, target),
-                row["words"].removesuffix("。").replace("。", "」「"),
-            )
-            edges = {"best": _edge_in(row, "_best_column"), "blind": _edge_in(row, "_blind")}
-            sentences.append(aimed(str(row["changes"]), text, target, words=words, **edges))
-    return sentences or [aimed("0", text, target)]
+        if aim.miss(row) < nearest - TIE:
+            nearest, words = aim.miss(row), row["words"].removesuffix("。").replace("。", "」「")
+            beside = Phrase(f"beside_{other}", edge=_edge_in(row, f"_{AGAINST[other]}"))
+            edges = {"edge": _edge_in(row, f"_{aim.edge}"), "beside": beside}
+            sentences.append(aimed(str(row["changes"]), text, aim, words=words, **edges))
+    return sentences or [aimed("0", text, aim)]
 
 
 def _edges_shown(rows: pd.DataFrame) -> dict[str, Phrase]:
     """The bet rule's own edge is left out where it is always one of the two."""
     shown = {"_blind": Phrase("key_blind"), "_best_column": Phrase("key_best")}
+    if "ev_best_stakes" in rows:
+        shown["_best_stakes"] = Phrase("key_stakes")
     seats = [name.removeprefix("ev_seat_") for name in rows.columns if name.startswith("ev_seat_")]
     if seats or not any(rows["ev"].equals(rows[f"ev{each}"]) for each in shown):
         shown[""] = Phrase("key_table" if seats else "key_own")

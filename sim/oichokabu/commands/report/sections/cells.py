@@ -30,3 +30,7 @@ def bet_name(bet: str, found: Findings) -> str:
     kind, _, cards = bet.partition(":")
     whole_list = len(cards.split(",")) > 3
     return text("bet_ranking" if whole_list else f"bet_{kind}", cards=cards.split(","))
+
+
+def net_words(net: float) -> str:
+    return f"{net:+g}" if net else "0"

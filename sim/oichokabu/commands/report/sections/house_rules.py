@@ -28,7 +28,7 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
     )
     unmoved, singles = singles[idle], singles[~idle]
     yield Paragraph(text("changes_intro"))
-    yield from lines(*sweep_words.fairest_answers(every, text))
+    yield from lines(*sweep_words.fairest_answers(every, text, found.rule_changes._aim))
     caption = [text("rules", rules=rules_label(found.rules, text, brief=True)), text("changes_key")]
     draw = partial(
         sweep_figures.edge_pairs,

@@ -52,6 +52,8 @@ def command(found: Findings, files: Attachments) -> str:
         sayings = read_entries(user_path(found.file), "saying")
         files.texts[SAYINGS_FILE] = tomli_w.dumps({"saying": sayings})
         words += ["--file", SAYINGS_FILE]
+    if found.aim and found.aim.asked:
+        words += ["--bankroll", str(found.aim.bankroll), "--goal", str(found.aim.goal)]
     words += [
         "--rounds",
         str(found.rounds),

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from oichokabu.commands.card.goal import BANKROLL, goal_words
 from oichokabu.commands.report.attachments import Attachments
-from oichokabu.commands.report.findings import BANKROLL, Findings
+from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import bet_name
-from oichokabu.commands.risk.plan_text import plan_words
 from oichokabu.output.document import Block, Paragraph, Table
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
 
 
 def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
-    text, bets, goal = found.text, found.bet_values, found.goal
+    text, bets = found.text, found.bet_values
     rows = [
         [
             bet_name(row["bet"], found),
@@ -27,12 +27,8 @@ def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
     heads = text.heads("bet", "rounds_bet", "gain", "per_hundred")
     yield Table(text("table_bets"), heads, rows, 1, file=files.table("bets", bets))
     yield from _ruin(found, files)
-    flat = _chance(goal.reached, goal.reached_high, goal.reached_exact)
-    sizes = {"bankroll": goal.bankroll, "goal": goal.goal, "rounds": goal.rounds}
-    said = [text("doubling", flat=flat, **sizes)]
-    if goal._plan and goal.best_reached > goal.reached_high:
-        said += [text("doubling_planned"), plan_words(goal, text)]
-    yield Paragraph(text.joined(said))
+    if found.goal:
+        yield Paragraph(goal_words(found.goal, text))
 
 
 def _chance(estimate: float, high: float, exact: float) -> str:
@@ -51,7 +47,7 @@ def _ruin(found: Findings, files: Attachments) -> Iterator[Block]:
         )
         rows.append(
             [
-                text(f"ruin_of_{side}", bet=bet_name(bet, found)),
+                text(f"ruin_of_{side}", bet=bet_name(bet, found), seats=found.players + 1),
                 _chance(each.ruin, each.ruin_high, each.ruin_exact),
                 points(each.gain, each.gain_high - each.gain),
                 share(each.kelly),
@@ -61,4 +57,5 @@ def _ruin(found: Findings, files: Attachments) -> Iterator[Block]:
     yield Paragraph(text("ruin_intro", stake=each.bankroll // BANKROLL, **sizes))
     heads = text.heads("whose", "ruined", "mean_gain", "kelly")
     yield Table(text("table_risk"), heads, rows, 1, file=files.table("risk", pd.DataFrame(records)))
-    yield files.figure("risk", text("fan_title"), found.risks["player", "best"]._drawings()["fan"])
+    shown = found.risks.get(("turns", "best-free")) or found.risks["player", "best"]
+    yield files.figure("risk", text("fan_title"), shown._drawings()["fan"])
