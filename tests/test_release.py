@@ -30,7 +30,7 @@ CHANGED = re.compile(
     # As the changelog says: a stake that is never made is null, and these options are a DataFrame.
     r"/seats/\d/stake was \d+, and is \{\}|^/members/options/"
     # These ask nothing of a program: None means the old default, and more flags may be repeated.
-    r"|/(bet|staking)/default was .*, and is None|/repeats was False"
+    r"|/(bet|staking|as_)/default was .*, and is None|/repeats was False"
 )
 
 

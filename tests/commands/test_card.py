@@ -172,3 +172,18 @@ def test_a_fifth_seven_gets_no_advice(tmp_path):
         assert "do not allow those cards" in page.inner_text("#advice")
         page.click("#undo")
         assert "Back the 7" in page.inner_text("#advice")
+
+
+@pytest.mark.slow
+def test_the_card_for_a_usual_table_has_the_plan_that_risk_gives(tmp_path):
+    table = {"rules": "yakuza", "set": ["table.min_stake=100", "table.max_stake=1000"], "seed": 1}
+    table |= {"bankroll": 3000, "goal": 13_000}
+    told, risk = str(ok.card(out=tmp_path, **table)), ok.risk(rounds=100, **table)
+    assert risk.table in told
+    assert risk.advice in told
+    assert "If the others stake 1,000" in told
+
+
+def test_a_goal_on_a_card_is_checked_before_anything_is_solved(tmp_path):
+    with pytest.raises(ok.InputError, match=r"goal: .* more than 50"):
+        ok.card(bankroll=50, goal=20, out=tmp_path)

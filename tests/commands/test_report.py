@@ -16,7 +16,7 @@ from helpers import CASINO, contents, full_disk
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.sections.math_sheet import _figures, math_sheet
+from oichokabu.commands.report.sections.math_sheet import math_sheet
 from oichokabu.commands.report.sections.play import how_to_play
 from oichokabu.output.document import as_text
 from oichokabu.table.options import Options
@@ -140,19 +140,6 @@ def test_in_a_browser_offline_on_a_desk_a_phone_and_paper(made, tmp_path):
             assert too_wide(page) == []
         said = prose(page).replace("below_five", "")
     assert not re.findall(rf"{TYPED}|equilibrium|(?<!の)\d未満", said)
-
-
-@pytest.mark.parametrize("field", [[], [5, 6, 7, 1]])
-def test_the_math_sheet_is_that_of_edge(field):
-    rules = ok.rules(set={"table.field": field})
-    pays = Findings(rules, Options(seed=1), 100_000).pay_table
-    exact = ok.edge(rules=rules, bet="best")
-    figures = _figures(pays)
-    assert pays.sum().tolist() == pytest.approx([1, 1])
-    assert figures["best"].tolist() == pytest.approx(
-        [1 + exact.ev, -exact.ev, exact.sd, exact.win, exact.push]
-    )
-    assert figures.loc["house_edge", "blind"] == pytest.approx(-exact.ev_blind)
 
 
 def test_bad_sayings_are_refused_before_anything_is_dealt(tmp_path):

@@ -219,7 +219,8 @@ def test_the_cap_that_binds_is_the_one_that_is_named():
 
 
 def test_a_plan_is_not_judged_by_the_edge_of_flat_stakes():
-    told = str(ok.risk(rules="yakuza", bankroll=9, goal=20, rounds=5, staking="to-goal", trials=99))
+    table = {"rules": "yakuza", "players": 1, "bankroll": 9, "goal": 20, "rounds": 5, "trials": 99}
+    told = str(ok.risk(staking="to-goal", **table))
     assert "and not by the plan" in told
     assert "no edge" not in told
     assert "No way of staking" in ok.risk(bankroll=10, goal=1000, rounds=2, trials=99).advice

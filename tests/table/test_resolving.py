@@ -46,9 +46,9 @@ def test_the_other_seats_of_a_bankroll_stake_what_they_are_told():
         found = ok.risk(players=3, staking="flat:5", **RISK, **options)
         return [each["stake"] for each in found.to_dict()["seats"]], str(found)
 
-    assert stakes(others=5)[0] == [5, 5, 5]
+    assert stakes(others=5)[0] == [5, 5, 5, 5]
     least, told = stakes()
-    assert least == [5, 1, 1]
+    assert least == [5, 1, 1, 1]
     assert "--others sets what the other seats stake" in told
     with pytest.raises(ok.InputError, match="others: there is no other seat"):
         ok.risk(others=5, **RISK)

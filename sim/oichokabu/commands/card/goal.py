@@ -1,5 +1,6 @@
 """The plan for a goal that a card and a report carry, for the table as it is played."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from oichokabu.commands.risk.table_text import table_sentence
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, quietly
+from oichokabu.output.document import Block, Paragraph
 from oichokabu.output.text import Text
 from oichokabu.strategy.bets import BEST, BEST_FREE
 from oichokabu.table.options import Options
@@ -45,10 +47,9 @@ def goal_study(options: Options, rules: Rules, players: int, aim: Aim, trials: i
     return None
 
 
-def goal_words(risk: Risk, text: Text) -> str:
+def goal_blocks(risk: Risk, text: Text) -> Iterator[Block]:
     sizes = {"bankroll": risk.bankroll, "goal": risk.goal, "rounds": risk.rounds}
-    said = [text("goal_flat", flat=in_brief(risk._chance("reached"), text), **sizes)]
-    said += [table_sentence(risk, text)]
+    flat = text("goal_flat", flat=in_brief(risk._chance("reached"), text), **sizes)
+    yield Paragraph(text.joined([flat, table_sentence(risk, text)]))
     if risk._plan and risk.best_reached > risk.reached_high:
-        said.append(plan_words(risk, text))
-    return text.joined(said)
+        yield Paragraph(plan_words(risk, text))

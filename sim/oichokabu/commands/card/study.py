@@ -144,12 +144,12 @@ def _for_a_goal(
 ) -> list[Block]:
     if len(request.seats) == 1 and bankroll is None and goal is None:
         return []
-    from oichokabu.commands.card.goal import Aim, goal_study, goal_words  # numba is slow to load
+    from oichokabu.commands.card.goal import Aim, goal_blocks, goal_study  # numba is slow to load
 
     aim, text = Aim.read(request.rules, bankroll, goal), options.text
     if not (risk := goal_study(options, options.read_rules(), len(request.seats), aim, _TRIALS)):
         return []
-    return [Heading(text("card_goal"), "goal"), Paragraph(goal_words(risk, text))]
+    return [Heading(text("card_goal"), "goal"), *goal_blocks(risk, text)]
 
 
 def _lone_seat(seating: Seating, edge: str, text: Text) -> Paragraph:

@@ -52,5 +52,5 @@ def place_table(by_place: pd.DataFrame, text: Text) -> Table:
         ]
         for row in by_place.to_dict("records")
     ]
-    heads = text.heads("place", "share_of_rounds", "staked", "mean_net", "house_edge")
+    heads = text.heads("place", "rounds_there", "staked", "mean_net", "house_edge")
     return Table(text("table_by_place"), heads, rows, words=1)

@@ -75,22 +75,22 @@ def _pay_tables(found: Findings, files: Attachments) -> tuple[Table, Table]:
     def label(net: float, special: str) -> str:
         result = "win" if net > 0 else "loss" if net else "push"
         name = special and special_in(found.rules, special, text)
-        return text(f"pays_{result}" + "_special" * bool(special), name=name)
+        return text(f"pays_{result}" + "_special" * bool(special), name=name, net=net_words(net))
 
     def table(title: str, values: pd.DataFrame, *last: list[str]) -> Table:
         rows = [
-            [label(*key), net_words(key[0]), *map(_share, own, kinds.values())]
+            [label(*key), *map(_share, own, kinds.values())]
             for key, own in zip(values.index, values.to_numpy(), strict=True)
         ]
-        heads = [*text.heads("result_of_bet", "net"), *_heads(found)]
+        heads = [text("head_result_of_bet"), *_heads(found)]
         return Table(text(title), heads, [*rows, *last], 1, file=file)
 
-    total = [text("math_return_to_player"), "", *(return_words(k.ev) for k in kinds.values())]
+    total = [text("math_return_to_player"), *(return_words(k.ev) for k in kinds.values())]
     return table("table_pays", pd.DataFrame(chances)), table("table_returns", returns, total)
 
 
 def _share(value: float, kind: Kind) -> str:
-    return exact_percent(value, 2 if kind.ev.se else 4, signed=False) if value else MISSING
+    return exact_percent(value, 2 if kind.ev.se else 3, signed=False) if value else MISSING
 
 
 def _company(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -106,7 +106,7 @@ def _company(found: Findings, files: Attachments) -> Iterator[Block]:
             for name in tables
         ]
         heads = ["", text("math_house_edge"), text("math_return_to_player")]
-        title = text("table_company", players=records[0]["players"])
+        title = text("table_sharing", players=records[0]["players"])
         yield Table(title, heads, rows, 1, file=files.table("tables", pd.DataFrame(records)))
     if run := found.company:
         table = run.by("seat")

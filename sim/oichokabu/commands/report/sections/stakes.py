@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from oichokabu.commands.card.goal import BANKROLL, goal_words
+from oichokabu.commands.card.goal import BANKROLL, goal_blocks
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import bet_name
@@ -28,7 +28,7 @@ def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
     yield Table(text("table_bets"), heads, rows, 1, file=files.table("bets", bets))
     yield from _ruin(found, files)
     if found.goal:
-        yield Paragraph(goal_words(found.goal, text))
+        yield from goal_blocks(found.goal, text)
 
 
 def _chance(estimate: float, high: float, exact: float) -> str:
