@@ -54,7 +54,7 @@ def any_of(flags: NDArray[Any]) -> bool:
 
 
 @compiled
-def holds(values: U8, wanted: int) -> bool:
+def holds(values: U8, wanted: Any) -> bool:
     """And so would its `in`."""
     found = False
     for each in values:

@@ -135,9 +135,12 @@ def _stake_out_of(
 ) -> None:
     """Scale the stakes that this place pays, and cut them to what it has left."""
     multiple, left = purses.multiple[place], purses.left[place]
+    for lane in range(LANES if purses.scales else 0):
+        rise = int32(scaled(stake[lane], multiple[lane], least, most) - stake[lane])
+        stake[lane] += pick(payer[lane] == uint8(place), rise, int32(0))
     for lane in range(LANES):
         pays = (payer[lane] == uint8(place)) & (column[lane] != uint8(NO_COLUMN))
-        paid = min(max(scaled(stake[lane], multiple[lane], least, most), least), left[lane])
+        paid = min(max(min(stake[lane], int32(most)), least), left[lane])
         stake[lane] += pick(pays, int32(paid - stake[lane]), int32(0))
         left[lane] -= pick(pays, paid, int32(0))
         column[lane] = pick(pays & (paid == 0), uint8(NO_COLUMN), column[lane])

@@ -32,7 +32,7 @@ from oichokabu.engine.lanes import (
     pick,
 )
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.rules import MAX_CHIPS, MAX_POINTS
+from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.table import stake_bounds
 from oichokabu.game.views import PREVIOUS_KEYS, RESULTS
 from oichokabu.strategy.agents import multiple_per_money, staking_of
@@ -40,8 +40,6 @@ from oichokabu.strategy.outcomes import PAIR_COUNT, Outcomes
 from oichokabu.strategy.seating import Seating
 
 _RESULT_COUNT = len(RESULTS)
-# More than any table can stake in a round, and safe in 32 bits.
-_PLENTY = float(MAX_CHIPS)
 
 
 class Purses(NamedTuple):
@@ -50,6 +48,7 @@ class Purses(NamedTuple):
     multiple: F64  # [place]: of its stakes
     left: I32  # [place]: whole points
     charted: Charted
+    scales: bool  # whether any multiple can be other than 1
 
 
 class Account(NamedTuple):
@@ -101,13 +100,13 @@ class Ledger(NamedTuple):
     # Working rows:
     multiple: F64
     left: I32
-    gain: F64
+    gain: F64  # if it rotates, it is left as seat 0's in this round
     place: U8
 
 
 def new_purses(places: int, charted: Charted | None = None) -> Purses:
     rows = aligned(np.float64, places, LANES), aligned(np.int32, places, LANES)
-    return Purses(*rows, charted or new_charted())
+    return Purses(*rows, charted or new_charted(), scales=True)
 
 
 def seat_accounts(seatings: Sequence[Seating], chips: int = 0) -> list[Account]:
@@ -138,6 +137,8 @@ def new_ledger(
     asked, purses = any(each.functions for each in seatings), new_purses(seats, charted)
     by_leader = bool((purses.charted.charts.shape[:, 2] > 1).any())
     by_seat = Accounts._make(map(np.array, zip(*accounts, strict=True)))
+    moving = by_seat.doubles.any() or by_seat.multiple_per_money.any()
+    purses = purses._replace(scales=bool(moving or len(purses.charted.charts.choices)))
     round_net, staked, net, doubled, net_squared = aligned(np.float64, 5, seats, LANES)
     return Ledger(
         rotates=rotates,
@@ -174,66 +175,46 @@ def open_ledger(ledger: Ledger) -> None:
         fill(ledger.net_squared[seat], 0.0)
 
 
-@compiled
-def size_stakes(ledger: Ledger, dealer: U8) -> None:
-    """Fill the purse of each seat's place."""
-    seats, purses, place = len(ledger.net), ledger.purses, ledger.place
-    for seat in range(seats):
-        if not ledger.accounts.sized[seat]:
-            continue
-        multiple = ledger.multiple if ledger.rotates else purses.multiple[seat]
-        left = ledger.left if ledger.rotates else purses.left[seat]
-        net, accounts = ledger.net[seat], ledger.accounts
-        start, per_money = accounts.start[seat], accounts.multiple_per_money[seat]
-        if per_money or accounts.doubles[seat] or ledger.rotates:
-            _find_multiples(multiple, start, per_money, net, ledger.doubled[seat])
-        _find_what_is_left(left, accounts, seat, net, ledger.playing, ledger.least_stake)
-        if ledger.rotates:
-            find_places(place, seat, dealer, seats)
-            for at in range(1, seats):
-                _fill_purse(purses.multiple[at], purses.left[at], multiple, left, place, at)
-
-
-@compiled
-def _fill_purse(multiple: F64, left: I32, own: F64, own_left: I32, place: U8, wanted: int) -> None:
-    for lane in range(LANES):
-        there = place[lane] == uint8(wanted)
-        multiple[lane] = multiple[lane] * (not there) + own[lane] * there
-        left[lane] += pick(there, int32(own_left[lane] - left[lane]), int32(0))
-
-
-@compiled
-def _find_multiples(multiple: F64, start: float, per_money: float, net: F64, doubled: F64) -> None:
-    for lane in range(LANES):
-        multiple[lane] = pick(per_money, max(start + net[lane], 0.0) * per_money, doubled[lane])
-
-
-@compiled
-def _find_what_is_left(
-    left: I32, accounts: Accounts, seat: int, net: F64, playing: I32, least: int
-) -> None:
-    start, floor = accounts.start[seat], pick(accounts.bounded[seat], 0.0, _PLENTY)
-    for lane in range(LANES):
-        points = (start + net[lane]) / HUNDREDTHS
-        points = pick(points > floor, points, floor)
-        left[lane] = np.multiply(int32(pick(points < _PLENTY, points, _PLENTY)), playing[lane])
-    goal, win, part = accounts.goal[seat], accounts.win[seat], accounts.parts[seat] * HUNDREDTHS
-    for lane in range(LANES if win else 0):
-        money = start + net[lane]
-        wanted = min(min(np.ceil((goal - money) / win), _PLENTY), money / part)
-        left[lane] = min(left[lane], int32(max(wanted, float64(least))))
-
-
 @spliced
 def remember(ledger: Ledger, plan: Plan, rows: Rows) -> None:
     """Enter a round that has been settled."""
     if any_of(ledger.scored):
-        _add_up(ledger, plan.slots.seat, rows)
+        if _follows_one_seat(ledger):
+            _add_up_first_seat(ledger, plan.slots.seat, rows)
+        else:
+            _add_up(ledger, plan.slots.seat, rows)
         enter_nets(ledger, rows.given.dealer)
     if ledger.looks_back:
         sum_round(ledger.players_net, rows)
         _note_dealer(ledger, plan.showdown.dealer_value, rows.played)
     ask(rows.given.hook, ROUND_OVER, len(plan.positions.field), 0)
+
+
+@compiled
+def _follows_one_seat(ledger: Ledger) -> bool:
+    return ledger.rotates and not any_of(ledger.scored[1:])
+
+
+@compiled
+def _add_up_first_seat(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
+    """Its `gain` and the dealer's `round_net`, which is all that a bankroll in turns needs."""
+    given, played, scratch = rows
+    gain, dealers, place, player = ledger.gain, ledger.round_net[0], ledger.place, scratch.place
+    find_places(place, 0, given.dealer, len(ledger.net))
+    fill(gain, 0.0)
+    fill(dealers, 0.0)
+    for slot in range(len(given.stake)):
+        choose(player, seat_of_slot[slot], given.dealer)
+        _add_own_bets(gain, dealers, given.stake[slot], played.payoff[slot], player, place)
+
+
+@compiled
+def _add_own_bets(gain: F64, dealers: F64, stake: I32, payoff: I32, player: U8, place: U8) -> None:
+    for lane in range(LANES):
+        his, deals = place[lane] == uint8(player[lane] + uint8(1)), place[lane] == uint8(0)
+        net = float64(stake[lane]) * float64(payoff[lane])
+        gain[lane] += net * float64(int32(int32(his) - int32(deals)))
+        dealers[lane] -= net
 
 
 @compiled
@@ -269,29 +250,35 @@ def _add_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
 @compiled
 def enter_nets(ledger: Ledger, dealer: U8) -> None:
     """From each place's `round_net` to its seat. If the deal passes, a martingale waits for it."""
-    seats, place = len(ledger.net), ledger.place
-    for seat in range(seats):
+    seats, place, accounts = len(ledger.net), ledger.place, ledger.accounts
+    for seat in range(seats - 1, -1, -1):
         if not ledger.scored[seat]:
             continue
         net = ledger.gain if ledger.rotates else ledger.round_net[seat]
         so_far, doubled = ledger.net[seat], ledger.doubled[seat]
-        if ledger.rotates:
+        if ledger.rotates and not _follows_one_seat(ledger):
             find_places(place, seat, dealer, seats)
-            net_in_place(net, ledger.round_net, place, ledger.playing)
+            if not (accounts.sized[seat] or ledger.looks_back):
+                _add_from_place(so_far, ledger.round_net, place)
+                continue
+            fill(net, 0.0)
+            _add_from_place(net, ledger.round_net, place)
+        # A bankroll that has stopped still deals in its turn, and that must not count.
+        for lane in range(LANES if ledger.rotates else 0):
+            net[lane] *= ledger.playing[lane]
         for lane in range(LANES):
             so_far[lane] += net[lane]
         for lane in range(LANES if ledger.looks_back else 0):
             ledger.net_squared[seat, lane] += net[lane] * net[lane]
-        for lane in range(LANES if ledger.accounts.doubles[seat] else 0):
+        for lane in range(LANES if accounts.doubles[seat] else 0):
             waits = ledger.rotates & (place[lane] == uint8(0))
             doubled[lane] = _doubled_after(doubled[lane], pick(waits, 0.0, net[lane]))
 
 
 @scalar
-def net_in_place(net: F64, round_net: F64, place: U8, playing: I32) -> None:
-    """A bankroll that has stopped still deals in its turn, and that must not count."""
+def _add_from_place(net: F64, round_net: F64, place: U8) -> None:
     for lane in range(LANES):
-        net[lane] = round_net[place[lane], lane] * playing[lane]
+        net[lane] += round_net[place[lane], lane]
 
 
 @compiled

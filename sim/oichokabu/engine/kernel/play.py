@@ -44,6 +44,7 @@ from oichokabu.engine.lanes import (
     copy,
     copy_where,
     fill,
+    holds,
     look_up,
     pick,
     take_card,
@@ -272,6 +273,8 @@ def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> N
         column = rows.given.column[slot]
         for lane in range(LANES):
             lowest_column[lane] = min(lowest_column[lane], column[lane])
+    if not holds(lowest_column, uint8(NO_COLUMN)):
+        return
     look_up(forced, forced_by_pair, rows.played.dealer_pair)
     for lane in range(LANES):
         draws[lane] = pick(lowest_column[lane] == uint8(NO_COLUMN), forced[lane], draws[lane])

@@ -20,10 +20,10 @@ from oichokabu.engine.kernel.ledger import (
     new_ledger,
     open_ledger,
     seat_accounts,
-    size_stakes,
 )
 from oichokabu.engine.kernel.plan import Plan, make_plan
 from oichokabu.engine.kernel.rows import new_rows
+from oichokabu.engine.kernel.sizing import size_stakes
 from oichokabu.engine.kernel.slots import NO_PAYER
 from oichokabu.engine.kernel.stake_charts import make_charts, new_charted
 from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U64, aligned, fill, pick
@@ -303,7 +303,8 @@ def _deal_rounds(
             if notes.wanted:
                 note_round(notes, ledger, plan, rows, watch.seat, played)
             if ledger.rotates:
-                find_reasons(passing, rows, ledger.round_net[0], STAYS)
+                if passing.after != 1:  # otherwise it passes, and no reason is needed
+                    find_reasons(passing, rows, ledger.round_net[0], STAYS)
                 pass_deals(passing, rows.given.dealer, len(ledger.net))
             played, playing = played + 1, follow(watch, ledger)
         note_money(watch, ledger, mark)

@@ -7,7 +7,7 @@ from numpy import float64, int32, uint8
 
 from oichokabu.engine.compile.jit import compiled
 from oichokabu.engine.kernel.betting import number_field
-from oichokabu.engine.kernel.ledger import Ledger, net_in_place
+from oichokabu.engine.kernel.ledger import Ledger
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Rows
 from oichokabu.engine.kernel.stake_charts import find_places
@@ -47,7 +47,9 @@ def note_round(notes: Notes, ledger: Ledger, plan: Plan, rows: Rows, seat: int, 
     kept, given, at = notes.rounds, rows.given, min(turn, len(notes.rounds.place) - 1)
     place, net, stake, player = kept.place[at], kept.net[at], kept.stake[at], rows.scratch.place
     find_places(place, seat, given.dealer, len(ledger.net))
-    net_in_place(net, ledger.round_net, place, ledger.playing)
+    gain = ledger.gain if ledger.rotates else ledger.round_net[seat]
+    for lane in range(LANES):
+        net[lane] = gain[lane]
     fill(stake, 0)
     for slot in range(len(given.stake)):
         choose(player, plan.slots.seat[slot], given.dealer)

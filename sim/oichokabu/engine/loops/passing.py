@@ -49,6 +49,7 @@ def new_passing(rules: Rules, dealers: Valuation) -> Passing:
 def start_terms(passing: Passing) -> None:
     fill(passing.term_net, 0.0)
     fill(passing.term_rounds, 0)
+    fill(passing.reasons, COUNT)
 
 
 @compiled
