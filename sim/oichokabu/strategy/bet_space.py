@@ -3,6 +3,7 @@
 from functools import cached_property, reduce
 from itertools import product
 from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -75,6 +76,12 @@ class BetSpace:
         open_card, field = np.divmod(np.arange(self.cards.shape[1]), self.other_field.shape[1])
         index = self.other_field[:, field], open_card, self.field - 1
         return np.asarray(np.ravel_multi_index(index, self.bet_shape))
+
+    def highest(self, liking: NDArray[Any], *, free_only: bool = False) -> NDArray[np.uint8]:
+        """The leftmost of equals; among the free columns, if he must or would and there are any."""
+        closed = self.is_taken if free_only or not self.shared else self.is_taken[:1]
+        open_columns = (np.flatnonzero(~each | each.all()) for each in closed)
+        return np.array([each[liking[each].argmax(axis=0)] + 1 for each in open_columns], np.uint8)
 
     def view(self, number: int, taken: int = 0, view_type: type[BetView] = BetView) -> BetView:
         cards = self.cards[:, number].tolist()

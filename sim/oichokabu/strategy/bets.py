@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,13 +25,24 @@ from oichokabu.strategy.functions import (
     loaded_function,
     policy_text,
 )
-from oichokabu.strategy.space import Floats
+from oichokabu.strategy.sayings.files import sayings_named
+from oichokabu.strategy.sayings.policies import PROVERBS, bets_by
+from oichokabu.strategy.space import Floats, Space
 from oichokabu.strategy.tabulating import ONE_BETTOR, Bettors, StaysLive, tabled_stakes
 from oichokabu.strategy.vectorized import as_vectorized
 
 BEST, BEST_FREE, BEST_OR_PASS = "best", "best-free", "best-or-pass"
 _SOLVED = BEST, BEST_FREE, BEST_OR_PASS, COUNTING
-_FORMS = ("column:1", "column:1,3", "all", "prefer:1,4,10", *_SOLVED, "FILE.py:NAME")
+_FORMS = (
+    "column:1",
+    "column:1,3",
+    "all",
+    "prefer:1,4,10",
+    *_SOLVED,
+    PROVERBS,
+    "FILE.toml",
+    "FILE.py:NAME",
+)
 # Columns whose values agree to this many decimals are equal, but for rounding.
 _VALUE_DECIMALS = 12
 
@@ -42,8 +52,11 @@ def bet_rule(
 ) -> BetRule | BetFunction | str:
     """A bet rule, or its name if it must be solved. Relative paths start from `folder`."""
     if callable(policy):
-        label = function_label(policy, unlike=("all", *_SOLVED))
+        label = function_label(policy, unlike=("all", PROVERBS, *_SOLVED))
         return _from_function(label, policy, space, bettors, partial(located, label))
+    if sayings := sayings_named(policy, folder):
+        sayings.check("bet", Space(space.rules, "player"))
+        return bets_by(sayings.entries, space, sayings.label)
     text = policy_text(policy, _FORMS)
     kind, _, arguments = (part.strip() for part in keyword(text).partition(":"))
     if keyword(text) == "all":
@@ -75,7 +88,7 @@ def bet_rule(
 def best_columns(name: str, space: BetSpace, values: Floats) -> BetTable:
     """Back the leftmost column of the highest value. `values` has the space's `bet_shape`."""
     worth = by_column(space, values)
-    picks = _highest(worth, space, free_only=name == BEST_FREE)
+    picks = space.highest(worth, free_only=name == BEST_FREE)
     if name == BEST_OR_PASS:
         picks[np.take_along_axis(worth, picks - 1, axis=0) <= 0] += RELUCTANT
     return replace(BetTable.picking(name, space, picks), solved=name)
@@ -86,20 +99,11 @@ def by_column(space: BetSpace, values: Floats) -> Floats:
     return np.nan_to_num(values).round(_VALUE_DECIMALS).ravel()[space.bet_numbers]
 
 
-def _highest(
-    liking: NDArray[Any], space: BetSpace, *, free_only: bool = False
-) -> NDArray[np.uint8]:
-    """The leftmost of equals; among the free columns, if he must or would and there are any."""
-    closed = space.is_taken if free_only or not space.shared else space.is_taken[:1]
-    open_columns = (np.flatnonzero(~each | each.all()) for each in closed)
-    return np.array([each[liking[each].argmax(axis=0)] + 1 for each in open_columns], np.uint8)
-
-
 def _preferred(cards: list[int], space: BetSpace) -> NDArray[np.uint8]:
     """With no listed card to be had, all columns are equal."""
     liking = np.zeros(max(CARD_VALUES) + 1, np.uint8)
     liking[cards] = range(len(cards), 0, -1)
-    return _highest(liking[space.field], space)
+    return space.highest(liking[space.field])
 
 
 def _from_function(

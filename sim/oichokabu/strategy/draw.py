@@ -24,6 +24,8 @@ from oichokabu.strategy.functions import (
     loaded_function,
     policy_text,
 )
+from oichokabu.strategy.sayings.files import sayings_named
+from oichokabu.strategy.sayings.policies import PROVERBS, draws_by
 from oichokabu.strategy.space import PAIR_TOTALS, PAIRS, Space
 from oichokabu.strategy.tabulating import ONE_BETTOR, Bettors, StaysLive, tabled_chances
 from oichokabu.strategy.vectorized import as_vectorized
@@ -33,7 +35,7 @@ TABLE_EQUILIBRIUM = "table-equilibrium"
 _SOLVED = EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE, BEST_RESPONSE, COUNTING
 _GOKE = ("goke", "ゴケ勝負")
 _GOKE_TOTAL = 5
-_FORMS = (*_SOLVED, "stand-on:N", *_GOKE, "FILE.csv", "FILE.py:NAME")
+_FORMS = (*_SOLVED, "stand-on:N", *_GOKE, PROVERBS, "FILE.csv", "FILE.toml", "FILE.py:NAME")
 
 
 def draw_policy(
@@ -51,9 +53,12 @@ def draw_policy(
             _warn_of_lost_hands(solved)
         return solved
     if callable(policy):
-        label = function_label(policy, unlike=(*_SOLVED, *_GOKE))
+        label = function_label(policy, unlike=(*_SOLVED, *_GOKE, PROVERBS))
         with nullcontext() if as_vectorized(policy) else located(label):  # that names itself
             return _from_function(label, policy, space, bettors)
+    if sayings := sayings_named(policy, folder):
+        sayings.check(space.side, space)
+        return draws_by(sayings.entries, space, sayings.label)
     text = policy_text(policy, _FORMS).strip()
     word = keyword(text)
     kind, _, threshold = word.partition(":")

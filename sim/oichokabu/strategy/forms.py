@@ -18,6 +18,6 @@ class Solved(Protocol):
 PlayerPolicy = Solved | str | os.PathLike[str] | Callable[[PlayerView], SupportsFloat]
 DealerPolicy = Solved | str | os.PathLike[str] | Callable[[DealerView], SupportsFloat]
 
-BetPolicy = str | Callable[[BetView], int | Mapping[int, int] | None]
+BetPolicy = str | os.PathLike[str] | Callable[[BetView], int | Mapping[int, int] | None]
 
 Seats = str | os.PathLike[str] | Sequence[Mapping[str, object]]

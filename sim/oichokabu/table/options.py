@@ -63,7 +63,7 @@ class Options:
         "equilibrium",
         "POLICY",
         "When players draw: equilibrium, table-equilibrium, field-aware, best-response, counting, "
-        "stand-on:N, goke, FILE.csv or FILE.py:NAME.",
+        "stand-on:N, goke, proverbs, a chart FILE.csv, sayings in FILE.toml, or FILE.py:NAME.",
     )
     dealer: DealerPolicy = _option(
         "equilibrium", "POLICY", "When the dealer draws; as for --player."
@@ -71,8 +71,9 @@ class Options:
     bet: BetPolicy | None = _option(
         None,
         "RULE",
-        "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass, counting or "
-        "FILE.py:NAME. By default column:1, or best-free for several --players.",
+        "column:1, column:1,3, all, prefer:1,4,10, best, best-free, best-or-pass, counting, "
+        "proverbs, FILE.toml or FILE.py:NAME. By default column:1, or best-free for several "
+        "--players.",
     )
     staking: str | None = _option(
         None,

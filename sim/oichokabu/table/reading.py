@@ -18,6 +18,7 @@ from oichokabu.strategy.bet_space import BetSpace
 from oichokabu.strategy.bets import bet_rule
 from oichokabu.strategy.charts.stakes import read_stake_chart
 from oichokabu.strategy.draw import draw_policy
+from oichokabu.strategy.sayings.files import sayings_named, warn_of_unplayed
 from oichokabu.strategy.seats import Seat, seat_place
 from oichokabu.strategy.space import Space
 from oichokabu.strategy.staking import (
@@ -73,6 +74,7 @@ def read_table(
                 own_dealer = read(seat.dealer, dealers, folder=reader.folder)
         with reader.at(seat, "staking"):
             _check_stakes(seat, own_staking, bet)
+        reader.check_sayings(seat)
         points = seat.stake if "stake" in own else stake
         function = given if isinstance(given, BetFunction) else None
         seats.append(
@@ -109,6 +111,19 @@ class _Reader:
             return None
         with self.at(seat, "bet"):
             return bet_rule(seat.bet, self.bet_space, self.folder, self.bettors)
+
+    def check_sayings(self, seat: Seat) -> None:
+        options = self._options
+        usual = {"player": options.player, "bet": self._described.bet, "dealer": options.dealer}
+        own = {role: getattr(seat, role) for role in usual}
+        warn_of_unplayed(
+            {
+                role: sayings_named(usual[role])
+                if each is None
+                else sayings_named(each, self.folder)
+                for role, each in own.items()
+            }
+        )
 
     def tabled(
         self, bets: list[BetRule | BetFunction | str], stakings: list[Staking]

@@ -72,6 +72,10 @@ class Proverb(ABC):
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         """Asked only if the effect arises."""
 
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        """The ruling's. A proverb whose findings and advice are slow to work out gives it apart."""
+        return self.ruling(table, effect).verdict
+
     @abstractmethod
     def panels(self, table: Evidence) -> list[Panel]:
         """What else to show. Rows that never arise are left out."""
@@ -107,6 +111,13 @@ class Proverb(ABC):
     @property
     def claim(self) -> Phrase:
         return Phrase("claim")
+
+
+class Advice(Proverb):
+    """It holds if what it advises gains more than the other choice."""
+
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        return above_zero(effect, table.margin)
 
 
 class GuessingProverb(Proverb):

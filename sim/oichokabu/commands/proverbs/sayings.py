@@ -6,38 +6,33 @@ from itertools import starmap
 import numpy as np
 
 from oichokabu.commands.proverbs.drawing import both_choices
-from oichokabu.commands.proverbs.entry import Panel, Proverb, Ruling, above_zero
+from oichokabu.commands.proverbs.entry import Advice, Panel, Ruling
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
 from oichokabu.commands.proverbs.hands import each_pair, each_third_card, having
-from oichokabu.commands.proverbs.saying_files import Condition, SayingEntry
-from oichokabu.game.cards import CARD_VALUES, TOTALS, total
+from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import PLAIN, Rules
-from oichokabu.game.views import OWN_CARDS
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
 from oichokabu.stats.cases import Column, every_hand, gain, holding
-from oichokabu.strategy.draw_function import tabulate
 from oichokabu.strategy.functions import function_label
+from oichokabu.strategy.sayings.entries import Condition, SayingEntry
+from oichokabu.strategy.sayings.situations import decided, matching, views_of
 from oichokabu.strategy.space import (
     PAIR_TOTALS,
-    PAIRS,
-    Floats,
-    Mask,
     Situation,
     Space,
     heeds_field,
-    squeezed,
 )
 
 _MOST_PAIRS_SHOWN = 12
 OPPOSITE = {"stand": "draw", "draw": "stand", "bet": "pass", "pass": "bet"}
 
 
-class Saying(Proverb):
+class Saying(Advice):
     """The effect is the advised action minus the other one, to the side that decides."""
 
     def __init__(self, entry: SayingEntry, rules: Rules) -> None:
@@ -83,7 +78,7 @@ class Saying(Proverb):
                 findings.append(Phrase(f"except_{part.by}", cases=series(against, "or")))
         if left_out := self._left_out(table.space(self._side)):
             findings.append(Phrase("left_out", pairs=series(left_out, "and")))
-        return Ruling(above_zero(effect, table.margin), findings, advice, effect.value)
+        return Ruling(self.verdict(table, effect), findings, advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         situation = self._situation(table)
@@ -95,6 +90,7 @@ class Saying(Proverb):
     def why_not(self, table: Evidence) -> Phrase:
         space, when = table.space(self._side), self._entry.when
         hidden = {name for name, values in space.axes.items() if values == (None,)}
+        hidden |= {"player_total"} if "player_second" in hidden else set()
         if callable(when):
             return super().why_not(table)
         if all(hidden & each.keys() for each in when):
@@ -149,8 +145,8 @@ class Saying(Proverb):
     def _left_out(self, space: Space) -> list[str]:
         if callable(self._entry.when) or self._entry.about_betting:
             return []
-        named = reduce(np.logical_or, (_matching(each, space) for each in self._entry.when))
-        dropped = named & space.has_choice & (_decided(named.astype(np.float64), space) == 0)
+        named = reduce(np.logical_or, (matching(each, space) for each in self._entry.when))
+        dropped = named & space.has_choice & (decided(named.astype(np.float64), space) == 0)
         return list(each_pair(dropped.reshape(-1, *PAIR_TOTALS.shape).max(axis=0)))
 
     def _function(self) -> Phrase:
@@ -166,41 +162,7 @@ class Saying(Proverb):
         return self._situations[key]
 
     def _tabulated(self, space: Space) -> Situation:
-        when = self._entry.when
-        if callable(when):
-            answers = tabulate(when, space, yes_or_no=True).chances
-            return Situation(space.side, squeezed(_decided(answers, space)) > 0)
-        views = reduce(np.logical_or, (_matching(each, space) for each in when))
-        if not self._entry.about_betting:
-            views = _decided(views.astype(np.float64), space) > 0
-        return Situation(space.side, views)
-
-
-def _matching(condition: Condition, space: Space) -> Mask:
-    if space.rules.table.field and "other_field" in condition:
-        raise InputError("other_field: the field is fixed, so name the field_card instead.")
-    others = space.rules.table.columns - 1
-    if any(len(cards) != others for cards in condition.get("other_field", ())):  # type: ignore[arg-type]
-        raise InputError(
-            "other_field: write all {others} other field cards, as in a chart.", others=others
-        )
-    views = space.by_pair(np.isin(PAIR_TOTALS, np.array(condition.get("total", TOTALS))))
-    for name in space.axes.keys() & condition:
-        views = views & space.holding(name, *condition[name])
-    first, second = (condition.get(name, CARD_VALUES) for name in OWN_CARDS[space.side])
-    if not any(
-        total(pair) in condition.get("total", TOTALS)
-        for pair in PAIRS
-        if pair[0] in first and pair[1] in second
-    ):
-        raise InputError("total: those cards cannot make it. Correct it, or leave it out.")
-    return views
-
-
-def _decided(views: Floats, space: Space) -> Floats:
-    """Keep the free choices. A two-card special hand counts only where there is no other."""
-    views = np.where(space.has_choice, views, 0.0)
-    return np.where(space.special, 0.0, views) if (views[..., ~space.special] > 0).any() else views
+        return Situation(space.side, views_of(self._entry, space))
 
 
 def described(conditions: list[Condition]) -> object:

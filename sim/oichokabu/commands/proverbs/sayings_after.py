@@ -14,7 +14,6 @@ from oichokabu.commands.proverbs.entry import (
     estimate_of,
 )
 from oichokabu.commands.proverbs.evidence import NEVER, Evidence, Quantity
-from oichokabu.commands.proverbs.saying_files import Condition, SayingEntry
 from oichokabu.commands.proverbs.sayings import OPPOSITE, Saying, described
 from oichokabu.game.cards import SPECIAL_NAMES
 from oichokabu.game.hands import HandValue
@@ -27,6 +26,7 @@ from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.text import Phrase
 from oichokabu.stats.cases import every_hand
 from oichokabu.stats.verdicts import is_real
+from oichokabu.strategy.sayings.entries import Condition, SayingEntry
 
 
 class SayingAfter(Saying):

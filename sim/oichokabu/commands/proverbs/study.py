@@ -12,7 +12,6 @@ import pandas as pd
 from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
 from oichokabu.commands.proverbs.entry import Proverb
 from oichokabu.commands.proverbs.evidence import Evidence
-from oichokabu.commands.proverbs.saying_files import parse_sayings
 from oichokabu.commands.proverbs.sayings import Saying
 from oichokabu.commands.proverbs.sayings_after import SayingAfter
 from oichokabu.commands.proverbs.several_bets import SeveralBets
@@ -30,6 +29,7 @@ from oichokabu.output.folders import Drawing
 from oichokabu.output.html import PAGE
 from oichokabu.solvers.exact_bet import ExactBet
 from oichokabu.solvers.whole_table import without_history
+from oichokabu.strategy.sayings.entries import parse_sayings
 from oichokabu.strategy.seating import Seating
 from oichokabu.studies.result import Result
 from oichokabu.table.options import Options

@@ -28,6 +28,7 @@ _ACTIONS = {name: name for name in ("stand", "draw", "bet", "pass")} | {
 _SIDES = {"player": "player", "dealer": "dealer", "子": "player", "親": "dealer"}
 _RESULTS = dict(zip([*RESULTS, "勝ち", "引き分け", "負け"], RESULTS * 2, strict=True))
 _SEEN: dict[str, list[str]] = {side: field_names(side) for side in VIEWS}
+_SEEN["dealer"].append("player_total")  # of a hand that lies open
 _SEEN_WHEN_BETTING = ["field_card", "dealer_first", "other_field"]
 
 
@@ -105,6 +106,11 @@ class SayingEntry(Section):
     @property
     def about_betting(self) -> bool:
         return self.action in ("bet", "pass")
+
+    @property
+    def role(self) -> str:
+        """The option under which it is played: `player`, `dealer` or `bet`."""
+        return "bet" if self.about_betting else self.side
 
     @property
     def looks_back(self) -> bool:
