@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from oichokabu.execution.sampler import Sampler
 from oichokabu.stats.cases import Cases
@@ -33,7 +32,7 @@ def blind_cases(
     share = -(-rounds // len(columns))
     parts = [Cases.counted(own.tally(table, share, only, task)) for table, own in columns]
     return Cases(
-        pd.concat([each.hands for each in parts], ignore_index=True),
+        {name: np.concatenate([each.hands[name] for each in parts]) for name in parts[0].hands},
         np.hstack([each.weights for each in parts]),
         np.sum([each.rounds for each in parts], axis=0),
     )

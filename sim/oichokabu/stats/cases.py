@@ -1,11 +1,12 @@
-"""The ways that one bet can go, as a pandas table with a weight on each row."""
+"""The ways that one bet can go, as columns of cards and results with a weight on each row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from oichokabu.engine import Tally, outcome_frame
 from oichokabu.game.hands import HUNDREDTHS
@@ -13,16 +14,18 @@ from oichokabu.stats.ratio import Ratio
 from oichokabu.strategy.outcomes import Outcomes
 from oichokabu.strategy.space import Floats, Mask, Wholes
 
-# A column or a selection of rows, worked out from the table.
-Column = Callable[[pd.DataFrame], Any]
+# Plain arrays, since an atlas asks them 100,000 questions, and pandas is slow to answer each.
+Hands = Mapping[str, NDArray[Any]]
+# A column or a selection of rows, worked out from the others.
+Column = Callable[[Hands], Any]
 
 
-def gain(hands: pd.DataFrame) -> "pd.Series[float]":
+def gain(hands: Hands) -> Floats:
     return hands["gain"]
 
 
-def every_hand(hands: pd.DataFrame) -> Mask:
-    return np.ones(len(hands), bool)
+def every_hand(hands: Hands) -> Mask:
+    return np.ones(len(hands["field_card"]), bool)
 
 
 def holding(pairs: Mask) -> Column:
@@ -34,7 +37,7 @@ def holding(pairs: Mask) -> Column:
 class Cases:
     """The columns are `run.by`'s keys, with 0 for no third card, and the player's `gain`."""
 
-    hands: pd.DataFrame
+    hands: Hands
     weights: Floats  # [batch, row]: counts; or one batch of exact probabilities
     rounds: Wholes  # [batch]
 
@@ -62,12 +65,12 @@ class Cases:
         return cls.weighted(_hands(outcomes, possible), chances[possible])
 
     @classmethod
-    def weighted(cls, hands: pd.DataFrame, chances: Floats) -> "Cases":
+    def weighted(cls, hands: Hands, chances: Floats) -> "Cases":
         return cls(hands, chances[None], np.ones(1, np.int64))
 
     def only(self, where: Column) -> "Cases":
         rows = self._rows(where)
-        return Cases(self.hands[rows], self.weights[:, rows], self.rounds)
+        return Cases(_taken(self.hands, rows), self.weights[:, rows], self.rounds)
 
     def frequency(self, where: Column) -> float:
         return float(self.weights[:, self._rows(where)].sum() / self.rounds.sum())
@@ -87,7 +90,18 @@ class Cases:
         return np.asarray(where(self.hands), bool)
 
 
-def _hands(outcomes: Outcomes, numbers: Wholes) -> pd.DataFrame:
-    hands = outcome_frame(outcomes, numbers)
-    third = hands["player_third"].fillna(0).astype(np.int64)
-    return hands.assign(player_third=third, gain=hands.pop("payoff") / HUNDREDTHS)
+def _hands(outcomes: Outcomes, numbers: Wholes) -> Hands:
+    return _taken(_every_outcome(outcomes), numbers)
+
+
+def _taken(hands: Hands, rows: Wholes | Mask) -> Hands:
+    return {name: each[rows] for name, each in hands.items()}
+
+
+@lru_cache(maxsize=2)
+def _every_outcome(outcomes: Outcomes) -> Hands:
+    frame = outcome_frame(outcomes, np.arange(outcomes.count))
+    frame["player_third"] = frame["player_third"].fillna(0).astype(np.int64)
+    frame["gain"] = frame.pop("payoff") / HUNDREDTHS
+    names = map(str, frame)
+    return {k: np.array(frame[k], str if k.endswith("special") else None) for k in names}

@@ -2,7 +2,8 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 import pandas as pd
 
@@ -23,6 +24,7 @@ from oichokabu.game.cards import CARD_VALUES, DECK_SIZE
 from oichokabu.game.hands import HandValue, hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.routine import LIKELY_ROUTINE, UNIFORM
+from oichokabu.game.rules import PLAIN
 from oichokabu.output.numbers import plus_minus, share
 from oichokabu.output.plain_words import routine_words
 from oichokabu.output.progress import SILENT
@@ -54,6 +56,10 @@ class KataPin(Proverb):
         values = self._values(table)
         return values[1] - values[self._rival(values)]
 
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        gains = table.mean(gain, having("field_card", 1)).value > TIE
+        return above_zero(effect, table.margin) if gains else FAILS
+
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         values = self._values(table)
         one, rival = values[1].value, self._rival(values)
@@ -76,7 +82,7 @@ class KataPin(Proverb):
             advice = Phrase("back_unless", card=best, cards=series(losing, "or"))
         elif values[best].value > TIE:
             advice = Phrase("back", card=best, kelly=share(self._kelly(table, best)))
-        verdict = above_zero(effect, table.margin) if one > TIE else FAILS
+        verdict = self.verdict(table, effect)
         return Ruling(verdict, findings, advice, min(effect.value, one), rests_on=(values[1],))
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -106,7 +112,7 @@ class KataPin(Proverb):
     def _kelly(self, table: Evidence, card: int) -> float:
         bets = (table.several or table.enumerated).played.only(having("field_card", card))
         chances = bets.weights.sum(axis=0) / bets.weights.sum()
-        return kelly_fraction(bets.hands["gain"].to_numpy(), chances)
+        return kelly_fraction(bets.hands["gain"], chances)
 
 
 class DeckProverb(Proverb):
@@ -119,8 +125,11 @@ class DeckProverb(Proverb):
     sign: int
     by_cards = False
 
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        return above_zero(effect if self.sign > 0 else -effect, table.margin)
+
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        return _deck_ruling(table, effect, self._decks(table), self.sign)
+        return _deck_ruling(table, effect, self._decks(table), partial(self.verdict, table))
 
     def reason(self, effect: Quantity, ruling: Ruling) -> list[Phrase]:
         return ruling.findings[: 2 if ruling.beside else 1]
@@ -147,8 +156,9 @@ class KuppinNoAto(DeckProverb):
     def _kuppin(self, table: Evidence) -> frozenset[HandValue]:
         """The dealer's hand of that name, or else whatever special hand his 9-1 is."""
         rules, played = table.rules, table.enumerated.played.hands
-        held = played[["dealer_final_total", "dealer_special"]].drop_duplicates()
-        hands = {HandValue(*each) for each in held.itertuples(index=False)}
+        special = played["dealer_special"] != PLAIN
+        held = (played[name][special].tolist() for name in ("dealer_final_total", "dealer_special"))
+        hands = {HandValue(*each) for each in {*zip(*held, strict=True)}}
         named = {hand for hand in hands if hand.special == "kuppin"}
         return frozenset(
             named or hands & {hand_value(rules, "dealer", each) for each in ((9, 1), (1, 9))}
@@ -211,11 +221,11 @@ def _shown(quantity: Quantity) -> str:
 
 
 def _deck_ruling(
-    table: Evidence, effect: Quantity, decks: Mapping[Phrase, Quantity], sign: int
+    table: Evidence,
+    effect: Quantity,
+    decks: Mapping[Phrase, Quantity],
+    verdict_on: Callable[[Quantity], str],
 ) -> Ruling:
-    def verdict_on(quantity: Quantity) -> str:
-        return above_zero(quantity if sign > 0 else -quantity, table.margin)
-
     verdict, exact = verdict_on(effect), not math.isnan(effect.exact)
     findings = [Phrase("uniform" if exact else f"own_{verdict}", margin=share(table.margin))]
     by_verdict: dict[str, list[Phrase]] = {}

@@ -3,7 +3,6 @@
 import math
 
 import numpy as np
-import pandas as pd
 
 from oichokabu.commands.proverbs.entry import (
     NOT_A_CLAIM,
@@ -30,7 +29,8 @@ from oichokabu.game.rules import PLAIN
 from oichokabu.output.names import special_label
 from oichokabu.output.numbers import share
 from oichokabu.output.text import Phrase, series
-from oichokabu.stats.cases import Column, gain, holding
+from oichokabu.stats.cases import Column, Hands, gain, holding
+from oichokabu.strategy.space import Mask
 
 
 class HifumiKome(Proverb):
@@ -75,12 +75,12 @@ class HifumiKome(Proverb):
             Panel("worth", worth, subject=["1-2-3"]),
         ]
 
-    def _held(self, hands: pd.DataFrame) -> "pd.Series[bool]":
-        cards = np.sort(hands[["field_card", "player_second", "player_third"]], axis=1)
-        return pd.Series((cards == [1, 2, 3]).all(axis=1), hands.index)
+    def _held(self, hands: Hands) -> Mask:
+        first, second, third = hands["field_card"], hands["player_second"], hands["player_third"]
+        return np.asarray((first + second + third == 6) & (first * second * third == 6))
 
-    def _other_sixes(self, hands: pd.DataFrame) -> "pd.Series[bool]":
-        return ~self._held(hands) & np.asarray(plain_final(6)(hands))
+    def _other_sixes(self, hands: Hands) -> Mask:
+        return np.asarray(~self._held(hands) & plain_final(6)(hands))
 
 
 class ChinkeButa(Proverb):
@@ -196,8 +196,10 @@ class HappiKurumaya(Proverb):
         rows = {whole: self.effect(table), **self._beaten_by(table)}
         return [Panel("losing", rows, "chance", subject=[whole], line=self.fearless)]
 
-    def _held(self, hands: pd.DataFrame) -> "pd.Series[bool]":
-        return ~_drew(hands) & hands["field_card"].isin([8, 1]) & (hands["total"] == 9)
+    def _held(self, hands: Hands) -> Mask:
+        return np.asarray(
+            ~_drew(hands) & np.isin(hands["field_card"], [8, 1]) & (hands["total"] == 9)
+        )
 
     def _beaten_by(self, table: Evidence) -> dict[object, Quantity]:
         def losing_to(name: str) -> Column:
@@ -248,8 +250,8 @@ class MiseKabu(GuessingProverb):
         return [Panel("worth", rows, subject=list(rows)[:1])]
 
     def _worth(self, table: Evidence) -> dict[str, Quantity]:
-        def shows_nine(hands: pd.DataFrame) -> "pd.Series[bool]":
-            return (hands["field_card"] + hands["player_third"]) % 10 == 9
+        def shows_nine(hands: Hands) -> Mask:
+            return np.asarray((hands["field_card"] + hands["player_third"]) % 10 == 9)
 
         kinds: dict[str, Column] = {
             "shown": lambda hands: _drew(hands) & shows_nine(hands),
@@ -289,7 +291,7 @@ class YamagoshiKabu(Proverb):
         )
 
 
-def _drew(hands: pd.DataFrame) -> "pd.Series[bool]":
+def _drew(hands: Hands) -> Mask:
     return hands["player_third"] > 0
 
 

@@ -1,7 +1,6 @@
 """Proverbs that say when to draw."""
 
 import math
-from functools import partial
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from oichokabu.commands.proverbs.entry import (
     DEPENDS,
     FAILS,
     HOLDS,
+    Advice,
     GuessingProverb,
     Panel,
     Proverb,
@@ -48,32 +48,42 @@ class ShianRoppo(Proverb):
     def effect(self, table: Evidence) -> Quantity:
         return _on_total(table, 6)
 
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        if self._rival(table, effect)[1] >= -TIE:
+            return HOLDS
+        return DEPENDS if all(self._stand_and_draw(table)) else FAILS
+
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        by_total = _by_total(table)
-        gaps = {total: abs(gap.value) for total, gap in by_total.items() if gap.arises}
-        six = gaps.pop(6)
-        rival = min(gaps, key=gaps.__getitem__, default=None)
-        lead = math.inf if rival is None else gaps[rival] - six
-        by_pair = _by_pair(table, 6)
-        stand = [pair for pair, gap in by_pair.items() if gap.value > TIE]
-        draw = [pair for pair, gap in by_pair.items() if gap.value < -TIE]
+        (rival, lead), (stand, draw) = self._rival(table, effect), self._stand_and_draw(table)
         advice = better_choice(table, plain_pairs(table.space("player"), 6), 6)
         if stand and draw:
             usual, pairs = ("stand", draw) if len(stand) >= len(draw) else ("draw", stand)
             advice = Phrase(f"mostly_{usual}", pairs=series(pairs, "and"))
-        ruled = partial(
-            Ruling,
-            advice=advice,
-            lead=lead,
+        verdict, six = self.verdict(table, effect), abs(effect.value)
+        findings = [Phrase("closest", gap=share(six))]
+        if verdict != HOLDS:
+            findings = [Phrase("closer", total=rival, gap=share(six + lead), six=share(six))]
+        return Ruling(
+            verdict,
+            findings + [Phrase("varies")] * (verdict == DEPENDS),
+            advice,
+            lead,
             threshold=math.nan,
-            rests_on=() if rival is None else (by_total[rival],),
+            depends_on="cards" if verdict == DEPENDS else None,
+            rests_on=() if rival is None else (_on_total(table, rival),),
         )
-        if lead >= -TIE:
-            return ruled(HOLDS, [Phrase("closest", gap=share(six))])
-        findings = [Phrase("closer", total=rival, gap=share(six + lead), six=share(six))]
-        if stand and draw:
-            return ruled(DEPENDS, [*findings, Phrase("varies")], depends_on="cards")
-        return ruled(FAILS, findings)
+
+    def _rival(self, table: Evidence, six: Quantity) -> tuple[int | None, float]:
+        """The other total that is the closest call, and by how much 6 is closer."""
+        others = {total: _on_total(table, total) for total in TOTALS if total != 6}
+        gaps = {total: abs(gap.value) for total, gap in others.items() if gap.arises}
+        rival = min(gaps, key=gaps.__getitem__, default=None)
+        return rival, math.inf if rival is None else gaps[rival] - abs(six.value)
+
+    def _stand_and_draw(self, table: Evidence) -> tuple[list[str], list[str]]:
+        """The sixes on which each is better."""
+        gaps = {pair: gap.value for pair, gap in _by_pair(table, 6).items()}
+        return [k for k in gaps if gaps[k] > TIE], [k for k in gaps if gaps[k] < -TIE]
 
     def panels(self, table: Evidence) -> list[Panel]:
         pairs, space, totals = _by_pair(table, 6), table.space("player"), {}
@@ -95,8 +105,15 @@ class GokeShobu(Proverb):
     def effect(self, table: Evidence) -> Quantity:
         return _on_total(table, 5)
 
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        if (verdict := above_zero(effect, table.margin)) == HOLDS or table.several:
+            return verdict
+        # A bluff is only of use against a dealer who allows for it.
+        reads_him = table.enumerated.dealer.solved in (EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE)
+        return DEPENDS if reads_him and self._habits(table)["stands"].value > TIE else verdict
+
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        verdict = above_zero(effect, table.margin)
+        verdict = self.verdict(table, effect)
         advice = better_choice(table, self._fives(table), 5)
         if verdict == HOLDS:
             return Ruling(verdict, [Phrase("pays")], advice, effect.value)
@@ -105,10 +122,9 @@ class GokeShobu(Proverb):
             return Ruling(verdict, findings, advice, effect.value)
         if timid := [total for total, each in self._dealers(table).items() if each.value > TIE]:
             findings.append(Phrase("pays_against", total=timid[0], below=timid[0] - 1))
-        # A bluff is only of use against a dealer who allows for it.
-        reads_him = table.enumerated.dealer.solved in (EQUILIBRIUM, TABLE_EQUILIBRIUM, FIELD_AWARE)
-        if not (reads_him and (bluffs := self._habits(table)["stands"].value) > TIE):
+        if verdict != DEPENDS:
             return Ruling(verdict, findings, advice, effect.value)
+        bluffs = self._habits(table)["stands"].value
         always, never = (share(cost.value) for cost in self._costs(table).values())
         findings += [
             Phrase("bluffs", often=share(bluffs), always=always, never=never),
@@ -168,7 +184,7 @@ class GokeShobu(Proverb):
         return {name: Quantity(round(shortfall(value - each), 12)) for name, each in kept.items()}
 
 
-class HappaRoppo(Proverb):
+class HappaRoppo(Advice):
     id, text = "happa-roppo", "八八六方見ずに引け"
 
     def effect(self, table: Evidence) -> Quantity:
@@ -187,7 +203,7 @@ class HappaRoppo(Proverb):
                 without=share(without, signed=True),
             )
         advice = better_choice(table, either_order(8, 8), "8-8")
-        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.value)
+        return Ruling(self.verdict(table, effect), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         choices = both_choices(table, table.free("player", either_order(8, 8)), "draw")
@@ -216,9 +232,12 @@ class SansanRoppo(Proverb):
     def effect(self, table: Evidence) -> Quantity:
         return table.stand_minus_draw(table.free("player", either_order(3, 3)))
 
+    def verdict(self, table: Evidence, effect: Quantity) -> str:
+        stand, hopeless = above_zero(effect, table.margin) == HOLDS, self._room(table) > TIE
+        return DEPENDS if stand != hopeless else holds_if(stand)
+
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        own, others = winning = self._winning(table)
-        room = self.hopeless * others.value - own.value
+        (own, others), room = (winning := self._winning(table)), self._room(table)
         stand, hopeless = above_zero(effect, table.margin) == HOLDS, room > TIE
         chances = {"own": share(own.value), "others": share(others.value)}
         findings = [
@@ -226,7 +245,7 @@ class SansanRoppo(Proverb):
             Phrase("stand_true" if stand else "stand_false"),
         ]
         return Ruling(
-            DEPENDS if stand != hopeless else holds_if(stand),
+            self.verdict(table, effect),
             findings,
             better_choice(table, either_order(3, 3), "3-3"),
             min(abs(effect.value), abs(room)),
@@ -243,6 +262,10 @@ class SansanRoppo(Proverb):
             both_choices(table, table.free("player", either_order(3, 3)), "stand"),
         ]
 
+    def _room(self, table: Evidence) -> float:
+        own, others = self._winning(table)
+        return self.hopeless * others.value - own.value
+
     def _winning(self, table: Evidence) -> tuple[Quantity, Quantity]:
         """Both stand, or the policy's choice would be compared and not the hand."""
         own = either_order(3, 3)
@@ -252,7 +275,7 @@ class SansanRoppo(Proverb):
         )
 
 
-class SanpinYotsuya(Proverb):
+class SanpinYotsuya(Advice):
     id, text = "sanpin-yotsuya", "サンピン四谷に上がり目なし"
 
     def effect(self, table: Evidence) -> Quantity:
@@ -264,7 +287,7 @@ class SanpinYotsuya(Proverb):
         premise = "premise_true" if own < others - TIE else "premise_false"
         finding = Phrase(premise, own=share(own), others=share(others))
         advice = better_choice(table, either_order(3, 1), "3-1")
-        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.value)
+        return Ruling(self.verdict(table, effect), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         fours = each_pair(plain_pairs(table.space("player"), 4) | either_order(3, 1))
@@ -275,7 +298,7 @@ class SanpinYotsuya(Proverb):
         ]
 
 
-class NibuchiGoke(GuessingProverb):
+class NibuchiGoke(GuessingProverb, Advice):
     id, text = "nibuchi-goke", "二ぶち可愛いやゴケ勝負"
 
     def _effect(self, table: Evidence) -> Quantity:
@@ -289,7 +312,7 @@ class NibuchiGoke(GuessingProverb):
         advice = (
             Phrase("stand_against", cards=series(stand, "or")) if stand else Phrase("always_draw")
         )
-        return Ruling(above_zero(effect, table.margin), [finding], advice, effect.value)
+        return Ruling(self.verdict(table, effect), [finding], advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         fives = self._fives(table)

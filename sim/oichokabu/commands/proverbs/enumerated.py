@@ -3,14 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from oichokabu.game.hands import Side
-from oichokabu.solvers.exact.distribution import hand_chances
+from oichokabu.solvers.exact.distribution import outcome_chances
 from oichokabu.solvers.exact.game import ActionValues
 from oichokabu.solvers.solver import Solver
 from oichokabu.stats.cases import Cases
-from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Chances, Floats, Mask, Situation, Space, heeds_field
 
@@ -20,6 +18,7 @@ class Enumerated:
         self.solver, self.game = solver, solver.game
         self.player, self.dealer = seating.players[0].draw, seating.dealer
         self._values: dict[tuple[Side, bool], ActionValues] = {}
+        self._stood: dict[bytes, Cases] = {}
 
     @cached_property
     def played(self) -> Cases:
@@ -31,11 +30,15 @@ class Enumerated:
         cases = self._hands(
             self.game.player.by_pair(np.ones(())), self.game.dealer.by_pair(np.zeros(()))
         )
-        return Cases(cases.hands.loc[:, "field_card":"final_total"], cases.weights, cases.rounds)
+        own = "field_card", "player_second", "player_third", "total", "final_total"
+        return Cases({name: cases.hands[name] for name in own}, cases.weights, cases.rounds)
 
     def stood(self, pairs: Mask) -> Cases:
         """Good for the hands that begin with these pairs, on which the player then stands."""
-        return self._hands(np.where(pairs, 0.0, self.player.chances), self.dealer.chances)
+        if (key := pairs.tobytes()) not in self._stood:
+            standing = np.where(pairs, 0.0, self.player.chances)
+            self._stood[key] = self._hands(standing, self.dealer.chances)
+        return self._stood[key]
 
     def choice(self, situation: Situation) -> tuple[Cases, Cases]:
         """Standing, and drawing."""
@@ -62,9 +65,8 @@ class Enumerated:
         return self._values[side, by_field]
 
     def _hands(self, player: Chances, dealer: Chances) -> Cases:
-        outcomes = self.game.showdowns.outcomes
-        hands = hand_chances(self.game, player, dealer, BLIND)
-        return Cases.enumerated(outcomes, outcomes.chances(hands))
+        chances = outcome_chances(self.game, player, dealer)
+        return Cases.enumerated(self.game.showdowns.outcomes, chances)
 
 
 def _cases(space: Space, situation: Situation, worth: ActionValues, parts: Floats) -> Cases:
@@ -76,7 +78,5 @@ def _cases(space: Space, situation: Situation, worth: ActionValues, parts: Float
         for each in (worth.probability, parts)
     )
     field, other = arises = np.nonzero(chance > 0)
-    hands = pd.DataFrame(
-        {"field_card": field + 1, kept: other + player, "gain": part[arises] / chance[arises]}
-    )
+    hands = {"field_card": field + 1, kept: other + player, "gain": part[arises] / chance[arises]}
     return Cases.weighted(hands, chance[arises])

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 
 from oichokabu.commands.proverbs.enumerated import Enumerated
 from oichokabu.commands.proverbs.several_bets import SeveralBets
@@ -17,7 +16,7 @@ from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rules import PLAIN
 from oichokabu.game.views import RESULTS
 from oichokabu.solvers.lone_bet import dealer_has_an_answer
-from oichokabu.stats.cases import Cases, Column, every_hand, gain, holding
+from oichokabu.stats.cases import Cases, Column, Hands, every_hand, gain, holding
 from oichokabu.stats.ratio import Ratio
 from oichokabu.stats.summary import Before
 from oichokabu.strategy.space import Mask, Situation, Space
@@ -200,9 +199,11 @@ class Evidence:
         return Quantity(value, measure(cases(self.dealt)) if self.dealt else None, frequency)
 
 
-def _ended_so(wanted: Before, hands: pd.DataFrame) -> list[bool]:
+def _ended_so(wanted: Before, hands: Hands) -> list[bool]:
     wanted = cache(wanted)
-    ends = hands[["dealer_final_total", "dealer_special", "gain"]].itertuples(index=False)
+    ends = zip(
+        *(hands[k].tolist() for k in ("dealer_final_total", "dealer_special", "gain")), strict=True
+    )
     return [
         wanted(
             HandValue(total, None if special == PLAIN else special), RESULTS[(net >= 0) + (net > 0)]

@@ -1,13 +1,12 @@
 """The hands that proverbs speak of."""
 
 import numpy as np
-import pandas as pd
 
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import PLAIN
 from oichokabu.output.text import Phrase
-from oichokabu.stats.cases import Column
-from oichokabu.strategy.space import PAIR_TOTALS, PAIRS, Mask, Space, pair_grid
+from oichokabu.stats.cases import Column, Hands
+from oichokabu.strategy.space import PAIR_TOTALS, PAIRS, Mask, Space, Wholes, pair_grid
 
 STOOD = Phrase("mark_stood")
 
@@ -42,17 +41,17 @@ def plain_final(total: int) -> Column:
     return lambda hands: (hands["final_total"] == total) & (hands["special"] == PLAIN)
 
 
-def final_total(hands: pd.DataFrame) -> "pd.Series[float]":
+def final_total(hands: Hands) -> Wholes:
     return hands["final_total"]
 
 
-def wins(hands: pd.DataFrame) -> "pd.Series[bool]":
+def wins(hands: Hands) -> Mask:
     return hands["gain"] > 0
 
 
-def loses(hands: pd.DataFrame) -> "pd.Series[bool]":
+def loses(hands: Hands) -> Mask:
     return hands["gain"] < 0
 
 
-def rises(hands: pd.DataFrame) -> "pd.Series[bool]":
+def rises(hands: Hands) -> Mask:
     return hands["final_total"] > hands["total"]

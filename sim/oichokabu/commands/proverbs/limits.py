@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from oichokabu.commands.proverbs.entry import Panel, Proverb, Ruling, above_zero, better_choice
+from oichokabu.commands.proverbs.entry import Advice, Panel, Ruling, better_choice
 from oichokabu.commands.proverbs.evidence import Evidence, Quantity
 from oichokabu.commands.proverbs.hands import plain_pairs
 from oichokabu.game.cards import TOTALS
@@ -15,7 +15,7 @@ from oichokabu.solvers.lone_bet import NO_LIMITS
 from oichokabu.solvers.solver import Solver
 
 
-class ShichikenHikinashi(Proverb):
+class ShichikenHikinashi(Advice):
     id, text = "shichiken-hikinashi", "七賢引きなし"
 
     def effect(self, table: Evidence) -> Quantity:
@@ -37,7 +37,7 @@ class ShichikenHikinashi(Proverb):
             findings.append(Phrase("not_in_force"))
             chooses = (sevens & table.space("player").has_choice).any()
             advice = better_choice(table, sevens, 7) if chooses else Phrase("advice_none")
-        return Ruling(above_zero(effect, table.margin), findings, advice, effect.value)
+        return Ruling(self.verdict(table, effect), findings, advice, effect.value)
 
     def panels(self, table: Evidence) -> list[Panel]:
         gaps = {total: self._on(table, total) for total in TOTALS}

@@ -100,6 +100,5 @@ class SeveralBets:
         )
         weights = np.stack([stakes - nets, nets], axis=1).reshape(len(sums), -1)
         bets = sums[..., COUNT].reshape(len(sums), -1).sum(axis=1).astype(np.int64)
-        return Cases(
-            rows.to_frame(index=False), weights * counts.sum() / max(stakes.sum(), 1), bets
-        )
+        hands = {str(name): each.to_numpy() for name, each in rows.to_frame().items()}
+        return Cases(hands, weights * counts.sum() / max(stakes.sum(), 1), bets)

@@ -6,6 +6,7 @@ import numpy as np
 
 from oichokabu.solvers.exact.game import OneBetGame, in_layout
 from oichokabu.solvers.exact.layout import dealer_draws, reach
+from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.outcomes import HAND_COUNT, RANKS
 from oichokabu.strategy.space import Chances, Floats, heeds_field
 
@@ -36,3 +37,12 @@ def hand_chances(game: OneBetGame, player: Chances, dealer: Chances, weights: Fl
     draws[draws < 1e-19] = 0
     chances = np.concatenate([stands[..., None], draws], axis=-1)
     return chances.transpose(2, 0, 1, 5, 3, 4).reshape(HAND_COUNT, HAND_COUNT)
+
+
+def outcome_chances(game: OneBetGame, player: Chances, dealer: Chances) -> Floats:
+    """Of a blind bet. It is far quicker than summing `hand_chances` for each pair of policies."""
+    if heeds_field(player, dealer):
+        return game.showdowns.outcomes.chances(hand_chances(game, player, dealer, BLIND))
+    reached, draws = reach(player[0])[..., None], dealer_draws(dealer[0])
+    choices = np.concatenate([reached * (1 - draws), reached * draws], None)
+    return np.asarray(game.whole_deck.endings @ choices / game.whole_deck.deals)

@@ -83,6 +83,7 @@ class OneBetGame:
     def without(self, card: int) -> "OneBetGame":
         game = copy(self)
         game.out = (*self.out, card)
+        vars(game).pop("whole_deck", None)
         return game
 
     @property
@@ -98,14 +99,19 @@ class OneBetGame:
             showdowns = _latest[scoring] = Showdowns(Outcomes(self.rules))
         return showdowns
 
+    @cached_property
+    def whole_deck(self) -> Layout:
+        """The layout that serves where nobody heeds the other field cards, or they are fixed."""
+        field = self.rules.table.field
+        return Layout(self.showdowns, self.stock, COPIES - stock_without(field) if field else None)
+
     def layouts(self, *, by_field: bool) -> Iterator[tuple[float, Layout]]:
         """Each layout of the other field cards, and what turns its ways into probabilities."""
-        if field := self.rules.table.field:
-            layout = Layout(self.showdowns, self.stock, COPIES - stock_without(field))
-            yield 1 / layout.deals, layout
+        if self.rules.table.field or not by_field:
+            yield 1 / self.whole_deck.deals, self.whole_deck
             return
         stock = self.stock
-        for others in other_fields(self.rules) if by_field else [()]:
+        for others in other_fields(self.rules):
             ways = prod(comb(int(stock[card - 1]), others.count(card)) for card in set(others))
             layout = Layout(self.showdowns, stock_without(self.out + others))
             yield ways / comb(int(stock.sum()), len(others)) / layout.deals, layout

@@ -10,6 +10,7 @@ cards, so they are whole numbers, which floats hold exactly.
 
 from functools import cached_property
 from math import perm
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Showdowns:
         hand = (RANKS + 1, RANKS, RANKS)
         # [f, s, t, d, e, g], where g is 0 if the dealer stood.
         outcome = outcomes.of_lone_bet.reshape(*hand, *hand).transpose(1, 2, 0, 4, 5, 3)
-        payoffs = outcomes.payoffs[outcome]
+        payoffs, self.outcome = outcomes.payoffs[outcome], outcome
         self.if_stands = np.ascontiguousarray(payoffs[..., 0], np.float64)
         self.if_draws = np.ascontiguousarray(payoffs[..., 1:], np.float64)
         # [f, s, t, d, e, g]: the copies of each possible third card that are on the table.
@@ -91,6 +92,25 @@ class Layout:
         change *= self.ways_to_choice
         change -= self.if_dealer_stands
         return np.asarray(change)
+
+    @cached_property
+    def endings(self) -> Any:
+        """A sparse matrix of the ways to each outcome, from each [f, s, t, d, e].
+
+        It has a column for each on which the dealer stands, and then for each on which he draws.
+        """
+        from scipy.sparse import csc_array
+
+        thirds = self.stock - self.showdowns.on_table + self.fixed * (_F[..., None] == range(RANKS))
+        ways = self.ways, thirds.clip(0) * self.ways_to_choice[..., None]
+        outcome, size = self.showdowns.outcome, self.ways.size
+        starts = np.concatenate([np.arange(size), size + RANKS * np.arange(size + 1)])
+        entries = (
+            np.concatenate(each, None) for each in (ways, (outcome[..., 0], outcome[..., 1:]))
+        )
+        return csc_array(
+            (*entries, starts.astype(np.int32)), (self.showdowns.outcomes.count, 2 * size)
+        )
 
 
 def reach(player: Chances) -> Floats:
