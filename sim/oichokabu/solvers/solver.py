@@ -191,8 +191,9 @@ class Solver:
             player = self.best_response(dealer)
         return self.charted(player).chances, dealer.chances
 
-    def best_response(self, dealer: DrawPolicy) -> DrawPolicy:
-        return self._table(BEST_RESPONSE, "player", dealer)
+    def best_response(self, opponent: DrawPolicy) -> DrawPolicy:
+        side: Side = "player" if opponent.space.side == "dealer" else "dealer"
+        return self._table(BEST_RESPONSE, side, opponent)
 
     def charted(self, policy: DrawPolicy) -> DrawPolicy:
         """The equilibrium stands in for a policy that has no table."""
@@ -204,7 +205,11 @@ class Solver:
 
     def picking_weights(self, name: str, blind: BetValues) -> Floats:
         rule = bet_rule(name, self._bet_space)
-        bet = rule if isinstance(rule, BetTable) else self.best_columns(name, blind)
+        return self.weights_of(
+            rule if isinstance(rule, BetTable) else self.best_columns(name, blind)
+        )
+
+    def weights_of(self, bet: BetRule) -> Floats:
         rules = self.game.rules
         slots = placed(rules, bet.slots, np.zeros((1, 1), np.uint8), lambda wish: abs(wish.stakes))
         return bet_weights(rules, self._bet_space, slots)

@@ -6,19 +6,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from oichokabu.commands.solve.grids import choice_mark, player_marks
+from oichokabu.commands.solve.grids import player_marks
 from oichokabu.commands.solve.study import Solution
 from oichokabu.commands.solve.table.text import points_grid, points_mark
 from oichokabu.commands.solve.text import chart_key, flee_lines, grid_table
-from oichokabu.game.cards import CARD_VALUES, TOTALS
+from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
-from oichokabu.output.document import Block, Chart, Heading, Paragraph, Table, lines
+from oichokabu.output.document import Block, Chart, Heading, Items, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, plus_minus, share
 from oichokabu.output.plain_words import policy_words
-from oichokabu.output.text import Phrase, Text, series
+from oichokabu.output.saying_words import runs, thumb_words
+from oichokabu.output.text import Phrase, Text
 from oichokabu.solvers.dealer_points import points_card
 from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.field_cards import kelly_by_card, ranked_cards
+from oichokabu.solvers.sayings.rules_of_thumb import Thumb
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Space
 
@@ -73,17 +75,10 @@ def _drawing(solution: Solution, space: Space, text: Text) -> Iterator[Block]:
     if not space.chooses:
         yield from lines(text("player_no_choice"), *flee_lines(solution, text, ["player"]))
         return
-    values, rules = solution.player_values, solution._thumbs.query("side == 'player'")
+    values, rule = solution.player_values, _best_thumb(solution, "player")
     by_card = "dealer_first" in values
-    rule = (rules if by_card else rules[rules["advised"]]).iloc[-1]
-    yield Paragraph(text.spoken(rule["rule"]), strong=True)
-    if rule["thumb"].kind == "dealer_first":
-        totals = np.unique(values.loc[values["free"] & ~values["special"], "total"])
-        draws = totals[:, None] < np.array(rule["thumb"].thresholds)
-        grid = pd.DataFrame(draws, totals, CARD_VALUES).astype(float)
-        marks = grid.map(lambda draw: choice_mark(draw, text))
-        yield _shaded("sheet_by_total", marks, 1 - 2 * grid, text, "head_total")
-    elif not by_card:
+    yield Paragraph(text.joined(thumb_words(space, rule.sayings)), strong=True)
+    if not by_card:
         cells = values.assign(
             mark=player_marks(values, text), shade=(1 - 2 * values["draw"]) * values["free"]
         )
@@ -93,10 +88,14 @@ def _drawing(solution: Solution, space: Space, text: Text) -> Iterator[Block]:
         )
         yield _shaded("sheet_by_pair", marks.fillna(""), shades, text)
     key = [chart_key(values, text), text("sheet_unshaded")] * (not by_card)
-    cost = text("sheet_cost", cost=share(rule["exploitability"]))
+    cost = text("sheet_cost", cost=share(rule.exploitability))
     yield Paragraph(text.joined([*key, *_limits(space, text)]))
-    yield Paragraph(text.joined([*_exceptions(values, rule["thumb"].chances), cost]))
+    yield Paragraph(text.joined([*_exceptions(values, rule.chances), cost]))
     yield from lines(*flee_lines(solution, text, ["player"]))
+
+
+def _best_thumb(solution: Solution, side: str) -> Thumb:
+    return [each for each in solution._thumbs if each.space.side == side][-1]
 
 
 def _exceptions(values: pd.DataFrame, rule: Any) -> list[Phrase]:
@@ -120,7 +119,7 @@ def _exceptions(values: pd.DataFrame, rule: Any) -> list[Phrase]:
             Phrase(
                 f"except_{better}" + "_against" * (0 < len(cards) < len(CARD_VALUES)),
                 hand="-".join(map(str, hand)),
-                cards=cards and series(_runs(cards), "or"),
+                cards=cards and runs(cards),
             )
         )
     said = [Phrase("sheet_exceptions")] * bool(said) + said
@@ -130,29 +129,15 @@ def _exceptions(values: pd.DataFrame, rule: Any) -> list[Phrase]:
     return said + [Phrase("sheet_close_calls", gap=f"{CLOSE_CALL:.0%}")] * int(differs)
 
 
-def _runs(cards: list[int]) -> list[object]:
-    """Such as 1-7, 9, 10."""
-    runs = np.split(cards, np.flatnonzero(np.diff(cards) > 1) + 1)
-    return [
-        each
-        for run in runs
-        for each in ([Phrase("cards_range", low=run[0], high=run[-1])] if len(run) > 2 else run)
-    ]
-
-
 def _dealing(solution: Solution, space: Space, text: Text) -> Iterator[Block]:
     if not space.chooses:
         yield from lines(text("dealer_no_choice"), *flee_lines(solution, text, ["dealer"]))
         return
-    rule = solution._thumbs.query("side == 'dealer'").iloc[-1]
-    kind, totals = rule["thumb"].kind, [f"{each:.0f}" for each in rule["thumb"].thresholds]
-    if kind in ("player_third", "player_total"):
-        seen = [text("mark_stood"), *CARD_VALUES] if kind == "player_third" else TOTALS
-        heads = [text(f"head_seen_{kind}"), *map(str, seen)]
-        yield Table(text(f"sheet_{kind}"), heads, [[text("row_stand"), *totals]], grid=True)
-    else:
-        yield Paragraph(text.spoken(rule["rule"]), strong=True)
-    cost = text("sheet_dealer_cost", cost=share(rule["exploitability"]))
+    rule = _best_thumb(solution, "dealer")
+    usual, *exceptions = thumb_words(space, rule.sayings)
+    yield Paragraph(text.joined([usual, *[text("sheet_but")] * bool(exceptions)]), strong=True)
+    yield from [Items([text.spoken(each) for each in exceptions])] * bool(exceptions)
+    cost = text("sheet_dealer_cost", cost=share(rule.exploitability))
     yield Paragraph(text.joined([*_limits(space, text), cost]))
     yield from lines(*flee_lines(solution, text, ["dealer"]))
 

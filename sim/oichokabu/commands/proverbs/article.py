@@ -8,6 +8,7 @@ import pandas as pd
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import (
     Row,
+    findings,
     in_plain_words,
     preface,
     simulated,
@@ -32,7 +33,10 @@ from oichokabu.strategy.draw import EQUILIBRIUM
 
 
 def article(study: ProverbStudy, text: Text) -> bytes:
-    rows, body = study.proverbs.to_dict("records"), list[Block]()
+    rows, files = study.proverbs.to_dict("records"), {each: f"{each}.csv" for each in study._TABLES}
+    body = list(findings(study, text, files))
+    if study._atlas:
+        body.append(Picture("atlas.png", text("atlas_title")))
     for row in rows:
         body += [Heading(headline(row, text), f"on-{row['id']}"), *explained(study, row, text)]
     body += [

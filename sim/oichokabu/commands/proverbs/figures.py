@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
+from oichokabu.commands.proverbs.atlas.figure import atlas_figure
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import (
     Row,
@@ -21,7 +22,8 @@ from oichokabu.commands.proverbs.text import (
     verdict_words,
 )
 from oichokabu.output.numbers import percent, share
-from oichokabu.output.setting import who_counts
+from oichokabu.output.plain_words import policy_name
+from oichokabu.output.setting import rules_label, who_counts
 from oichokabu.output.style import (
     BLUE,
     GREY,
@@ -123,6 +125,18 @@ def summary(study: ProverbStudy, text: Text, figure: Figure) -> None:
         fontsize=8,
     )
     dress_figure(figure, text("proverbs_overview"), [_caption(study, text), text("summary_key")])
+
+
+def atlas(study: ProverbStudy, text: Text, figure: Figure) -> None:
+    assert study._atlas
+    varied, seating = study._atlas.keys.columns, study._seating
+    held = {
+        "rules": rules_label(study.rules, text, brief=True),
+        "player": policy_name(seating.players[0].draw.label),
+        "dealer": policy_name(seating.dealer.label),
+    }
+    said = [text(f"held_{name}", value=each) for name, each in held.items() if name not in varied]
+    atlas_figure(study._atlas, text.joined([text("atlas_otherwise"), *said]), text, figure)
 
 
 def _draw_effects(effects: Axes, verdicts: pd.DataFrame, text: Text) -> None:

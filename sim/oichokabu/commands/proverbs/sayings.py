@@ -36,7 +36,7 @@ class Saying(Advice):
     """The effect is the advised action minus the other one, to the side that decides."""
 
     def __init__(self, entry: SayingEntry, rules: Rules) -> None:
-        self.id, self.text, self._entry = entry.id, entry.text or entry.id, entry
+        self.id, self.text, self.entry = entry.id, entry.text or entry.id, entry
         self._side: Side = "player" if entry.side == "player" else "dealer"
         with located("when"):
             own = self._tabulated(space := Space(rules, self._side))
@@ -49,11 +49,11 @@ class Saying(Advice):
 
     @property
     def meaning(self) -> str:
-        return self._entry.meaning
+        return self.entry.meaning
 
     @property
     def claim(self) -> Phrase:
-        entry = self._entry
+        entry = self.entry
         when = self._function() if callable(entry.when) else described(entry.when)
         key = "claim_bet" if entry.about_betting else f"claim_{self._side}"
         return Phrase(key, when=when, **self._actions(entry.action))
@@ -62,7 +62,7 @@ class Saying(Advice):
         return self._gap(table, every_hand)
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
-        action, parts = self._entry.action, self._parts(table)
+        action, parts = self.entry.action, self._parts(table)
         better = action if effect.value > 0 else OPPOSITE[action]
         advice = Phrase(
             f"advice_{self._side}", gain=share(abs(effect.value)), **self._actions(better)
@@ -82,20 +82,20 @@ class Saying(Advice):
 
     def panels(self, table: Evidence) -> list[Panel]:
         situation = self._situation(table)
-        if not self._entry.about_betting:
-            return [both_choices(table, situation, self._entry.action), *self._parts(table)]
+        if not self.entry.about_betting:
+            return [both_choices(table, situation, self.entry.action), *self._parts(table)]
         rows = {Phrase("there"): table.backing(situation), Phrase("blind"): table.mean(gain)}
         return [Panel("bets", rows, subject=list(rows)[:1]), *self._parts(table)]
 
     def why_not(self, table: Evidence) -> Phrase:
-        space, when = table.space(self._side), self._entry.when
+        space, when = table.space(self._side), self.entry.when
         hidden = {name for name, values in space.axes.items() if values == (None,)}
         hidden |= {"player_total"} if "player_second" in hidden else set()
         if callable(when):
             return super().why_not(table)
         if all(hidden & each.keys() for each in when):
             return Phrase("hidden_card" if self._side == "player" else "hidden_second")
-        chooses = self._entry.about_betting or self._situation(table).views.any()
+        chooses = self.entry.about_betting or self._situation(table).views.any()
         return Phrase("never_dealt" if chooses else "no_choice")
 
     def needs_lone_bet(self, table: Evidence) -> bool:
@@ -106,15 +106,15 @@ class Saying(Advice):
         return {k: Phrase(f"to_{self._words.get(each, each)}") for k, each in actions.items()}
 
     def _gap(self, table: Evidence, where: Column, within: Situation | None = None) -> Quantity:
-        measure = table.backing if self._entry.about_betting else table.stand_minus_draw
+        measure = table.backing if self.entry.about_betting else table.stand_minus_draw
         gap = measure(within or self._situation(table), where)
-        return gap if self._entry.action in ("stand", "bet") else -gap
+        return gap if self.entry.action in ("stand", "bet") else -gap
 
     def _parts(self, table: Evidence) -> list[Panel]:
         situation = self._situation(table)
         views = situation.views
         parts: dict[object, Column]
-        if self._entry.about_betting:
+        if self.entry.about_betting:
             by, parts = "field_axis", {card: having("field_card", card) for card in CARD_VALUES}
         elif self._side == "dealer":
             by, parts = "third_axis", each_third_card()
@@ -143,14 +143,14 @@ class Saying(Advice):
         return [each for each in panels if sum(row.arises for row in each.rows.values()) > 1]
 
     def _left_out(self, space: Space) -> list[str]:
-        if callable(self._entry.when) or self._entry.about_betting:
+        if callable(self.entry.when) or self.entry.about_betting:
             return []
-        named = reduce(np.logical_or, (matching(each, space) for each in self._entry.when))
+        named = reduce(np.logical_or, (matching(each, space) for each in self.entry.when))
         dropped = named & space.has_choice & (decided(named.astype(np.float64), space) == 0)
         return list(each_pair(dropped.reshape(-1, *PAIR_TOTALS.shape).max(axis=0)))
 
     def _function(self) -> Phrase:
-        name = function_label(self._entry.when)
+        name = function_label(self.entry.when)
         return Phrase("when_lambda" if name == "<lambda>" else "when_function", name=name)
 
     def _situation(self, table: Evidence) -> Situation:
@@ -162,7 +162,7 @@ class Saying(Advice):
         return self._situations[key]
 
     def _tabulated(self, space: Space) -> Situation:
-        return Situation(space.side, views_of(self._entry, space))
+        return Situation(space.side, views_of(self.entry, space))
 
 
 def described(conditions: list[Condition]) -> object:

@@ -54,7 +54,7 @@ class SayingAfter(Saying):
 
     @property
     def claim(self) -> Phrase:
-        words = self._actions(self._entry.action)
+        words = self._actions(self.entry.action)
         return Phrase("claim_after", when=described(self._when), **words)
 
     def effect(self, table: Evidence) -> Quantity:
@@ -65,7 +65,7 @@ class SayingAfter(Saying):
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         verdict, gaps = above_zero(effect, table.margin), self._gaps(table)
-        action, arises = self._entry.action, Phrase("arises", often=share(gaps[0].frequency))
+        action, arises = self.entry.action, Phrase("arises", often=share(gaps[0].frequency))
         after, otherwise = map(estimate_of, gaps)
         gain = after.value if (dealt := np.isnan(effect.exact)) else gaps[0].exact
         better = self._actions(action if gain > 0 else OPPOSITE[action])
@@ -108,9 +108,9 @@ class SayingAfter(Saying):
     def _gaps(self, table: Evidence) -> list[Quantity]:
         """The advised action minus the other: after such a round, and after any other."""
         gaps = table.by_round_before(
-            self._fits, self._situation(table), betting=self._entry.about_betting
+            self._fits, self._situation(table), betting=self.entry.about_betting
         )
-        return [each if self._entry.action in ("stand", "bet") else -each for each in gaps]
+        return [each if self.entry.action in ("stand", "bet") else -each for each in gaps]
 
     def _fits(self, hand: HandValue, result: str) -> bool:
         facts = dict(zip(PREVIOUS_KEYS, (result, hand.special or PLAIN, hand.total), strict=True))

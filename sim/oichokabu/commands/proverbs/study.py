@@ -9,9 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from oichokabu.commands.proverbs.atlas.grid import read_grid
+from oichokabu.commands.proverbs.atlas.judging import Atlas, judged_everywhere
+from oichokabu.commands.proverbs.atlas.text import best_table, needs_table
 from oichokabu.commands.proverbs.catalogue import CATALOGUE, find, find_each
 from oichokabu.commands.proverbs.entry import Proverb
 from oichokabu.commands.proverbs.evidence import Evidence
+from oichokabu.commands.proverbs.playbook import (
+    DISCOVERED_FILE,
+    MOST_DISCOVERED,
+    USUAL_DISCOVERED,
+    Playbook,
+    playbook,
+)
 from oichokabu.commands.proverbs.sayings import Saying
 from oichokabu.commands.proverbs.sayings_after import SayingAfter
 from oichokabu.commands.proverbs.several_bets import SeveralBets
@@ -20,10 +30,10 @@ from oichokabu.commands.proverbs.tables import detail_table, elsewhere_table, ve
 from oichokabu.commands.proverbs.trial import Trial, exact_evidence, other_settings, put_on_trial
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import InputError, located, shown
 from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.inputs.messages import say
-from oichokabu.inputs.typed import count
+from oichokabu.inputs.typed import count, whole_number
 from oichokabu.output.document import as_text
 from oichokabu.output.folders import Drawing
 from oichokabu.output.html import PAGE
@@ -35,6 +45,7 @@ from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
 from oichokabu.table.resolving import resolve_table
 from oichokabu.table.support import PROVERBS
+from oichokabu.table.vary import Vary
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,16 +53,24 @@ if TYPE_CHECKING:
 
 FEWEST_ROUNDS, MAX_ROUNDS = 10**4, 10**12
 
-_SUMMARY = "summary"
+_SUMMARY, _ATLAS = "summary", "atlas"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ProverbStudy(Result):
-    """`proverbs` has a row for each, `details` what else each shows, `elsewhere` other tables."""
+    """`proverbs` has a row for each, `details` what else each shows, `elsewhere` other tables.
 
-    _ALSO_IN_JSON = ("proverbs", "details", "elsewhere")
+    `playbook`, `worth` and `discovered` are of sayings as a strategy. `atlas`, `needs` and
+    `best_tables` are None unless an atlas was asked for.
+    """
+
+    _ALSO_IN_JSON = (
+        *("proverbs", "details", "elsewhere"),
+        *("playbook", "worth", "discovered"),
+        *("atlas", "needs", "best_tables"),
+    )
     _TABLES = (*_ALSO_IN_JSON, _SUMMARY)
-    _FIGURES = (_SUMMARY, *(each.id for each in CATALOGUE))
+    _FIGURES = (_SUMMARY, _ATLAS, *(each.id for each in CATALOGUE))
 
     rounds: int
     seed: int
@@ -59,6 +78,9 @@ class ProverbStudy(Result):
     _trials: list[Trial]
     _lone_ev: float  # of a lone bet that the user described; otherwise NaN
     _seating: Seating
+    _playbook: Playbook
+    _tells_playbook: bool  # not to one who only asked about some proverbs
+    _atlas: Atlas | None
 
     @cached_property
     def proverbs(self) -> pd.DataFrame:
@@ -73,6 +95,30 @@ class ProverbStudy(Result):
         return elsewhere_table(self._trials)
 
     @property
+    def playbook(self) -> pd.DataFrame:
+        return self._playbook.strategies
+
+    @property
+    def worth(self) -> pd.DataFrame:
+        return self._playbook.worth
+
+    @cached_property
+    def discovered(self) -> pd.DataFrame:
+        return self._playbook.discovered(self._text)
+
+    @cached_property
+    def atlas(self) -> pd.DataFrame | None:
+        return self._atlas.table() if self._atlas else None
+
+    @cached_property
+    def needs(self) -> pd.DataFrame | None:
+        return needs_table(self._atlas, self._text) if self._atlas else None
+
+    @cached_property
+    def best_tables(self) -> pd.DataFrame | None:
+        return best_table(self._atlas) if self._atlas else None
+
+    @property
     def _has_several_bets(self) -> bool:
         return max(map(len, self._seating.books)) > 1
 
@@ -84,10 +130,14 @@ class ProverbStudy(Result):
         figure: "Figure | None" = None,
         lang: str | None = None,
     ) -> Any:
-        """Draw one proverb, by its id or text, or with none the summary of them all."""
+        """Draw one proverb, by its id or text; the `atlas`; or with none, the summary."""
         return super().plot(id, ax=ax, figure=figure, lang=lang)
 
     def _figure_named(self, kind: str) -> str:
+        if kind == _ATLAS and all(trial.proverb.id != kind for trial in self._trials):
+            if not self._atlas:
+                raise InputError("no atlas was made. Ask for one with atlas=True or vary=.")
+            return kind
         return find(kind, [trial.proverb for trial in self._trials]).id
 
     def __repr__(self) -> str:
@@ -96,14 +146,17 @@ class ProverbStudy(Result):
     def _drawings(self) -> dict[str, Drawing]:
         figures, text = self._beside("figures"), self._text
         each = {id: partial(figures.one_proverb, self, id, text) for id in self.proverbs["id"]}
-        return {_SUMMARY: partial(figures.summary, self, text), **each}
+        atlas = {_ATLAS: partial(figures.atlas, self, text)} if self._atlas else {}
+        return {_SUMMARY: partial(figures.summary, self, text), **atlas, **each}
 
     @classmethod
     def _files(cls) -> list[str]:
-        return [PAGE, *super()._files()]
+        return [PAGE, DISCOVERED_FILE, *super()._files()]
 
     def _pages(self) -> dict[str, bytes]:
-        return {PAGE: self._beside("article").article(self, self._text.for_page)}
+        found = {DISCOVERED_FILE: self._playbook.file(self._text).encode()}
+        page = {PAGE: self._beside("article").article(self, self._text.for_page)}
+        return page | found if self._playbook.found else page
 
 
 def proverbs_study(
@@ -113,6 +166,10 @@ def proverbs_study(
     sayings: Sequence[Mapping[str, object]] | None,
     rounds: float | str,
     position_rounds: int = 0,
+    *,
+    discover: int | str | None = None,
+    atlas: bool = False,
+    vary: Vary = (),
 ) -> ProverbStudy:
     own = own_sayings(file, sayings, options.read_rules())
     chosen = _chosen([ids] if isinstance(ids, str) else ids, own)
@@ -122,7 +179,11 @@ def proverbs_study(
     )
     with located("rounds"):
         wanted = count(rounds, MAX_ROUNDS, FEWEST_ROUNDS)
-    allowed = options.read_margin()
+    with located("discover"):
+        most = whole_number(USUAL_DISCOVERED if discover is None else discover, 0, MOST_DISCOVERED)
+    allowed, grid = options.read_margin(), read_grid(options, vary, usual=atlas)
+    if grid and any(each.id == _ATLAS for each in own):
+        raise InputError("id: {id} is taken. Choose another.", id=shown(_ATLAS))
     sampler = Sampler.of(options)
     bars = sampler.bars
 
@@ -141,6 +202,7 @@ def proverbs_study(
         for proverb in chosen:
             trials.append(put_on_trial(proverb, exact, dealt, others, seated))
             advance(1)
+    entries = [each.entry for each in own if not isinstance(each, SayingAfter)]
     result = ProverbStudy(
         rounds=wanted,
         seed=sampler.seed,
@@ -148,21 +210,22 @@ def proverbs_study(
         _trials=trials,
         _lone_ev=lone_ev,
         _seating=seating,
+        _playbook=playbook(exact.enumerated, entries, most),
+        _tells_playbook=discover is not None or not ids or {*CATALOGUE} <= {*chosen},
+        _atlas=judged_everywhere(grid, chosen, allowed) if grid else None,
         _lang=options.text.lang,
     )
     return result._saved_if_asked(options)
 
 
-def own_sayings(
-    file: str | os.PathLike[str] | None, sayings: object, rules: Rules
-) -> list[Proverb]:
+def own_sayings(file: str | os.PathLike[str] | None, sayings: object, rules: Rules) -> list[Saying]:
     if file is not None and sayings is not None:
         raise InputError("file and sayings are both given. Give one of them.")
     if isinstance(sayings, str | os.PathLike):
         raise InputError("sayings: this takes a list of mappings. Name a file with file=.")
     if file is None and sayings is None:
         return []
-    own: list[Proverb] = []
+    own: list[Saying] = []
     with located("sayings" if file is None else (path := user_path(file))):
         listed = [sayings] if isinstance(sayings, Mapping) else sayings
         taken = [_SUMMARY, *(each.id for each in CATALOGUE)]
@@ -173,7 +236,7 @@ def own_sayings(
     return own
 
 
-def _chosen(names: Sequence[str], own: list[Proverb]) -> list[Proverb]:
+def _chosen(names: Sequence[str], own: Sequence[Proverb]) -> list[Proverb]:
     """Own sayings are all tested, unless some of them are named."""
     named = list(
         dict.fromkeys(each for name in names for each in find_each(str(name), [*CATALOGUE, *own]))

@@ -7,8 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from oichokabu.commands.proverbs.atlas.text import atlas_blocks
 from oichokabu.commands.proverbs.catalogue import ABOUT_DECKS, CATALOGUE
 from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE, SIMULATED_TESTS
+from oichokabu.commands.proverbs.playbook_text import discovered_blocks, playbook_blocks
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.output.document import Block, Heading, Paragraph, Table, lines
 from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus, share
@@ -26,6 +28,19 @@ def tell(study: ProverbStudy, text: Text) -> Iterator[Block]:
     if len(study.proverbs) > 1:
         yield Heading(text("proverbs_overview"), "verdicts")
         yield overview(study.proverbs, text)
+    yield from findings(study, text)
+
+
+def findings(study: ProverbStudy, text: Text, files: Mapping[str, str] = {}) -> Iterator[Block]:
+    """The answers to three questions. `files` has any that were saved beside them, by name."""
+    if study._tells_playbook:
+        yield Heading(text("section_playbook"), "playbook")
+        yield from playbook_blocks(study._playbook, text, files)
+        yield Heading(text("section_discovered"), "discovered")
+        yield from discovered_blocks(study._playbook, text, files.get("discovered", ""))
+    if study._atlas:
+        yield Heading(text("section_atlas"), "atlas")
+        yield from atlas_blocks(study._atlas, text)
 
 
 def in_brief(study: ProverbStudy, text: Text) -> list[Block]:

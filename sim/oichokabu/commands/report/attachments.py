@@ -13,7 +13,7 @@ _TABLES = (
     "edges outcomes specials field_cards chart_player chart_dealer rules_of_thumb policies bets "
     "rule_changes shuffles draw_positions glimpse risk proverbs proverb_details proverbs_elsewhere "
     "given_player given_dealer open_cards seats math_sheet pay_table counting "
-    "pay_table_by_hand tables"
+    "pay_table_by_hand tables playbook worth discovered"
 )
 _FIGURES = (
     "field_cards chart_player chart_dealer rule_changes shuffle_edge shuffle_link risk proverbs"

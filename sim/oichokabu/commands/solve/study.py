@@ -13,13 +13,14 @@ from oichokabu.game.hands import Side
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import one_bet_key
 from oichokabu.inputs.errors import InputError
+from oichokabu.output.saying_words import thumb_words
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
 from oichokabu.solvers.choices import chart_rows, choice_values
 from oichokabu.solvers.exact.fields import values_by_field
 from oichokabu.solvers.exact.game import BetValues
 from oichokabu.solvers.field_cards import by_field_card, keyed_by_card, preferring, ranked_cards
-from oichokabu.solvers.rules_of_thumb import thumb_table
+from oichokabu.solvers.sayings.rules_of_thumb import Thumb, rules_of_thumb
 from oichokabu.solvers.solver import Solver, shortfall
 from oichokabu.strategy.bets import BEST, BEST_OR_PASS
 from oichokabu.strategy.draw import EQUILIBRIUM, FIELD_AWARE
@@ -75,7 +76,7 @@ class Solution(Result):
     player_values: pd.DataFrame
     dealer_values: pd.DataFrame
     _ev_of_ranking: float  # of backing the card that comes first in `by_field_card`'s order
-    _thumbs: pd.DataFrame
+    _thumbs: list[Thumb]
     _policies: dict[str, tuple[Space, Chances]]
     _faced: dict[Side, Chances]  # each side's chart, as the other takes it to be
 
@@ -86,8 +87,14 @@ class Solution(Result):
 
     @cached_property
     def rules_of_thumb(self) -> pd.DataFrame:
-        words = self._thumbs["rule"].map(self._text.spoken)
-        return self._thumbs.drop(columns="thumb").assign(rule=words)
+        """Each `rule` is whole: the one before it, and the `exception` that it adds."""
+        return pd.DataFrame(
+            {"side": each.space.side, "rule": self._text.joined(words)}
+            | {"cost": each.cost, "exploitability": each.exploitability, "advised": each.advised}
+            | {"exception": self._text.spoken(words[-1]) if each.sayings else None}
+            for each in self._thumbs
+            for words in [thumb_words(each.space, each.sayings)]
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """What `solve --json` prints."""
@@ -162,7 +169,7 @@ def solved(
         by_layout=_by_layout(blind, game.player),
         player_values=choice_values(game.player, player, player_values),
         dealer_values=choice_values(game.dealer, dealer, dealer_values),
-        _thumbs=thumb_table(solver, known),
+        _thumbs=rules_of_thumb(solver, known),
         _policies={"player": (game.player, player), "dealer": (game.dealer, dealer)},
         _faced={"player": faced_player, "dealer": faced_dealer},
         _lang=lang,

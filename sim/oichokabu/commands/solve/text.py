@@ -17,7 +17,7 @@ from oichokabu.output.numbers import exact_percent
 from oichokabu.output.setting import edge_lines, rules_label
 from oichokabu.output.text import Phrase, Text, series
 from oichokabu.solvers.field_cards import ranked_cards
-from oichokabu.solvers.rules_of_thumb import CLOSE
+from oichokabu.solvers.sayings.rules_of_thumb import CLOSE
 
 
 def tell(solution: Solution, text: Text) -> Iterator[Block]:
@@ -34,7 +34,7 @@ def tell(solution: Solution, text: Text) -> Iterator[Block]:
     yield from lines("", text("thumb_title", close=f"{CLOSE:.1%}"))
     if solution.field_aware:
         yield from lines(text("thumb_blind"))
-    for side, rule, cost, exploitability, advised in real_thumbs(solution).to_numpy():
+    for side, rule, cost, exploitability, advised, _ in real_thumbs(solution).to_numpy():
         yield from lines(
             f"{'>' if advised else ' '} {text(f'side_{side}')}: {rule}",
             strong=advised,
@@ -52,9 +52,10 @@ def setting(solution: Solution, text: Text, *, brief: bool = False) -> list[str]
 
 
 def real_thumbs(solution: Solution) -> pd.DataFrame:
-    """Those of the sides that have a choice."""
+    """Those of the sides that have a choice, with each `rule` cut to what it adds."""
     sides = [side for side, (space, _) in solution._policies.items() if space.chooses]
-    return solution.rules_of_thumb[solution.rules_of_thumb["side"].isin(sides)]
+    thumbs = solution.rules_of_thumb[solution.rules_of_thumb["side"].isin(sides)]
+    return thumbs.assign(rule=thumbs["exception"].fillna(thumbs["rule"]))
 
 
 def grid_table(title: str, corner: str, grid: pd.DataFrame) -> Iterator[Table]:

@@ -118,7 +118,7 @@ class OneBetGame:
 
     def player_values(self, dealer: Chances, *, by_field: bool = False) -> ActionValues:
         layouts = self.layouts(by_field=by_field or heeds_field(dealer))
-        return _stacked(
+        return stacked(
             [
                 player_values(layout, in_layout(dealer, at), unit)
                 for at, (unit, layout) in enumerate(layouts)
@@ -127,7 +127,7 @@ class OneBetGame:
 
     def dealer_values(self, player: Chances, *, by_field: bool = False) -> ActionValues:
         layouts = self.layouts(by_field=by_field or heeds_field(player))
-        return _stacked(
+        return stacked(
             [
                 dealer_values(layout, in_layout(player, at), self.dealer, unit)
                 for at, (unit, layout) in enumerate(layouts)
@@ -203,7 +203,7 @@ def dealer_values(layout: Layout, player: Chances, space: Space, unit: float = 1
     return ActionValues(ways, -stand / HUNDREDTHS, -(stand + change) / HUNDREDTHS)
 
 
-def _stacked(parts: list[ActionValues]) -> ActionValues:
+def stacked(parts: list[ActionValues]) -> ActionValues:
     return ActionValues(
         *(np.stack([vars(part)[name] for part in parts]) for name in vars(parts[0]))
     )

@@ -38,7 +38,7 @@ def _strategy(found: Findings, files: Attachments) -> Iterator[Block]:
         for row in thumbs.to_dict("records")
     ]
     heads = text.heads("side", "rule", "cost", "exploitability")
-    file = files.table("rules_of_thumb", thumbs)
+    file = files.table("rules_of_thumb", solution.rules_of_thumb.loc[thumbs.index])
     if rows:
         yield Table(text("table_thumbs"), heads, rows, 2, file=file)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from oichokabu.commands.proverbs import article
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.playbook_text import discovered_blocks, playbook_blocks
 from oichokabu.commands.proverbs.text import preface, statistics, verdict_words
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
@@ -15,6 +16,15 @@ def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
     verdicts = study.proverbs.to_dict("records")
     files.table("proverb_details", study.details)
     files.table("proverbs_elsewhere", study.elsewhere)
+    tables = {
+        name: files.table(name, getattr(study, name))
+        for name in ("playbook", "worth", "discovered")
+    }
+    yield from playbook_blocks(study._playbook, text, tables)
+    yield Folded(
+        text("section_discovered"),
+        list(discovered_blocks(study._playbook, text, tables["discovered"])),
+    )
     for row in verdicts:
         yield Paragraph(row["advice"], text("in_brief", headline=article.headline(row, text)))
     rows = [[row["proverb"], verdict_words(row, text)] for row in verdicts]

@@ -1,0 +1,99 @@
+"""An atlas's findings as sentences, and as tables that hold them."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from oichokabu.commands.proverbs.atlas.findings import Needs, Rule, best_tables, needs
+from oichokabu.commands.proverbs.atlas.judging import Atlas
+from oichokabu.output.document import Block, Items, Paragraph
+from oichokabu.output.text import Phrase, Text, series
+
+_MOST_WAYS_NAMED = 6
+
+
+def atlas_blocks(atlas: Atlas, text: Text) -> Iterator[Block]:
+    found = [needs(atlas, at) for at in range(len(atlas.proverbs))]
+    titles = [Phrase(f"axis_{each.wording}_name", key=each.name) for each in atlas.axes]
+    yield Paragraph(text("atlas_intro", tables=len(atlas.ways), axes=series(titles, "and")))
+    yield Paragraph(best_words(atlas, text), strong=True)
+    said = [
+        text.spoken(_needs_words(proverb.text, each, atlas))
+        for proverb, each in zip(atlas.proverbs, found, strict=True)
+        if each.rules
+    ]
+    for key in ("atlas_always", "atlas_never", "atlas_unjudged", "atlas_scattered"):
+        alike = [
+            p.text for p, each in zip(atlas.proverbs, found, strict=True) if _kind(each) == key
+        ]
+        said += [text(key, proverbs=series(alike, "and"))] if alike else []
+    yield Items(said)
+
+
+def needs_table(atlas: Atlas, text: Text) -> pd.DataFrame:
+    rows = []
+    for at, proverb in enumerate(atlas.proverbs):
+        found = needs(atlas, at)
+        rule = atlas.axes[found.rules[0].axis].name if found.rules else None
+        rows.append(
+            {"id": proverb.id, "proverb": proverb.text, "share": found.share, "rule": rule}
+            | {"where": text.spoken(_rules_words(found.rules, atlas)) if rule else None}
+            | {"share_there": found.inside, "share_elsewhere": found.outside}
+            | {"needs": text.spoken(_needs_words(proverb.text, found, atlas))}
+        )
+    return pd.DataFrame(rows)
+
+
+def best_table(atlas: Atlas) -> pd.DataFrame:
+    best = best_tables(atlas)
+    ids = [
+        " ".join(each.id for each, holds in zip(atlas.proverbs, row, strict=True) if holds)
+        for row in atlas.holds[best.tables]
+    ]
+    return atlas.keys.iloc[best.tables].reset_index(drop=True).assign(holding=best.holding, ids=ids)
+
+
+def best_words(atlas: Atlas, text: Text) -> str:
+    best = best_tables(atlas)
+    if not best.holding:
+        return text("atlas_none_hold")
+    key = "atlas_best" + "_one" * (len(best.tables) == 1)
+    said = [
+        Phrase(key, holding=best.holding, proverbs=len(atlas.proverbs), tables=len(best.tables))
+    ]
+    if best.rules:
+        said.append(Phrase(f"{key}_where", rules=_rules_words(best.rules, atlas)))
+    return text.joined([*said, Phrase("atlas_is_a_fit")])
+
+
+def _kind(found: Needs) -> str:
+    if found.rules:
+        return "atlas_mostly" if found.outside else "atlas_only"
+    if not found.judged:
+        return "atlas_unjudged"
+    return {0.0: "atlas_never", 1.0: "atlas_always"}.get(found.share, "atlas_scattered")
+
+
+def _needs_words(proverb: str, found: Needs, atlas: Atlas) -> Phrase:
+    if not found.rules:
+        return Phrase(_kind(found), proverbs=proverb)
+    shares = {
+        name: whole_percent(getattr(found, name)) + "%" for name in ("share", "inside", "outside")
+    }
+    return Phrase(_kind(found), proverb=proverb, rules=_rules_words(found.rules, atlas), **shares)
+
+
+def _rules_words(rules: Sequence[Rule], atlas: Atlas) -> object:
+    clauses = []
+    for rule in rules:
+        axis = atlas.axes[rule.axis]
+        ways = [axis.labels[at] for at in rule.ways[:_MOST_WAYS_NAMED]]
+        ways += ["…"] * (len(rule.ways) > _MOST_WAYS_NAMED)
+        clauses.append(Phrase(f"axis_{axis.wording}", key=axis.name, ways=series(ways, "or")))
+    *most, last = clauses
+    return Phrase("atlas_all_of", most=most, last=last) if most else last
+
+
+def whole_percent(share: float) -> str:
+    """0 and 100 are kept for none and all."""
+    return str(round(100 * share) if share in (0, 1) else min(max(round(100 * share), 1), 99))
