@@ -29,6 +29,8 @@ UPGRADED = {
 CHANGED = re.compile(
     # As the changelog says: a stake that is never made is null, and these options are a DataFrame.
     r"/seats/\d/stake was \d+, and is \{\}|^/members/options/"
+    # The rules of thumb after the first are others now.
+    r"|^/json/rules_of_thumb/1/"
     # These ask nothing of a program: None means the old default, and more flags may be repeated.
     r"|/(bet|staking|as_)/default was .*, and is None|/repeats was False"
 )

@@ -72,8 +72,12 @@ def test_it_opens_with_both_edges(made):
     assert re.findall(r"<b>([-+][\d.]+%)</b>", opening) == [
         f"{-edge.ev_blind:+.2%}",
         f"{-edge.ev_best_column:+.2%}",
+        f"{-made.ev_best_player:+.2%}",
     ]
-    assert made.to_dict()["path"] == str(made.path)
+    worst = ok.edge(rules=made.rules, shuffle="uniform", player=below_five, bet="best-or-pass")
+    record = made.to_dict()
+    assert [record["ev_best_player"], record["se_best_player"]] == pytest.approx([worst.ev, 0])
+    assert record["path"] == str(made.path)
 
 
 @pytest.mark.slow

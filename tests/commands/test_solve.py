@@ -4,7 +4,7 @@ import pytest
 
 import oichokabu as ok
 from oichokabu.commands.solve.study import Solution
-from oichokabu.solvers.rules_of_thumb import CLOSE
+from oichokabu.solvers.sayings.rules_of_thumb import CLOSE
 
 
 @pytest.mark.slow
@@ -46,19 +46,24 @@ def test_the_values_of_the_choices_add_up_to_the_game(solution, side, sign):
 
 
 def test_rules_of_thumb_give_up_what_edge_says(solution):
-    thumbs = solution.rules_of_thumb.set_index(["side", "rule"])
+    thumbs = solution.rules_of_thumb.drop(columns="exception").set_index(["side", "rule"])
 
     def wary(view):
-        special = {view.dealer_first, view.dealer_second} == {9, 1}
-        return not special and view.total < (7 if view.player_third is None else 5)
+        if view.total == 5:
+            return view.player_third in (None, 4, 5, 6, 7)
+        return view.total < (7 if view.player_third in (None, 6, 7) else 6)
 
+    rule = (
+        "Stand from 6. Stand on 5 when the player drew 1 to 3 or 8 to 10. "
+        "Draw on 6 when the player stood, or drew 6 or 7."
+    )
     player, dealer = ok.edge(player="stand-on:6"), ok.edge(dealer=wary)
     assert thumbs.loc[("player", "Stand from 6.")].tolist() == pytest.approx(
         [solution.ev - player.ev, player.player_exploitability, True]
     )
-    assert thumbs.loc[
-        ("dealer", "Stand from 7 if the player stood, and from 5 if he drew.")
-    ].tolist() == pytest.approx([dealer.ev - solution.ev, dealer.dealer_exploitability, False])
+    assert thumbs.loc[("dealer", rule)].tolist() == pytest.approx(
+        [dealer.ev - solution.ev, dealer.dealer_exploitability, True]
+    )
     assert (thumbs.query("advised")["exploitability"] <= CLOSE).tolist() == [True, True]
 
 

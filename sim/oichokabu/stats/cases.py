@@ -73,11 +73,12 @@ class Cases:
         return Cases(_taken(self.hands, rows), self.weights[:, rows], self.rounds)
 
     def frequency(self, where: Column) -> float:
-        return float(self.weights[:, self._rows(where)].sum() / self.rounds.sum())
+        return float(self.weights.compress(self._rows(where), axis=1).sum() / self.rounds.sum())
 
     def mean(self, column: Column, where: Column) -> Ratio:
         rows = self._rows(where)
-        weights, values = self.weights[:, rows], np.asarray(column(self.hands), np.float64)[rows]
+        weights = self.weights.compress(rows, axis=1)
+        values = np.asarray(column(self.hands))[rows].astype(np.float64)
         sums, units = (weights @ values, weights.sum(axis=1)), int(self.rounds.sum())
         return Ratio.of_batches(*sums, self.rounds, cases=round(weights.sum()), units=units)
 
@@ -103,5 +104,5 @@ def _every_outcome(outcomes: Outcomes) -> Hands:
     frame = outcome_frame(outcomes, np.arange(outcomes.count))
     frame["player_third"] = frame["player_third"].fillna(0).astype(np.int64)
     frame["gain"] = frame.pop("payoff") / HUNDREDTHS
-    names = map(str, frame)
-    return {k: np.array(frame[k], str if k.endswith("special") else None) for k in names}
+    kinds = {"gain": np.float64, "special": str, "dealer_special": str}
+    return {name: np.array(frame[name], kinds.get(name, np.int16)) for name in map(str, frame)}

@@ -160,8 +160,8 @@ class Options:
     def read_rules(self) -> Rules:
         chosen = load_rules(self.rules)
         with located("set"):
-            chosen = changed(chosen, self.set)
-        return changed(chosen, self._deck_keys())
+            chosen = chosen if self.set == () else changed(chosen, self.set)
+        return changed(chosen, keys) if (keys := self._deck_keys()) else chosen
 
     def read_seed(self) -> int:
         if self.seed is None:

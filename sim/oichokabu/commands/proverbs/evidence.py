@@ -79,9 +79,7 @@ class Evidence:
         return self._mean(lambda engine: engine.played, column, where)
 
     def spread(self, column: Column, where: Column) -> Quantity:
-        return self._asked(
-            lambda engine: engine.played, lambda each: each.spread(column, where), where
-        )
+        return self._asked(lambda engine: engine.played, Cases.spread, column, where)
 
     def on_drawing(self, event: Column, pairs: Mask) -> Quantity:
         """Its chance for a player who draws on these pairs, where the rules let him."""
@@ -101,8 +99,9 @@ class Evidence:
         self, situation: Situation, where: Column = every_hand
     ) -> tuple[Quantity, Quantity]:
         """What each is worth to the side that decides, on the same decks."""
-        stand = self._mean(lambda engine: engine.choice(situation)[0], gain, where)
-        draw = self._mean(lambda engine: engine.choice(situation)[1], gain, where)
+        both = cache(lambda engine: engine.choice(situation))
+        stand = self._mean(lambda engine: both(engine)[0], gain, where)
+        draw = self._mean(lambda engine: both(engine)[1], gain, where)
         return (stand, draw) if situation.side == "player" else (-stand, -draw)
 
     def stand_minus_draw(self, situation: Situation, where: Column = every_hand) -> Quantity:
@@ -185,18 +184,24 @@ class Evidence:
         return Quantity(exact, measure(self.dealt, deck or uniform) if self.dealt else None)
 
     def _mean(self, cases: Callable[[Engine], Cases], column: Column, where: Column) -> Quantity:
-        return self._asked(cases, lambda each: each.mean(column, where), where)
+        return self._asked(cases, Cases.mean, column, where)
 
     def _asked(
-        self, cases: Callable[[Engine], Cases], measure: Callable[[Cases], Ratio], where: Column
+        self,
+        cases: Callable[[Engine], Cases],
+        measure: Callable[[Cases, Column, Column], Ratio],
+        column: Column,
+        where: Column,
     ) -> Quantity:
         found = cases(self.several or self.enumerated)
-        if not (frequency := found.frequency(where)) > 0:
+        rows = where(found.hands)
+        if not (frequency := found.frequency(lambda _: rows)) > 0:
             return NEVER
+        own = measure(found, column, lambda _: rows)
         if self.several:
-            return Quantity(math.nan, measure(found), frequency)
-        value = float(np.round(measure(found).value, 14))
-        return Quantity(value, measure(cases(self.dealt)) if self.dealt else None, frequency)
+            return Quantity(math.nan, own, frequency)
+        dealt = measure(cases(self.dealt), column, where) if self.dealt else None
+        return Quantity(float(np.round(own.value, 14)), dealt, frequency)
 
 
 def _ended_so(wanted: Before, hands: Hands) -> list[bool]:

@@ -52,7 +52,7 @@ def discovered_blocks(book: Playbook, text: Text, file: str = "") -> Iterator[Bl
                 key = "discovered_known" if row["known"] else "discovered_wider"
                 said.append(text(key, proverb=texts[row["proverb"]]))
             cells.append([text.joined(said), exact_percent(row["gain"], 2), _way(row["share"])])
-        heads = text.heads("saying", "adds", "way_so_far")
+        heads = text.heads("saying", "it_adds", "way_so_far")
         yield Table(text(f"discovered_{side}"), heads, cells, 1, file=file)
 
 

@@ -188,6 +188,10 @@ def proverbs_study(
     bars = sampler.bars
 
     seating, exact = exact_evidence(request, allowed, bars)
+    # These come first, while the evidence of other tables does not yet fill the memory.
+    mapped = judged_everywhere(grid, chosen, allowed) if grid else None
+    entries = [each.entry for each in own if not isinstance(each, SayingAfter)]
+    book = playbook(exact.enumerated, entries, most)
     dealt, trials = Simulated(seating, wanted, sampler, position_rounds=position_rounds), []
     seated, lone_ev = None, math.nan
     if max(map(len, seating.books)) > 1:
@@ -202,7 +206,6 @@ def proverbs_study(
         for proverb in chosen:
             trials.append(put_on_trial(proverb, exact, dealt, others, seated))
             advance(1)
-    entries = [each.entry for each in own if not isinstance(each, SayingAfter)]
     result = ProverbStudy(
         rounds=wanted,
         seed=sampler.seed,
@@ -210,9 +213,9 @@ def proverbs_study(
         _trials=trials,
         _lone_ev=lone_ev,
         _seating=seating,
-        _playbook=playbook(exact.enumerated, entries, most),
+        _playbook=book,
         _tells_playbook=discover is not None or not ids or {*CATALOGUE} <= {*chosen},
-        _atlas=judged_everywhere(grid, chosen, allowed) if grid else None,
+        _atlas=mapped,
         _lang=options.text.lang,
     )
     return result._saved_if_asked(options)

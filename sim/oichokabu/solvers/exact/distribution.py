@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 
 from oichokabu.solvers.exact.game import OneBetGame, in_layout
-from oichokabu.solvers.exact.layout import dealer_draws, reach
+from oichokabu.solvers.exact.layout import dealer_draws, endings, reach
 from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.outcomes import HAND_COUNT, RANKS
 from oichokabu.strategy.space import Chances, Floats, heeds_field
@@ -45,4 +45,4 @@ def outcome_chances(game: OneBetGame, player: Chances, dealer: Chances) -> Float
         return game.showdowns.outcomes.chances(hand_chances(game, player, dealer, BLIND))
     reached, draws = reach(player[0])[..., None], dealer_draws(dealer[0])
     choices = np.concatenate([reached * (1 - draws), reached * draws], None)
-    return np.asarray(game.whole_deck.endings @ choices / game.whole_deck.deals)
+    return np.asarray(endings(game.whole_deck) @ choices / game.whole_deck.deals)

@@ -8,7 +8,7 @@ first, dealer's second. The dealer's third, `g`, is summed out. Entries count or
 cards, so they are whole numbers, which floats hold exactly.
 """
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import perm
 from typing import Any
 
@@ -93,24 +93,24 @@ class Layout:
         change -= self.if_dealer_stands
         return np.asarray(change)
 
-    @cached_property
-    def endings(self) -> Any:
-        """A sparse matrix of the ways to each outcome, from each [f, s, t, d, e].
 
-        It has a column for each on which the dealer stands, and then for each on which he draws.
-        """
-        from scipy.sparse import csc_array
+# It takes 15 MB, and a study keeps many layouts.
+@lru_cache(maxsize=1)
+def endings(layout: Layout) -> Any:
+    """A sparse matrix of the ways to each outcome, from each [f, s, t, d, e].
 
-        thirds = self.stock - self.showdowns.on_table + self.fixed * (_F[..., None] == range(RANKS))
-        ways = self.ways, thirds.clip(0) * self.ways_to_choice[..., None]
-        outcome, size = self.showdowns.outcome, self.ways.size
-        starts = np.concatenate([np.arange(size), size + RANKS * np.arange(size + 1)])
-        entries = (
-            np.concatenate(each, None) for each in (ways, (outcome[..., 0], outcome[..., 1:]))
-        )
-        return csc_array(
-            (*entries, starts.astype(np.int32)), (self.showdowns.outcomes.count, 2 * size)
-        )
+    It has a column for each on which the dealer stands, and then for each on which he draws.
+    """
+    from scipy.sparse import csc_array
+
+    showdowns, size = layout.showdowns, layout.ways.size
+    thirds = layout.stock - showdowns.on_table
+    thirds += layout.fixed * (_F[..., None] == range(RANKS))
+    ways = layout.ways, thirds.clip(0) * layout.ways_to_choice[..., None]
+    outcomes = showdowns.outcome[..., 0], showdowns.outcome[..., 1:]
+    starts = np.concatenate([np.arange(size), size + RANKS * np.arange(size + 1)], dtype=np.int32)
+    entries = np.concatenate(ways, None), np.concatenate(outcomes, None), starts
+    return csc_array(entries, (showdowns.outcomes.count, 2 * size))
 
 
 def reach(player: Chances) -> Floats:

@@ -26,16 +26,14 @@ def atlas_figure(atlas: Atlas, setting: str, text: Text, figure: Figure) -> None
     width = 3.4 + _CELL_INCHES * sum(widths) + 0.15 * len(widths)
     figure.set_size_inches(max(width, 8), 3.3 + 0.36 * len(shown))
     whole, *panels = figure.subplots(1, len(widths), sharey=True, width_ratios=widths)
-    figure.get_layout_engine().set(w_pad=0.05, wspace=0)  # type: ignore[union-attr,call-arg]
+    figure.get_layout_engine().set(w_pad=0.08, wspace=0)  # type: ignore[union-attr,call-arg]
     _shade(whole, holds.mean(axis=0)[:, None], [text("atlas_all_tables")], "")
     for number, (ax, axis) in enumerate(zip(panels, atlas.axes, strict=True)):
         shares = [holds[atlas.ways[:, number] == way].mean(axis=0) for way in range(len(axis.ways))]
         title = text(f"axis_{axis.wording}_head", key=shortened(axis.name, 40))
         _shade(ax, np.transpose(shares), [text.spoken(each) for each in axis.labels], title)
         for row, at in enumerate(shown):
-            for way in (
-                way for rule in found[at].rules if rule.axis == number for way in rule.ways
-            ):
+            for way in rule.ways if (rule := found[at].rule) and rule.axis == number else ():
                 ax.add_patch(
                     Rectangle((way + 0.04, row + 0.05), 0.92, 0.9, fill=False, ec=ORANGE, lw=2)
                 )

@@ -1,5 +1,6 @@
 """What an atlas shows: the rules that each proverb needs, and where most hold together."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,6 @@ from oichokabu.commands.proverbs.atlas.judging import Atlas
 from oichokabu.commands.proverbs.entry import DEPENDS, FAILS, HOLDS
 from oichokabu.strategy.space import Mask, Wholes
 
-# A second rule is named if it explains this share of what the first leaves mixed.
-_WORTH_A_SECOND = 0.3
-
 
 class Rule(NamedTuple):
     """The tables that have one of these ways of one axis."""
@@ -18,38 +16,34 @@ class Rule(NamedTuple):
     axis: int
     ways: list[int]
 
-    def tables(self, ways: Wholes) -> Mask:
-        return np.isin(ways[:, self.axis], self.ways)
-
 
 class Needs(NamedTuple):
-    """The shares of tables at which a proverb holds: all, those with all the `rules`, the rest."""
+    """The shares of tables at which a proverb holds: all, those with the `rule`, and the rest."""
 
-    judged: bool  # whether it is right or wrong at any
+    verdicts: set[str]
     share: float
-    rules: list[Rule]
-    inside: float
-    outside: float
+    rule: Rule | None = None
+    inside: float = math.nan
+    outside: float = math.nan
+
+    @property
+    def judged(self) -> bool:
+        """Whether it is right or wrong at any table."""
+        return bool(self.verdicts & {HOLDS, FAILS, DEPENDS})
 
 
 def needs(atlas: Atlas, proverb: int) -> Needs:
-    holds, ways = atlas.holds[:, proverb], atlas.ways
-    inside, rules = np.ones(len(holds), bool), list[Rule]()
-    for least in (0, _WORTH_A_SECOND):
-        explained, rule = _best_split(holds[inside], ways[inside])
-        if rule is None or explained <= least:
-            break
-        inside, rules = inside & rule.tables(ways), [*rules, rule]
-    judged = bool(np.isin(atlas.verdicts[:, proverb], [HOLDS, FAILS, DEPENDS]).any())
-    shares = (float(holds[each].mean()) if rules else np.nan for each in (inside, ~inside))
-    return Needs(judged, float(holds.mean()), rules, *shares)
+    holds = atlas.holds[:, proverb]
+    found = Needs({*atlas.verdicts[:, proverb].tolist()}, float(holds.mean()))
+    if (rule := _best_split(holds, atlas.ways)) is None:
+        return found
+    inside = np.isin(atlas.ways[:, rule.axis], rule.ways)
+    return Needs(*found[:2], rule, float(holds[inside].mean()), float(holds[~inside].mean()))
 
 
-def _best_split(holds: Mask, ways: Wholes) -> tuple[float, Rule | None]:
-    """The rule that explains the greatest share of the variance of `holds`, and that share."""
-    best: tuple[float, Rule | None] = 0.0, None
-    if holds.all() or not holds.any():
-        return best
+def _best_split(holds: Mask, ways: Wholes) -> Rule | None:
+    """The rule that explains the most of the variance of `holds`, if any explains some."""
+    most, best = 0.0, None
     for axis, own in enumerate(ways.T):
         met, tables = np.unique(own, return_counts=True)
         held = np.bincount(own, holds)[met]
@@ -57,12 +51,9 @@ def _best_split(holds: Mask, ways: Wholes) -> tuple[float, Rule | None]:
         order = np.argsort(-held / tables, kind="stable")
         above, inside = held[order].cumsum()[:-1], tables[order].cumsum()[:-1]
         between = (above - inside * holds.mean()) ** 2 / (inside * (1 - inside / len(holds)))
-        explained = np.round(between / (len(holds) * holds.var()), 12)
-        if len(explained) and explained.max() > best[0]:
-            best = (
-                explained.max(),
-                Rule(axis, sorted(met[order[: explained.argmax() + 1]].tolist())),
-            )
+        if len(between := between.round(9)) and between.max() > most:
+            chosen = met[order[: between.argmax() + 1]]
+            most, best = between.max(), Rule(axis, sorted(chosen.tolist()))
     return best
 
 

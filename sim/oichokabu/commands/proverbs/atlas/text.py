@@ -6,6 +6,7 @@ import pandas as pd
 
 from oichokabu.commands.proverbs.atlas.findings import Needs, Rule, best_tables, needs
 from oichokabu.commands.proverbs.atlas.judging import Atlas
+from oichokabu.commands.proverbs.entry import DEPENDS
 from oichokabu.output.document import Block, Items, Paragraph
 from oichokabu.output.text import Phrase, Text, series
 
@@ -20,9 +21,9 @@ def atlas_blocks(atlas: Atlas, text: Text) -> Iterator[Block]:
     said = [
         text.spoken(_needs_words(proverb.text, each, atlas))
         for proverb, each in zip(atlas.proverbs, found, strict=True)
-        if each.rules
+        if each.rule
     ]
-    for key in ("atlas_always", "atlas_never", "atlas_unjudged", "atlas_scattered"):
+    for key in ("atlas_always", "atlas_partly", "atlas_never", "atlas_unjudged", "atlas_scattered"):
         alike = [
             p.text for p, each in zip(atlas.proverbs, found, strict=True) if _kind(each) == key
         ]
@@ -34,10 +35,10 @@ def needs_table(atlas: Atlas, text: Text) -> pd.DataFrame:
     rows = []
     for at, proverb in enumerate(atlas.proverbs):
         found = needs(atlas, at)
-        rule = atlas.axes[found.rules[0].axis].name if found.rules else None
+        rule = found.rule and atlas.axes[found.rule.axis].name
         rows.append(
             {"id": proverb.id, "proverb": proverb.text, "share": found.share, "rule": rule}
-            | {"where": text.spoken(_rules_words(found.rules, atlas)) if rule else None}
+            | {"where": found.rule and text.spoken(_rules_words([found.rule], atlas))}
             | {"share_there": found.inside, "share_elsewhere": found.outside}
             | {"needs": text.spoken(_needs_words(proverb.text, found, atlas))}
         )
@@ -67,20 +68,22 @@ def best_words(atlas: Atlas, text: Text) -> str:
 
 
 def _kind(found: Needs) -> str:
-    if found.rules:
+    if found.rule:
         return "atlas_mostly" if found.outside else "atlas_only"
     if not found.judged:
         return "atlas_unjudged"
-    return {0.0: "atlas_never", 1.0: "atlas_always"}.get(found.share, "atlas_scattered")
+    if not found.share:
+        return "atlas_partly" if DEPENDS in found.verdicts else "atlas_never"
+    return "atlas_always" if found.share == 1 else "atlas_scattered"
 
 
 def _needs_words(proverb: str, found: Needs, atlas: Atlas) -> Phrase:
-    if not found.rules:
+    if not found.rule:
         return Phrase(_kind(found), proverbs=proverb)
     shares = {
         name: whole_percent(getattr(found, name)) + "%" for name in ("share", "inside", "outside")
     }
-    return Phrase(_kind(found), proverb=proverb, rules=_rules_words(found.rules, atlas), **shares)
+    return Phrase(_kind(found), proverb=proverb, rules=_rules_words([found.rule], atlas), **shares)
 
 
 def _rules_words(rules: Sequence[Rule], atlas: Atlas) -> object:
