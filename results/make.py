@@ -1,4 +1,4 @@
-"""Make this folder again: `uv run python results/make.py`. It takes six minutes.
+"""Make this folder again: `uv run python results/make.py`. It takes eight minutes.
 
 Each preset's page is its report, as Markdown, and its cards are beside it. `draw-position` has a
 command of its own.
@@ -15,6 +15,8 @@ from PIL import Image
 
 import oichokabu as ok
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.playbook import DISCOVERED_FILE
+from oichokabu.commands.proverbs.text import findings
 from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
@@ -91,14 +93,46 @@ def make_preset(name: str) -> Findings:
     return found
 
 
-def make_overview(findings: Sequence[Findings]) -> None:
+def make_atlas() -> None:
+    """Only its exact findings are kept, so few rounds are dealt."""
+    study, folder = ok.proverbs(atlas=True, rounds=1e4, seed=SEED, progress=True), HERE / "atlas"
+    names = "playbook", "worth", "discovered", "needs", "best_tables"
+    drawings = {
+        "atlas" + f".{lang}" * (lang != "en"): study._retold(lang)._drawings()["atlas"]
+        for lang in LANGUAGES
+    }
+    shutil.rmtree(folder, ignore_errors=True)
+    write_folder(folder, rendered({name: getattr(study, name) for name in names}, drawings))
+    (folder / DISCOVERED_FILE).write_text(study._playbook.file(TEXT), "utf-8")
+    packing = {"method": "gzip", "mtime": 0}
+    study.atlas.round(9).to_csv(folder / "atlas.csv.gz", index=False, compression=packing)
+    blocks = [
+        doc.Heading("The proverbs as a strategy", "", 1),
+        doc.Paragraph(
+            "These are the findings of `oichokabu proverbs --atlas`, under `kabufuda`. The player "
+            "meets the equilibrium dealer, and the dealer meets the equilibrium player. "
+            "[The manual](../../docs/playbook.md) says how they are worked out."
+        ),
+        *findings(study, TEXT, {name: f"{name}.csv" for name in names}),
+        doc.Picture("atlas.png", TEXT("atlas_title")),
+        doc.Paragraph(
+            "[atlas.csv.gz](atlas.csv.gz) has every verdict, and pandas reads it as it is. "
+            "[needs.csv](needs.csv) and [best_tables.csv](best_tables.csv) sum it up. "
+            f"[{DISCOVERED_FILE}]({DISCOVERED_FILE}) has the new sayings, ready to play. "
+            "[図の日本語版](atlas.ja.png)もあります。"
+        ),
+    ]
+    (folder / "README.md").write_text(markdown(blocks), "utf-8")
+
+
+def make_overview(presets: Sequence[Findings]) -> None:
     edges = pd.DataFrame(
         {
             "rules": each.rules.name,
             "house_edge_blind": -each.edge.ev_blind,
             "house_edge_best_column": -each.edge.ev_best_column,
         }
-        for each in findings
+        for each in presets
     )
     compared = edges[edges["rules"] != "two-card-dealer"]
     said = "The two house edges of each preset", ["Both sides play the equilibrium."]
@@ -108,7 +142,7 @@ def make_overview(findings: Sequence[Findings]) -> None:
         [f"[{name}]({name}/README.md)", *map(exact_percent, pair)]
         for name, *pair in edges.to_numpy()
     ]
-    verdicts = [each.proverbs.proverbs["verdict"] for each in findings]
+    verdicts = [each.proverbs.proverbs["verdict"] for each in presets]
     by_proverb = [
         [f"{proverb.text} (`{proverb.id}`)", *(TEXT(f"verdict_{each[at]}") for each in verdicts)]
         for at, proverb in enumerate(CATALOGUE)
@@ -143,6 +177,10 @@ def make_overview(findings: Sequence[Findings]) -> None:
             1 + len(PRESETS),
         ),
         doc.Paragraph(
+            "[The proverbs as a strategy](atlas/README.md) says what they are worth together, what "
+            "they missed, and at which of 1,080 tables each is true."
+        ),
+        doc.Paragraph(
             "After a weak shuffle, the last round can matter: `oichokabu proverbs kuppin-no-ato` "
             "deals enough rounds to show it."
         ),
@@ -155,6 +193,7 @@ def make_overview(findings: Sequence[Findings]) -> None:
 
 
 if __name__ == "__main__":
+    make_atlas()
     make_overview([make_preset(name) for name in PRESETS])
     for path in HERE.rglob("*.png"):  # a palette makes them a third of the size
         Image.open(path).convert("RGB").quantize(48, Image.Quantize.FASTOCTREE).save(

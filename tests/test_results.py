@@ -65,6 +65,28 @@ def test_the_exact_figures_are_current(name):
     )
 
 
+def test_the_atlas_is_current():
+    """Judging every table again would take a minute, so one stands for them."""
+    atlas = pd.read_csv(RESULTS / "atlas" / "atlas.csv.gz")
+    rows = atlas.iloc[-len(CATALOGUE) :]
+    keys = rows.drop(columns=["id", "exact", "verdict"]).to_dict("records")[0]
+    request = resolve_table(Options(dealer=keys.pop("dealer"), set=keys))
+    evidence = exact_evidence(request, 0.005, SILENT)[1]
+    effects, rulings = zip(*(judged(each, evidence) for each in CATALOGUE), strict=True)
+    assert len(atlas) == 1080 * len(CATALOGUE)
+    assert same(rows["exact"], [each.exact for each in effects])
+    assert rows["verdict"].tolist() == [each.verdict for each in rulings]
+
+    book = pd.read_csv(RESULTS / "atlas" / "playbook.csv").set_index(["side", "strategy"])
+    for strategy, policy in (
+        ("proverbs", "proverbs"),
+        ("discovered", RESULTS / "atlas" / "discovered.toml"),
+    ):
+        assert same(book.loc[("player", strategy), "ev"], ok.edge(player=policy, bet=policy).ev)
+    share = book.loc[("player", "proverbs"), "share"]
+    assert all(f"{share:.0%}" in each.read_text("utf-8") for each in ROOT.glob("README*.md"))
+
+
 def test_the_folder_stays_small():
     sizes = {path: path.stat().st_size for path in RESULTS.rglob("*.*")}
     cards = [sizes.pop(path) for path in RESULTS.glob("*/card.*.html")]
