@@ -117,9 +117,8 @@ def test_the_drill_prices_mistakes_and_keeps_the_score(tmp_path):
 
 
 @needs_browser
-@pytest.mark.parametrize(
-    ("rules", "lang"), [(FAMILY, "ja"), pytest.param(LARGEST, "en", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize(("rules", "lang"), [(FAMILY, "ja"), (LARGEST, "en")])
+@pytest.mark.slow
 def test_it_suits_a_phone_and_one_sheet_of_paper(rules, lang, tmp_path):
     with warnings.catch_warnings(action="error"):
         made = ok.card(rules=rules, players=4, lang=lang, out=tmp_path)

@@ -243,6 +243,7 @@ def test_the_report_of_a_deck_played_on_gives_the_counters_edge(tmp_path):
     assert "a player who counts cards has the edge" in report.path.read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_count_asks_no_question_that_the_rules_rule_out():
     one_stake = {"table.min_stake": 10, "table.max_stake": 10}
     _, spread, _, dealer, reshuffling = ok.count(

@@ -229,6 +229,7 @@ def test_a_seat_that_deals_all_that_is_left_is_given_no_stakes():
     assert int(stake[1]) > 5
 
 
+@pytest.mark.slow
 def test_where_no_stake_is_the_greatest_an_endgame_tries_enough_to_catch_up():
     table = {"field": "1,4,7,7", "dealer_card": 6, "deals": "A", "rounds_left": 1}
     found = ok.advise(rules="yakuza", scores="500,-500", seat="B", **table)

@@ -228,6 +228,7 @@ def test_errors_under_a_martingale_allow_for_the_loss_that_has_not_come():
 
 
 @pytest.mark.parametrize("key", ["field_card", "special"])
+@pytest.mark.slow
 def test_a_martingales_rows_have_intervals_that_cover(key):
     table = STAND_ON_6 | {"set": "table.limit=0", "rounds": 20_000, "threads": 1}
     exact, covered = ok.simulate(seed=0, **table).by(key).set_index(key)["exact"], []

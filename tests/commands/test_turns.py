@@ -217,6 +217,7 @@ def test_the_like_a_dragon_plan_is_for_both_tables_and_does_what_its_words_say()
     assert followed.by_place["staked"][1] > 300
 
 
+@pytest.mark.slow
 def test_kelly_goes_by_his_own_bets_and_not_by_the_rounds_that_he_deals():
     table = QUICK | {"rules": "two-card-dealer", "set": {"match.pass_after": 1}, "players": 1}
     alone, in_turn = (ok.risk(as_=each, staking="kelly", **table) for each in ("player", "turns"))
@@ -265,3 +266,30 @@ def test_the_usual_number_of_players_follows_the_columns_down_and_seats_a_match(
     assert ok.rules("yakuza", set="table.columns=2").table.players == 2
     found = ok.match(set={"table.players": 2}, matches=10, **STAND_ON_6)
     assert len(found.seats) == 3
+
+
+@pytest.mark.slow
+def test_his_share_of_the_deal_is_for_the_rounds_that_he_plays():
+    """Under these rules a seat with the large stake is slow to lose the deal."""
+    table = {"rules": "hanafuda", "bet": "column:1", "seed": 1} | STAND_ON_6
+    found = ok.risk(players=2, staking="flat:10", bankroll=5000, rounds=10, trials=1, **table)
+    seats = [{"stake": stake} for stake in (10, 1, 1)]
+    match = ok.match(seats=seats, set="match.rounds=10", matches=2e5, **table).seats.iloc[0]
+    assert found.by_place["share"][0] == pytest.approx(match["dealt_share"], abs=0.005)
+
+
+def test_his_staking_is_not_held_against_the_other_seats():
+    seats = [{}, {"stake": 5}, {"bet": lambda _: {3: 2}}]
+    found = ok.risk(seats=seats, staking="to-goal", bankroll=9, goal=20, **QUICK | {"rounds": 4})
+    assert "and not by the plan, in points a round" in str(found)
+    with pytest.raises(ok.InputError, match="others: there is no other seat that it could change"):
+        ok.risk(seats=seats, others=3, **QUICK)
+
+
+@pytest.mark.slow
+def test_the_greatest_stakes_are_left_out_where_they_would_shut_him_out():
+    table = QUICK | {
+        "set": SMALL | {"table.min_stake": 2, "table.max_stake": 15},
+        "staking": "flat",
+    }
+    assert ok.risk(players=2, place=2, bankroll=9, goal=20, **table).by_others is None

@@ -63,7 +63,9 @@ def test_draws_start_from_6_and_the_later_saying_wins_with_a_warning(sayings):
     assert found.ev == pytest.approx(
         ok.edge(rules="yakuza", player=by_hand, **DEALER).ev, abs=1e-14
     )
-    assert warned == "ours.toml: low and but contradict each other. Where both apply, but wins."
+    assert (
+        warned == "ours.toml: 'low' and 'but' contradict each other. Where both apply, 'but' wins."
+    )
 
 
 @pytest.mark.parametrize("least", [0, 2])
@@ -97,19 +99,23 @@ def test_the_dealer_can_go_by_the_total_of_an_open_hand(sayings):
 
     table = {"set": "player.second_card=open", "player": "stand-on:6"}
     assert ok.edge(dealer=file, **table).ev == pytest.approx(ok.edge(dealer=by_hand, **table).ev)
-    assert "never apply: saying-1" in warnings_of(ok.edge, dealer=file)[1]
+    assert "never apply: 'saying-1'" in warnings_of(ok.edge, dealer=file)[1]
 
 
 @pytest.mark.parametrize(
     ("role", "entries", "warning"),
     [
-        ("player", [({"total": 7}, "draw")], "never apply: saying-1"),
-        ("player", [({"dealer_first": 9}, "draw")], "never apply: saying-1"),
-        ("player", [({"previous_result": "won"}, "stand")], "round before.*saying-1"),
-        ("bet", [({"field_card": [1, 4]}, "bet"), ({"field_card": 4}, "bet")], "apply: saying-2"),
-        ("bet", [({"field_card": 4}, "bet"), ({"field_card": [4, 5]}, "pass")], "saying-1 wins"),
+        ("player", [({"total": 7}, "draw")], "never apply: 'saying-1'"),
+        ("player", [({"dealer_first": 9}, "draw")], "never apply: 'saying-1'"),
+        ("player", [({"previous_result": "won"}, "stand")], "round before.*'saying-1'"),
+        ("bet", [({"field_card": [1, 4]}, "bet"), ({"field_card": 4}, "bet")], "apply: 'saying-2'"),
+        ("bet", [({"field_card": 4}, "bet"), ({"field_card": [4, 5]}, "pass")], "'saying-1' wins"),
         ("dealer", [({"total": 5}, "stand")], "none of its sayings is for --dealer.* --player"),
-        ("player", [({"total": 5}, "stand"), ({"field_card": 1}, "bet")], "saying-2 .* --bet too"),
+        (
+            "player",
+            [({"total": 5}, "stand"), ({"field_card": 1}, "bet")],
+            "'saying-2' .* --bet too",
+        ),
     ],
 )
 def test_a_saying_that_is_not_followed_is_named(sayings, role, entries, warning):

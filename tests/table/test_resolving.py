@@ -41,6 +41,7 @@ def test_a_match_names_only_stakes_that_are_made(write):
     assert "stake 12" not in str(ok.match(staking="five.csv", **MATCH))
 
 
+@pytest.mark.slow
 def test_the_other_seats_of_a_bankroll_stake_what_they_are_told():
     def stakes(**options):
         found = ok.risk(players=3, staking="flat:5", **RISK, **options)

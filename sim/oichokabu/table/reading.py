@@ -37,7 +37,12 @@ from oichokabu.table.seats import DescribedSeats
 
 
 def read_table(
-    rules: Rules, options: Options, described: DescribedSeats, *, takes_turns: bool
+    rules: Rules,
+    options: Options,
+    described: DescribedSeats,
+    staker: int | None,
+    *,
+    takes_turns: bool,
 ) -> ResolvedTable:
     """Bets come first, because what a dealer's table can hold depends on how many he faces."""
     reader = _Reader(rules, options, described, takes_turns)
@@ -49,7 +54,10 @@ def read_table(
             stake = 1
         else:
             staking = replace(staking, label=staking.kind)
-    stakings = [reader.own_staking(seat) or staking for seat in described.seats]
+    stakings = [
+        reader.own_staking(seat) or (staking if staker in (None, at) else FLAT)
+        for at, seat in enumerate(described.seats)
+    ]
     with located("bet"):
         usual_bet = bet_rule(described.bet, reader.bet_space, bettors=reader.bettors)
     asked = [reader.own_bet(seat) or usual_bet for seat in described.seats]

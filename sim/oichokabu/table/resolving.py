@@ -26,17 +26,18 @@ def resolve_table(
     writes: Iterable[Path] = (),
     reads: Iterable[Path] = (),
     scores: int = 0,
+    staker: int | None = None,
 ) -> ResolvedTable:
     """Nothing slow has happened yet when this refuses an option, or a file that is to be written.
 
     `files` are the names that may go into `out`; `writes` and `reads` are any other paths. `scores`
-    is how many an endgame starts from.
+    is how many an endgame starts from. With a `staker`, `--staking` is for that seat alone.
     """
     _check_encoding(options.encoding)
     with recording_reads() as inputs:
         rules = options.read_rules()
         described = described_seats(options, support, rules, scores)
-        table = read_table(rules, options, described, takes_turns=support.takes_turns)
+        table = read_table(rules, options, described, staker, takes_turns=support.takes_turns)
     support.check(*table.uses())
     check_affordable(rules, "table.limit", rules.table.limit)
     if support.is_match:

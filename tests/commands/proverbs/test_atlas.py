@@ -44,7 +44,7 @@ def test_the_effects_are_those_found_elsewhere():
     for table, expected in FOUND_ELSEWHERE.items():
         assert effects.loc[table, ADVICE].tolist() == pytest.approx(expected, abs=1e-6)
     said = needs_table(atlas, Text("en")).set_index("id")["needs"]
-    assert "only where rules is kabufuda" in said["kata-pin"]
+    assert "only where the rules are kabufuda" in said["kata-pin"]
     assert "only where dealer is stand-on:8" in said["goke-shobu"]
 
 

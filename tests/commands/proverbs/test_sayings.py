@@ -136,6 +136,7 @@ def test_results_are_not_written_over_the_file(write):
 AFTER_A_WIN = {"id": "after", "when": {"previous_result": "勝ち"}, "action": "pass"}
 
 
+@pytest.mark.slow
 def test_the_round_before_changes_nothing_after_a_perfect_shuffle():
     drawing = {"when": {"previous_special": "クッピン", "total": 4}, "action": "draw"}
     never = {"when": {"previous_result": "even"}, "action": "bet"}
@@ -149,6 +150,7 @@ def test_the_round_before_changes_nothing_after_a_perfect_shuffle():
     assert "Ignore the round before" in study.proverbs["advice"][0]
 
 
+@pytest.mark.slow
 def test_a_saying_about_the_round_before_meets_the_log():
     """With no shuffle at all, the round before matters a great deal."""
     table = {"rules": "plain", "shuffle": "none", "seed": 1} | POLICIES

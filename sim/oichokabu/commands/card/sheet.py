@@ -126,7 +126,9 @@ def _exceptions(values: pd.DataFrame, rule: Any) -> list[Phrase]:
     if len(by_hand) > _MOST_EXCEPTIONS:
         return [*said, Phrase("sheet_more_exceptions")]
     differs = (abs(free["draw"] - draws) > TIE).sum() > len(matters)
-    return said + [Phrase("sheet_close_calls", gap=f"{CLOSE_CALL:.0%}")] * int(differs)
+    return said + [
+        Phrase("sheet_close_calls" + "_else" * bool(said), gap=f"{CLOSE_CALL:.0%}")
+    ] * int(differs)
 
 
 def _dealing(solution: Solution, space: Space, text: Text) -> Iterator[Block]:

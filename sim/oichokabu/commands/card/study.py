@@ -23,7 +23,7 @@ from oichokabu.output.setting import bet_words
 from oichokabu.output.text import Text, phrases
 from oichokabu.solvers.exact_bet import known_value
 from oichokabu.solvers.solver import Solver
-from oichokabu.strategy.draw import EQUILIBRIUM
+from oichokabu.strategy.draw import BEST_RESPONSE, EQUILIBRIUM
 from oichokabu.strategy.draw_policy import DrawTable
 from oichokabu.strategy.seating import Seating
 from oichokabu.studies.records import rules_of
@@ -66,11 +66,13 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
     options = options.at_usual_table(options.read_rules())
     request, text = resolve_table(options, CARD, [PAGE]), options.text
     rules, seed = request.rules, options.read_seed()
-    at_table = options.under(changed(rules, UNIFORM_DECK), out=None, seed=seed)
-    planned = _for_a_goal(at_table, request, bankroll, goal)
     solver = Solver(changed(rules, UNIFORM_DECK), options.bars)
     given: dict[Side, object] = {"player": request.usual_draw, "dealer": request.dealer}
     known = {k: v for k, v in given.items() if isinstance(v, DrawTable) and not v.field_aware}
+    at_table = options.under(changed(rules, UNIFORM_DECK), out=None, seed=seed)
+    if "dealer" in known and given["player"] == EQUILIBRIUM:  # the card teaches the answer to him
+        at_table = replace(at_table, player=BEST_RESPONSE)
+    planned = _for_a_goal(at_table, request, bankroll, goal)
     charts = {side: each.chances for side, each in known.items()}
     solution = solved(solver, text.lang, field_aware=False, known=charts)
     edges = {"blind": solution.ev, "best": solution.ev_best_column}
@@ -79,7 +81,7 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
         *sheet.how_to_play(solution, solver.game, text, level=2),
     ]
     if options.describes_a_table or any(each != EQUILIBRIUM for each in given.values()):
-        blocks += _at_the_table(at_table, request, solver, solution)
+        blocks += _at_the_table(at_table, solver, solution)
     blocks += planned
     faced = {side: policy_words(each.label) for side, each in known.items()}
     notes = [text(f"card_against_{side}", policy=each) for side, each in faced.items()]
@@ -118,11 +120,10 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
     return result
 
 
-def _at_the_table(
-    options: Options, request: ResolvedTable, solver: Solver, solution: Solution
-) -> Iterator[Block]:
+def _at_the_table(options: Options, solver: Solver, solution: Solution) -> Iterator[Block]:
     """What the seats that the user described get, as they really play."""
-    text, seating = options.text, solver.seat(request._replace(rules=solver.game.rules))
+    with quietly():
+        text, seating = options.text, solver.seat(resolve_table(options, CARD))
     if len(seating.players) == 1 and (exact := known_value(solver.game, seating)):
         yield _lone_seat(seating, exact_percent(-exact.ev, 2), text)
         return

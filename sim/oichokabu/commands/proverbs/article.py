@@ -34,9 +34,9 @@ from oichokabu.strategy.draw import EQUILIBRIUM
 
 def article(study: ProverbStudy, text: Text) -> bytes:
     rows, files = study.proverbs.to_dict("records"), {each: f"{each}.csv" for each in study._TABLES}
-    body = list(findings(study, text, files))
+    opening, body = [Paragraph(_setting(study, text)), *findings(study, text, files)], list[Block]()
     if study._atlas:
-        body.append(Picture("atlas.png", text("atlas_title")))
+        opening.append(Picture("atlas.png", text("atlas_title")))
     for row in rows:
         body += [Heading(headline(row, text), f"on-{row['id']}"), *explained(study, row, text)]
     body += [
@@ -46,7 +46,7 @@ def article(study: ProverbStudy, text: Text) -> bytes:
         Picture("summary.png", text("article_figure")),
         *(Folded(row["proverb"], in_full(study, row, text)) for row in rows),
     ]
-    return page(text("article_title"), "", [Paragraph(_setting(study, text))], body, text)
+    return page(text("article_title"), "", opening, body, text)
 
 
 def headline(row: Row, text: Text) -> str:

@@ -11,7 +11,6 @@ import pandas as pd
 from oichokabu.commands.risk.role import Role
 from oichokabu.commands.risk.tally import PlaceTally, RiskTally
 from oichokabu.engine import LANES, Account, Bankroll, Histories, Job, Payoffs, SampledWorker
-from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import MAX_POINTS
@@ -30,7 +29,7 @@ from oichokabu.strategy.space import Mask, Wholes
 from oichokabu.strategy.stake_chart import StakeChart
 from oichokabu.table.resolved import ResolvedTable
 
-EDGE_ROUNDS = 20_000_000
+EDGE_ROUNDS, _MOST_SITTINGS = 20_000_000, 1_000_000
 
 
 class Advantage(NamedTuple):
@@ -105,12 +104,12 @@ class BankrollTable:
                 limit=seating.rules.table.limit,
             )
 
-    def advantage(self, sampler: Sampler) -> Advantage:
+    def advantage(self, sampler: Sampler, rounds: int) -> Advantage:
         if self.known:
             exact = kelly_fraction(self._sign * self._payoffs / HUNDREDTHS, self._chances)
             return Advantage.of(Estimate(self._sign * self._ev, 0.0), Estimate(exact, 0.0))
         ev = on_his_stakes = (
-            self._dealt_in_turn(sampler) if self.bankroll.rotates else self._dealt(sampler)
+            self._dealt_in_turn(sampler, rounds) if self.bankroll.rotates else self._dealt(sampler)
         )
         if self.places:
             on_his_stakes = self.places.ev_of_bets()
@@ -128,10 +127,14 @@ class BankrollTable:
             ev = Estimate(float(own["ev"]), float(own["se"]), own["ev_high"] - own["ev"])
         return ev._replace(value=self._sign * ev.value)
 
-    def _dealt_in_turn(self, sampler: Sampler) -> Estimate:
-        sampler.warm_up(job := self.bankroll._replace(sums_by_place=True).job(sampler.seed))
+    def _dealt_in_turn(self, sampler: Sampler, rounds: int) -> Estimate:
+        """In sittings as long as his, since how often he deals can hang on the length."""
+        length = min(rounds, EDGE_ROUNDS // LANES)
+        sittings = self.bankroll._replace(marks=np.array([length]), sums_by_place=True)
+        sampler.warm_up(job := sittings.job(sampler.seed))
+        count = min(EDGE_ROUNDS // length, _MOST_SITTINGS)
         self.places = PlaceTally()
-        for histories in sampler.each(job, EDGE_ROUNDS // TABLE_ROUNDS, LANES, "finding_edge"):
+        for histories in sampler.each(job, count, LANES, "finding_edge"):
             self.places.add(histories)
         return self.places.ev()
 

@@ -10,6 +10,7 @@ from oichokabu.commands.risk.study import Risk
 from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Phrase, Text, series
+from oichokabu.solvers.best_stakes import Spread
 from oichokabu.solvers.goal import GoalPlan
 from oichokabu.solvers.simple_plan import SimplePlan
 from oichokabu.strategy.space import Mask
@@ -56,7 +57,8 @@ def plan_words(risk: Risk, text: Text) -> str:
         for each in risk._outcomes
     )
     said = [_rule(plan.simple), Phrase("goal_simple", **here)]
-    said += [Phrase("goal_greatest", stake=risk.rules.table.max_stake, **each) for each in greatest]
+    stake = Spread.allowed(risk.rules).greatest
+    said += [Phrase("goal_greatest", stake=stake, **each) for each in greatest]
     return text.joined(said)
 
 
@@ -84,4 +86,6 @@ def _among(name: str, cards: Mask) -> Phrase:
     """It names the good cards or the others, whichever are fewer."""
     by_the_others = cards.sum() > len(cards) / 2
     named = (np.flatnonzero(cards != by_the_others) + 1).tolist()
-    return Phrase(f"when_{name}" + "_not" * int(by_the_others), cards=series(named, "or"))
+    key = ("none_of" if len(named) > 1 else "not") if by_the_others else "one_of"
+    listed = named if key == "none_of" else series(named, "or")
+    return Phrase(f"when_{name}", which=Phrase(f"cards_{key}", cards=listed))

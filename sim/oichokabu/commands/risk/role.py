@@ -7,7 +7,8 @@ from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError, located, shown, warn
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import one_of, whole_number
-from oichokabu.strategy.staking import FLAT, Staking, progression_of
+from oichokabu.solvers.best_stakes import Spread
+from oichokabu.strategy.staking import Staking, progression_of
 from oichokabu.table.options import Options
 from oichokabu.table.resolved import ResolvedSeat, ResolvedTable
 from oichokabu.table.resolving import resolve_table
@@ -48,7 +49,7 @@ def seated(
         _check_turns(options, players)
         if rules.match.chips:
             warn("match.chips plays no part: he has --bankroll, and the others never run out.")
-    return resolve_table(options, TURNS if side == "turns" else RISK, files), role
+    return resolve_table(options, TURNS if side == "turns" else RISK, files, staker=role.own), role
 
 
 def _place(given: int | str | None, side: str, players: int) -> int | None:
@@ -79,14 +80,25 @@ def _check_turns(options: Options, players: int) -> None:
 
 def others_stakes(given: int | str | None, request: ResolvedTable, role: Role) -> list[int | None]:
     """What is asked of the other seats, and then the greatest stake, if that is worth showing."""
-    table = request.rules.table
-    any_unsaid = any("stake" not in seat.own for seat in role.other_seats(request))
+    others, (least, greatest) = role.other_seats(request), Spread.allowed(request.rules)
+    any_open = any(map(_takes_a_stake, others))
     if given is None:
-        return [None, *[table.max_stake] * (any_unsaid and 0 < table.min_stake < table.max_stake)]
+        both_set = request.rules.table.max_stake and 0 < least < greatest
+        return [None, greatest] if any_open and both_set else [None]
     with located("others"):
-        if not any_unsaid:
-            raise InputError("there is no other seat without a stake of its own. Add --players.")
+        if not others:
+            raise InputError("there is no other seat. Add --players.")
+        if not any_open:
+            raise InputError(
+                "there is no other seat that it could change. Each has a stake of its own, or a "
+                "bet rule or staking that sets its stakes."
+            )
         return [whole_number(given, *stake_bounds(request.rules))]
+
+
+def _takes_a_stake(seat: ResolvedSeat) -> bool:
+    by_rule = not isinstance(seat.bet, str) and not seat.bet.uses_seats_stake
+    return not ("stake" in seat.own or by_rule) and seat.staking.at_the_start.uses_seats_stake
 
 
 def at_starting_stakes(request: ResolvedTable, role: Role, others: int | None) -> ResolvedTable:
@@ -99,8 +111,6 @@ def at_starting_stakes(request: ResolvedTable, role: Role, others: int | None) -
         staking, is_own = seat.staking, at == role.own
         if is_own or (dealer and "staking" not in seat.own):
             staking = staking.at_the_start
-        elif "staking" not in seat.own:
-            staking = FLAT
         if staking.progresses and (dealer or not progression_of(staking).doubles):
             whose = (
                 say("the dealer's bankroll scales every bet")

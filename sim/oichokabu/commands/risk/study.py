@@ -14,11 +14,12 @@ from oichokabu.commands.risk.trials import Chance, Outcome, Trials
 from oichokabu.engine import Account
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.rules import TableRules
+from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import count
 from oichokabu.output.setting import edge_kind
+from oichokabu.solvers.best_stakes import Spread
 from oichokabu.solvers.goal import GoalPlan, goal_plan
 from oichokabu.solvers.solver import Solver
 from oichokabu.stats.estimate import Estimate
@@ -163,7 +164,9 @@ def risk_study(
         rule = _checked(progression_of(staking), requests[0], role, target, length)
     sampler = Sampler.of(options, requests[0])
     solver, live = Solver(asked.rules, sampler.bars), bool(requests[0].live_functions)
-    tables = [BankrollTable(each, role, solver) for each in requests]
+    tables = [BankrollTable(requests[0], role, solver)]
+    with suppress(InputError):  # at the greatest stakes, the others may shut him out
+        tables += [BankrollTable(each, role, solver) for each in requests[1:]]
     table, plans = tables[0], list[GoalPlan | None]([None] * len(tables))
     # Plans and a Kelly stake come from another seed, so as not to be fitted to the cards played.
     if target and role.own is not None:
@@ -175,7 +178,7 @@ def risk_study(
                 plans = [goal_plan(solver, each.bankroll, *sizes) for each in tables]
     advantage = Advantage()
     if rule.kind == KELLY or not live:
-        advantage = table.advantage(sampler.independent)
+        advantage = table.advantage(sampler.independent, length)
     account = _account(rule, table, advantage, start, target)
     plan, played = plans[0], Trials(rule, account, length, times, sampler)
     simple = plan.simple if plan and not plan.hopeless else None
@@ -208,7 +211,7 @@ def risk_study(
         drawdowns=tally.drawdowns(),
         plan=plan.table if plan else None,
         by_place=table.places.table() if table.places else None,
-        by_others=_by_others(asked.rules.table, outcomes) if len(tables) > 1 else None,
+        by_others=_by_others(asked.rules, outcomes) if len(tables) > 1 else None,
         _staking=staking,
         _plan=plan,
         _outcomes=outcomes,
@@ -241,7 +244,7 @@ def _account(
     )
 
 
-def _by_others(bounds: TableRules, outcomes: list[Outcome]) -> pd.DataFrame:
+def _by_others(rules: Rules, outcomes: list[Outcome]) -> pd.DataFrame:
     names = "ruin", "reached", "best_reached", "simple_reached"
     return pd.DataFrame(
         {"others": stake}
@@ -250,7 +253,7 @@ def _by_others(bounds: TableRules, outcomes: list[Outcome]) -> pd.DataFrame:
             for name, each in zip(names, own[1:], strict=True)
             for k, v in each.columns(name).items()
         }
-        for stake, own in zip((bounds.min_stake, bounds.max_stake), outcomes, strict=True)
+        for stake, own in zip(Spread.allowed(rules), outcomes, strict=True)
     )
 
 

@@ -6,7 +6,7 @@ from oichokabu.commands.risk.study import Risk
 from oichokabu.output.document import Table
 from oichokabu.output.numbers import MISSING, plus_minus, points
 from oichokabu.output.plain_words import place_name
-from oichokabu.output.rule_words import passing_ways
+from oichokabu.output.rule_words import passing_ways, passing_words
 from oichokabu.output.setting import rules_label, setting_lines, shared_caveats, turn_lines
 from oichokabu.output.text import Phrase, Text
 
@@ -32,16 +32,18 @@ def table_sentence(risk: Risk, text: Text) -> str:
         players=players,
         seats=players + 1,
         place=risk.place,
-        ways=ways,
         stake=Phrase("stake_as_shown" if risk.others is None else "stake_of", stake=risk.others),
     )
 
 
 def turn_words(risk: Risk, text: Text) -> list[str]:
-    return [text("risk_when_dealing")] * (risk.side == "turns")
+    if risk.side != "turns":
+        return []
+    passing = [passing_words(risk.rules, text)] * bool(passing_ways(risk.rules, text))
+    return [*passing, text("risk_when_dealing")]
 
 
-def place_table(by_place: pd.DataFrame, text: Text) -> Table:
+def place_table(by_place: pd.DataFrame, stakes: Phrase, text: Text) -> Table:
     rows = [
         [
             place_name(row["place"], text),
@@ -53,4 +55,4 @@ def place_table(by_place: pd.DataFrame, text: Text) -> Table:
         for row in by_place.to_dict("records")
     ]
     heads = text.heads("place", "rounds_there", "staked", "mean_net", "house_edge")
-    return Table(text("table_by_place"), heads, rows, words=1)
+    return Table(text("table_by_place", stakes=stakes), heads, rows, words=1)

@@ -14,7 +14,7 @@ from oichokabu.output.document import Block, Paragraph, Table, lines
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.rule_words import stake_words
 from oichokabu.output.setting import kind_in_words, seat_lines
-from oichokabu.output.text import Text
+from oichokabu.output.text import Phrase, Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT, KELLY, progression_of
@@ -76,7 +76,7 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
     yield Paragraph(_advantage(risk, text))
     yield from lines(*seat_lines(risk._by_seat, text))
     if risk.by_place is not None:
-        yield place_table(risk.by_place, text)
+        yield place_table(risk.by_place, _which_stakes(risk), text)
     fan = risk.fan
     every = math.ceil((len(fan) - 1) / _ROWS_SHOWN)
     percentiles = [name for name in fan.columns if name.startswith("p")]
@@ -110,8 +110,7 @@ def _advantage(risk: Risk, text: Text) -> str:
     words = [text(f"risk_ev_{kind}", ev=ev, side=side)]
     if risk.side == "turns":
         own = plus_minus(bets.value, NORMAL_QUANTILE * bets.se)
-        at = "as_played" if risk._seating.remembers else "at_the_start"
-        words = [text("risk_ev_turns", ev=ev, own=own, stakes=text(f"stakes_{at}"))]
+        words = [text("risk_ev_turns", ev=ev, own=own, stakes=_which_stakes(risk))]
     if risk._staking.charted and math.isnan(risk.kelly):
         return words[0]
     if risk._seating.remembers and math.isnan(risk.kelly):
@@ -129,6 +128,13 @@ def _advantage(risk: Risk, text: Text) -> str:
     if _most_in_a_round(risk._seating) < stake:
         words.append(text("kelly_over_limit"))
     return text.joined([*words, *([text("kelly_under_one")] if stake < 1 else [])])
+
+
+def _which_stakes(risk: Risk) -> Phrase:
+    """Those that his edges in turns are for."""
+    if risk._seating.remembers:
+        return Phrase("stakes_as_played")
+    return Phrase("stakes_unplanned" if risk._staking.charted else "stakes_at_the_start")
 
 
 def _most_in_a_round(seating: Seating) -> float:

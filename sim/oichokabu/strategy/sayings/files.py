@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.inputs.errors import listed, located, warn
+from oichokabu.inputs.errors import listed, located, shown, warn
 from oichokabu.inputs.files import read_entries, user_path
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import keyword
@@ -39,22 +39,22 @@ class Sayings(NamedTuple):
                 "{label}: a policy of sayings cannot see the round before, so these never apply: "
                 "{ids}. A vectorized policy can follow them.",
                 label=self.label,
-                ids=listed(late, "and"),
+                ids=listed(map(shown, late), "and"),
             )
         if idle:
             warn(
                 "{label}: these never apply: {ids}. The rules hide the situation or leave no "
                 "choice in it, or an earlier saying has already backed that bet.",
                 label=self.label,
-                ids=listed(idle, "and"),
+                ids=listed(map(shown, idle), "and"),
             )
         for loser, winner in clashes:
             warn(
                 "{label}: {loser} and {winner} contradict each other. Where both apply, {winner} "
                 "wins.",
                 label=self.label,
-                loser=loser,
-                winner=winner,
+                loser=shown(loser),
+                winner=shown(winner),
             )
 
 
@@ -111,6 +111,8 @@ def warn_of_unplayed(given: Mapping[str, Sayings | None]) -> None:
             warn(
                 "{label}: {ids} would be followed only if it were given as --{role} too.",
                 label=sayings.label,
-                ids=listed((each.id for each in sayings.entries if each.role in missed), "and"),
+                ids=listed(
+                    (shown(each.id) for each in sayings.entries if each.role in missed), "and"
+                ),
                 role=missed.pop(),
             )

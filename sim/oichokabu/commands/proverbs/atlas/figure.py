@@ -2,7 +2,8 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
@@ -14,7 +15,7 @@ from oichokabu.output.text import Text
 from oichokabu.strategy.space import Floats
 
 _NEVER_TO_ALWAYS = LinearSegmentedColormap.from_list("holds", ["#f4f4f4", BLUE])
-_CELL_INCHES, _MOST_LABELS = 0.37, 12
+_CELL_INCHES, _MOST_LABELS = 0.37, 24
 
 
 def atlas_figure(atlas: Atlas, setting: str, text: Text, figure: Figure) -> None:
@@ -33,16 +34,23 @@ def atlas_figure(atlas: Atlas, setting: str, text: Text, figure: Figure) -> None
         title = text(f"axis_{axis.wording}_head", key=shortened(axis.name, 40))
         _shade(ax, np.transpose(shares), [text.spoken(each) for each in axis.labels], title)
         for row, at in enumerate(shown):
-            for way in rule.ways if (rule := found[at].rule) and rule.axis == number else ():
-                ax.add_patch(
-                    Rectangle((way + 0.04, row + 0.05), 0.92, 0.9, fill=False, ec=ORANGE, lw=2)
-                )
+            if (rule := found[at].rule) and rule.axis == number:
+                _box(ax, row, rule.ways)
+    if max(len(axis.ways) for axis in atlas.axes) > _MOST_LABELS:  # so some cells have no number
+        scale = ScalarMappable(Normalize(0, 100), _NEVER_TO_ALWAYS)
+        figure.colorbar(scale, ax=panels[-1], label=text("atlas_axis"))
     proverbs = [atlas.proverbs[at] for at in shown]
     names = [dict.fromkeys([shortened(each.text, 32), shortened(each.id, 32)]) for each in proverbs]
     whole.set_yticks(np.arange(len(shown)) + 0.5, ["\n".join(each) for each in names], fontsize=8)
     whole.invert_yaxis()
     caption = text("atlas_key", tables=len(atlas.ways))
     dress_figure(figure, text("atlas_title"), [caption, setting])
+
+
+def _box(ax: Axes, row: int, ways: list[int]) -> None:
+    for run in np.split(ways, np.flatnonzero(np.diff(ways) > 1) + 1):
+        corner, width = (run[0] + 0.04, row + 0.05), len(run) - 0.08
+        ax.add_patch(Rectangle(corner, width, 0.9, fill=False, ec=ORANGE, lw=2))
 
 
 def _shade(ax: Axes, shares: Floats, labels: list[str], title: str) -> None:

@@ -64,7 +64,10 @@ def read_grid(options: Options, vary: Vary, *, usual: bool) -> Grid | None:
     if usual:
         options = options.under(rules := _with_usual_hands(options.read_rules()))
         axes = [each for each in _usual_axes(rules) if not own.keys() & each.ways[0].keys()]
-    axes += [Axis(key, [{key: each} for each in values], values) for key, values in own.items()]
+    axes += [
+        Axis(key, [{key: each} for each in values], values, "rules" if key == "rules" else "key")
+        for key, values in own.items()
+    ]
     numbers = crossed({each.name: range(len(each.ways)) for each in axes})
     cells = [{k: v for e in axes for k, v in e.ways[at[e.name]].items()} for at in numbers]
     variants, ways = Variants(options, cells, PROVERBS, ()), np.array(pd.DataFrame(numbers))

@@ -1,6 +1,8 @@
 """An atlas's findings as sentences, and as tables that hold them."""
 
 from collections.abc import Iterator, Sequence
+from numbers import Real
+from typing import Any
 
 import pandas as pd
 
@@ -10,14 +12,18 @@ from oichokabu.commands.proverbs.entry import DEPENDS
 from oichokabu.output.document import Block, Items, Paragraph
 from oichokabu.output.text import Phrase, Text, series
 
-_MOST_WAYS_NAMED = 6
+_MOST_WAYS_NAMED = 3
 
 
 def atlas_blocks(atlas: Atlas, text: Text) -> Iterator[Block]:
     found = [needs(atlas, at) for at in range(len(atlas.proverbs))]
-    titles = [Phrase(f"axis_{each.wording}_name", key=each.name) for each in atlas.axes]
-    yield Paragraph(text("atlas_intro", tables=len(atlas.ways), axes=series(titles, "and")))
-    yield Paragraph(best_words(atlas, text), strong=True)
+    varied = [each for each in atlas.axes if len(each.ways) > 1]
+    if names := [Phrase(f"axis_{each.wording}_name", key=each.name) for each in varied]:
+        yield Paragraph(text("atlas_intro", tables=len(atlas.ways), axes=series(names, "and")))
+    else:
+        yield Paragraph(text("atlas_intro_one"))
+    if varied and len(atlas.proverbs) > 1:
+        yield Paragraph(best_words(atlas, text), strong=True)
     said = [
         text.spoken(_needs_words(proverb.text, each, atlas))
         for proverb, each in zip(atlas.proverbs, found, strict=True)
@@ -90,11 +96,19 @@ def _rules_words(rules: Sequence[Rule], atlas: Atlas) -> object:
     clauses = []
     for rule in rules:
         axis = atlas.axes[rule.axis]
-        ways = [axis.labels[at] for at in rule.ways[:_MOST_WAYS_NAMED]]
-        ways += ["…"] * (len(rule.ways) > _MOST_WAYS_NAMED)
-        clauses.append(Phrase(f"axis_{axis.wording}", key=axis.name, ways=series(ways, "or")))
+        ways = _ways_words([axis.labels[at] for at in rule.ways], axis.labels)
+        clauses.append(Phrase(f"axis_{axis.wording}", key=axis.name, ways=ways))
     *most, last = clauses
     return Phrase("atlas_all_of", most=most, last=last) if most else last
+
+
+def _ways_words(some: list[Any], every: list[Any]) -> object:
+    """Many numbers with no other between them are a range."""
+    if len(some) > _MOST_WAYS_NAMED and all(isinstance(each, Real) for each in every):
+        low, high = min(some), max(some)
+        if sum(low <= each <= high for each in every) == len(some):
+            return Phrase("ways_range", low=low, high=high)
+    return series(some, "or")
 
 
 def whole_percent(share: float) -> str:
