@@ -163,6 +163,7 @@ def report_whole_commands(folder: Path) -> None:
         "shuffles",
         "count",
         "proverbs",
+        "proverbs --atlas",
         "match --staking to-win --players 1",
         "match --staking to-win --players 3",
         "risk --rules yakuza --bet best --bankroll 3000 --goal 13000",

@@ -75,7 +75,7 @@ class Text:
 
 
 def series(words: Sequence[object], last: str) -> object:
-    """Such as "1, 4 or 9". `last` is `or` or `and`."""
+    """Such as "1, 4 or 9". `last` is `or`, `nor` or `and`."""
     *most, final = words
     key = f"series_{last}" + "_long" * (len(most) > 1)
     return Phrase(key, most=most, last=final) if most else final

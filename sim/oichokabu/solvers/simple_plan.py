@@ -15,6 +15,7 @@ from oichokabu.strategy.space import Floats, Mask
 from oichokabu.strategy.stake_chart import StakeChart
 
 _ROUGH = 1500  # amounts of money, over all places, on the grid that plans are compared on
+_PATIENCE = 3
 _PARTS = (1, 2, 3, 5, 10, 20, 50)
 _LAST = (0, 1, 2, 3, 5, 10, 20, 30, 50, 100)
 
@@ -90,10 +91,22 @@ def simple_plan(prospects: Prospects, fine: Grid, start: int, rounds: int) -> Si
         before = None
         while choice != before:
             before = choice
-            for at, others in numbers.items():
-                tried = ((*choice[:at], int(each), *choice[at + 1 :]) for each in others)
-                choice = max([choice, *tried], key=score)
+            for at, values in numbers.items():
+                choice = moved(choice, at, [int(each) for each in values])
         return choice
+
+    def moved(choice: tuple[int, ...], at: int, values: list[int]) -> tuple[int, ...]:
+        """One number goes each way through its values, until a few in a row have been worse."""
+        best, now = choice, values.index(choice[at])
+        for onwards in (values[now + 1 :], values[:now][::-1]):
+            worse = 0
+            for value in onwards:
+                tried = (*choice[:at], value, *choice[at + 1 :])
+                worse = (worse + 1) * (score(tried) < score(best))
+                if worse == _PATIENCE:
+                    break
+                best = max(best, tried, key=score)
+        return best
 
     picky = caps[0], min(int(cards.max()), 1), int(opens.max())
     starts = (*picky, 1, lasts[len(lasts) // 2]), (*picky, 10, 0)

@@ -87,5 +87,5 @@ def _among(name: str, cards: Mask) -> Phrase:
     by_the_others = cards.sum() > len(cards) / 2
     named = (np.flatnonzero(cards != by_the_others) + 1).tolist()
     key = ("none_of" if len(named) > 1 else "not") if by_the_others else "one_of"
-    listed = named if key == "none_of" else series(named, "or")
+    listed = series(named, "nor" if by_the_others else "or")
     return Phrase(f"when_{name}", which=Phrase(f"cards_{key}", cards=listed))

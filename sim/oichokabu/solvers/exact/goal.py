@@ -19,7 +19,7 @@ _MOST_CELLS = 2e7
 # After that, the stakes are chosen afresh whenever the rounds left have grown by this share.
 _GROWTH = 0.12
 _STAKES_TRIED = 32
-_ROUNDING = 1e-14
+_ROUNDING, _ROUNDS_BETWEEN_CHECKS = 1e-14, 8
 
 
 class Plan(NamedTuple):
@@ -94,31 +94,45 @@ def plan_chances(
     chances = _at_goal(places, grid) if after is None else after
     if not rounds:
         return chances
-    moves = [_moves(bets, grid, own) for bets, own in zip(places, stakes, strict=True)]
-    passes = np.array([[_passes(bets)] for bets in places])
-    for _ in range(rounds):
-        before, following = chances, _following(places, chances)
-        chances = np.array([own @ row for own, row in zip(moves, following, strict=True)])
-        chances += passes * following
-        chances[chances < 1e-200] = 0  # subnormal floats are very slow
-        if np.abs(chances - before).max() < _ROUNDING:
-            break
-    return chances
+    step, flat = _one_round(places, grid, stakes), chances.ravel()
+    for played in range(1, rounds + 1):
+        before, flat = flat, step @ flat
+        if played % _ROUNDS_BETWEEN_CHECKS == 0:
+            flat[flat < 1e-200] = 0  # subnormal floats are very slow
+            if np.abs(flat - before).max() < _ROUNDING:
+                break
+    return np.reshape(flat, chances.shape)
 
 
-def _moves(bets: Bets, grid: Grid, stakes: Wholes) -> Any:
-    """The chance of going from each amount to each, as a sparse matrix."""
+def _one_round(places: Sequence[Bets], grid: Grid, stakes: Sequence[Wholes]) -> Any:
+    """The chance of going from each place and amount to each, as a sparse matrix."""
     from scipy.sparse import coo_array
 
+    size, parts = len(grid.money), []
+    for at, (bets, own) in enumerate(zip(places, stakes, strict=True)):
+        weights, sources, ends = _moves(bets, grid, own)
+        following = {(at - 1) % len(places): bets.moves_on, at: 1 - bets.moves_on}
+        for to, chance in following.items() if len(places) > 1 else [(at, 1.0)]:
+            if chance:
+                parts.append((weights * chance, sources + at * size, ends + to * size))
+    weights, sources, ends = map(np.concatenate, zip(*parts, strict=True))
+    return coo_array((weights, (sources, ends)), (size * len(places),) * 2).tocsr()
+
+
+def _moves(bets: Bets, grid: Grid, stakes: Wholes) -> tuple[Floats, Wholes, Wholes]:
+    """The chances of the ways from one amount to another, and those two amounts."""
     size, (below, past) = len(grid.money), grid.after(bets, stakes)
     shares, targets = [1 - past, past], [below, np.minimum(below + 1, size - 1)]
     parts = [
         np.broadcast_arrays(bets.chances.T[..., None] * share, np.arange(size), target)
         for share, target in list(zip(shares, targets, strict=True))[: 1 if grid.exact else 2]
     ]
-    weights, sources, ends = (np.ravel(each) for each in zip(*parts, strict=True))
+    stays = np.full(size, _passes(bets)), np.arange(size), np.arange(size)
+    weights, sources, ends = (
+        np.concatenate(each, None) for each in zip(*parts, stays, strict=True)
+    )
     met = weights > 0
-    return coo_array((weights[met], (sources[met], ends[met])), (size, size)).tocsr()
+    return weights[met], sources[met], ends[met]
 
 
 def _following(places: Sequence[Bets], chances: Floats) -> Floats:
