@@ -4,6 +4,7 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.output.progress import Bars
@@ -83,6 +84,14 @@ class ExactBet:
     def outcome_chances(self) -> Floats:
         """Given that a bet is made."""
         return self.game.showdowns.outcomes.chances(self._hands) / (self.bet_share or np.nan)
+
+    @cached_property
+    def round_payoffs(self) -> tuple[NDArray[np.int32], Floats]:
+        """Each payoff that a round can have, and its chance. A round with no bet has 0."""
+        payoffs = np.append(self.game.showdowns.outcomes.payoffs, 0)
+        chances = np.append(self.outcome_chances * self.bet_share, 1 - self.bet_share)
+        met, which = np.unique(payoffs[chances > 0], return_inverse=True)
+        return met, np.bincount(which, chances[chances > 0]).astype(np.float64)
 
     @cached_property
     def outcome_stakes(self) -> Floats:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.hands import HUNDREDTHS
@@ -45,16 +46,24 @@ def preferring(cards: Sequence[int]) -> str:
     return f"prefer:{','.join(map(str, cards))}"
 
 
-def kelly_by_card(game: OneBetGame, player: Chances, dealer: Chances) -> Floats:
-    """The Kelly stake by [field card, dealer's first], or in one column if that card is hidden."""
+def nets_by_cards(game: OneBetGame, hands: Floats) -> tuple[NDArray[np.int32], Floats]:
+    """A bet's nets, and the chances of `hands` summed by [dealer's open card, field card, net].
+
+    The first axis has one entry if that card is hidden.
+    """
     outcomes, shown = game.showdowns.outcomes, len(game.player.axes["dealer_first"])
     nets, of_outcome = np.unique(outcomes.payoffs, return_inverse=True)
     first = np.array([hand[0] - 1 for hand in HANDS])
-    cells = (first[:, None] * shown + first % shown) * len(nets) + of_outcome[outcomes.of_lone_bet]
-    hands = hand_chances(game, player, dealer, BLIND)
-    chances = np.bincount(cells.ravel(), hands.ravel(), RANKS * shown * len(nets))
+    cells = (first % shown * RANKS + first[:, None]) * len(nets) + of_outcome[outcomes.of_lone_bet]
+    chances = np.bincount(cells.ravel(), hands.ravel(), shown * RANKS * len(nets))
+    return nets, np.asarray(chances, np.float64).reshape(shown, RANKS, -1)
+
+
+def kelly_by_card(game: OneBetGame, player: Chances, dealer: Chances) -> Floats:
+    """The Kelly stake by [field card, dealer's first], or in one column if that card is hidden."""
+    nets, chances = nets_by_cards(game, hand_chances(game, player, dealer, BLIND))
     shares = [
         kelly_fraction(nets / HUNDREDTHS, each / each.sum()) if each.any() else 0.0
         for each in chances.reshape(-1, len(nets))
     ]
-    return np.reshape(shares, (RANKS, shown))
+    return np.reshape(shares, chances.shape[:2]).T

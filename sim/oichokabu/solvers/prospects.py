@@ -16,10 +16,11 @@ from oichokabu.game.table import stake_bounds
 from oichokabu.solvers.exact.fields import picked_hand_chances
 from oichokabu.solvers.exact.money_grid import Bets
 from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
+from oichokabu.solvers.field_cards import nets_by_cards
 from oichokabu.solvers.solver import Solver
 from oichokabu.strategy.bet_space import BetSpace
 from oichokabu.strategy.bets import BEST
-from oichokabu.strategy.outcomes import HANDS, RANKS
+from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Floats, Wholes
 
@@ -112,7 +113,8 @@ def _lone_bet(solver: Solver, bankroll: Bankroll, place: int) -> tuple[Place, Fl
     if not rule.blind_columns:
         grades = _grades(*map(np.ravel, np.broadcast_arrays(worths, blind.probability * weights)))
     outcomes, graded = game.showdowns.outcomes, np.searchsorted(grades, worths)
-    nets, which = np.unique(outcomes.payoffs[outcomes.of_lone_bet], return_inverse=True)
+    nets, of_outcome = np.unique(outcomes.payoffs, return_inverse=True)
+    which = of_outcome[outcomes.of_lone_bet]
     parts = [weights * (graded == each) for each in range(len(grades) + 1)]
     chances, whole = [], np.zeros(which.shape)
     for part in parts if len(grades) else [weights]:
@@ -120,25 +122,18 @@ def _lone_bet(solver: Solver, bankroll: Bankroll, place: int) -> tuple[Place, Fl
         # `sum` adds in pairs, and keeps the last digits.
         chances.append([hands[which == at].sum() for at in range(len(nets))])
         whole += hands
-    first, shown = np.array([hand[0] - 1 for hand in HANDS]), BetSpace(alone).bet_shape[1]
-    cells = ((first % shown) * RANKS + first[:, None]) * len(nets) + which
-    by_cards = np.bincount(cells.ravel(), whole.ravel(), shown * RANKS * len(nets)).astype(float)
     met = np.any(chances, axis=0)
     allowed = _stakes_allowed(bankroll, place)
     bets = Bets(nets[met].astype(np.int64), np.array(chances)[:, met], *allowed)
-    return Place(bets, by_cards.reshape(shown, RANKS, -1)[..., met]), grades
+    return Place(bets, nets_by_cards(game, whole)[1][..., met]), grades
 
 
 def _dealing(solver: Solver, bankroll: Bankroll) -> Place:
     """Against one flat bet."""
     faced = ExactBet(solver.game, bankroll.by_place[0])
-    payoffs, which = np.unique(solver.game.showdowns.outcomes.payoffs, return_inverse=True)
-    chances = np.bincount(which, np.nan_to_num(faced.outcome_chances) * faced.bet_share).astype(
-        float
-    )
+    payoffs, chances = faced.round_payoffs
     stake = min(faced.stake, bankroll.rules.table.limit or MAX_POINTS)
-    met = (chances > 0) | (payoffs == payoffs[0])
-    return Place(Bets(-stake * payoffs[met].astype(np.int64), chances[None, met], 1, 1))
+    return Place(Bets(-stake * payoffs.astype(np.int64), chances[None], 1, 1))
 
 
 def _dealt(solver: Solver, bankroll: Bankroll, stake: int, sampler: Sampler) -> Prospects:

@@ -66,10 +66,7 @@ class BankrollTable:
         self.known = not self.bankroll.rotates and has_exact_value(lone) and not lone.stakes_vary
         if self.known:
             exact = ExactBet(solver.game, lone)
-            payoffs = np.append(solver.game.showdowns.outcomes.payoffs, 0)
-            chances = np.append(exact.outcome_chances * exact.bet_share, 1 - exact.bet_share)
-            self._payoffs, which = np.unique(payoffs[chances > 0], return_inverse=True)
-            self._chances = np.bincount(which, chances[chances > 0]).astype(np.float64)
+            self._payoffs, self._chances = exact.round_payoffs
             self._ev = exact.ev
 
     @property
