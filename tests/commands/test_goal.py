@@ -54,7 +54,9 @@ def test_a_goal_without_a_staking_keeps_its_figures_and_adds_the_best():
 def test_a_plan_for_picked_bets_or_odd_payoffs_does_what_it_says(table):
     best, flat = (ok.risk(staking=each, **GOAL | table) for each in ("to-goal", "flat:20"))
     assert abs(best.reached - best.reached_exact) < Z_LIMIT * best.reached_se
-    assert best.reached_exact > max(flat.reached_exact, best._outcomes[0].simple.exact - 1e-12)
+    assert best.reached_exact > max(
+        flat.reached_exact, best._outcomes[0].simple_reached.exact - 1e-12
+    )
 
 
 @st.composite

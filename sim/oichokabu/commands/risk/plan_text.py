@@ -53,7 +53,7 @@ def plan_words(risk: Risk, text: Text) -> str:
     if plan.hopeless:
         return text("goal_out_of_reach" if plan.prospects.exact else "goal_none_found")
     here, *greatest = (
-        {"simple": in_brief(each.simple, text), "best": in_brief(each.best, text)}
+        {"simple": in_brief(each.simple_reached, text), "best": in_brief(each.best_reached, text)}
         for each in risk._outcomes
     )
     said = [_rule(plan.simple), Phrase("goal_simple", **here)]

@@ -108,7 +108,7 @@ class Risk(Result):
         """Which of `_seating`'s players he is."""
         return Role(self.side, self.place).own
 
-    @property
+    @cached_property
     def _as_staked(self) -> Seating:
         """`_seating` has the bankroll's stakes as they start, and this has its staking."""
         players = [
@@ -136,8 +136,8 @@ class Risk(Result):
 
     def _chance(self, name: str) -> Chance:
         """Of `ruin`, `reached` or `best_reached`."""
-        others = (getattr(self, f"{name}_{part}") for part in Chance._fields[2:])
-        return Chance(getattr(self, name), getattr(self, f"{name}_se", self.se), *others)
+        found: Chance = getattr(self._outcomes[0], name)
+        return found
 
     def __repr__(self) -> str:
         return f"Risk(ruin={self.ruin:.6f}, se={self.se:.6f}, seed={self.seed})"
@@ -182,8 +182,10 @@ def risk_study(
     account = _account(rule, table, advantage, start, target)
     plan, played = plans[0], Trials(rule, account, length, times, sampler)
     simple = plan.simple if plan and not plan.hopeless else None
-    outcomes = [played.at(*each, simple) for each in zip(tables, plans, strict=True)]
-    tally, ruin, reached, best, _ = outcomes[0]
+    tally, outcome = played.at(table, plan, simple)
+    further = zip(tables[1:], plans[1:], strict=True)
+    outcomes = [outcome, *(played.at(*each, simple)[1] for each in further)]
+    ruin, reached, best, _ = outcome
     if live:  # what they stake and draw can hang on the bankroll itself
         advantage = table.as_played(advantage, tally)
 
@@ -245,14 +247,9 @@ def _account(
 
 
 def _by_others(rules: Rules, outcomes: list[Outcome]) -> pd.DataFrame:
-    names = "ruin", "reached", "best_reached", "simple_reached"
     return pd.DataFrame(
         {"others": stake}
-        | {
-            k: v
-            for name, each in zip(names, own[1:], strict=True)
-            for k, v in each.columns(name).items()
-        }
+        | {k: v for name, each in own._asdict().items() for k, v in each.columns(name).items()}
         for stake, own in zip(Spread.allowed(rules), outcomes, strict=True)
     )
 

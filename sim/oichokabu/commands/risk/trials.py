@@ -40,13 +40,12 @@ class Chance(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """`best` and `simple` are the chances of the goal by the whole plan and by the short one."""
+    """`best_reached` and `simple_reached` are by the whole plan and by the short one."""
 
-    tally: RiskTally
     ruin: Chance
     reached: Chance
-    best: Chance
-    simple: Chance
+    best_reached: Chance
+    simple_reached: Chance
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,9 @@ class Trials:
     times: int
     sampler: Sampler
 
-    def at(self, table: BankrollTable, plan: GoalPlan | None, simple: SimplePlan | None) -> Outcome:
+    def at(
+        self, table: BankrollTable, plan: GoalPlan | None, simple: SimplePlan | None
+    ) -> tuple[RiskTally, Outcome]:
         staking, account, seed = self.staking, self.account, self.sampler.seed
         planned, best, short = None, Chance(), Chance()
         if plan:
@@ -87,7 +88,7 @@ class Trials:
             exact_ruin, exact_goal = table.exact_chances(account, self.rounds)
         ruin = Chance(*proportion(tally.ruined[-1], self.times), exact_ruin)
         reached = self._reached(tally, exact_goal) if account.goal < math.inf else Chance()
-        return Outcome(tally, ruin, reached, best, short)
+        return tally, Outcome(ruin, reached, best, short)
 
     @cached_property
     def _marks(self) -> Wholes:
