@@ -17,7 +17,7 @@ from oichokabu.commands.proverbs.betting import SanchoGirai
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.study import FEWEST_ROUNDS as FEWEST_FORCED
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
-from oichokabu.commands.report.players import Kind, dealt_kind, exact_kinds
+from oichokabu.commands.report.players import Kind, dealt_kind, ev_of, exact_kinds
 from oichokabu.commands.risk.study import Risk, risk_study
 from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, OWN_TABLE, ShuffleStudy, shuffles_study
 from oichokabu.commands.simulate.run import Run
@@ -94,7 +94,9 @@ class Findings:
     def kinds(self) -> dict[str, Kind]:
         """Of lone player that the rules allow, from the worst for the house to the best."""
         kinds = exact_kinds(self.solver, self.seating)
-        if self.counter:
+        if self.counter and self.spread.least == self.spread.greatest:
+            kinds["counter"] = dealt_kind(self.counter)
+        elif self.counter:
             staking = self.spread.staking
             options = self._under(self.rules, player=COUNTING, bet=COUNTING, staking=staking)
             run = simulate_study(options, self.rounds // _PER_COUNTED_ROUND)
@@ -118,9 +120,7 @@ class Findings:
 
     @cached_property
     def cases(self) -> dict[str, Estimate]:
-        tables = {
-            k: Estimate(run.ev, run.se, run.ev_high - run.ev) for k, run in self.tables.items()
-        }
+        tables = {name: ev_of(run) for name, run in self.tables.items()}
         return {name: kind.ev for name, kind in self.kinds.items()} | tables
 
     @cached_property

@@ -92,6 +92,10 @@ def _exact(outcomes: Outcomes, by_stake: dict[int, Floats]) -> Kind:
     )
 
 
+def ev_of(run: Run) -> Estimate:
+    return Estimate(run.ev, run.se, run.ev_high - run.ev)
+
+
 def dealt_kind(run: Run) -> Kind:
     tally = run._tally
     bets, staked = (
@@ -99,8 +103,7 @@ def dealt_kind(run: Run) -> Kind:
     )
     met = np.flatnonzero(bets)
     results = _results(tally.cells.outcomes, tally.cells.reachable[met], bets[met], staked[met])
-    ev = Estimate(run.ev, run.se, run.ev_high - run.ev)
-    return Kind(ev, results, run.bets / run.rounds, run.staked / run.bets, run.sd_per_round)
+    return Kind(ev_of(run), results, run.bets / run.rounds, run.staked / run.bets, run.sd_per_round)
 
 
 def _results(outcomes: Outcomes, numbers: Wholes, bets: Floats, staked: Floats) -> pd.DataFrame:

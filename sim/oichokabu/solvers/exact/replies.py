@@ -17,6 +17,7 @@ from oichokabu.solvers.exact.game import (
     stacked,
 )
 from oichokabu.solvers.exact.layout import Layout
+from oichokabu.strategy.sayings.policies import USUAL_TOTAL
 from oichokabu.strategy.space import PAIR_TOTALS, Chances, Floats, Space
 
 
@@ -54,7 +55,7 @@ def _reply(
     else:
         worth = dealer_values(layout, opponent, space, unit)
     # In a view that is never reached he draws as anyone would, or he would seem easy to exploit.
-    gain, usual = worth.draw - worth.stand, (PAIR_TOTALS < 6) & ~space.special
+    gain, usual = worth.draw - worth.stand, (PAIR_TOTALS < USUAL_TOTAL) & ~space.special
     wishes = np.where(np.abs(gain) > TIE * worth.probability, gain > 0, usual)
     chances = (space.must_draw | (wishes & ~space.must_stand)).astype(np.float64)
     parts = worth.following(chances)
