@@ -29,10 +29,11 @@ _SPILT = re.compile(r"[1-9][0-9]{0,2},[0-9]{3}|0,[0-9]+")
 
 
 class Row(NamedTuple):
-    """Its filled cells, by column."""
+    """Its filled cells, by column. `fault` says why they may not be under the right ones."""
 
     line: int
     cells: dict[str, str]
+    fault: str = ""
 
 
 class Listing(NamedTuple):
@@ -80,7 +81,8 @@ def find_list(sheet: Sheet, columns: Columns) -> Headed | None:
     return sheet.headed(score)
 
 
-def listing(sheet: Sheet, headed: Headed, columns: Columns) -> Listing:
+def listing(sheet: Sheet, headed: Headed, columns: Columns, *, strict: bool = True) -> Listing:
+    """Unless it is `strict`, a row that does not fit the header is given with its `fault`."""
     names = columns.names(headed.header)
     with on_line(headed.header.number):
         _check_header(names, columns)
@@ -97,7 +99,7 @@ def listing(sheet: Sheet, headed: Headed, columns: Columns) -> Listing:
                     raise InputError("this row is above the header. Move the header up.")
             sheet.leave_unread(number, ", ".join(filter(None, cells)))
     used = [name for name in names if name in columns.known]
-    return Listing(used, _rows(sheet, headed, columns), headed.separator)
+    return Listing(used, _rows(sheet, headed, columns, strict), headed.separator)
 
 
 def check_all_filled(line: Line, headings: int) -> None:
@@ -125,7 +127,7 @@ def _check_header(names: list[str], columns: Columns) -> None:
         raise InputError("there is no {answer} column. Add one.", answer=columns.answer)
 
 
-def _rows(sheet: Sheet, headed: Headed, columns: Columns) -> Iterator[Row]:
+def _rows(sheet: Sheet, headed: Headed, columns: Columns, strict: bool) -> Iterator[Row]:
     names = columns.names(headed.header)
     for line in headed.below:
         if line.cells == headed.header.cells:  # as at the top of each printed page
@@ -137,10 +139,16 @@ def _rows(sheet: Sheet, headed: Headed, columns: Columns) -> Iterator[Row]:
             sheet.remark(line)
             sheet.leave_unread(line.number, line.filled[0])
             continue
-        with on_line(line.number):
+        try:
             if headed.separator == SPACES:
                 check_all_filled(line, len(names))
             cells = dict(_named_cells(line, names))
+        except InputError as error:
+            if strict:
+                with on_line(line.number):
+                    raise
+            yield Row(line.number, dict(zip(names, line.cells, strict=False)), str(error))
+            continue
         for at, note in enumerate(line.cells[: len(names)]):
             if note and names[at] == NOTE:
                 sheet.remarks.append((line.number, note))

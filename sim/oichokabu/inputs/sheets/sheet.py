@@ -1,7 +1,6 @@
 """A file as lines of cells, parted as its own header is."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -27,6 +26,8 @@ _ENCODING_REMEDY = (
     "Save it as CSV UTF-8 or .xlsx, or name its encoding with --encoding "
     "(cp932 for Japanese Excel, cp1252 for Western Excel, utf-16 for Unicode Text)."
 )
+
+_FILLED = re.compile(r"^[^\w\n]*\w", re.MULTILINE)
 
 RawLines = Iterable[tuple[int, list[str]]]
 
@@ -59,19 +60,26 @@ class Headed(NamedTuple):
 class Sheet:
     """It notes the cells that a reader leaves unread, so that none is lost in silence.
 
-    `remarks` has the titles, comments and notes that were met, each with its line.
+    `remarks` has the titles, comments and notes that were met, each with its line. Given `cells`,
+    it reads no file, and `path` only names it.
     """
 
-    def __init__(self, path: Path, encoding: str) -> None:
+    def __init__(
+        self, path: Path, encoding: str, *, cells: RawLines | None = None, most_rows: int = 0
+    ) -> None:
         self.path, self._unread = path, list[tuple[int, str]]()
         self.remarks: list[tuple[int, str]] = []
+        self._folded: dict[str, str] = {}  # a long sheet has few different cells
         self._readings: dict[str, Callable[[bool], RawLines]]
-        if path.suffix.casefold() == ".xlsx":
-            rows = list(workbook_rows(path))
+        if cells is not None or path.suffix.casefold() == ".xlsx":
+            rows = list(workbook_rows(path) if cells is None else cells)
+            check_rows(len(rows) - 1, most_rows)
             self._readings = {CELLS: lambda _strict: rows}
             return
         remedy = say(_ENCODING_REMEDY)
         text = read_text(path, megabytes=MAX_TEXT_MEGABYTES, encoding=encoding, remedy=remedy)
+        if 0 < most_rows < text.count("\n"):
+            check_rows(sum(1 for _ in islice(_FILLED.finditer(text), 1, most_rows + 2)), most_rows)
         self._readings = {
             each: partial(_spaced if each == SPACES else _separated, text, each)
             for each in _SEPARATORS
@@ -88,17 +96,21 @@ class Sheet:
                 separator,
             )
             for order, (separator, read) in enumerate(self._readings.items())
-            for line in islice(filter(_may_head, _kept(read(False))), HEADER_WITHIN_ROWS)
+            for line in islice(filter(_may_head, self._kept(read(False))), HEADER_WITHIN_ROWS)
         ]
         best, at, _, separator = max(scored, default=(0, 0, 0, ""))
         if best <= 0:
             return None
-        lines, above = _kept(self._readings[separator](True)), []
+        lines, above = self._kept(self._readings[separator](True)), []
         while (header := next(lines)).number < -at:
             above.append(header)
         return Headed(
             [each for each in above if not self.set_aside(each)], header, lines, separator
         )
+
+    def spellings(self) -> dict[str, str]:
+        """How each cell that has been read was first typed."""
+        return {folded: typed.strip() for typed, folded in reversed(self._folded.items())}
 
     def set_aside(self, line: Line) -> bool:
         """Whether it is a comment, which is then kept among the remarks."""
@@ -124,6 +136,23 @@ class Sheet:
                 text=shown(text),
             )
 
+    def _kept(self, lines: RawLines) -> Iterator[Line]:
+        """Those that are neither blank, nor lines ruled under a header."""
+        folded = self._folded
+        for number, typed in lines:
+            for cell in typed:
+                if cell not in folded:
+                    # 、 always lists. Folded to a bare comma, 1、0 would pass for a decimal.
+                    folded[cell] = keyword(re.sub("、 *", ", ", cell))
+            cells = [folded[cell] for cell in typed]
+            if not re.fullmatch(r"[-─━=:+|`]{3,}|", "".join(cells)):
+                yield Line(number, cells)
+
+
+def check_rows(rows: int, most: int) -> None:
+    if 0 < most < rows:
+        raise InputError("there are more than the limit of {most:,} rows. Split it.", most=most)
+
 
 def lines_named(lines: set[int]) -> str:
     return line_name(min(lines)) + (
@@ -136,17 +165,8 @@ def _may_head(line: Line) -> bool:
     return not line.is_comment or line.filled[0] == "#"
 
 
-def _kept(lines: RawLines) -> Iterator[Line]:
-    """Those that are neither blank, nor lines ruled under a header."""
-    for number, typed in lines:
-        # 、 always lists. Folded to a bare comma, 1、0 would pass for a decimal.
-        cells = [keyword(re.sub("、 *", ", ", cell)) for cell in typed]
-        if not re.fullmatch(r"[-─━=:+|`]{3,}|", "".join(cells)):
-            yield Line(number, cells)
-
-
 def _spaced(text: str, _separator: str, _strict: bool) -> RawLines:
-    for number, line in enumerate(io.StringIO(text), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         yield number, re.sub(r" ?= ?| (?=\(\d\))", lambda found: found[0].strip(), line).split()
 
 
@@ -168,7 +188,7 @@ def _separated(text: str, marks: str, strict: bool) -> RawLines:
             line = reader.line_num + 1
     except csv.Error as error:
         with on_line(line):
-            raise InputError("not CSV ({error}). Save the chart as CSV.", error=error) from None
+            raise InputError("not CSV ({error}). Save it as CSV.", error=error) from None
 
 
 def _check_quotes_close(number: int, lines: list[str]) -> None:

@@ -30,7 +30,7 @@ _CHOICES = _meanings(
         f"引かず ひかない いいえ 勝負 勝負する スタンド ステイ {' '.join(FLEE)}",
     }
 )
-_CARDS = _meanings(
+CARD_WORDS = _meanings(
     dict(
         enumerate(["a ace one", "two", "three", "four", "five", "six", "seven", "eight", "nine"], 1)
     )
@@ -153,5 +153,5 @@ def _bounds(name: str) -> tuple[int, int]:
 
 def _single(name: str, cell: str) -> int:
     cell = re.sub(r"[.,]0+$", "", cell)  # only a zero is a decimal: 4,5 is two values
-    words = _TOTALS if name.endswith("total") else _CARDS
+    words = _TOTALS if name.endswith("total") else CARD_WORDS
     return whole_number(words.get(cell, cell), *_bounds(name))

@@ -257,18 +257,18 @@ def _cells(header: Header, body: list[Line], across: str, *, spaced: bool) -> It
 
 
 def _renamed(rows: list[Row], down: str) -> list[Row]:
-    sides = {cells[HAND]: line for line, cells in rows}
+    sides = {cells[HAND]: line for line, cells, _ in rows}
     for side, line in sides.items():
         with on_line(line):
             values(down, side)
     _check_each_once(down, list(sides))
-    return [Row(line, {down: cells.pop(HAND), **cells}) for line, cells in rows]
+    return [Row(line, {down: cells.pop(HAND), **cells}) for line, cells, _ in rows]
 
 
 def _by_hand(rows: list[Row], down: str, own: tuple[str, str]) -> list[Row]:
     """Totals, and then pairs. A pair serves for both orders, unless both are there."""
     totals, pairs, mirrored = [], [], []
-    for line, cells in rows:
+    for line, cells, _ in rows:
         with on_line(line):
             found = _two_cards(cells[HAND], down)
         if found is None:

@@ -125,7 +125,7 @@ def _rows(sheet: Sheet) -> list[_Row]:
         )
     read = cache(partial(_cell, decimal_comma=";" in half_width(headed.separator)))
     rows = []
-    for line, cells in listing(sheet, headed, columns).rows:
+    for line, cells, _ in listing(sheet, headed, columns).rows:
         with on_line(line):
             rows.append(
                 _Row._make(

@@ -45,7 +45,7 @@ def read_chart(path: Path, space: Space, encoding: str) -> Chances:
     doubts: dict[str, set[int]] = defaultdict(set)
     pairs_and_doubt, tens = cache(partial(_pairs, space)), set()
     marks, overwritten = set(), Overwritten(chances.shape)
-    for line, cells in chart.rows:
+    for line, cells, _ in chart.rows:
         with on_line(line):
             marks.add(choice := cells.pop(DRAW, ""))
             wanted = {name: values(name, cell) for name, cell in cells.items()}
