@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from random import Random
 
 from oichokabu.game.cards import Cards
+from oichokabu.game.routine import UNIFORM, routine_passes
 from oichokabu.game.rules import Rules
 from oichokabu.game.state import State
 
@@ -47,6 +49,23 @@ def gathered(rules: Rules, played: State) -> Cards:
         for decision in played.decisions:
             pile += decision.cards[2:] if decision.column == column else ()
     return pile + played.dealer_cards
+
+
+def shuffled(rules: Rules, cards: Cards, chance: Random) -> Cards:
+    """By the rules' routine."""
+    if rules.deck.shuffle == UNIFORM:
+        return tuple(chance.sample(cards, len(cards)))
+    for kind in routine_passes(rules.deck.shuffle):
+        if kind == "hindu":
+            gaps = range(1, len(cards))
+            cards = hindu_pass(
+                cards, [at for at in gaps if chance.random() * rules.deck.packet < 1]
+            )
+        elif kind == "riffle":
+            cards = riffle(cards, [chance.random() < 0.5 for _ in cards])
+        else:
+            cards = cut(cards, chance.randrange(1, len(cards)))
+    return cards
 
 
 def hindu_pass(cards: Cards, breaks: Collection[int]) -> Cards:

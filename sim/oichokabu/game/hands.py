@@ -1,6 +1,6 @@
 """What a hand is worth, when it may draw, and who wins the showdown."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -71,6 +71,14 @@ def voided_by(rules: Rules, hand: HandValue) -> tuple[str, ...]:
 
 def after_voids(hand: HandValue, voided: Collection[str]) -> HandValue:
     return HandValue(hand.total) if hand.special in voided else hand
+
+
+def as_counted(
+    rules: Rules, player: HandValue, dealer: HandValue, all_bets: Iterable[HandValue]
+) -> tuple[HandValue, HandValue]:
+    """Both hands, less any special that a hand at the table voids."""
+    voided = {name for held in (*all_bets, dealer) for name in voided_by(rules, held)}
+    return after_voids(player, voided), after_voids(dealer, voided)
 
 
 def payoff(rules: Rules, player: HandValue, dealer: HandValue) -> int:

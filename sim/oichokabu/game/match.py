@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from oichokabu.game.cards import total
+from oichokabu.game.cards import CARD_VALUES, COPIES, total
 from oichokabu.game.hands import HUNDREDTHS, HandValue, hand_value
 from oichokabu.game.rules import Rules
 from oichokabu.game.state import State
@@ -19,6 +19,9 @@ class TurnedCard(NamedTuple):
 
     value: int
     copy: int
+
+
+TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in range(COPIES)]
 
 
 class Start(NamedTuple):

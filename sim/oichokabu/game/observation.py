@@ -44,13 +44,18 @@ def observation(state: State, place: int) -> dict[str, Any]:
     }
 
 
-def cards_seen(state: State, place: int) -> list[int]:
-    """All that he has seen of this round, but for a fixed field. Private burns go round in turn."""
-    burnt = [
+def burnt_seen(state: State, place: int) -> list[int]:
+    """Private burns go round in turn."""
+    return [
         card
         for at, card in enumerate(state.burnt)
         if state.rules.table.burn == "open" or at % state.players + 1 == place
     ]
+
+
+def cards_seen(state: State, place: int) -> list[int]:
+    """All that he has seen of this round, but for a fixed field."""
+    burnt = burnt_seen(state, place)
     thirds = [card for each in state.decisions for card in each.cards[2:]]
     field = () if state.rules.table.field else state.field
     cards = *burnt, *field, *_seconds(state, place), *thirds, *_dealers(state, place)

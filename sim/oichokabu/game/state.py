@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from oichokabu.game.cards import Cards, total
-from oichokabu.game.hands import HandValue, after_voids, forced_draw, hand_value, payoff, voided_by
+from oichokabu.game.hands import HandValue, as_counted, forced_draw, hand_value, payoff
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import (
     Bet,
@@ -202,8 +202,7 @@ class State:
         rules, met = self.rules, self.dealer_cards[: 3 if bet in self.drawn_against else 2]
         values = {each: hand_value(rules, "player", self.hand_of(each)) for each in self.bets}
         dealers = hand_value(rules, "dealer", met)
-        voided = {name for held in (*values.values(), dealers) for name in voided_by(rules, held)}
-        value, dealers = after_voids(values[bet], voided), after_voids(dealers, voided)
+        value, dealers = as_counted(rules, values[bet], dealers, values.values())
         net = bet.stake * payoff(rules, value, dealers)
         return Showdown(bet, self.hand_of(bet), value, met, dealers, net)
 

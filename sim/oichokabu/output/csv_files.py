@@ -25,12 +25,12 @@ def csv_bytes(frames: Iterable[pd.DataFrame]) -> Iterator[bytes]:
         yield frame.to_csv(header=False, index=False, lineterminator="\n").encode()
 
 
+def kept_as_text(word: str) -> str:
+    """With an apostrophe before it, if a spreadsheet would not keep it as text."""
+    return f"'{word}" if _MISTAKEN.match(word) else word
+
+
 def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
-    """Put an apostrophe before any text that a spreadsheet would not keep as text."""
-
-    def quoted(word: str) -> str:
-        return f"'{word}" if _MISTAKEN.match(word) else word
-
     texts = [
         name
         for name, column in frame.items()
@@ -38,7 +38,7 @@ def _as_text(frame: pd.DataFrame) -> pd.DataFrame:
     ]
     return frame.assign(
         **{
-            str(name): frame[name].astype("category").cat.rename_categories(quoted)
+            str(name): frame[name].astype("category").cat.rename_categories(kept_as_text)
             for name in texts
         }
     )

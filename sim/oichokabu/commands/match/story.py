@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from oichokabu.game.match import MatchRound, TurnedCard, players_round
 from oichokabu.game.rules import Rules
+from oichokabu.game.state import State
 from oichokabu.output.names import bet_result, column_name, hand_name
 from oichokabu.output.numbers import as_points
 from oichokabu.output.text import Text
@@ -16,25 +17,38 @@ def tell_match(
     names: Sequence[str],
     text: Text,
 ) -> str:
-    lines = []
+    lines = [*tell_draws(draws, rules, names, text)]
+    for number, each in enumerate(rounds, 1):
+        heading = tell_heading(number, names[each.dealer], each.played, text)
+        lines += ["", heading, *tell_round(each, rules, names, text)]
+    return "\n".join([*lines, *tell_ending(each, number, rules, names, text)])
+
+
+def tell_draws(
+    draws: Sequence[dict[int, TurnedCard]], rules: Rules, names: Sequence[str], text: Text
+) -> Iterator[str]:
     for turn, cards in enumerate(draws):
         turned = [f"{names[seat]} {_card(card, rules, text)}" for seat, card in cards.items()]
         key = "story_draw_again" if turn else f"story_draw_{rules.match.first_dealer}"
-        lines.append(text(key, cards=turned))
-    for number, each in enumerate(rounds, 1):
-        heading = text(
-            "story_round",
-            number=number,
-            dealer=names[each.dealer],
-            field=" ".join(map(str, each.played.field)),
-        )
-        lines += ["", heading, *(f"  {line}" for line in _round(each, rules, names, text))]
-    if number < rules.match.rounds:
-        lines += ["", text("story_ends_early")]
-    best = max(each.scores)
-    winners = [name for name, score in zip(names, each.scores, strict=True) if score == best]
+        yield text(key, cards=turned)
+
+
+def tell_heading(number: int, dealer: str, state: State, text: Text) -> str:
+    return text("story_round", number=number, dealer=dealer, field=" ".join(map(str, state.field)))
+
+
+def tell_round(told: MatchRound, rules: Rules, names: Sequence[str], text: Text) -> list[str]:
+    return [f"  {line}" for line in _round(told, rules, names, text)]
+
+
+def tell_ending(
+    last: MatchRound, rounds: int, rules: Rules, names: Sequence[str], text: Text
+) -> list[str]:
+    best = max(last.scores)
+    winners = [name for name, score in zip(names, last.scores, strict=True) if score == best]
     key = "story_winner" if len(winners) == 1 else "story_tie"
-    return "\n".join([*lines, "", text(key, names=winners, points=as_points(best, "+"))])
+    early = ["", text("story_ends_early")] * (rounds < rules.match.rounds)
+    return [*early, "", text(key, names=winners, points=as_points(best, "+"))]
 
 
 def _card(card: TurnedCard, rules: Rules, text: Text) -> str:

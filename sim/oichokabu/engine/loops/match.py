@@ -26,7 +26,6 @@ from oichokabu.engine.loops.carrying import (
     seed_carrying,
 )
 from oichokabu.engine.loops.match_scoring import (
-    TURNED_CARDS,
     Scorer,
     new_scorer,
     score,
@@ -37,7 +36,14 @@ from oichokabu.engine.loops.passing import STAYS
 from oichokabu.engine.loops.step import Sitting, hooked_asker, sit_down, step
 from oichokabu.engine.random.streams import Purpose, seed_streams
 from oichokabu.game.cards import Cards
-from oichokabu.game.match import MatchRound, Start, TurnedCard, draw_for_dealer, play_match
+from oichokabu.game.match import (
+    TURNED_CARDS,
+    MatchRound,
+    Start,
+    TurnedCard,
+    draw_for_dealer,
+    play_match,
+)
 from oichokabu.game.round import play_round
 from oichokabu.game.state import State
 from oichokabu.strategy.agents import TableAgents, staking_of

@@ -21,12 +21,11 @@ from oichokabu.engine.loops.passing import (
     start_terms,
 )
 from oichokabu.engine.random.streams import STATE_WORDS, next_word
-from oichokabu.game.cards import CARD_VALUES, COPIES, DECK_SIZE
+from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.game.match import Start, TurnedCard, turned_rank
+from oichokabu.game.match import TURNED_CARDS, Start, turned_rank
 from oichokabu.strategy.outcomes import Outcomes
 
-TURNED_CARDS = [TurnedCard(value, copy) for value in CARD_VALUES for copy in range(COPIES)]
 # Longer terms are counted with these, though their rounds are all added up.
 LONGEST_TERM = 100
 DRAWN = -1
