@@ -195,6 +195,10 @@ class Solver:
         side: Side = "player" if opponent.space.side == "dealer" else "dealer"
         return self._table(BEST_RESPONSE, side, opponent)
 
+    def named(self, name: str, side: Side) -> DrawPolicy:
+        """A solved policy that needs no opponent."""
+        return self._table(name, side)
+
     def charted(self, policy: DrawPolicy) -> DrawPolicy:
         """The equilibrium stands in for a policy that has no table."""
         return self._table(EQUILIBRIUM, policy.space.side) if policy.is_live else policy
