@@ -19,8 +19,10 @@ __all__ = [
     "deal",
     "edge",
     "match",
+    "play",
     "proverbs",
     "report",
+    "review",
     "risk",
     "rules",
     "shuffles",
@@ -38,8 +40,10 @@ if TYPE_CHECKING:
     from oichokabu.commands.deal import deal
     from oichokabu.commands.edge import edge
     from oichokabu.commands.match import match
+    from oichokabu.commands.play import play
     from oichokabu.commands.proverbs import proverbs
     from oichokabu.commands.report import report
+    from oichokabu.commands.review import review
     from oichokabu.commands.risk import risk
     from oichokabu.commands.rules import rules
     from oichokabu.commands.shuffles import shuffles

@@ -6,7 +6,9 @@ import warnings
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from functools import cache
+from itertools import cycle
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -38,10 +40,12 @@ BASE = {
     | {"as_": "turns"},
     "report": {"rounds": 100_000, "seed": 1, "rules": "plain"},
     "card": {},
+    "play": {"seed": 1, "rounds": 12, "players": 1},
+    "review": {"file": "rounds.csv"},
 }
 SLOW = {"sweep --fairest", "solve --players", "advise --scores", "proverbs", "shuffles", "count"}
-SLOW |= {"solve", "match", "risk", "risk --as turns", "report", "card"}
-EXACT = {"sweep --fairest", "edge", "solve", "advise", "risk", "card"}
+SLOW |= {"solve", "match", "risk", "risk --as turns", "report", "card", "play"}
+EXACT = {"sweep --fairest", "edge", "solve", "advise", "risk", "card", "review"}
 OPTIONS = {
     "rules": "hanafuda",
     "set": SMALL | {"player.must_draw_below": 7},
@@ -82,6 +86,8 @@ each_command = pytest.mark.parametrize(
 
 @pytest.fixture(autouse=True)
 def _files(write):
+    rounds = "seat,field,hand,dealer\nme,4 9,4 1,3 3\nme,2 9,2 3,3 4\ndealer,5 6,5 1,3 2\n"
+    write("rounds.csv", rounds)
     write("stakes.csv", "stake\n3\n")
     write("sjis.csv", "合計,draw\n,止める\n5以下,引く\n".encode("cp932"))
 
@@ -101,7 +107,8 @@ def run(support, **options):
         options.pop("players", None)
     if support.name == "solve" and options.keys() & {"players", "seats", "bet", "staking"}:
         options["rounds"] = 100_000  # these make it the other mode
-    with warnings.catch_warnings(record=True) as caught:
+    answers = patch("builtins.input", cycle(["1", "2", "s"]).__next__)
+    with warnings.catch_warnings(record=True) as caught, answers:
         warnings.simplefilter("always")
         return function_of(support)(**options), " ".join(str(each.message) for each in caught)
 

@@ -49,6 +49,8 @@ def _parameter(own: Parameter, flag: Flag) -> Parameter:
     default: object = f"{own.default:_}" if isinstance(own.default, int | float) else own.default
     if not flag.metavar:
         kind, default = bool, False
+    elif own.default is own.empty:
+        kind = str
     elif flag.repeats or not own.default:
         default = None
     return own.replace(kind=own.KEYWORD_ONLY, default=default, annotation=Annotated[kind, declared])

@@ -27,7 +27,8 @@ def run(command: Command, arguments: Mapping[str, Any], as_json: bool) -> None:
     text = Text("en")
     try:
         text = Text(arguments.get("lang", Options.lang))
-        with redirect_stdout(sys.stderr):  # what users' own functions print is no result
+        # What users' own functions print is no result.
+        with redirect_stdout(sys.stdout if command.asks and not as_json else sys.stderr):
             result = command.function(**arguments)
     except InputError as error:
         if error.result is not None:

@@ -44,10 +44,11 @@ class Table(NamedTuple):
 
 
 class Picture(NamedTuple):
-    """A figure that is saved beside the document. A page links to it."""
+    """A figure that is saved beside the document. A page shows its `png`, or else links to it."""
 
     file: str
     description: str
+    png: bytes = b""
 
 
 class Items(NamedTuple):

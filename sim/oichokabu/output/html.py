@@ -5,6 +5,7 @@ phone, and can be read aloud and copied.
 """
 
 import math
+from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -26,6 +27,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"kind": lambda block: type(block).__name__, "placed": _placed}
+    templates.filters["base64"] = lambda content: b64encode(content).decode()
     return templates
 
 

@@ -203,8 +203,11 @@ _OTHER_FLAGS = {
 
 
 class Command:
-    """A public function, and the flags of its own. Arguments with no flag are for Python alone."""
+    """A public function, and the flags of its own. Arguments with no flag are for Python alone.
 
-    def __init__(self, function: Callable[..., Any], **own: Flag) -> None:
+    One that `asks` questions prints them where its result goes.
+    """
+
+    def __init__(self, function: Callable[..., Any], *, asks: bool = False, **own: Flag) -> None:
         shared = {each.name: each.metadata["flag"] for each in fields(Options) if each.metadata}
-        self.function, self.flags = function, shared | _OTHER_FLAGS | own
+        self.function, self.asks, self.flags = function, asks, shared | _OTHER_FLAGS | own

@@ -187,8 +187,22 @@ CARD = Support(
     | _each(KEPT_DECK, Partly("the card is for a well shuffled deck, and says so.")),
     for_seats=("bet", "staking"),
 )
+PLAY = Support(
+    "play", _AT_A_MATCH | _NO_CLUSTER, usual_bet="best-free", takes_turns=True, is_match=True
+)
+_RECORDED = Refused("the record says who bet, on what, and how much.")
+REVIEW = Support(
+    "review",
+    _DEALT
+    | _TABLES_ONLY
+    | _each("seed threads cluster", _NOTHING_DEALT)
+    | _each(f"bet staking players seats {' '.join(STAKINGS)}", _RECORDED)
+    | _each(
+        KEPT_DECK, Partly("only the record can say which cards were out, as its seen column does.")
+    ),
+)
 
 SUPPORT = (
     *(SIMULATE, COMPARE, SWEEP, FAIREST, DEAL, EDGE, SOLVE, SOLVE_TABLE, ADVISE, ENDGAME),
-    *(PROVERBS, SHUFFLES, COUNT, MATCH, RISK, TURNS, REPORT, CARD),
+    *(PROVERBS, SHUFFLES, COUNT, MATCH, RISK, TURNS, REPORT, CARD, PLAY, REVIEW),
 )
