@@ -23,7 +23,7 @@ def opened(path):
     asked, complaints = set(), []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(offline=True, viewport={"width": 390, "height": 740})
+        page = browser.new_context(offline=True, viewport={"width": 390, "height": 740}).new_page()
         page.on("request", lambda request: asked.add(request.url))
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)

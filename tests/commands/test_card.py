@@ -8,7 +8,7 @@ import pytest
 
 import oichokabu as ok
 from browser import TYPED, needs_browser, opened, printed_pages, prose, too_wide, unfold
-from helpers import CASINO
+from helpers import CASINO, STAND_ON_6
 
 NAME = "</script><img src=x>{card}"
 FAMILY = {
@@ -171,6 +171,90 @@ def test_a_fifth_seven_gets_no_advice(tmp_path):
         assert "do not allow those cards" in page.inner_text("#advice")
         page.click("#undo")
         assert "Back the 7" in page.inner_text("#advice")
+
+
+@needs_browser
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ["yakuza", "kyo-kabu", FAMILY], ids=lambda each: str(each)[:20])
+def test_rounds_that_are_tapped_survive_a_reload_and_are_reviewed(rules, tmp_path):
+    rules = ok.rules(rules, set={"table.players": 0})
+    log = ok.simulate(rounds=10, rules=rules, bet="column:2", log=True, seed=1, **STAND_ON_6).log
+    log = log.assign(stake=25, net=25 * log["net"])
+    dealt = log.index % 3 == 2
+    is_open, shown = rules.dealer.first_card == "open", rules.player.second_card == "open"
+    with opened(ok.card(rules=rules, out=tmp_path).path) as page:
+        page.click("[data-tab=adviser]")
+        page.fill("#stake", "25")
+        for row, deals in zip(
+            log.fillna({"player_third": 0, "dealer_third": 0}).itertuples(), dealt, strict=True
+        ):
+            dealer = [row.dealer_first, row.dealer_second, row.dealer_third]
+            page.click("[data-side=dealer]" if deals else "[data-side=player]")
+            if deals:
+                second = [row.player_second]
+                tap(page, row.field_card, *second * shown, row.player_third, *dealer)
+                tap(page, *second * (not shown))
+            else:
+                page.click("#clear")
+                field = [] if rules.table.field else log.filter(regex=r"field_\d").iloc[row.Index]
+                tap(page, *field, *dealer[:is_open])
+                page.click("#advice [data-action='column:2']")
+                tap(page, row.player_second, row.player_third, *dealer[is_open:])
+            assert f"Round {row.round} is recorded" in page.inner_text("#finish")
+            if row.round == 5:
+                page.reload()
+                page.click("[data-tab=adviser]")
+        page.click("[data-tab=record]")
+        with page.expect_download() as saving:
+            page.click("#save")
+        saving.value.save_as(saved := tmp_path / "rounds.csv")
+        page.click("#copy")
+        assert page.input_value("#csv") == saved.read_text("utf-8")
+    tapped = ok.review(saved, rules=rules, dealer="stand-on:6")
+    assert (tapped.rounds, len(tapped.errors)) == (10, 0)
+    assert tapped.net == pytest.approx(log["net"][~dealt].sum() - log["net"][dealt].sum())
+    own = ok.review(log[~dealt], rules=rules, dealer="stand-on:6")
+    assert tapped.decisions.query("kind != 'dealer'")["cost"].sum() == pytest.approx(own.mistakes)
+
+
+@needs_browser
+@pytest.mark.slow
+def test_a_round_can_be_taken_back_and_a_second_tab_loses_none(tmp_path):
+    path = ok.card(rules="yakuza", set={"table.players": 0}, out=tmp_path).path
+    with opened(path) as page:
+
+        def rows(page):
+            page.click("[data-tab=record]")
+            page.click("#copy")
+            found = page.input_value("#csv").splitlines()[1:]
+            page.click("[data-tab=adviser]")
+            return found
+
+        other = page.context.new_page()
+        other.goto(page.url)
+        other.click("[data-tab=adviser]")
+        page.bring_to_front()
+        page.click("[data-tab=adviser]")
+        tap(page, 1, 4, 7, 7, 6)
+        page.click("[data-taken='0']")
+        assert "Back the 4" in page.inner_text("#advice")
+        tap(page, 2, 0, 3, 0, 8)  # one tap too many
+        page.click("#undo")
+        page.click("#undo")
+        assert "is recorded" not in page.inner_text("#finish")
+        tap(page, 9)
+        page.fill("#net", "-20")
+        assert rows(page) == ["1,you,1 4 7 7,2,1,4 2,6 3 9,10,-20"]
+        other.bring_to_front()
+        tap(other, 7, 7, 7, 2, 7, 1, 0, 7, 0)  # a fifth 7
+        other.click("#clear")
+        tap(other, 1, 2, 3, 5, 6, 7, 0, 1, 0)
+        assert len(rows(other)) == 2
+        page.bring_to_front()
+        assert len(rows(page)) == 2
+        page.click("[data-tab=record]")
+        page.click("#rounds button")
+        assert rows(page) == ["1,you,1 4 7 7,2,1,4 2,6 3 9,10,-20"]
 
 
 @pytest.mark.slow

@@ -37,14 +37,17 @@ function beside(field, column) {
   return lookups.otherFields.indexOf(others.join(" "));
 }
 
-function columnOptions({ field, open: [open] }) {
+function columnOptions({ field, open: [open] }, taken = []) {
   const { bet } = lookups;
   const values = field.map((card, at) => bet.values[place(bet, [beside(field, at), open - 1, card - 1])]);
   if (values.includes(null)) return [];
-  const most = Math.max(...values);
-  return field.map((card, at) => (
-    { action: `column:${at + 1}`, name: card, value: values[at] / bet.scale, best: values[at] === most }
-  ));
+  const most = Math.max(...values.filter((_, at) => !taken.includes(at)));
+  return field.map((card, at) => ({
+    action: `column:${at + 1}`,
+    name: card,
+    value: values[at] / bet.scale,
+    best: values[at] === most && !taken.includes(at),
+  }));
 }
 
 function choiceOptions(table, index) {
@@ -81,11 +84,11 @@ function grouped(groups, cards) {
   return Object.fromEntries(Object.entries(groups).map(([name, size]) => [name, left.splice(0, size)]));
 }
 
-function showCards(where, groups, cards) {
+function showCards(where, groups, cards, inTurn = true) {
   let at = 0;
   const slot = () => {
     const card = cards[at];
-    const className = card !== undefined ? "" : at === cards.length ? "empty wanted" : "empty";
+    const className = card !== undefined ? "" : inTurn && at === cards.length ? "empty wanted" : "empty";
     at += 1;
     return element("span", { className }, card || "–");
   };
@@ -112,15 +115,23 @@ const line = (text, className = "") => element("p", { className }, text);
 
 // The adviser
 
-const adviser = { side: "player", taps: [], column: undefined };
+// Each change makes a new state, so that Undo can go back through any of them.
+let adviser;
+const earlier = [];
+
+// The cards that follow the choice, and finish a round for the record.
+function lastGroupsOf(side) {
+  const { shown, open } = { ...groupsOf("dealer"), ...groupsOf("player") };
+  return side === "dealer" ? { my_third: 1, hidden: 1 - shown } : { my_third: 1, dealers: 2 - open, dealers_third: 1 };
+}
 
 function columnAdvice(table) {
-  const options = columnOptions(table);
+  const options = columnOptions(table, adviser.taken);
   if (!options.length) return [];
   const best = options.findIndex((each) => each.best);
   adviser.column ??= best;
   if (table.second.length) return choiceAdvice(playerOptions(table, adviser.column));
-  const onChoice = (column) => changeAdviser({ column });
+  const onChoice = (column) => changeAdviser({ column, taken: adviser.taken.filter((each) => each !== column) });
   return [
     line(say("back", { card: table.field[best], column: best + 1 }), "verdict"),
     optionRow(options, { chosen: adviser.column, onChoice }),
@@ -139,26 +150,98 @@ function choiceAdvice(options) {
   ];
 }
 
-function changeAdviser(changes) {
-  const { side, taps } = Object.assign(adviser, changes);
-  const groups = groupsOf(side);
+function finishedRow(table) {
+  const spaced = (...cards) => cards.flat().filter(Boolean).join(" ");
+  const money = { stake: byId("stake").value, net: adviser.net };
+  if (adviser.side === "dealer") {
+    const hand = spaced(table.backed, table.shown, table.hidden, table.third);
+    return { seat: "dealer", hand, dealer: spaced(table.own, table.my_third), ...money };
+  }
+  return {
+    seat: "you",
+    field: spaced(table.field),
+    column: adviser.column + 1,
+    taken: spaced(adviser.taken.map((each) => each + 1).sort()),
+    hand: spaced(table.field[adviser.column], table.second, table.my_third),
+    dealer: spaced(table.open, table.dealers, table.dealers_third),
+    ...money,
+  };
+}
+
+function showAdviser() {
+  const { side, taps, taken, id } = adviser;
+  const [first, last] = [groupsOf(side), lastGroupsOf(side)];
+  const groups = { ...first, ...last };
   const cards = [...(side === "player" ? lookups.fixedField : []), ...taps];
   const table = grouped(groups, cards);
   const wanted = Object.keys(groups).find((name) => table[name].length < groups[name]);
+  const chosen = !(wanted in first);
   let advice = [line(words[`tap_${wanted}`])];
-  if (wanted && wanted !== "second") adviser.column = undefined;
+  if (!chosen && wanted !== "second") adviser.column = undefined;
   else advice = side === "dealer" ? choiceAdvice(dealerOptions(table)) : columnAdvice(table);
+  const tooMany = cards.some((card) => card && cards.filter((each) => each === card).length > lookups.copies);
+  const possible = advice.length && !tooMany;
   adviser.done = !wanted;
+  keepRound(id, possible && adviser.done && finishedRow(table));
+  const number = record.rows.findIndex((each) => each.id === id) + 1;
+
   press("side", side);
-  showCards(byId("table"), groups, cards);
-  byId("advice").replaceChildren(...(advice.length ? advice : [line(words.impossible)]));
-  document.querySelector('[data-card="0"]').hidden = side !== "dealer";
-  document.querySelector('[data-card="0"]').disabled = wanted !== "third";
+  const before = Object.values(first).reduce((sum, size) => sum + size);
+  showCards(byId("table"), first, cards);
+  showCards(byId("last"), last, cards.slice(before), chosen);
+  byId("advice").replaceChildren(...(possible ? advice : [line(words.impossible)]));
+  byId("finish").textContent = number ? say("kept", { number }) : possible && chosen ? words[`tap_${wanted}`] : "";
+  const stood = document.querySelector('[data-card="0"]');
+  stood.disabled = !wanted?.endsWith("third");
+  stood.textContent = words[wanted === "my_third" ? "i_stood" : side === "dealer" ? "stood" : "dealer_stood"];
+  byId("net").value = adviser.net;
+  byId("taken").hidden = side === "dealer" || lookups.sharedColumns;
+  for (const button of byId("taken").querySelectorAll("button")) {
+    const at = +button.dataset.taken;
+    button.setAttribute("aria-pressed", taken.includes(at));
+    // One column must stay free, and so must the one whose hand he holds.
+    button.disabled = !taken.includes(at) && (chosen ? at === adviser.column : taken.length + 1 === lookups.columns);
+  }
   const partial = lookups.player.shape[0] < lookups.bet.shape[0];
   byId("basis").textContent = words[`basis_${side === "player" && partial ? "hand" : side}`];
 }
 
-const newHand = (taps = []) => changeAdviser({ taps, column: undefined });
+function changeAdviser(changes) {
+  earlier.push(adviser);
+  adviser = { ...adviser, ...changes };
+  showAdviser();
+}
+
+const freshHand = () => ({ taps: [], taken: [], column: undefined, net: "", id: `${Date.now()} ${Math.random()}` });
+
+function restartAdviser() {
+  adviser = { side: adviser?.side ?? "player", ...freshHand() };
+  earlier.length = 0;
+  showAdviser();
+}
+
+function toggleTaken(column) {
+  const { taken, taps } = adviser;
+  const others = taken.filter((each) => each !== column);
+  const { field, open } = groupsOf("player");
+  const backed = lookups.fixedField.length + taps.length > field + open ? adviser.column : undefined;
+  changeAdviser({ taken: others.length < taken.length ? others : [...taken, column], column: backed });
+}
+
+function startAdviser() {
+  onTap("side", (side) => side !== adviser.side && changeAdviser({ side, ...freshHand() }));
+  // Once a round is finished, the next card starts another.
+  onTap("card", (card) => changeAdviser(adviser.done ? { ...freshHand(), taps: [+card] } : { taps: [...adviser.taps, +card] }));
+  onTap("taken", (column) => toggleTaken(+column));
+  byId("undo").onclick = () => {
+    adviser = earlier.pop() ?? adviser;
+    showAdviser();
+  };
+  byId("clear").onclick = () => changeAdviser(freshHand());
+  byId("stake").onchange = showAdviser;
+  byId("net").onchange = () => changeAdviser({ net: byId("net").value });
+  restartAdviser();
+}
 
 // The drill
 
@@ -227,12 +310,8 @@ async function start() {
   const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   lookups = await new Response(unpacked).json();
   onTap("tab", showTab);
-  onTap("side", (side) => changeAdviser({ side, taps: [] }));
-  // Once a hand is answered, the next card starts another.
-  onTap("card", (card) => (adviser.done ? newHand([+card]) : changeAdviser({ taps: [...adviser.taps, +card] })));
-  byId("undo").onclick = () => changeAdviser({ taps: adviser.taps.slice(0, -1) });
-  byId("clear").onclick = () => newHand();
-  newHand();
+  startRecord();
+  startAdviser();
   startDrill();
   showTab("sheet");
   byId("tabs").hidden = false;

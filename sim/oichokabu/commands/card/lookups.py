@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from oichokabu.commands.solve.study import Solution
+from oichokabu.game.cards import COPIES
+from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.views import other_field
 from oichokabu.output.names import hand_name
 from oichokabu.output.text import Text
 from oichokabu.solvers.exact.game import ActionValues, OneBetGame
 from oichokabu.strategy.space import PAIRS, Floats, Space
 
-_MOST_BYTES = 900_000
+_MOST_BYTES, _USUAL_STAKE = 900_000, 10
 # Choices are kept as they are shown, beside the better one. Columns are compared by the page.
 _CHOICE_SCALE, _COLUMN_SCALE = 10**3, 10**7
 # The drill leaves out calls that are too close to matter, or too plain to get wrong.
@@ -30,8 +32,14 @@ def packed_lookups(game: OneBetGame, solution: Solution, seed: int, text: Text) 
     # As `advise` has it: what the player's policy never does is taken for a slip.
     parts = zip(vars(dealt).values(), vars(slipped).values(), strict=True)
     dealers = ActionValues(*(np.where(dealt.probability > 0, *each) for each in parts))
+    base, changes = nearest_preset(game.rules)
     lookups = {
         "columns": game.rules.table.columns,
+        "sharedColumns": game.rules.table.shared_columns,
+        "copies": COPIES,
+        "usualStake": game.rules.table.min_stake or _USUAL_STAKE,
+        # A browser keeps the rounds of each rule set apart, under a key that no release changes.
+        "rulesKey": " ".join([game.rules.name, base, *sorted(changes)]),
         "fixedField": game.rules.table.field,
         "otherFields": [" ".join(map(str, each)) for each in game.player.axes["other_field"]],
         "bet": {"shape": bets.part.shape, "scale": _COLUMN_SCALE}

@@ -1,5 +1,7 @@
 """`card`: one small page to take to the table."""
 
+import os
+import shlex
 from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -11,7 +13,7 @@ from oichokabu.commands.card import sheet
 from oichokabu.commands.card.lookups import packed_lookups
 from oichokabu.commands.solve.study import Solution, solved
 from oichokabu.game.hands import Side
-from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.game.rulebook import UNIFORM_DECK, as_texts, changed
 from oichokabu.inputs.errors import keeping, quietly
 from oichokabu.inputs.files import user_path
 from oichokabu.output.document import Block, Folded, Heading, Items, Paragraph
@@ -34,6 +36,7 @@ from oichokabu.table.resolving import resolve_table
 from oichokabu.table.support import CARD
 
 _ROUNDS_FOR_SEATS, _TRIALS = 20_000_000, 100_000
+_SCRIPTS = "card.js", "record.js"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -91,7 +94,7 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
 
     specials = special_table(rules, text)
     in_full: list[Block] = [Items(rule_sentences(rules, text)), *[specials] * bool(specials.rows)]
-    script = Path(__file__).with_name("card.js").read_text("utf-8")
+    script = "".join(Path(__file__).with_name(each).read_text("utf-8") for each in _SCRIPTS)
     content = page(
         text("card_title", name=rules_title(rules, text)),
         "",
@@ -99,6 +102,8 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
         [Folded(text("card_rules"), in_full)],
         text,
         "commands/card/card.html",
+        columns=rules.table.columns,
+        review=_review_command(options),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         lookups=packed_lookups(solver.game, solution, seed, text),
@@ -118,6 +123,14 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
     with keeping(replace(result, _written=False)):
         result.save(result.path.parent)
     return result
+
+
+def _review_command(options: Options) -> str:
+    """Of a rule file it gives only the name, since the card may be handed round."""
+    named = isinstance(options.rules, str | os.PathLike)
+    rules = Path(str(options.rules)).name if named else "rules.toml"
+    changes = (word for each in as_texts(options.set) for word in ("--set", each))
+    return shlex.join(["oichokabu", "review", "rounds.csv", "--rules", rules, *changes])
 
 
 def _at_the_table(options: Options, solver: Solver, solution: Solution) -> Iterator[Block]:
