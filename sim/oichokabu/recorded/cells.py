@@ -62,7 +62,10 @@ _OUTCOMES = re.compile(
     r"[wlpdt]|w[io]n|los[est]+|push|draw|tie|[勝負分][ちけ]?|引き?分け?|[○〇×△●]"
 )
 _COLUMN_WORDS = {name: str(column) for column, name in COLUMN_NAMES.items()}
-_CARDS = {str(card): card for card in CARD_VALUES} | CARD_WORDS
+# Some write 0 for a ten, and some for no card. Until that is known, it is this, which counts as 0.
+ZERO = 20
+DITTO = ("〃", '"', "″", "′′", "同", "同上", "ditto")
+_CARDS = {str(card): card for card in CARD_VALUES} | CARD_WORDS | {"0": ZERO}
 # The days since 1900, as a spreadsheet shows a date in a cell that is formatted as a number.
 _SERIAL_DATE = re.compile(r"[34][0-9]{4}")
 

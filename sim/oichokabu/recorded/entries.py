@@ -2,10 +2,10 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -60,7 +60,7 @@ def read_entries(source: Source, encoding: str, columns: int) -> list[Entry]:
     sheet = Sheet(source_name(source), encoding, cells=framed, most_rows=MAX_ROWS)
     headed, known = _header(sheet)
     marks = ".," if headed.separator.startswith(";") else "."
-    entries, worded = [], set()
+    entries, worded, above = list[Entry](), set(), dict[str, str]()
     for line, cells, fault in listing(sheet, _with_numbered(headed), known, strict=False).rows:
         if not any(whole_column(name) in ("hand", "dealer", "field") for name in cells):
             if not cells.get("round", "").isdigit():  # such as a line of totals
@@ -68,11 +68,13 @@ def read_entries(source: Source, encoding: str, columns: int) -> list[Entry]:
                 continue
             if len(cells) == 1:  # numbered ahead, and never played
                 continue
+        above = cells = {k: above.get(k, "-") if v in words.DITTO else v for k, v in cells.items()}
         if words.is_outcome_word(cells.get("net", "")):
             worded.add(line)
             del cells["net"]
         entries.append(entry_of(line, cells, columns, marks))
         entries[-1].fault = fault or entries[-1].fault
+    _read_zeros(entries)
     spelled = sheet.spellings()
     for entry in entries:
         entry.seat = spelled.get(entry.seat, entry.seat).removeprefix("'")
@@ -120,6 +122,21 @@ def _fill_in(entry: Entry, name: str, cell: str, columns: int, decimal_marks: st
         if len(backed := words.columns_in(name, cell, columns)) > 1:
             raise RoundError("several_columns", cell=shown(cell))
         entry.column = sum(backed)
+
+
+def _read_zeros(entries: Sequence[Entry]) -> None:
+    """A 0 is a ten if it ever stands where a card must. Otherwise, beside a 10, it is no card."""
+    names = "field", "seen", "hand", "dealer"
+    having = [each for each in entries if any(words.ZERO in getattr(each, k) for k in names)]
+    is_ten = any(
+        words.ZERO in (*each.field, *each.seen, *each.hand[:2], *each.dealer[:2]) for each in having
+    )
+    is_none = having and any(10 in each.field + each.hand + each.dealer for each in entries)
+    for entry, name in product(having, names):
+        cards = (each if each != words.ZERO else 10 * is_ten for each in getattr(entry, name))
+        setattr(entry, name, tuple(filter(None, cards)))
+        if not (is_ten or is_none):
+            entry.fault = entry.fault or Phrase("record.zero")
 
 
 def _header(sheet: Sheet) -> tuple[Headed, Columns]:

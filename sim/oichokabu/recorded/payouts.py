@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from oichokabu.game.cards import Cards
@@ -94,10 +95,27 @@ def _read_nets_as_meant(bets: Sequence[RecordedBet]) -> None:
         warn("in the dealer's rows, the nets are the players' and not his. They are read so.")
         for bet in faced:
             bet.net = bet.net and -bet.net
+    if _are_running_totals(bets):
+        warn("the nets are running totals. Each round's is the change from the row before.")
+        for before, bet in reversed([*pairwise(bets)]):
+            bet.net = (bet.net or 0) - (before.net or 0)
+        bets[0].net = None  # the total may have started from anything
     if fitting(bets, stakes=1) > _NEARLY_ALL:
         warn("the nets are what was handed back, the stake included. Each stake is taken off.")
         for bet in bets:
             bet.net = None if bet.net is None or bet.stake is None else bet.net - bet.stake
+
+
+def _are_running_totals(bets: Sequence[RecordedBet]) -> bool:
+    if any(bet.net is None or bet.against_keeper for bet in bets):
+        return False
+    steps = [
+        (bet.net or 0, before.net or 0, (bet.stake or 0) * bet.due)
+        for before, bet in pairwise(bets)
+    ]
+    as_totals = sum(_is_right(net - before, due) for net, before, due in steps)
+    as_nets = sum(_is_right(net, due) for net, _, due in steps)
+    return len(steps) > 2 and as_totals > max(_NEARLY_ALL * len(steps), as_nets)
 
 
 def _fill_in_stakes(bets: Sequence[RecordedBet]) -> None:

@@ -63,6 +63,7 @@ class Record:
     rules: Rules
     seat: str
     seats: list[str]
+    other_seats: list[str]
     labels: list[Label]
     problems: list[Problem]
     explanation: Explanation | None
@@ -118,6 +119,7 @@ def record_of(entries: Sequence[Entry], rules: Rules, seat: str | None = None) -
         rules=rules,
         seat=judged.name,
         seats=judged.seats,
+        other_seats=judged.others,
         labels=[each.label for each in rounds],
         problems=problems,
         explanation=explanation,
@@ -158,10 +160,12 @@ class _Judged:
                 name=shown(seat),
                 names=listed([*filter(None, bettors), "dealer"]),
             )
+        self._aliases = keepers if self.name in keepers else [self.name]
+        self.others = [each for each in bettors if each not in self._aliases]
         self._keeps = not keepers or self.name in keepers or is_dealer(self.name)
 
     def sides(self, played: RecordedRound) -> list[int]:
-        own = [bet.seat == self.name and not bet.against_keeper for bet in played.bets]
+        own = [bet.seat in self._aliases and not bet.against_keeper for bet in played.bets]
         dealt = self._deals_all or (self._keeps and played.keeper_dealt and not any(own))
         return [
             bool(bet.stake) * (-1 if dealt else is_own)

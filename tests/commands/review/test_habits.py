@@ -93,3 +93,14 @@ def test_the_intervals_cover_a_dealer_who_mixes():
         assert found.dealer_rule is None
     assert np.mean(covered) > 0.93
     assert sum(overstated) <= 5
+
+
+def test_one_hand_against_three_bets_is_not_three_choices():
+    found = ok.review(log_of(25, rules="yakuza", players=3, dealer="stand-on:6"), rules="yakuza")
+    assert found.dealer_rule is None
+    assert found.dealer_habits.groupby("player")["choices"].sum().max() <= 25
+
+
+def test_a_dealer_who_may_never_draw_is_said_to_stand_on_everything():
+    found = ok.review(log_of(5, rules="two-card-dealer"), rules="two-card-dealer")
+    assert found.dealer_rule == "stand-on:0"

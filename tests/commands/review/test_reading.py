@@ -33,6 +33,10 @@ SAME = {
     "a card to a cell": "Field 1,Field 2,Field 3,Field 4,Card 1,Card 2,Card 3,Dealer 1,Dealer 2,"
     "Dealer 3,Stake\n1,4,7,7,4,1,,6,2,-,100\n2,5,8,9,8,1,,9,1,,1000\n3,6,6,10,10,5,3,2,5,,100\n"
     "1,2,5,8,1,6,,3,4,,50\n",
+    "zeros for no card, dittos, and his own names": "seat,field,hand,dealer,stake\n"
+    "me,1 4 7 7,4 1 0,6 2 0,100\n,2 5 8 9,8 1 0,9 1 0,1000\n私,3 6 6 10,10 5 3,2 5 0,100\n"
+    "〃,1 2 5 8,1 6 0,3 4 0,50\n",
+    "zeros for tens": CLEAN.replace("10,10 5", "0,0 5"),
     "run together, with totals": "field\thand\tdealer\tstake\tcolumn\n1477\t41\t6 2 = 8\t100\t2\n"
     "2589\t8+1\t91\t1000\t三番\n36610\t1053\t2 5 (7)\t100\tcolumn 4\n1258\t'1-6\t34\t50\t肩\n",
 }
@@ -67,6 +71,8 @@ def test_a_workbook_and_a_dataframe_read_as_the_file_does(clean, write):
         (lambda f: f.assign(balance=1), "the column 'balance' is not read"),
         (lambda f: f.drop(columns="stake"), "line 2 and 3 more has no stake"),
         (lambda f: f.assign(net=f["net"] + f["stake"]), "the stake included"),
+        (lambda f: f.assign(net=500 + f["net"].cumsum()), "running totals"),
+        (lambda f: f.assign(**{"": [None, "good one", None, None]}), "line 3 has text"),
         (lambda f: f.assign(net=["win", "L", "勝ち", "lost"]), "has a word for its net"),
         (lambda f: pd.concat([f, pd.DataFrame([{"round": "Total", "net": 1}])]), "line 6 has text"),
     ],
@@ -102,6 +108,11 @@ def test_a_round_that_cannot_be_right_is_named_and_the_rest_reviewed(row, kind, 
     assert (error["round"], error["line"], error["kind"]) == (5, 6, kind)
     assert what in error["what"]
     assert error["what"] in str(found)
+
+
+def test_a_third_card_of_0_is_not_guessed_at(write):
+    found = ok.review(write("r.csv", "hand,dealer\n2 3 0,3 1\n"))
+    assert "could be a ten or no card" in found.errors["what"].item()
 
 
 def test_a_workbooks_date_is_called_a_date(write):

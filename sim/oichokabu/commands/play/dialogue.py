@@ -142,6 +142,8 @@ class Dialogue:
         usual = min(max(usual, least), most)
 
         def stake(answer: str) -> int:
+            if answer in _PASS and allowed.decline:
+                return 0
             return whole_number(answer or usual, least, most)
 
         def column(answer: str) -> tuple[int, int | None]:
@@ -168,8 +170,8 @@ class Dialogue:
         if points is None:
             question = text("how_much", least=least, most=most, usual=usual)
             points = self._asked(question, stake) if least < most else least
-        self._stake = points
-        return {backed: points}
+        self._stake = points or self._stake
+        return {backed: points} if points else {}
 
     def _draw(self, state: State, players: Sequence[str]) -> bool:
         text, rules = self._text, self._rules

@@ -10,7 +10,6 @@ import pandas as pd
 from oichokabu.commands.review.study import Review
 from oichokabu.game.cards import total
 from oichokabu.game.routine import UNIFORM
-from oichokabu.inputs.typed import keyword
 from oichokabu.output.document import (
     Block,
     Folded,
@@ -27,9 +26,9 @@ from oichokabu.output.numbers import MISSING, share
 from oichokabu.output.plain_words import policy_name, policy_words, rules_title
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Phrase, Text
-from oichokabu.recorded.cells import OWN_SEATS
 from oichokabu.recorded.rounds import is_dealer
 from oichokabu.solvers.review.fairness import LEVEL, SMALL_CHEAT
+from oichokabu.stats.estimate import proportion
 
 _DEAREST, _ERRORS_SHOWN = 5, 10
 _UNBROKEN_DASH = "–\u2060"
@@ -75,9 +74,11 @@ def mistake_words(choice: Any, text: Text) -> str:
 
 def _opening(review: Review, text: Text) -> Iterator[Block]:
     record, points = review._record, partial(amount, review=review)
-    several = len(record.seats) > 1 + any(map(is_dealer, record.seats))
-    if (several or is_dealer(review.seat)) and keyword(review.seat) not in OWN_SEATS:
-        yield Paragraph(text("whose", seat=review.seat or text("unnamed")))
+    if record.other_seats or is_dealer(review.seat):
+        own = len(set(record.bets.round[record.bets.side != 0].tolist()))
+        said = [text("whose", seat=review.seat or text("unnamed"), own=own, rounds=review.rounds)]
+        others = record.other_seats[:_ERRORS_SHOWN]
+        yield Paragraph(text.joined(said + [text("other_seats", seats=others)] * bool(others)))
     if review.bets:
         sums = {"rounds": review.rounds, "staked": f"{review.staked:,.15g}"}
         yield Headlines(
@@ -213,6 +214,10 @@ def _habits(review: Review, text: Text, on_page: bool) -> Iterator[Block]:
     yield Paragraph(text(f"rule_{habits.verdict}", **said, **rule), strong=True)
     if habits.verdict == "unseen":
         return
+    if habits.verdict == "fits":
+        yield Paragraph(
+            text("rule_doubt", share=share(proportion(habits.misses, habits.choices)[3]))
+        )
     if math.isnan(gain := review.best_reply_gain):
         yield Paragraph(text("gain_unknown"))
     elif habits.rule:

@@ -139,6 +139,8 @@ def _rows(sheet: Sheet, headed: Headed, columns: Columns, strict: bool) -> Itera
             sheet.remark(line)
             sheet.leave_unread(line.number, line.filled[0])
             continue
+        if not strict:
+            line = _without_remarks(sheet, line, names)
         try:
             if headed.separator == SPACES:
                 check_all_filled(line, len(names))
@@ -160,6 +162,16 @@ def _rows(sheet: Sheet, headed: Headed, columns: Columns, strict: bool) -> Itera
                     _warn_of_spilt(sheet, line, at)
         if cells:
             yield Row(line.number, cells)
+
+
+def _without_remarks(sheet: Sheet, line: Line, names: list[str]) -> Line:
+    """Words after the last heading. A number there may be a part of the cell before."""
+    last = max(at for at, name in enumerate(names) if name) + 1
+    words = ", ".join(filter(None, line.cells[last:]))
+    if not words or re.search("[0-9]", words):
+        return line
+    sheet.leave_unread(line.number, words)
+    return line._replace(cells=line.cells[:last])
 
 
 def _warn_if_noted_row(sheet: Sheet, line: Line, names: list[str]) -> None:

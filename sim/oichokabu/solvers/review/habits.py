@@ -12,9 +12,8 @@ from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.review.chart import Choices, HabitChart
 from oichokabu.solvers.solver import Solver, shortfall
 from oichokabu.stats.estimate import NORMAL_QUANTILE, Estimate, proportion
-from oichokabu.strategy.draw import EQUILIBRIUM, stand_on
+from oichokabu.strategy.draw import EQUILIBRIUM, overruled_totals, stand_on
 from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable
-from oichokabu.strategy.sayings.policies import USUAL_TOTAL
 from oichokabu.strategy.space import PAIR_TOTALS, Chances, Floats
 
 # A rule may miss this share of the choices, since people slip as they write.
@@ -22,6 +21,7 @@ _SLIPS = 0.01
 # It must miss so many fewer than any simpler or as simple rule. So many misses in one situation
 # are a habit and no slip, where they are most of that situation.
 _TELLING = 3
+_FEWEST_HANDS = 30  # of the dealer's, before any rule is named
 TIMES_FOR_A_GAIN = 10  # that each total must be seen, where no rule fits
 
 COLUMNS = ("total", "special", "player", "choices", "drew", "share", "share_low", "share_high")
@@ -44,6 +44,9 @@ def dealers_habits(record: Record, solver: Solver) -> Habits:
     space, bets = solver.game.dealer, record.bets
     watched = ~record.dealt if (bets.side > 0).any() else np.ones(len(bets.side), bool)
     bets = bets.only(watched & space.has_choice[bets.dealer_first - 1, bets.dealer_second - 1])
+    if record.rules.dealer.showdown == "per-hand":
+        # His choices on one hand go together, so only one counts for each row of his shares.
+        bets = bets.only(np.unique(2 * bets.round + (bets.player_third > 0), return_index=True)[1])
     # One choice may meet several bets. It is listed under the largest.
     one_for_all = record.rules.dealer.showdown == "together"
     choice = (
@@ -63,6 +66,8 @@ def dealers_habits(record: Record, solver: Solver) -> Habits:
         return policy.together(gain, chance)
 
     verdict, rule, misses = _simplest_rule(solver, choices, chances)
+    if verdict == "fits" and len(np.unique(bets.round)) < _FEWEST_HANDS:
+        verdict, rule, misses = "too_short", None, 0
     chart = HabitChart.fitted(choices, space)
     if rule is None:
         gain = _gain_from_a_chart(solver, choices)
@@ -89,8 +94,8 @@ def _simplest_rule(
     solver: Solver, choices: Choices, chances: Any
 ) -> tuple[str, DrawPolicy | None, int]:
     space = solver.game.dealer
-    totals = sorted(range(len(TOTALS) + 1), key=lambda each: -abs(each - USUAL_TOTAL))
-    # The rules' limits can make two totals the same rule. The one nearer the usual total is kept.
+    totals = sorted(range(len(TOTALS) + 1), key=lambda each: -len(overruled_totals(each, space)))
+    # The rules' limits can make two totals the same rule. The one that they overrule least is kept.
     habits = {(each := stand_on(total, space)).chances.tobytes(): each for total in totals}
     if len(habits) == 1:
         return "no_choice", habits.popitem()[1], 0
