@@ -16,10 +16,10 @@ from hypothesis import strategies as st
 import oichokabu as ok
 from generated import rule_sets
 from helpers import STAND_ON_6, examples, program
-from oichokabu.commands.play import sitting
 from oichokabu.game.cards import DECK
 from oichokabu.game.carrying import Stock, shuffled
 from oichokabu.inputs.errors import quietly
+from oichokabu.strategy import stepped_table
 
 ANSWERS = ["1", "2", "3", "4", "5", "", "d", "s", "引く", "p", "2 3", "banana"]
 
@@ -76,7 +76,7 @@ def test_any_table_is_played_to_its_end_by_the_rules(rules, players, chips):
 @pytest.mark.parametrize("as_dealer", [False, True])
 def test_no_hidden_card_is_shown_before_the_showdown(as_dealer, monkeypatch, capsys):
     """Top first: the field, the dealer's first card, the second cards, and the dealer's second."""
-    monkeypatch.setattr(sitting, "draw_for_dealer", lambda *_: (int(not as_dealer), []))
+    monkeypatch.setattr(stepped_table, "draw_for_dealer", lambda *_: (int(not as_dealer), []))
     decks = {
         False: ["5,6,7,8,2,1,2,3,4,3", "5,6,7,8,9,1,10,9,2,10"],
         True: ["5,6,7,8,2,2,2,3,4,3", "5,6,7,8,2,4,10,9,2,3"],
@@ -84,7 +84,7 @@ def test_no_hidden_card_is_shown_before_the_showdown(as_dealer, monkeypatch, cap
     told = []
     for deck in decks:
         cards = (*map(int, deck.split(",")), 1)
-        monkeypatch.setattr(sitting, "Stock", lambda _, cards=cards: Stock(cards))
+        monkeypatch.setattr(stepped_table, "Stock", lambda _, cards=cards: Stock(cards))
         answers = cycle(["1 5", "s"])
         monkeypatch.setattr("builtins.input", answers.__next__)
         ok.play(
@@ -119,6 +119,7 @@ def test_he_takes_the_seat_that_he_names_among_any_computers(write, monkeypatch,
 
 
 @pytest.mark.parametrize("leaving", ["end of input", "quit", "Ctrl-C"])
+@pytest.mark.slow
 def test_leaving_early_keeps_the_rounds_played(leaving, write):
     arguments = "play", "--rounds", 50, "--log", "log.csv", "--seed", 1, "--json"
     with program(*arguments, stdin=subprocess.PIPE) as process:
@@ -141,7 +142,7 @@ def test_leaving_at_once_is_no_error():
     with program("play", "--seed", 1, stdin=subprocess.DEVNULL) as process:
         told, complaints = process.communicate()
     assert (process.returncode, complaints) == (0, "")
-    assert "Which column" in told
+    assert "Round 1: " in told
     assert "no bet of yours" in told
 
 

@@ -90,6 +90,40 @@ def why_deal_passes(rules: Rules, played: State, term_net: int, term_rounds: int
     return "count" if term_rounds == rules.match.pass_after else None
 
 
+class Match:
+    """The scores and the deal, between rounds. `points` are the seats' nets at the start."""
+
+    def __init__(self, rules: Rules, seats: int, dealer: int, points: Sequence[int] = ()) -> None:
+        self._rules, self._seats, self.dealer, self.over = rules, seats, dealer, False
+        self._scores = [HUNDREDTHS * each for each in points or [0] * seats]
+        self._start = rules.match.chips * HUNDREDTHS
+        self._rounds = self._term_net = self._term_rounds = 0
+
+    @property
+    def chips(self) -> list[int] | None:
+        """What each bettor may stake in the next round, as `players_round` seats them."""
+        players = players_round(self.dealer, self._seats)
+        held = [(self._start + self._scores[seat]) // HUNDREDTHS for seat in players]
+        return held if self._start else None
+
+    def after(self, played: State) -> MatchRound:
+        rules, dealer, scores, start = self._rules, self.dealer, self._scores, self._start
+        players = players_round(dealer, self._seats)
+        for seat, net in zip((dealer, *players), played.nets, strict=True):
+            scores[seat] += net
+        self._rounds += 1
+        self._term_net, self._term_rounds = self._term_net + played.nets[0], self._term_rounds + 1
+        left = [seat for seat in (*players, dealer) if not start or start + scores[seat] > 0]
+        reason: str | None = "broke"
+        if dealer in left:
+            reason = why_deal_passes(rules, played, self._term_net, self._term_rounds)
+        needed = self._seats if rules.match.ends_on_broke else 2
+        self.over = self._rounds == rules.match.rounds or len(left) < needed
+        if reason and not self.over:
+            self.dealer, self._term_net, self._term_rounds = left[0], 0, 0
+        return MatchRound(dealer, played, tuple(scores), reason or ("end" if self.over else None))
+
+
 def play_match(
     rules: Rules,
     seats: int,
@@ -98,24 +132,6 @@ def play_match(
     points: Sequence[int] = (),
 ) -> Iterator[MatchRound]:
     """`next_round(dealer, chips)` plays one, with the others seated as `players_round` has them."""
-    scores, term_net, term_rounds = [HUNDREDTHS * each for each in points or [0] * seats], 0, 0
-    start = rules.match.chips * HUNDREDTHS
-    for number in range(1, rules.match.rounds + 1):
-        players = players_round(dealer, seats)
-        chips = [(start + scores[seat]) // HUNDREDTHS for seat in players] if start else None
-        played = next_round(dealer, chips)
-        for seat, net in zip((dealer, *players), played.nets, strict=True):
-            scores[seat] += net
-        term_net, term_rounds = term_net + played.nets[0], term_rounds + 1
-        left = [seat for seat in (*players, dealer) if not start or start + scores[seat] > 0]
-        reason = (
-            why_deal_passes(rules, played, term_net, term_rounds) if dealer in left else "broke"
-        )
-        over = number == rules.match.rounds or len(left) < (
-            seats if rules.match.ends_on_broke else 2
-        )
-        yield MatchRound(dealer, played, tuple(scores), reason or ("end" if over else None))
-        if over:
-            return
-        if reason:
-            dealer, term_net, term_rounds = left[0], 0, 0
+    match = Match(rules, seats, dealer, points)
+    while not match.over:
+        yield match.after(next_round(match.dealer, match.chips))

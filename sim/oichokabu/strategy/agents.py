@@ -46,6 +46,7 @@ class TableAgents(Agents):
         self._money = [each * HUNDREDTHS for each in points or [0] * seats]
         self._doubled, self._previous = [1] * seats, (-1, -1, -1)
         self._seen = [Counter[int]() for _ in range(seats)]
+        self._remembered: State | None = None
         self._memory = np.zeros((seats, 1, memory_needed(seatings)))
 
     def shuffled(self) -> None:
@@ -124,7 +125,7 @@ class TableAgents(Agents):
         hand = hand_value(self.rules, "dealer", state.dealer_cards)
         result = TableView.WON if nets[0] > 0 else TableView.LOST if nets[0] else TableView.EVEN
         self._previous = result, special_number(self.rules, hand.special), hand.total
-        self._played += 1
+        self._played, self._remembered = self._played + 1, state
 
     def _seat(self, place: int) -> int:
         return (self.dealer + place) % len(self._money)
@@ -132,25 +133,29 @@ class TableAgents(Agents):
     def _player(self, place: int) -> SeatedPlayer:
         return self._seatings[self.dealer].players[place - 1]
 
-    def _seen_at(self, state: State) -> Counter[int]:
-        now = Counter([*cards_seen(state, state.place), *self.rules.table.field])
-        return self._seen[self._seat(state.place)] + now
-
-    @contextmanager
-    def _view(self, state: State, function: Vectorized) -> Iterator[TableView]:
-        seat = self._seat(state.place)
-        seen = self._seen_at(state)
-        scores = [self._money[self._seat(place)] / HUNDREDTHS for place in range(len(self._money))]
-        memory = self._memory[seat, :, : function.memory or 0]
-        fields: dict[str, Any] = observation(state, state.place) | {
+    def fields(self, state: State, place: int) -> dict[str, Any]:
+        """Those of a `TableView` but for its memory, for the one at this place."""
+        seen = self._seen_at(state, place)
+        scores = [self._money[self._seat(at)] / HUNDREDTHS for at in range(len(self._money))]
+        return observation(state, place) | {
             "seen": [seen[card] for card in CARD_VALUES],
             "round": self._played,
             "rounds_left": self._rounds - self._played,
-            "score": scores[state.place],
+            "score": scores[place],
             "scores": scores,
             **dict(zip(PREVIOUS_KEYS, self._previous, strict=True)),
-            "memory": memory[0],
         }
+
+    def _seen_at(self, state: State, place: int | None = None) -> Counter[int]:
+        """By default, by the one whose turn it is."""
+        place = state.place if place is None else place
+        now = [] if state is self._remembered else cards_seen(state, place)
+        return self._seen[self._seat(place)] + Counter([*now, *self.rules.table.field])
+
+    @contextmanager
+    def _view(self, state: State, function: Vectorized) -> Iterator[TableView]:
+        memory = self._memory[self._seat(state.place), :, : function.memory or 0]
+        fields = self.fields(state, state.place) | {"memory": memory[0]}
         with table_view(1, lambda name: [fields[name]]) as view:
             yield view
             memory[:] = view.memory

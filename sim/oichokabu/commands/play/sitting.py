@@ -1,7 +1,6 @@
 """The match itself: the readable round, stepped by the computer's policies and by his answers."""
 
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,28 +9,21 @@ from oichokabu.commands.play.dialogue import Dialogue
 from oichokabu.commands.play.log import Log
 from oichokabu.commands.review.tables import decisions
 from oichokabu.game.cards import Cards
-from oichokabu.game.carrying import Stock, after_round, shuffled
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.match import (
-    TURNED_CARDS,
-    TurnedCard,
-    draw_for_dealer,
-    play_match,
     players_round,
 )
 from oichokabu.game.observation import cards_seen
-from oichokabu.game.round import CERTAIN, Coins, play_turn
 from oichokabu.game.state import Action, Phase, State
-from oichokabu.game.table import dealt_cards
 from oichokabu.recorded.entries import entry_of
 from oichokabu.recorded.record import Record, record_of
 from oichokabu.recorded.writing import Cells, round_rows
 from oichokabu.solvers.review.prices import Pricer
 from oichokabu.solvers.solver import Solver
-from oichokabu.strategy.agents import TableAgents
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Wholes
 from oichokabu.strategy.stake_chart import StakeChart
+from oichokabu.strategy.stepped_table import SteppedTable
 
 
 class Noted(NamedTuple):
@@ -56,17 +48,11 @@ class Sitting:
     ) -> None:
         self._seatings, self._own, self._rules = seatings, own, seatings[0].rules
         self.dialogue, self._seed, seats = dialogue, seed, len(seatings)
-        # Apart, so that a seed gives the same decks whatever he chooses.
-        self._shuffler, self._coins = Random(f"cards {seed}"), Random(f"coins {seed}")
-        self._stock = Stock(
-            tuple(self._shuffler.sample(deck := dealt_cards(self._rules), len(deck)))
-        )
-        match = self._rules.match
-        self._agents = TableAgents(seatings, match.rounds, [match.chips] * seats, charts)
+        self._table = SteppedTable(seatings, self._rules.match.rounds, [own], seed, charts)
         self._seen: Cards = ()  # by him, since the last shuffle
         # For each other seat, its dealer's policy against him, and then its player's.
         self._others = players_round(own, seats)
-        faced = [seatings[each].dealer.facing(self._place(each) - 1) for each in self._others]
+        faced = [seatings[each].dealer.facing((own - each) % seats - 1) for each in self._others]
         faced += [each.draw for each in seatings[own].players]
         self.opponents = list(map(solver.charted, faced))
         self._pricer = Pricer(solver.game, self.opponents) if hints else None
@@ -75,18 +61,24 @@ class Sitting:
 
     def play(self, log: Log | None) -> None:
         self.dialogue.welcome(self._seatings, self._seed)
-        dealer, draws = draw_for_dealer(self._rules, len(self._seatings), self._turned_cards())
-        self.dialogue.first_dealer(draws)
-        for told in play_match(self._rules, len(self._seatings), dealer, self._next_round):
-            noted = self._noted(told.played, told.dealer)
+        table = self._table
+        self.dialogue.first_dealer(table.draws)
+        while not table.over:
+            self._play_round()
+            told, noted = table.settle(), self._noted(table.state)
+            assert told is not None
             self.rounds.append(noted)
             self.scores = [each / HUNDREDTHS for each in told.scores]
             if log:
                 log.add(noted.rows)
             self.dialogue.showdown(told)
-            self._gather(told.played, told.dealer)
+            self._seen += tuple(cards_seen(table.state, table.place(self._own)))
+            if not table.stock.discards:
+                self._seen = ()
+                self.dialogue.shuffled()
+            if table.over:
+                self.dialogue.ending(told, len(self.rounds))
         self.finished = True
-        self.dialogue.ending(told, len(self.rounds))
 
     def record(self, rounds: Sequence[Noted]) -> tuple[Record, Wholes]:
         """Read as the log would be, so that its review gives the same figures."""
@@ -97,42 +89,32 @@ class Sitting:
         against = [number for each in rounds for number in each.against]
         return record_of(entries, self._rules), np.array(against, np.int64)
 
-    def _next_round(self, dealer: int, chips: list[int] | None) -> State:
-        seating, place, agents = self._seatings[dealer], self._place(dealer), self._agents
-        agents.dealer = dealer
-        state = State.dealt(self._rules, len(seating.players), self._stock.undealt, chips)
-        coins = Coins(
-            lambda _seat, _column: self._coins.randrange(CERTAIN), self._coins.randrange(CERTAIN)
-        )
-        self.dialogue.opening(len(self.rounds) + 1, dealer, state, place)
-        while state.phase is not Phase.OVER:
-            # A vacant column is no bet of his, so the computer plays it for him.
-            vacant = state.column and all(bet.column != state.column for bet in state.bets)
-            if state.place != place or vacant:
-                state = play_turn(state, seating.players, seating.dealer, coins, agents)
-                continue
-            action = self.dialogue.ask(state, dealer, seating.stake_of(place - 1))
-            before, state = state, state.step(action)
+    def _play_round(self) -> None:
+        table = self._table
+        table.deal()
+        dealer, place = table.dealer, table.place(self._own)
+        self.dialogue.opening(len(self.rounds) + 1, dealer, table.state, place)
+        while (state := table.state).phase is not Phase.OVER:
+            action = self.dialogue.ask(state, dealer, self._seatings[dealer].stake_of(place - 1))
             if self._pricer and action != {}:
-                self._hint(self._pricer, before, state, dealer)
-        agents.remember(state)
-        return state
+                self._hint(self._pricer, state, state.step(action))
+            table.step(action)
 
-    def _hint(self, pricer: Pricer, before: State, state: State, dealer: int) -> None:
+    def _hint(self, pricer: Pricer, before: State, state: State) -> None:
         """A price goes by what he could see, so it is the same however the round ends."""
         while state.phase is not Phase.OVER:
             allowed = state.allowed
             anything: Action = False if allowed.decline else {allowed.columns[0]: allowed.stakes[0]}
             state = state.step(anything)
-        record, against = self.record([self._noted(state, dealer)])
+        record, against = self.record([self._noted(state)])
         choices = decisions(record, pricer.prices(record, against))
         choices = choices[(choices["kind"] == "column") == (before.phase is Phase.BET)]
         at = before.bets.index(before.facing[0]) if before.facing else 0
         for choice in choices.iloc[at : at + 1].itertuples():
             self.dialogue.hint(choice)
 
-    def _noted(self, played: State, dealer: int) -> Noted:
-        place, others = self._place(dealer), len(self._others)
+    def _noted(self, played: State) -> Noted:
+        dealer, place, others = self._table.dealer, self._table.place(self._own), len(self._others)
         names = self._seatings[dealer].names
         rows = round_rows(
             len(self.rounds) + 1, played, names, place, self._seen, self.dialogue.lang
@@ -140,25 +122,3 @@ class Sitting:
         if place:
             return Noted(rows, [self._others.index(dealer)] * len(played.bets))
         return Noted(rows, [others + bet.seat for bet in played.bets])
-
-    def _gather(self, played: State, dealer: int) -> None:
-        longest = max(each.longest_round for each in self._seatings)
-        self._stock = after_round(
-            self._rules,
-            self._stock,
-            played,
-            longest,
-            lambda cards: shuffled(self._rules, cards, self._shuffler),
-        )
-        self._seen += tuple(cards_seen(played, self._place(dealer)))
-        if not self._stock.discards:
-            self._seen = ()
-            self._agents.shuffled()
-            self.dialogue.shuffled()
-
-    def _place(self, dealer: int) -> int:
-        return (self._own - dealer) % len(self._seatings)
-
-    def _turned_cards(self) -> Iterator[TurnedCard]:
-        while True:
-            yield from self._shuffler.sample(TURNED_CARDS, len(TURNED_CARDS))
