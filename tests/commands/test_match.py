@@ -199,3 +199,18 @@ def test_a_seat_file_that_makes_no_sense(write, seats, message):
 def test_too_many_matches_are_refused_at_once():
     with pytest.raises(ok.InputError, match="matches, of 12 rounds each: '1e12' is past the limit"):
         ok.match(matches="1e12")
+
+
+def test_the_differences_between_seats_are_paired_match_by_match():
+    two = ok.match(matches=20_000, seats=[{"player": "stand-on:4"}, {}], seed=1)
+    (gap,), second = two.differences.to_dict("records"), two.seats.iloc[1]
+    # With two seats, what one gains the other loses.
+    assert (gap["name"], gap["minus"]) == ("B", "A")
+    assert (gap["mean"], gap["se"]) == pytest.approx((2 * second["mean"], 2 * second["se"]))
+    assert gap["win_share"] == pytest.approx(2 * second["win_share"] - 1)
+    assert gap["win_share_se"] == pytest.approx(2 * second["win_share_se"])
+    assert "B − A" in str(two)
+    four = ok.match(matches=20_000, seed=1)
+    # The scores add up to 0, so the pairs' variances add up to four times the seats'.
+    assert (four.differences["sd"] ** 2).sum() == pytest.approx(4 * (four.seats["sd"] ** 2).sum())
+    assert "B − A" not in str(four)

@@ -26,7 +26,7 @@ def test_a_grid_of_thresholds_has_the_edges_enumerated_elsewhere(tmp_path):
     assert str(found).splitlines()[7].split()[:2] == ["stand-on:6", "-0.99%"]
     blind = found.plot().axes[0]
     assert [each.get_text() for each in blind.texts][3] == "−0.99"
-    assert {path.name for path in tmp_path.iterdir()} == {"rows.csv", "edges.png"}
+    assert {path.name for path in tmp_path.iterdir()} == {"rows.csv", "rankings.csv", "edges.png"}
 
 
 def test_rules_are_solved_afresh_in_each_cell():
@@ -202,3 +202,24 @@ def test_the_changes_that_come_nearest_to_a_target():
 def test_a_target_that_will_not_do(given, cause):
     with pytest.raises(ok.InputError, match=cause):
         ok.sweep(**given)
+
+
+def test_players_against_dealers_are_ranked_by_their_mean_and_their_worst_case(tmp_path):
+    players, dealers = ["goke", "stand-on:6", "equilibrium"], ["stand-on:4", "best-response"]
+    found = ok.sweep(vary={"player": players, "dealer": dealers})
+    evs = np.array([[ok.edge(player=p, dealer=d).ev for d in dealers] for p in players])
+    for side, names, others, gains in (
+        ("player", players, dealers, evs),
+        ("dealer", dealers, players, -evs.T),
+    ):
+        own = found.rankings[found.rankings["side"] == side].set_index("policy").loc[names]
+        assert own["mean"].tolist() == pytest.approx(gains.mean(axis=1))
+        assert own["worst"].tolist() == pytest.approx(gains.min(axis=1))
+        assert own["worst_against"].tolist() == [others[each] for each in gains.argmin(axis=1)]
+        assert own["mean_rank"].tolist() == (1 + (-gains.mean(axis=1)).argsort().argsort()).tolist()
+    assert (
+        found.rankings.query("side == 'player' and worst_rank == 1")["policy"].item()
+        == "equilibrium"
+    )
+    assert "The dealers ranked" in str(found)
+    assert ok.sweep(vary={"player": players}).to_dict()["rankings"] is None

@@ -7,6 +7,7 @@ from oichokabu.game.rules import Rules
 from oichokabu.inputs.messages import say
 from oichokabu.strategy.bet_function import BetFunction
 from oichokabu.strategy.bet_policy import BetRule, LiveBet
+from oichokabu.strategy.draw import BEST_RESPONSE
 from oichokabu.strategy.draw_policy import DrawPolicy, LiveDraw
 from oichokabu.strategy.staking import FLAT, Staking
 from oichokabu.table.support import COUNTING, KEPT_DECK, LIVE, Use
@@ -42,6 +43,17 @@ class ResolvedTable(NamedTuple):
     @property
     def counts(self) -> bool:
         return COUNTING in self._policies
+
+    @property
+    def learners(self) -> list[int]:
+        """The places that are to give a best response to a live policy. The dealer's is 0."""
+        wishes = [self.dealer, *(seat.draw for seat in self.seats)]
+        live = [each == COUNTING or isinstance(each, LiveDraw) for each in wishes]
+        return [
+            place
+            for place, wish in enumerate(wishes)
+            if wish == BEST_RESPONSE and any(live[:1] if place else live[1:])
+        ]
 
     @property
     def usual(self) -> dict[str, object]:

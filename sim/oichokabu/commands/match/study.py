@@ -47,6 +47,7 @@ class Matches(Result):
     _ALSO_IN_JSON = ("story", "advice")
     _TABLES = (
         "seats",
+        "differences",
         "by_start",
         "by_seat_and_start",
         "by_place",
@@ -65,6 +66,7 @@ class Matches(Result):
     threads: int
     seconds: float
     seats: pd.DataFrame
+    differences: pd.DataFrame
     by_start: pd.DataFrame
     by_seat_and_start: pd.DataFrame
     by_place: pd.DataFrame
@@ -170,6 +172,7 @@ def match_study(
         threads=sampler.executor.threads,
         seconds=seconds,
         seats=pd.concat([described, tables.seat_table(tally)], axis=1),
+        differences=tables.difference_table(tally, names),
         by_start=by_start,
         by_seat_and_start=by_seat_and_start,
         by_place=tables.place_table(tally),

@@ -21,6 +21,19 @@ def seat_table(tally: MatchTally) -> pd.DataFrame:
     return table.assign(dealt_share=dealt / dealt.sum())
 
 
+def difference_table(tally: MatchTally, names: Sequence[str]) -> pd.DataFrame:
+    """Each seat minus each earlier one. They play the same matches, so it is match by match."""
+    earlier, later = np.triu_indices(len(names), 1)
+    net, wins = (
+        np.array([sums[later] - sums[earlier], gaps[later, earlier]])
+        for sums, gaps in zip(
+            (tally.net[0].sum(axis=0), tally.wins[0].sum(axis=0)), tally.gaps, strict=True
+        )
+    )
+    pairs = pd.DataFrame({"name": np.take(names, later), "minus": np.take(names, earlier)})
+    return pd.concat([pairs, _results(net, wins, tally.matches.sum())], axis=1)
+
+
 def start_tables(tally: MatchTally, names: Sequence[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """By place in the first round, over all seats and for each."""
     seats = len(names)

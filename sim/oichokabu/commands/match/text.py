@@ -94,6 +94,20 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
         for row in seats.to_dict("records")
     ]
     yield Table(text("table_match_seats"), text.heads("seat", "mean", "sd", "wins"), rows, words=1)
+    if len(seats[["stake", "player", "dealer", "staking"]].drop_duplicates()) > 1 or _bets_differ(
+        seats
+    ):
+        rows = [
+            [
+                f"{row['name']} − {row['minus']}",
+                mean(row),
+                plus_minus(row["win_share"], row["win_share_high"] - row["win_share"]),
+            ]
+            for row in matches.differences.to_dict("records")
+        ]
+        yield Table(
+            text("table_seat_differences"), text.heads("seat", "mean", "wins"), rows, words=1
+        )
     starts = by_start.to_dict("records")
     rows = [[place_name(row["place"], text), mean(row), _share(row, "win_share")] for row in starts]
     if matches.deals is None:
@@ -123,6 +137,11 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
     yield Table(
         text("table_terms"), text.heads("reason", "share_of_terms", "rounds"), rows, words=1
     )
+
+
+def _bets_differ(seats: pd.DataFrame) -> bool:
+    """Seats that each back a column of their own, unseen, bet alike."""
+    return seats["bet"].str.replace(r"^column:\d$", "", regex=True).nunique() > 1
 
 
 def _learnt(matches: Matches, plans: pd.DataFrame, text: Text) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.commands.sweep.edges import both_edges
+from oichokabu.commands.sweep.rankings import rankings
 from oichokabu.commands.sweep.rule_changes import AGAINST, Aim, changes_table
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
@@ -34,8 +35,8 @@ class Sweep(Result):
     `rounds` and `seed` are None if every figure is exact.
     """
 
-    _ALSO_IN_JSON = ("rows",)
-    _TABLES = ("rows",)
+    _ALSO_IN_JSON = ("rows", "rankings")
+    _TABLES = ("rows", "rankings")
     _FIGURES = ("edges",)
 
     keys: tuple[str, ...]
@@ -47,6 +48,7 @@ class Sweep(Result):
     _across: int  # the values of the last key
     _decks: list[DeckRules]  # of the cells
     _counted: bool  # whether anyone in any cell counts cards
+    _learnt: bool  # whether any cell has a best response that was learnt
     _others: dict[str, str]  # the options that are not varied, but for `_rules`
 
     @cached_property
@@ -54,6 +56,11 @@ class Sweep(Result):
         if self.keys:
             return self._rows
         return self._rows.assign(words=self._rows["words"].map(self._text.spoken))
+
+    @cached_property
+    def rankings(self) -> pd.DataFrame | None:
+        """Of each side's policies, by their mean and by their worst case, if both were varied."""
+        return rankings(self._rows, self.keys)
 
     def __repr__(self) -> str:
         return f"Sweep(keys={self.keys}, rows={len(self.rows)})"
@@ -70,7 +77,9 @@ class Sweep(Result):
     def _setting(self) -> dict[str, Any]:
         return self._held(Text("en"))
 
-    def _table(self, _name: str) -> pd.DataFrame:
+    def _table(self, name: str) -> pd.DataFrame | None:
+        if name == "rankings":
+            return self.rankings
         return self.rows.assign(**self._setting(), seed=self.seed)
 
 
@@ -117,6 +126,7 @@ def sweep_study(
         _across=len(list(axes.values())[-1]) if len(axes) > 1 else 1,
         _decks=[] if fairest else list(dict.fromkeys(each.rules.deck for each in requests)),
         _counted=any(each.counts for each in requests),
+        _learnt=any(each.learners for each in requests),
         _rules=rules,
         _others=held,
         _lang=options.text.lang,

@@ -23,6 +23,7 @@ def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
     yield from lines(*setting(sweep, text), text("edge_sign"))
     if sweep.keys:
         yield from _grid_blocks(sweep, text)
+        yield from _ranking_blocks(sweep, text)
     else:
         yield from _fairest_blocks(sweep.rows, text, sweep._aim)
 
@@ -40,6 +41,7 @@ def setting(sweep: Sweep, text: Text, *, brief: bool = False) -> list[str]:
     caveats = [line for deck in sweep._decks for line in shuffle_caveats(deck, text)]
     if sweep._counted or any(deck.played_on for deck in sweep._decks):
         caveats.insert(0, text("counted_where_named" if sweep._counted else "nobody_counts"))
+    caveats += [text("sweep_learnt")] * sweep._learnt
     return [text.joined(words), *dealt, *dict.fromkeys(caveats)]
 
 
@@ -87,6 +89,27 @@ def _grid_blocks(sweep: Sweep, text: Text) -> Iterator[Block]:
         cell = [f"{key} = {_spelled(fairest[key])}" for key in keys]
         edge = _edge_in(fairest, "_best_column")
         yield Paragraph(text("fairest_cell", cell=cell, edge=edge), strong=True)
+
+
+def _ranking_blocks(sweep: Sweep, text: Text) -> Iterator[Block]:
+    if sweep.rankings is None:
+        return
+    heads = text.heads("entrant", "worst_against", "mean_gain", "rank", "worst_gain", "rank")
+    for side, own in sweep.rankings.groupby("side", sort=False):
+        rows = [
+            [row["policy"], row["worst_against"]]
+            + [
+                cell
+                for name in ("mean", "worst")
+                for cell in (
+                    _edge(row[name], NORMAL_QUANTILE * row[f"{name}_se"]),
+                    str(row[f"{name}_rank"]),
+                )
+            ]
+            for row in own.to_dict("records")
+        ]
+        yield Table(text(f"ranking_{side}"), heads, rows, words=2)
+    yield from lines(*[text("ranking_dealt")] * bool(sweep.rankings["mean_se"].any()))
 
 
 def _clearly_fairer(row: Mapping[Any, Any], other: Mapping[Any, Any]) -> bool:

@@ -25,6 +25,7 @@ class MatchTally(NamedTuple):
     matches: I64  # [first dealer]
     net: F64  # [power, first dealer, seat], in hundredths
     wins: F64  # [power, first dealer, seat]; a tie is split
+    gaps: F64  # [net or wins, seat, earlier seat]: the sums of their squared differences
     place_net: F64  # [power, place]
     place_staked: F64  # [place]
     rounds: F64  # [power]
@@ -40,6 +41,7 @@ class MatchTally(NamedTuple):
         seats = len(scorer.place_net)
         return cls(
             np.zeros(seats, np.int64),
+            np.zeros((2, seats, seats)),
             np.zeros((2, seats, seats)),
             np.zeros((2, seats, seats)),
             np.zeros((2, seats)),
@@ -83,6 +85,10 @@ def count_matches(
             tally.net[1, first, seat] += net * net
             tally.wins[0, first, seat] += won
             tally.wins[1, first, seat] += won * won
+            for earlier in range(seat):
+                other = ledger.net[earlier, lane]
+                tally.gaps[0, seat, earlier] += (net - other) ** 2
+                tally.gaps[1, seat, earlier] += (won - (other == best) / winners) ** 2
             tally.place_net[0, seat] += place_net
             tally.place_net[1, seat] += place_net * place_net
             tally.net_by_rounds[seat] += place_net * rounds
