@@ -27,7 +27,9 @@ from oichokabu.engine.loops.match import LearningWorker, MatchSetup
 from oichokabu.engine.loops.match_tally import BINS_EACH_WAY, MatchTally
 from oichokabu.engine.round_nets import round_nets_job
 from oichokabu.engine.runner import Runner
+from oichokabu.engine.stepping import SteppedLanes, Turn
 from oichokabu.engine.tally import STAKES_OF, Cells, Tally, UnitSums
+from oichokabu.engine.watching import BetsSeen, bets_seen
 
 __all__ = [
     "BINS_EACH_WAY",
@@ -41,6 +43,7 @@ __all__ = [
     "STAND",
     "Account",
     "Bankroll",
+    "BetsSeen",
     "Cells",
     "Counterfactuals",
     "Histories",
@@ -53,9 +56,12 @@ __all__ = [
     "Rounds",
     "Runner",
     "SampledWorker",
+    "SteppedLanes",
     "Tally",
+    "Turn",
     "UnitSums",
     "Worker",
+    "bets_seen",
     "cell_frame",
     "counterfactual_job",
     "link_frame",

@@ -1,7 +1,7 @@
 """Vectorized policies, asked between the steps of the compiled round."""
 
 import ctypes
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -216,8 +216,16 @@ class Asker:
     def _view(
         self, function: Vectorized, dealer: int, lanes: I64, observation: Observation
     ) -> Iterator[TableView]:
+        memory = self._memory[(dealer + observation.place) % self._seats, :, : function.memory or 0]
+        with table_view(len(lanes), self._reader(dealer, lanes, observation, memory)) as view:
+            yield view
+            if "memory" in vars(view):
+                memory[lanes] = view.memory
+
+    def _reader(
+        self, dealer: int, lanes: I64, observation: Observation, memory: Any
+    ) -> Callable[[str], Any]:
         seat = (dealer + observation.place) % self._seats
-        memory = self._memory[seat, :, : function.memory or 0]
 
         def read(name: str) -> Any:
             if name == "seen":
@@ -240,10 +248,7 @@ class Asker:
             rounds = {"round": self._round, "rounds_left": self._past.rounds - self._round}
             return memory[lanes] if name == "memory" else rounds[name]
 
-        with table_view(len(lanes), read) as view:
-            yield view
-            if "memory" in vars(view):
-                memory[lanes] = view.memory
+        return read
 
 
 def _has_function(seating: Seating, place: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,29 +11,40 @@ from oichokabu.engine.kernel.hook import BET, DEALER, HAND, ROUND_OVER, VACANT_H
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import STOOD, Rows
 from oichokabu.engine.kernel.slots import NO_COLUMN
-from oichokabu.engine.lanes import I64, Flags
+from oichokabu.engine.lanes import I64, LANES, Flags
 from oichokabu.game.observation import NO_LIMIT
 from oichokabu.game.table import vacant_way
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import PAIR_TOTALS
 
+_CARDS = np.arange(1, RANKS + 1, dtype=np.uint8)[:, None]
+
 
 class Observation:
     """What one `place` in each of these lanes sees at a step of the round.
 
     `at` is the hook's step, with the column and slot that are about to get a third card or a bet.
+    To look back at each lane's own hand, give a column for each, or -1, and the `thirds_dealt`.
     """
 
     def __init__(
-        self, seating: Seating, plan: Plan, rows: Rows, lanes: I64, place: Any, at: Sequence[int]
+        self,
+        seating: Seating,
+        plan: Plan,
+        rows: Rows,
+        lanes: I64,
+        place: Any,
+        at: Sequence[Any],
+        thirds_dealt: Any = None,
     ) -> None:
         (step, column, slot), rules, self._players = at, seating.rules, len(seating.players)
         self._rules, self._slots, self._positions = rules, plan.slots, plan.positions
         self._given, self._played, self._scratch = rows
         self._lanes, self._step, self._column, self._slot = lanes, step, column, slot
         self._columns, self._has_hand = np.arange(rules.table.columns), step in (HAND, VACANT_HAND)
-        self._seating, self.place = seating, place
+        self._seating, self.place, self._thirds_dealt = seating, place, thirds_dealt
+        self._held = self._has_hand and column >= 0
 
     @cached_property
     def field(self) -> Any:
@@ -46,10 +58,9 @@ class Observation:
             self._backed,
             self._step == ROUND_OVER or self._rules.player.second_card == "open",
         )
-        own = (self._on_column & (self._seats + 1 == self.place)[:, :, None]).any(axis=0)
-        return self.dealt_seconds * np.where(
-            backed, own | shown, vacant_way(self._rules) != "hidden"
-        )
+        vacant_shown = vacant_way(self._rules) != "hidden"
+        own = (self._on_column & (self._seats + 1 == self.place)[:, None]).any(axis=0).T
+        return self.dealt_seconds * (own | (backed & shown) | (~backed & vacant_shown))
 
     @cached_property
     def dealt_seconds(self) -> Any:
@@ -67,13 +78,12 @@ class Observation:
     def thirds(self) -> Any:
         if self._step == BET:
             return self._by_player(0 * self._stakes)
-        at, columns = self._scratch.third_at[:, self._lanes], self._bet_columns
+        at, columns = self._scratch.third_at.take(self._lanes, axis=1), self._bet_columns
         earlier = np.arange(len(at))[:, None] < self._slot
         dealt = (columns < self._column) | ((columns == self._column) & earlier)
-        third = self._positions.third[np.minimum(at, len(self._positions.third) - 1)]
-        return self._by_player(
-            (self._given.cards[third, self._lanes] + 1) * (dealt & (at != STOOD))
-        )
+        third = self._positions.third.astype(np.intp).take(at, mode="clip")
+        cards = self._given.cards.take(third * LANES + self._lanes) + 1
+        return self._by_player(cards * (dealt & (at != STOOD)))
 
     @property
     def dealer_first(self) -> Any:
@@ -85,27 +95,25 @@ class Observation:
         return self.pair % RANKS + 1 if self._step in (DEALER, ROUND_OVER) else 0
 
     @property
-    def column(self) -> int:
+    def column(self) -> Any:
         return (self._column + 1) * self._has_hand
 
     @property
     def field_card(self) -> Any:
-        return self.pair // RANKS + 1 if self._has_hand else 0
+        return (self.pair // RANKS + 1) * self._held if self._has_hand else 0
 
     @property
     def player_second(self) -> Any:
-        return self.pair % RANKS + 1 if self._has_hand else 0
+        return (self.pair % RANKS + 1) * self._held if self._has_hand else 0
 
     @property
     def total(self) -> Any:
-        return 0 if self._step == BET else PAIR_TOTALS.take(self.pair)
+        return self._of_pair(PAIR_TOTALS)
 
     @property
     def special(self) -> Any:
-        if self._step == BET:
-            return 0
         space = (self._seating.players[0].draw if self._has_hand else self._seating.dealer).space
-        return space.special_numbers.take(self.pair)
+        return self._of_pair(space.special_numbers)
 
     @property
     def limit_left(self) -> Any:
@@ -127,24 +135,31 @@ class Observation:
         positions, table, rows = self._positions, self._rules.table, len(self._lanes)
         burnt = np.arange(positions.burnt)
         own = (table.burn == "open") | (burnt[:, None] % self._players + 1 == self.place)
-        cards = [*self._cards(burnt) * own, *self.seconds.T, self.dealer_first, self.dealer_second]
+        cards = [*self._cards(burnt) * own, self.dealer_first, self.dealer_second]
         cards += [*self.field.T] * (not table.field)
         if self._step != BET:
-            first, end = self._played.thirds_before[:, self._lanes][[0, -1]]
-            at = np.arange(len(positions.third))[:, None]
+            cards += [*self.seconds.T]
+            first, end = self._played.thirds_before[[0, -1]].take(self._lanes, axis=1)
+            end = end if self._thirds_dealt is None else self._thirds_dealt
+            at = np.arange(len(positions.third), dtype=np.uint8)[:, None]
             cards += [*self._cards(positions.third) * ((first <= at) & (at < end))]
         if self._step == ROUND_OVER:
             cards.append(self._played.dealer_third[self._lanes])
-        starts = (RANKS + 1) * np.arange(rows)
-        counts = np.bincount(
-            np.concatenate([starts + each for each in cards]), minlength=rows * (RANKS + 1)
-        )
-        return counts.reshape(rows, -1)[:, 1:]
+        counts = np.zeros((RANKS, rows), np.uint8)
+        for each in cards:
+            if np.ndim(each):  # or it is not shown
+                counts += (each == _CARDS).view(np.uint8)
+        return counts.T
 
     @cached_property
     def taken(self) -> Any:
         """A bit for each column that has a bet."""
         return self._backed @ (1 << self._columns)
+
+    def _of_pair(self, grid: Any) -> Any:
+        if self._step == BET:
+            return 0
+        return grid.take(self.pair) * self._held if self._has_hand else grid.take(self.pair)
 
     def _cards(self, positions: Any) -> Any:
         return self._given.cards[positions].take(self._lanes, axis=-1) + 1
@@ -164,12 +179,12 @@ class Observation:
 
     @cached_property
     def _on_column(self) -> Flags:
-        """As [slot, row, column]."""
-        return np.asarray(self._bet_columns[:, :, None] == self._columns)
+        """As [slot, column, row], since numpy is slow along a short last axis."""
+        return np.asarray(self._bet_columns[:, None] == self._columns.astype(np.uint8)[:, None])
 
     @cached_property
     def _backed(self) -> Flags:
-        return np.asarray(self._on_column.any(axis=0))
+        return np.asarray(self._on_column.any(axis=0).T)
 
     @cached_property
     def _stakes(self) -> Any:
@@ -180,7 +195,14 @@ class Observation:
         return stakes
 
     def _by_player(self, by_slot: Any) -> Any:
-        table = np.zeros((len(self._lanes), self._players, len(self._columns)), np.int64)
-        slot, row = np.nonzero(self._bet_columns != NO_COLUMN)
-        table[row, self._seats[slot, row], self._bet_columns[slot, row]] = by_slot[slot, row]
-        return table
+        shape = len(self._lanes), self._players, len(self._columns)
+        table = np.zeros(prod(shape) + 1, np.int64)
+        table[self._cells] = by_slot
+        return table[:-1].reshape(shape)
+
+    @cached_property
+    def _cells(self) -> Any:
+        """Each slot's in a flat table by [row, player, column]. With no bet it gets a spare one."""
+        rows, columns = np.arange(len(self._lanes)), self._bet_columns
+        cells = (rows * self._players + self._seats) * len(self._columns) + columns
+        return np.where(columns == NO_COLUMN, -1, cells)

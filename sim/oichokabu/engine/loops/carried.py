@@ -1,11 +1,13 @@
 """One thread's tables, each of which keeps its deck and its history for `TABLE_ROUNDS` rounds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from oichokabu.engine.chunks import BATCHES, TABLE_ROUNDS, Chunk
-from oichokabu.engine.compile.jit import kernel
+from oichokabu.engine.compile.jit import bound, kernel
 from oichokabu.engine.kernel.hook import FAILED
 from oichokabu.engine.kernel.ledger import (
     new_ledger,
@@ -91,17 +93,33 @@ class CarriedWorker:
                 self._play(rounds, turn, turn + 1)
                 yield first_round + np.arange(turn, rounds, TABLE_ROUNDS)
 
-    def _blocks(self, chunk: Chunk) -> Iterator[tuple[int, int]]:
+    @property
+    def kept(self) -> tuple[Any, ...]:
+        """All that one round leaves to the next."""
+        return self.carrying, self.sitting.ledger, self.rows.given.seen
+
+    def play_round(self, lanes: int, *, first: bool) -> None:
+        """For a sitting of any length. Only its first turn differs from the others."""
+        self._play(lanes * TABLE_ROUNDS, int(not first), 1 + (not first))
+
+    def start(self, chunk: Chunk) -> None:
         seed_carrying(self.carrying, self.seed, chunk.number)
         for name in (*self.cells.part_shapes, "round_sums"):
             getattr(self.counter, name).fill(0)
+
+    def _blocks(self, chunk: Chunk) -> Iterator[tuple[int, int]]:
+        self.start(chunk)
         for start in range(0, chunk.size, BLOCK_ROUNDS):
             self.counter.table_sums.fill(0)
             yield chunk.start + start, min(BLOCK_ROUNDS, chunk.size - start)
 
     def _play(self, rounds: int, *turns: int) -> None:
-        _play_carried(self.sitting, self.counter, rounds, *turns)
+        self._kernel(rounds, *turns)
         self.asker.raise_failure()
+
+    @cached_property
+    def _kernel(self) -> Callable[..., None]:
+        return bound(_play_carried, self.sitting, self.counter)
 
 
 @kernel

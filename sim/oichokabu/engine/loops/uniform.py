@@ -60,7 +60,7 @@ class UniformWorker:
         self.deal(Chunk(0, 0, 1))
 
     def deal(self, chunk: Chunk) -> Counted:
-        self._start(chunk)
+        self.start(chunk)
         self._play(chunk.size)
         counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.uint32)
         _keep_reachable(counts, self.counter.counts, self.cells.reachable)
@@ -72,13 +72,21 @@ class UniformWorker:
 
     def replay(self, chunk: Chunk) -> Iterator[I64]:
         """Leave each block of a chunk in `rows` in turn. Gives its rounds' numbers."""
-        self._start(chunk)
+        self.start(chunk)
         for start in range(0, chunk.size, LANES):
             lanes = min(LANES, chunk.size - start)
             self._play(lanes)
             yield chunk.start + start + np.arange(lanes)
 
-    def _start(self, chunk: Chunk) -> None:
+    @property
+    def kept(self) -> tuple[Any, ...]:
+        """All that one round leaves to the next."""
+        return self.chance.decks.streams, self.chance.coin_streams
+
+    def play_round(self, lanes: int, *, first: bool) -> None:
+        self._play(lanes)
+
+    def start(self, chunk: Chunk) -> None:
         seed_chance(self.chance, self.seed, chunk.number)
         self.counter.counts.fill(0)
         self.counter.stakes.fill(0)
