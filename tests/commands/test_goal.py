@@ -20,6 +20,7 @@ AMOUNTS = st.integers(0, 24).map(lambda quarters: round(10 ** (quarters / 4)))
 TRIALS = 6000
 
 
+@pytest.mark.slow
 def test_the_best_chance_of_a_goal_is_the_one_found_elsewhere():
     best = ok.risk(staking="to-goal", **GOAL)
     assert best.reached_exact == pytest.approx(0.1998311606, abs=1e-9)

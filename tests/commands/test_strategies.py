@@ -332,7 +332,7 @@ def test_a_function_that_fails_late_ends_a_long_play_at_once():
     ("command", "options", "message"),
     [
         (ok.edge, {"player": stand_on_6}, "stand_on_6 fits no table.*It works in simulate"),
-        (ok.simulate, {"player": stand_on_6, "dealer": "best-response"}, "needs a table to answer"),
+        (ok.edge, {"player": stand_on_6, "dealer": "best-response"}, "fits no table"),
         (ok.simulate, {"player": lambda view: view.seen}, "mark it @ok.vectorized"),
         (ok.edge, {"staking": "double"}, "earlier rounds.*simulate .*--staking double"),
         (ok.simulate, {"staking": "kelly"}, "share of a bankroll.*It works in risk"),

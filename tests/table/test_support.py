@@ -158,7 +158,9 @@ def test_the_lists_here_are_whole():
     assert [*HAVING] == [*FEATURES]
     assert [*BASE] == [each.name for each in SUPPORT]
     assert {each.name.split()[0] for each in SUPPORT} == {
-        name for name in ok.__all__ if name.islower() and name not in ("rules", "vectorized")
+        name
+        for name in ok.__all__
+        if name.islower() and name not in ("agent", "rules", "table_env", "vectorized")
     }
 
 

@@ -125,12 +125,21 @@ def _policy_caveats(seating: Seating, text: Text) -> list[str]:
         lines.append(text("valued_at_equilibrium"))
     if any(_counts_against_no_table(each.draw, seating.dealer) for each in seating.players):
         lines.append(text("counts_against_equilibrium"))
+    for name, learnt in seating.learnt.items():
+        who = Phrase("the_dealer") if name is None else Phrase("learner", name=name)
+        against, gain = (
+            list(map(policy_name, learnt.against)),
+            plus_minus(learnt.gain, learnt.half_width),
+        )
+        lines.append(
+            text("learnt_reply", who=who, against=against, gain=gain, rounds=learnt.rounds)
+        )
     return lines
 
 
 def _counts_against_no_table(player: DrawPolicy, dealer: DrawPolicy) -> bool:
     either_counts = player.weights is not None or dealer.weights is not None
-    return either_counts and player.is_live and dealer.is_live
+    return either_counts and all(each.is_live or each.learnt for each in (player, dealer))
 
 
 def who_counts(seatings: Sequence[Seating], text: Text, *, apart: bool = False) -> list[str]:

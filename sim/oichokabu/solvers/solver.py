@@ -89,6 +89,7 @@ class Solver:
 
     def seat(self, request: ResolvedTable, *, short_of_chips: bool = False) -> Seating:
         """Work out every policy and bet rule that was left as a name."""
+        request = self._with_replies_learnt(request)
         draws, dealer = self._draw_policies(*self._with_table_solved(request))
 
         @cache
@@ -114,6 +115,27 @@ class Solver:
         with located(request.source):
             return Seating(request.rules, tuple(players), dealer, short_of_chips)
 
+    def _with_replies_learnt(self, request: ResolvedTable) -> ResolvedTable:
+        """Those to a live policy. A counter keeps the weights that the reply was learnt against."""
+        wishes = [request.dealer, *(seat.draw for seat in request.seats)]
+        if not (learners := request.learners):
+            return request
+        _check_one_side_answers(wishes[0], wishes[1:])
+        from oichokabu.solvers.learnt_reply import with_learnt_replies  # numba is slow to load
+
+        def playing(policies: list[DrawPolicy | str]) -> ResolvedTable:
+            seats = [
+                seat._replace(draw=each)
+                for seat, each in zip(request.seats, policies[1:], strict=True)
+            ]
+            return request._replace(seats=seats, dealer=policies[0])
+
+        start = self.seat(
+            playing([EQUILIBRIUM if at in learners else each for at, each in enumerate(wishes)])
+        )
+        learnt = with_learnt_replies(self.game, start, learners, self._bars)
+        return playing([learnt.dealer, *(each.draw for each in learnt.players)])
+
     def _with_table_solved(
         self, request: ResolvedTable
     ) -> tuple[list[DrawPolicy | str], DrawPolicy | str]:
@@ -135,16 +157,12 @@ class Solver:
         self, wishes: list[DrawPolicy | str], dealers_wish: DrawPolicy | str
     ) -> tuple[list[DrawPolicy], DrawPolicy]:
         def faced(other: DrawPolicy | str, side: Side, own: DrawPolicy | str) -> DrawPolicy | None:
-            """Where each would adapt to the other and one counts, each expects the equilibrium."""
+            """Where both count, each expects the equilibrium."""
             if own not in _ADAPTING:
                 return None
-            if own == other == BEST_RESPONSE:
-                raise InputError(
-                    "both sides play best-response, so neither has a policy to answer. Give one "
-                    "of them another, such as equilibrium."
-                )
             return self._table(EQUILIBRIUM if other in _ADAPTING else other, side)
 
+        _check_one_side_answers(dealers_wish, wishes)
         dealers = (faced(dealers_wish, "dealer", wish) for wish in wishes)
         draws = [
             self._table(wish, "player", dealer and dealer.facing(seat))
@@ -240,13 +258,6 @@ class Solver:
             return LiveDraw(wish, space, weights=weights, solved=wish)
         if wish == BEST_RESPONSE:
             assert opponent is not None
-            if opponent.function:
-                raise InputError(
-                    "{side}: best-response needs a table to answer, and {label} is vectorized. "
-                    "Give another policy, such as equilibrium.",
-                    side=side,
-                    label=opponent.label,
-                )
             worth = self.game.values_against(
                 opponent.space, opponent.chances, field_aware=opponent.field_aware
             )
@@ -258,6 +269,14 @@ class Solver:
                 worth = self.game.values_against(self.game.player, player, field_aware=field_aware)
         table = replace(DrawTable.limited(wish, space, chances), solved=wish)
         return table.acting_on(worth.gain_from_drawing) if side == "dealer" else table
+
+
+def _check_one_side_answers(dealer: DrawPolicy | str, players: list[DrawPolicy | str]) -> None:
+    if dealer == BEST_RESPONSE and BEST_RESPONSE in players:
+        raise InputError(
+            "both sides play best-response, so neither has a policy to answer. Give one "
+            "of them another, such as equilibrium."
+        )
 
 
 def _check_same_seats(solved: DrawPolicy, seats: int) -> None:

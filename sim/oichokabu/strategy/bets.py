@@ -115,8 +115,9 @@ def _from_function(
 ) -> BetRule | BetFunction:
     if not (vectorized := as_vectorized(function)):
         return BetFunction(label, function, space, asking)
+    vectorized = vectorized.seated(space.rules, "player")
     try:
         return BetTable(label, slots_of(tabled_stakes(vectorized, space, bettors)[None]), space)
     except StaysLive as why:
-        room = [Slot.always(at + 1) for at in range(space.columns)]
+        room = [Slot.always(at + 1) for at in range(min(space.columns, vectorized.most_bets))]
         return LiveBet(label, room, vectorized, why_live=str(why))

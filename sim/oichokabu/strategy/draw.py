@@ -118,6 +118,7 @@ def _habit(label: str, total: int, space: Space) -> DrawPolicy:
 
 def _from_function(label: str, function: Function, space: Space, bettors: Bettors) -> DrawPolicy:
     if vectorized := as_vectorized(function):
+        vectorized = vectorized.seated(space.rules, space.side)
         try:
             wishes = tabled_chances(vectorized, space, bettors)
         except StaysLive as why:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import ClassVar, cast
+from typing import ClassVar, NamedTuple, cast
 
 import numpy as np
 
@@ -11,6 +11,16 @@ from oichokabu.game.round import TIE
 from oichokabu.strategy.counts import Weights, worth
 from oichokabu.strategy.space import Chances, Floats, Space, View, heeds_field, squeezed
 from oichokabu.strategy.vectorized import Vectorized
+
+
+class Learnt(NamedTuple):
+    """What a learnt reply gained over the equilibrium's draws, in so many fresh rounds."""
+
+    against: tuple[str, ...]
+    rounds: int
+    gain: float
+    se: float
+    half_width: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +37,7 @@ class _Draw:
     solved: str = ""
     by_seat: tuple["DrawPolicy", ...] = ()
     near_tie: float = 0.0  # as `game.round.Dealer` has it
+    learnt: Learnt | None = None
 
     def facing(self, seat: int) -> "DrawPolicy":
         return self.by_seat[seat] if self.by_seat else cast(DrawPolicy, self)

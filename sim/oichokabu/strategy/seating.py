@@ -23,7 +23,7 @@ from oichokabu.game.views import BetView
 from oichokabu.inputs.errors import InputError
 from oichokabu.strategy.bet_policy import NO_BET, BetRule, Slot
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.draw_policy import DrawPolicy
+from oichokabu.strategy.draw_policy import DrawPolicy, Learnt
 from oichokabu.strategy.placing import placed, placed_in_turn, smallest
 from oichokabu.strategy.space import Floats
 from oichokabu.strategy.staking import FLAT, Staking
@@ -117,6 +117,12 @@ class Seating:
     def functions(self) -> list[Vectorized]:
         own = (policy for each in self.players for policy in (each.bet, each.draw))
         return [each.function for each in (*own, self.dealer) if each.function]
+
+    @property
+    def learnt(self) -> dict[str | None, Learnt]:
+        """What each learnt reply gained, by its seat's name, or None for the dealer."""
+        policies = [(None, self.dealer), *((each.name, each.draw) for each in self.players)]
+        return {name: each.learnt for name, each in policies if each.learnt}
 
     @property
     def counts(self) -> bool:

@@ -19,7 +19,7 @@ from oichokabu.strategy.space import PAIR_TOTALS, Chances, Space, Wholes
 from oichokabu.strategy.vectorized import Vectorized, table_view
 
 # Past this many views, asking about them all would take longer than most runs do.
-_MOST_VIEWS = 30_000_000
+MOST_VIEWS = 30_000_000
 _VIEWS_AT_ONCE, _VIEWS_ASKED_TWICE = 1 << 18, 20_000
 _RANKS = 10
 
@@ -67,8 +67,8 @@ def tabled_stakes(function: Vectorized, space: BetSpace, bettors: Bettors) -> Wh
 
     stakes = np.zeros((space.cards.shape[1], space.columns), np.int64)
     stakes[space.possible] = ask(space.possible)
-    again = space.possible[_some_of(len(space.possible))]
-    _check_same(stakes[again], ask(again))
+    again = space.possible[some_of(len(space.possible))]
+    check_same(stakes[again], ask(again))
     return stakes
 
 
@@ -102,7 +102,7 @@ class _DrawViews:
         self._free = np.asarray(space.free.any(space.axes_but(*self._sizes), keepdims=True))
 
     def answered(self, function: Vectorized) -> Chances:
-        if (count := prod(self._sizes.values())) > _MOST_VIEWS:
+        if (count := prod(self._sizes.values())) > MOST_VIEWS:
             raise StaysLive(say("it tells too many views apart"))
         table = np.full(self._free.shape, np.nan)
         for numbers in _batches(count):
@@ -110,7 +110,7 @@ class _DrawViews:
             if len(cells[0]):
                 before, chances = table[cells], self._ask(function, rows)
                 table[cells] = np.where(np.isnan(before), chances, before)
-                _check_same(table[cells], chances)
+                check_same(table[cells], chances)
         return table
 
     def _possible(self, numbers: Wholes) -> tuple[dict[str, Wholes], tuple[Wholes, ...]]:
@@ -169,10 +169,10 @@ def _batches(count: int) -> Iterator[Wholes]:
     """Every number, and then some again."""
     for start in range(0, count, _VIEWS_AT_ONCE):
         yield np.arange(start, min(start + _VIEWS_AT_ONCE, count))
-    yield _some_of(count)
+    yield some_of(count)
 
 
-def _some_of(count: int) -> Wholes:
+def some_of(count: int) -> Wholes:
     """In another order, which shows up a function that rolls dice or looks across its rows."""
     return np.random.default_rng(0).integers(count, size=_VIEWS_ASKED_TWICE)
 
@@ -182,6 +182,6 @@ def _check_no_memory(function: Vectorized) -> None:
         raise StaysLive(say("it has a memory"))
 
 
-def _check_same(answers: NDArray[Any], again: NDArray[Any]) -> None:
+def check_same(answers: NDArray[Any], again: NDArray[Any]) -> None:
     if not np.array_equal(answers, again):
         raise StaysLive(say("its answers hang on more than a view holds"))

@@ -3,15 +3,17 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
 from functools import partial, update_wrapper
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from oichokabu.game.rules import MAX_POINTS
+from oichokabu.game.hands import Side
+from oichokabu.game.rules import MAX_COLUMNS, MAX_POINTS, Rules
 from oichokabu.inputs.errors import InputError, line_name, located, shown
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
@@ -26,12 +28,19 @@ Mask = NDArray[np.bool_]
 class Vectorized:
     """A function of a `TableView`. `memory` is None unless it asked for a history."""
 
+    most_bets = MAX_COLUMNS  # in a round
+    settings: tuple[object, ...] = ()  # all else that decides its answers
+
     def __init__(self, function: Callable[..., Any], memory: int | None) -> None:
         update_wrapper(self, function, updated=())
         self.function, self.memory, self.__name__ = function, memory, function_label(function)
 
     def __call__(self, *arguments: Any, **named: Any) -> Any:
         return self.function(*arguments, **named)
+
+    def seated(self, rules: Rules, side: Side) -> Self:
+        """Ready to be asked at such a table."""
+        return self
 
     def chances(self, view: TableView, kept: Mask, bets: Mask | None = None) -> NDArray[Any]:
         """Of drawing, by row. One for each [row, player, column] will do if `bets` marks those.
@@ -56,7 +65,7 @@ class Vectorized:
             raise self._refusal(view, stakes[~fit][0], say("whole stakes, with 0 for no bet"))
         return np.asarray(np.minimum(stakes, np.float64(MAX_POINTS)), np.int64)
 
-    def _answer(self, view: TableView, shapes: list[tuple[int, ...]], wanted: str) -> NDArray[Any]:
+    def _answer(self, view: Any, shapes: list[tuple[int, ...]], wanted: str) -> NDArray[Any]:
         try:
             given = self.function(view)
         except (Exception, SystemExit) as error:
@@ -78,7 +87,7 @@ class Vectorized:
             )
         return answer
 
-    def _refusal(self, view: TableView, given: object, wanted: str) -> InputError:
+    def _refusal(self, view: Any, given: object, wanted: str) -> InputError:
         return InputError(
             "{name}: {returns_at}it gave {given}. Return {wanted}.",
             name=self._name,
@@ -87,7 +96,7 @@ class Vectorized:
             wanted=wanted,
         )
 
-    def _returns_at(self, view: TableView) -> str:
+    def _returns_at(self, view: Any) -> str:
         """Ask once more, and watch which line it leaves by."""
         code, lines, before = self._code, [], sys.getprofile()
 
@@ -155,7 +164,9 @@ def vectorized(function: Callable[..., Any] | None = None, *, memory: int | None
 def as_vectorized(function: object) -> Vectorized | None:
     """`functools.partial` of one is one too."""
     if isinstance(function, partial) and isinstance(function.func, Vectorized):
-        return Vectorized(function, function.func.memory)
+        own = copy(function.func)
+        own.function, own.__name__ = function, function_label(function)
+        return own
     return function if isinstance(function, Vectorized) else None
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from oichokabu.game.rules import Rules
 from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text
+from oichokabu.stats.estimate import Estimate
 from oichokabu.strategy.seating import Seating
 from oichokabu.versions import STREAM_VERSION
 
@@ -43,7 +44,13 @@ def rules_of(rules: Rules) -> dict[str, Any]:
 
 def setting_of(seating: Seating, by_seat: "pd.DataFrame | None" = None) -> dict[str, Any]:
     edges = {} if by_seat is None else _plain(by_seat.to_dict("index"))
+    learnt = [
+        {"side": "dealer" if name is None else "player", "seat": name, "rounds": each.rounds}
+        | Estimate(each.gain, each.se, each.half_width).columns("gain", "")
+        for name, each in seating.learnt.items()
+    ]
     return rules_of(seating.rules) | {
+        **({"learnt_replies": learnt} if learnt else {}),
         "dealer": seating.dealer.label,
         # There is no telling what a vectorized policy does.
         "anyone_counts": seating.counts or (None if seating.functions else False),

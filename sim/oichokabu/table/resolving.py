@@ -10,11 +10,12 @@ from oichokabu.inputs.files import recording_reads, user_path
 from oichokabu.output.paths import check_writable
 from oichokabu.strategy.charts.stakes import warn_of_idle_rows
 from oichokabu.strategy.staking import progression_of
+from oichokabu.table.exact_agents import with_agents_tabled
 from oichokabu.table.options import Options
 from oichokabu.table.reading import read_table
 from oichokabu.table.resolved import ResolvedTable
 from oichokabu.table.seats import described_seats
-from oichokabu.table.support import SIMULATE, Support
+from oichokabu.table.support import LIVE, SIMULATE, Support
 from oichokabu.table.threads import thread_count
 
 
@@ -38,6 +39,7 @@ def resolve_table(
         rules = options.read_rules()
         described = described_seats(options, support, rules, scores)
         table = read_table(rules, options, described, staker, takes_turns=support.takes_turns)
+    table = with_agents_tabled(table) if support.refuses(LIVE) else table
     support.check(*table.uses())
     check_affordable(rules, "table.limit", rules.table.limit)
     if support.is_match:

@@ -49,6 +49,7 @@ def test_an_effect_is_one_seats_change_pooled_over_the_seats():
     assert "pooled over the seats" in str(study)
 
 
+@pytest.mark.slow
 def test_few_rounds_give_no_verdict():
     study = ok.proverbs("kata-pin", players=2, rounds=1e4, seed=1, rules="plain", **STAND_ON_6)
     assert study.proverbs["verdict"].tolist() == ["inconclusive"]

@@ -66,6 +66,7 @@ def test_a_cheat_as_large_as_detectable_is_caught_four_times_in_five(rules, roun
         ({"redeals": 1, "above": 1, "staking": "rare plunge"}, "large_stakes"),
     ],
 )
+@pytest.mark.slow
 def test_each_kind_of_cheat_is_named(cheat, test):
     rounds = 10_000 if "above" in cheat else 600
     found = ok.review(Table(ok.rules("yakuza"), **cheat).frame(rounds, 1), rules="yakuza")

@@ -20,7 +20,7 @@ def log_of(rounds, **table):
     [
         ({"dealer": "stand-on:5"}, 300),
         ({"dealer": "stand-on:8", "rules": "yakuza", "players": 3}, 300),
-        ({"dealer": "equilibrium"}, 2000),
+        pytest.param({"dealer": "equilibrium"}, 2000, marks=pytest.mark.slow),
         pytest.param({"dealer": "equilibrium", "players": 3}, 2000, marks=pytest.mark.slow),
     ],
 )

@@ -149,6 +149,7 @@ def test_a_wrong_payout_or_draw_is_named_and_stays_in(write):
         ({"set": ["ties=player", "player.pays=2"]}, None),
     ],
 )
+@pytest.mark.slow
 def test_the_one_rule_change_that_explains_the_payouts_is_named(played, named):
     found = ok.review(ok.simulate(rounds=1500, log=True, seed=1, **played).log)
     assert set(found.errors["kind"]) == {"payout"}

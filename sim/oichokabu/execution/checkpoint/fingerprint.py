@@ -46,7 +46,7 @@ def _digest(value: object, met: list[object]) -> str:
 def _parts(thing: Any) -> object:
     """What stands for something that pickle would name, refuse, or write in no fixed order."""
     if isinstance(thing, Vectorized):
-        return thing.function, thing.memory
+        return thing.function, thing.memory, *thing.settings
     if isinstance(thing, set | frozenset):
         return sorted(_digest(each, []) for each in thing)
     if isinstance(thing, CodeType):

@@ -75,7 +75,7 @@ def run_settings(seating: Seating, seed: int) -> dict[str, Any]:
 
 
 def draw_identity(policy: DrawPolicy) -> str:
-    if policy.function:
+    if policy.function and not policy.solved:
         return fingerprint(policy.function)
     return policy.solved or _digest(stored(policy.chances, policy))
 

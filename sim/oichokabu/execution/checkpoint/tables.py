@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from oichokabu.game.rules import MAX_SEATS
 from oichokabu.strategy.bet_policy import BetRule, BetTable, LiveBet
 from oichokabu.strategy.bet_space import BetSpace
-from oichokabu.strategy.draw_policy import DrawPolicy, LiveDraw
+from oichokabu.strategy.draw_policy import DrawPolicy, DrawTable, LiveDraw
 from oichokabu.strategy.seating import Seating
 
 Arrays = dict[str, NDArray[Any]]
@@ -54,15 +55,24 @@ def with_saved_tables(seating: Seating, arrays: Arrays) -> Seating:
 
 
 def _saved_policy(arrays: Arrays, policy: DrawPolicy, name: str) -> DrawPolicy:
-    if not policy.solved:
+    """A reply that goes by the stake is not saved. It is learnt again, from the same seed."""
+    if policy.weights is not None:
+        answers = (
+            _saved_policy(arrays, each, f"{name}{at}") for at, each in enumerate(policy.by_seat)
+        )
+        return replace(policy, weights=arrays[f"{name}_weights"], by_seat=tuple(answers))
+    if not policy.solved or f"{name}_chances" not in arrays:
         return policy
-    by_seat: Any = tuple(
-        _saved_policy(arrays, each, f"{name}{at}") for at, each in enumerate(policy.by_seat)
-    )
-    if isinstance(policy, LiveDraw):
-        return replace(policy, weights=arrays[f"{name}_weights"], by_seat=by_seat)
+    seats = (f"{name}{at}" for at in range(MAX_SEATS) if f"{name}{at}_chances" in arrays)
+    by_seat = tuple(_saved_policy(arrays, policy, each) for each in seats)
     chances, gains = _restored(arrays[f"{name}_chances"], policy), arrays.get(f"{name}_gains")
     gains = None if gains is None else _restored(gains, policy)
+    if isinstance(policy, LiveDraw) or (
+        policy.learnt and not np.array_equal(chances, policy.chances)
+    ):
+        policy = DrawTable(
+            policy.label, policy.space, chances, solved=policy.solved
+        )  # not as learnt
     return replace(policy, chances=chances, gains=gains, by_seat=by_seat)
 
 
