@@ -3,6 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from oichokabu.registration import register_when_imported
+
+register_when_imported()
+
 __all__ = [
     "BetView",
     "DealerView",
@@ -13,6 +17,7 @@ __all__ = [
     "Run",
     "TableView",
     "advise",
+    "agent",
     "card",
     "compare",
     "count",
@@ -29,6 +34,7 @@ __all__ = [
     "simulate",
     "solve",
     "sweep",
+    "table_env",
     "vectorized",
 ]
 
@@ -51,10 +57,12 @@ if TYPE_CHECKING:
     from oichokabu.commands.simulate.run import Interrupted, Run
     from oichokabu.commands.solve import solve
     from oichokabu.commands.sweep import sweep
+    from oichokabu.environments import table_env
     from oichokabu.game.rules import Rules
     from oichokabu.game.views import BetView, DealerView, PlayerView
     from oichokabu.inputs.errors import InputError
     from oichokabu.strategy.table_view import TableView
+    from oichokabu.strategy.trained import agent
     from oichokabu.strategy.vectorized import vectorized
 else:
     # Loaded on first use, so that `--help`, `rules` and `deal` do not wait for numba and pandas.
@@ -64,6 +72,8 @@ else:
         "InputError": "inputs.errors",
         "Rules": "game.rules",
         "TableView": "strategy.table_view",
+        "agent": "strategy.trained",
+        "table_env": "environments",
         "vectorized": "strategy.vectorized",
     }
 
