@@ -28,6 +28,7 @@ from oichokabu.stats.ratio import Ratio
 from oichokabu.stats.summary import Summary
 from oichokabu.stats.verdicts import is_real
 from oichokabu.strategy.counts import COUNTING
+from oichokabu.strategy.draw import BEST_RESPONSE
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT, Staking, staking_rule
 from oichokabu.studies.result import Result
@@ -121,7 +122,10 @@ def count_study(
             "cards. Give another, or use simulate --player counting --bet counting."
         )
 
-    def counter(staking: Staking = FLAT, dealer: Any = request.dealer) -> Seating:
+    # Every row faces one dealer, so a best response is not learnt afresh against each counter.
+    faced = plain.dealer if request.dealer == BEST_RESPONSE else request.dealer
+
+    def counter(staking: Staking = FLAT, dealer: Any = faced) -> Seating:
         seat = request.seats[0]._replace(bet=COUNTING, draw=COUNTING, staking=staking)
         return solver.seat(request._replace(seats=[seat, *company], dealer=dealer))
 
