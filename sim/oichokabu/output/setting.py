@@ -127,10 +127,8 @@ def _policy_caveats(seating: Seating, text: Text) -> list[str]:
         lines.append(text("counts_against_equilibrium"))
     for name, learnt in seating.learnt.items():
         who = Phrase("the_dealer") if name is None else Phrase("learner", name=name)
-        against, gain = (
-            list(map(policy_name, learnt.against)),
-            plus_minus(learnt.gain, learnt.half_width),
-        )
+        against = list(map(policy_name, learnt.against))
+        gain = plus_minus(learnt.gain, learnt.half_width)
         lines.append(
             text("learnt_reply", who=who, against=against, gain=gain, rounds=learnt.rounds)
         )

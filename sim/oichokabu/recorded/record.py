@@ -1,31 +1,26 @@
 """A whole record, checked, with one seat singled out, and laid out as arrays."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from oichokabu.game.cards import COPIES, Cards, total
-from oichokabu.game.hands import forced_draw
+from oichokabu.game.cards import COPIES, Cards
 from oichokabu.game.rules import Rules
-from oichokabu.inputs.errors import InputError, listed, shown
-from oichokabu.inputs.typed import keyword
-from oichokabu.output.text import Phrase
-from oichokabu.recorded.cells import OWN_SEATS
 from oichokabu.recorded.entries import Entry
+from oichokabu.recorded.limits import broken_limits
 from oichokabu.recorded.payouts import Explanation, settle
 from oichokabu.recorded.rounds import (
     Label,
     Problem,
     RecordedBet,
     RecordedRound,
-    is_dealer,
     rounds_of,
 )
+from oichokabu.recorded.seats import Judged
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.space import Floats, Mask, Wholes
 
@@ -94,15 +89,16 @@ class Record:
 def record_of(entries: Sequence[Entry], rules: Rules, seat: str | None = None) -> Record:
     rounds, problems = rounds_of(entries, rules)
     mispaid, explanation = settle(rounds, rules)
-    problems = sorted([*problems, *_broken_limits(rounds, rules), *mispaid], key=lambda p: p.line)
-    judged = _Judged(entries, rounds, seat)
+    problems = sorted([*problems, *broken_limits(rounds, rules), *mispaid], key=lambda p: p.line)
+    judged = Judged(entries, rounds, seat)
     rows, free, cards, ends = [], [], list[int](), []
     is_open, columns = rules.dealer.first_card == "open", range(1, rules.table.columns + 1)
     for number, played in enumerate(rounds):
-        dealt, places = _dealt_in_order(played, judged, is_open, len(cards))
+        sides = judged.sides(played)
+        dealt, places = _dealt_in_order(played, sides, is_open, len(cards))
         cards += dealt
         ends.append(len(cards))
-        for bet, side, at in zip(played.bets, judged.sides(played), places, strict=True):
+        for bet, side, at in zip(played.bets, sides, places, strict=True):
             hands = *(*bet.hand, 0)[:3], *(*bet.dealer, 0)[:3]
             seat_number = judged.seats.index(bet.seat)
             money = bet.stake, bet.net, bet.due * (bet.stake or 0)
@@ -110,8 +106,9 @@ def record_of(entries: Sequence[Entry], rules: Rules, seat: str | None = None) -
             closed = (*bet.closed, *_full_columns(played, bet, rules))
             free.append([each not in closed for each in columns])
     table = np.array(rows, np.float64).reshape(-1, len(Bets._fields) - 1).T
+    decided = Bets._fields.index("decided")
     whole = list(table[:-3].astype(np.int64))
-    whole[4] = whole[4] > 0
+    whole[decided] = whole[decided] > 0
     flat, last = np.array(cards, np.int64), np.array(ends, np.int64)
     shown_first = [each.face_up + each.dealer[:is_open] for each in rounds]
     undealt = COPIES - _counts(shown_first)
@@ -136,61 +133,27 @@ def record_of(entries: Sequence[Entry], rules: Rules, seat: str | None = None) -
     )
 
 
-class _Judged:
-    """Rows in the dealer's seat are those of whoever kept the record."""
-
-    def __init__(
-        self, entries: Iterable[Entry], rounds: Sequence[RecordedRound], seat: str | None
-    ) -> None:
-        self.seats = list(dict.fromkeys(each.seat for each in entries if each.seat or each.hand))
-        bettors = [each for each in self.seats if not is_dealer(each)]
-        keepers = [each for each in bettors if keyword(each) in ("", *OWN_SEATS)]
-        self._deals_all = seat is not None and is_dealer(seat)
-        self._deals_all &= not any(each.keeper_dealt for each in rounds)
-        if seat is None:
-            self.name = next(iter(keepers + bettors + self.seats), "")
-        elif is_dealer(seat):
-            self.name = seat
-        elif found := [each for each in bettors if keyword(each) == keyword(seat)]:
-            self.name = found[0]
-        else:
-            raise InputError(
-                "{option}: there is no seat {name}. Write {names}.",
-                option="seat",
-                name=shown(seat),
-                names=listed([*filter(None, bettors), "dealer"]),
-            )
-        self._aliases = keepers if self.name in keepers else [self.name]
-        self.others = [each for each in bettors if each not in self._aliases]
-        self._keeps = not keepers or self.name in keepers or is_dealer(self.name)
-
-    def sides(self, played: RecordedRound) -> list[int]:
-        own = [bet.seat in self._aliases and not bet.against_keeper for bet in played.bets]
-        dealt = self._deals_all or (self._keeps and played.keeper_dealt and not any(own))
-        return [
-            bool(bet.stake) * (-1 if dealt else is_own)
-            for bet, is_own in zip(played.bets, own, strict=True)
-        ]
-
-
 def _dealt_in_order(
-    played: RecordedRound, judged: _Judged, is_open: bool, start: int
+    played: RecordedRound, sides: Sequence[int], is_open: bool, start: int
 ) -> tuple[list[int], list[tuple[int, int]]]:
-    """With the places of each bet's cards. Others' cards go first, since he may have seen them."""
-    cards, places = list[int](), dict[tuple[int, int], int]()
-    sides = judged.sides(played)
+    """With the places of each bet's second and third card, counted from `start`.
+
+    Other seats' cards go before his own, since he may have seen them.
+    """
     order = sorted(range(len(sides)), key=lambda at: sides[at] != 0)
-    cards += played.vacant_seconds
+    cards, second_at, third_at = [*played.vacant_seconds], dict[int, int](), dict[int, int]()
     for bet in (played.bets[at] for at in order):
-        if places.setdefault((2, bet.column), start + len(cards)) == start + len(cards):
+        if bet.column not in second_at:
+            second_at[bet.column] = start + len(cards)
             cards.append(bet.hand[1])
     cards += played.vacant_thirds
     for at in order:
         if (bet := played.bets[at]).decided and bet.hand[2:]:
-            places[3, at] = places[-3, bet.column] = start + len(cards)
+            third_at[at] = start + len(cards)
             cards.append(bet.hand[2])
+    decider = {bet.column: at for at, bet in reversed([*enumerate(played.bets)])}
     return [*cards, *played.dealer[is_open:]], [
-        (places[2, bet.column], places.get((3, at) if bet.decided else (-3, bet.column), -1))
+        (second_at[bet.column], third_at.get(at if bet.decided else decider[bet.column], -1))
         for at, bet in enumerate(played.bets)
     ]
 
@@ -221,19 +184,3 @@ def _stocks(at_the_bets: Wholes, cards: Wholes, ends: Wholes) -> NDArray[np.int8
         later = np.flatnonzero(in_round >= back)
         stock[later, cards[later - back] - 1] -= 1
     return stock
-
-
-def _broken_limits(rounds: Iterable[RecordedRound], rules: Rules) -> Iterator[Problem]:
-    forced = cache(partial(forced_draw, rules))
-    for played in rounds:
-        hands = {("player", bet.hand): bet.line for bet in played.bets if bet.decided}
-        hands |= {("dealer", bet.dealer): bet.line for bet in reversed(played.bets)}
-        for (side, cards), line in hands.items():
-            if (must := forced(side, cards[:2])) not in (None, len(cards) == 3):
-                what = Phrase(
-                    "record.must_draw" if must else "record.must_stand",
-                    side=Phrase(f"the_{side}"),
-                    hand="-".join(map(str, cards[:2])),
-                    total=total(cards[:2]),
-                )
-                yield Problem(played.label, line, "limit", what)

@@ -47,10 +47,8 @@ def with_learnt_replies(
         else each
         for each in start.players
     )
-    table, sampler = (
-        replace(start, players=plain, short_of_chips=False),
-        Sampler(_JUDGING_SEED, executor_for(1, None), bars),
-    )
+    table = replace(start, players=plain, short_of_chips=False)
+    sampler = Sampler(_JUDGING_SEED, executor_for(1, None), bars)
     with bars.bar("learning_reply", 3) as advance:
         try:
             bets = _watched(table, learners, sampler)
@@ -131,22 +129,16 @@ class _Choices(NamedTuple):
 
 def _habits(space: Space, bets: BetsSeen) -> tuple[Wholes, list[Floats]]:
     """Where each size of stake starts, and his chances at each."""
-    (field_card, second), (first, own) = (
-        np.divmod(bets.pair, RANKS),
-        np.divmod(bets.dealer_pair, RANKS),
-    )
+    field_card, second = np.divmod(bets.pair, RANKS)
+    first, own = np.divmod(bets.dealer_pair, RANKS)
     cards = {"field_card": field_card, "player_second": second, "player_third": bets.third}
     cards |= {"dealer_first": first, "dealer_second": own}
     at = [cards[name] % len(values) for name, values in list(space.axes.items())[1:]]
-    free, drew = (
-        space.has_choice[at[-2], at[-1]],
-        bets.third if space.side == "player" else bets.dealer_drew,
-    )
+    free = space.has_choice[at[-2], at[-1]]
+    drew = bets.third if space.side == "player" else bets.dealer_drew
     steps = _steps(bets.stake)
-    view, size = (
-        np.ravel_multi_index(at, space.shape[1:]),
-        np.searchsorted(steps, bets.stake, "right"),
-    )
+    view = np.ravel_multi_index(at, space.shape[1:])
+    size = np.searchsorted(steps, bets.stake, "right")
     choices = _Choices(
         view[free], bets.other_field[free].astype(np.int64), size[free], drew[free] > 0
     )

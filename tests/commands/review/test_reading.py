@@ -216,3 +216,8 @@ def test_a_record_past_the_limit_is_refused_before_any_row_is_read(write, monkey
 def test_results_are_never_written_over_the_record(write):
     with warnings.catch_warnings(), pytest.raises(ok.InputError, match="this run reads that file"):
         ok.review(write("decisions.csv", CLEAN), out=".")
+
+
+def test_a_deck_that_is_played_on_needs_the_cards_that_were_out(clean):
+    with pytest.warns(UserWarning, match="which cards were out"):
+        assert figures("clean.csv", reshuffle_below=12) == clean

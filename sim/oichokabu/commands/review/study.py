@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from oichokabu.commands.review import tables
-from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.errors import InputError, located, warn
 from oichokabu.output.html import PAGE
 from oichokabu.recorded.entries import Source, read_entries, source_name
 from oichokabu.recorded.record import Record, record_of
@@ -127,6 +127,11 @@ def review_study(options: Options, source: Source, seat: str | None) -> Review:
         if not (entries := read_entries(source, options.encoding, request.rules.table.columns)):
             raise InputError("there are no rounds under the header.")
     record = record_of(entries, request.rules, seat and str(seat))
+    if request.rules.deck.played_on and not any(e.seen or e.round_of_deck > 1 for e in entries):
+        warn(
+            "the deck is played on, and the record does not say which cards were out. Each round "
+            "is judged as if from a whole deck. List the cards in a column headed seen."
+        )
     solver = Solver(request.rules, options.bars)
     habits = dealers_habits(record, solver)
     fitted = None if given or record.bets.side.max(initial=0) < 1 else habits.rule

@@ -1,6 +1,7 @@
 """How a recorded dealer draws: his shares, the simplest rule that fits, and a chart to play."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,7 +92,7 @@ def _cells(bets: Bets, policy: DrawPolicy) -> tuple[Any, ...]:
 
 
 def _simplest_rule(
-    solver: Solver, choices: Choices, chances: Any
+    solver: Solver, choices: Choices, chances: Callable[[DrawPolicy], Floats]
 ) -> tuple[str, DrawPolicy | None, int]:
     space = solver.game.dealer
     totals = sorted(range(len(TOTALS) + 1), key=lambda each: -len(overruled_totals(each, space)))

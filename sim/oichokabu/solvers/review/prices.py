@@ -66,16 +66,17 @@ class Pricer:
 
     def _price_bets(self, record: Record, rows: Wholes, number: int, found: Prices) -> None:
         bets, dealer = record.bets.only(rows), self._opponents[number]
-        unseen, shown, each = (
-            record.unseen[bets.round],
-            record.open_cards[rows],
-            np.arange(len(rows)),
-        )
+        unseen = record.unseen[bets.round]
+        shown = record.open_cards[rows]
+        each = np.arange(len(rows))
         field, own = record.field[bets.round], (each, bets.column - 1)
         judged = bets.free & (field > 0)
         field[own], judged[own] = bets.field_card, True
         layouts = np.stack(
-            [layouts_beside(record, bets.round, at, dealer) for at in range(1, field.shape[1] + 1)],
+            [
+                _layouts_beside(record, bets.round, at, dealer)
+                for at in range(1, field.shape[1] + 1)
+            ],
             1,
         )
         values, gains = np.full(field.shape, -np.inf), np.zeros(len(rows))
@@ -83,10 +84,8 @@ class Pricer:
             bets.decided & self._game.player.has_choice[bets.field_card - 1, bets.player_second - 1]
         )
         for (layout,), cells in _groups(judged.ravel(), layouts.ravel()):
-            any_deck, (at, column) = (
-                self._any_deck(number, layout),
-                np.divmod(cells, field.shape[1]),
-            )
+            any_deck = self._any_deck(number, layout)
+            at, column = np.divmod(cells, field.shape[1])
             _, first, deck = np.unique(
                 unseen[at] @ 5 ** np.arange(RANKS) * (RANKS + 1) + shown[at],
                 return_index=True,
@@ -110,7 +109,7 @@ class Pricer:
         """Of each bet as if it were alone, and without the cards of earlier rounds."""
         game, bets = self._game, record.bets.only(rows)
         expected, has_field = np.zeros(len(rows)), record.field[bets.round, 0] > 0
-        layouts_beside(record, bets.round, bets.column, player)  # which may refuse
+        _check_field_given(record, bets.round, player)
         layouts = np.where(has_field, _layout_numbers(record, bets.round, bets.column), -1)
         for (at,), some in _groups(np.ones(len(rows), bool), layouts):
             layout = game.whole_deck
@@ -147,7 +146,7 @@ class Pricer:
         for (number,), cells in _groups(np.ones(against.size, bool), against.ravel()):
             at, player = np.unravel_index(cells, against.shape), self._opponents[number]
             space = player.space
-            layouts = layouts_beside(record, bets.round[at], bets.column[at], player)
+            layouts = _layouts_beside(record, bets.round[at], bets.column[at], player)
             view = layouts, (bets.dealer_first[at] - 1) % space.shape[1], bets.field_card[at] - 1
             for table, chances in zip(
                 tables, (player.chances, space.with_slips(player.chances)), strict=False
@@ -180,19 +179,21 @@ def _facing(record: Record, bets: Bets) -> Facing:
     return Facing(unseen, dealer, field, seconds, on * 1, on * bets.player_third[..., None])
 
 
-def layouts_beside(
+def _layouts_beside(
     record: Record, rounds: Wholes, column: Wholes | int, policy: DrawPolicy
 ) -> Wholes:
     """Where the policy's table has the other field cards: 0 for one that ignores them."""
-    if not policy.field_aware:
-        return np.zeros(len(rounds), np.int64)
-    if not record.field[rounds].all():
+    _check_field_given(record, rounds, policy)
+    return _layout_numbers(record, rounds, column) if policy.field_aware else 0 * rounds
+
+
+def _check_field_given(record: Record, rounds: Wholes, policy: DrawPolicy) -> None:
+    if policy.field_aware and not record.field[rounds].all():
         raise InputError(
             "{label} looks at the whole field, and some rounds do not give it. Name another "
             "policy, or fill in the field.",
             label=policy.label,
         )
-    return _layout_numbers(record, rounds, column)
 
 
 def _layout_numbers(record: Record, rounds: Wholes, column: Wholes | int) -> Wholes:
