@@ -5,7 +5,7 @@ every command, so if it is not there yet, this waits for it.
 """
 
 import sys
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -13,7 +13,7 @@ ENV_ID = "OichoKabu-v0"
 
 
 def register_when_imported() -> None:
-    if "gymnasium" in sys.modules:
+    if sys.modules.get("gymnasium"):
         _register()
     else:
         sys.meta_path.insert(0, _AfterGymnasium)
@@ -35,7 +35,14 @@ class _AfterGymnasium:
 
     @staticmethod
     def find_spec(name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name != "gymnasium" or not (spec := PathFinder.find_spec(name, path, target)):
+        if name != "gymnasium":
+            return None
+        others = (each for each in sys.meta_path if each is not _AfterGymnasium)
+        if not (
+            spec := next(
+                filter(None, (each.find_spec(name, path, target) for each in others)), None
+            )
+        ):
             return None
         loader: Any = spec.loader
         load = loader.exec_module

@@ -1,5 +1,6 @@
 """The Gymnasium environments, against Gymnasium's checks, the exact values, and each other."""
 
+import re
 import subprocess
 import sys
 import threading
@@ -236,7 +237,7 @@ def test_a_masked_action_becomes_the_first_that_is_allowed():
         ({"place": 2}, "place: 2 will not do"),
         ({"as_": "banker"}, "as_: 'banker' is not known"),
         ({"stakes": [1, 1]}, "each stake once"),
-        ({"stakes": [5], "set": "table.min_stake=10"}, "takes 10 to"),
+        ({"stakes": [5], "set": "table.min_stake=10"}, "takes 10 to 30"),
         ({"players": 2, "staking": "to-win"}, "there is none here"),
     ],
 )
@@ -251,10 +252,29 @@ def test_it_is_registered_whichever_is_imported_first(first):
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
-def test_without_the_extra_the_message_names_it():
-    code = "import sys, oichokabu as ok; sys.modules['pettingzoo'] = None; ok.table_env()"
+@pytest.mark.parametrize("missing", ["gymnasium", "pettingzoo"])
+def test_without_the_extra_the_message_names_it(missing):
+    code = f"import sys; sys.modules['{missing}'] = None; import oichokabu as ok; ok.table_env()"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert (
-        "InputError: the environments need pettingzoo, which comes with the extra [rl]"
+        f"InputError: the environments need {missing}, which comes with the extra [rl]"
         in done.stderr
     )
+
+
+def test_the_last_frame_has_the_dealers_whole_hand():
+    table = {"as_": "dealer", "render_mode": "ansi"}
+    one, many = gymnasium.make(ID, **table), gymnasium.make_vec(ID, 2, **table)
+    for env, draw in ((one, 1), (many, [1, 1])):
+        env.reset(seed=1)
+        assert re.search(r"holds \d+-\d+\.", str(env.render()))
+        env.step(draw)
+        assert re.search(r"holds \d+-\d+-\d+\.", str(env.render()))
+
+
+def test_what_an_environment_cannot_do_is_said():
+    with pytest.warns(UserWarning, match="answers the equilibrium, and not the agent"):
+        gymnasium.make(ID, dealer="best-response")
+    gymnasium.make(ID, dealer="best-response", player="goke")
+    with pytest.raises(ok.InputError, match="reset together"):
+        gymnasium.make_vec(ID, 2).reset(options={"reset_mask": np.array([True, False])})

@@ -90,6 +90,11 @@ class SteppedLanes(Asker):
             net if self._place else -net
         ) / HUNDREDTHS, None if self._played else self._showdown()
 
+    @property
+    def dealers_thirds(self) -> I64:
+        """Of the round that was last finished."""
+        return self._rows.played.dealer_third[: len(self._lanes)].astype(np.int64)
+
     def _save(self) -> None:
         for array, saved in self._kept:
             np.copyto(saved, array)

@@ -23,6 +23,11 @@ class Episode:
         self.table.deal()
         self._play_on()
 
+    @property
+    def dealers_third(self) -> int:
+        """0 until the last showdown. No observation has a field for it."""
+        return sum(self.table.state.dealer_cards[2:])
+
     def observation(self, seat: int) -> dict[str, Any]:
         fields = self.table.fields(seat)
         if self.table.over:

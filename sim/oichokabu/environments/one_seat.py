@@ -40,7 +40,8 @@ class OneSeatEnv(gymnasium.Env[Observation, Any]):
 
     def render(self) -> Any:
         seen = self._episode.observation(self._seat)
-        return shown_as(self.render_mode, rendered(seen, self._setup, self._last_reward))
+        words = rendered(seen, self._setup, self._last_reward, self._episode.dealers_third)
+        return shown_as(self.render_mode, words)
 
     def _observed(self) -> Observation:
         if self.render_mode == "human":

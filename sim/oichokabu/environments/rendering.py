@@ -10,18 +10,19 @@ from oichokabu.output.plain_words import place_name
 from oichokabu.strategy.actions import DECLINE, DRAW, MASK
 
 
-def rendered(seen: Mapping[str, Any], setup: Setup, net: float | None) -> str:
-    """`net` is his last reward, once the episode is over."""
+def rendered(seen: Mapping[str, Any], setup: Setup, net: float | None, third: int = 0) -> str:
+    """Once the episode is over, `net` is his last reward and `third` the dealer's third card."""
     text = setup.text
     dealers = "-".join(str(seen[name] or "?") for name in ("dealer_first", "dealer_second"))
+    dealers += f"-{third}" * bool(third)
     lines = [text("env.table", place=place_name(int(seen["place"]), text), dealer=dealers)]
     for at, card in enumerate(seen["field"]):
         bets = [
             text(
-                "env.bet_drew" if (third := seen["thirds"][player, at]) else "env.bet",
+                "env.bet_drew" if (drawn := seen["thirds"][player, at]) else "env.bet",
                 place=place_name(player + 1, text),
                 stake=int(seen["stakes"][player, at]),
-                third=third,
+                third=drawn,
             )
             for player in np.flatnonzero(seen["stakes"][:, at]).tolist()
         ]

@@ -18,6 +18,7 @@ from oichokabu.output.text import Text
 from oichokabu.solvers.solver import Solver, seatings_by_dealer
 from oichokabu.strategy.actions import MASK, Actions, Reader, names_observed, read_stakes
 from oichokabu.strategy.bet_policy import LiveBet, Slot
+from oichokabu.strategy.draw import BEST_RESPONSE, EQUILIBRIUM
 from oichokabu.strategy.draw_policy import LiveDraw
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.vectorized import Vectorized
@@ -119,6 +120,13 @@ def one_seat(
         warn(
             "{name} plays no part here. The agent has no such choice, or makes it itself.",
             name=name,
+        )
+    others = [each.draw for each in request.seats] if deals else [request.dealer]
+    expected = request.dealer if deals else request.seats[own - 1].draw
+    if BEST_RESPONSE in others and expected == EQUILIBRIUM:
+        warn(
+            "best-response here answers the equilibrium, and not the agent, whom it cannot know. "
+            "For the agent's worst case, give ok.agent(...) and best-response to edge or simulate."
         )
     seating = _left_open(Solver(request.rules, options.bars).seat(request), [own])
     return _setup([seating], stakes, rounds, options), own

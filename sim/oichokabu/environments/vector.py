@@ -15,7 +15,7 @@ from gymnasium.vector.utils import batch_space
 from oichokabu.engine import LANES, Runner, SteppedLanes, Turn
 from oichokabu.environments.rendering import rendered, shown_as
 from oichokabu.environments.setup import RENDER_MODES, one_seat, read_render_mode
-from oichokabu.inputs.errors import located
+from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count
 from oichokabu.strategy.actions import DRAW, MASK, Reader, facing
 from oichokabu.strategy.space import Floats, Mask, Wholes
@@ -56,6 +56,10 @@ class OneSeatVectorEnv(VectorEnv[Observations, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: Any = None
     ) -> tuple[Observations, dict[str, Any]]:
+        if not np.all((options or {}).get("reset_mask", True)):
+            raise InputError(
+                "reset_mask: these tables keep in step, so they can only be reset together."
+            )
         super().reset(seed=seed)
         cards = int(self.np_random.integers(2**62))
         for number, block in enumerate(self._blocks):
@@ -78,18 +82,12 @@ class OneSeatVectorEnv(VectorEnv[Observations, Any, Any]):
 
     def render(self) -> Any:
         observations, rewards, ended = self._latest
-        frames = tuple(
-            shown_as(
-                self.render_mode,
-                rendered(
-                    {k: each[at] for k, each in observations.items()},
-                    self._setup,
-                    rewards[at] if ended else None,
-                ),
-            )
-            for at in range(self.num_envs)
-        )
-        return frames if self.render_mode == "ansi" else None
+        thirds, frames = np.concatenate([each.dealers_thirds for each in self._blocks]) * ended, []
+        for at in range(self.num_envs):
+            seen = {name: each[at] for name, each in observations.items()}
+            words = rendered(seen, self._setup, rewards[at] if ended else None, thirds[at])
+            frames.append(shown_as(self.render_mode, words))
+        return tuple(frames) if self.render_mode == "ansi" else None
 
     def _noted(self, step: tuple[Observations, Floats, bool]) -> tuple[Observations, Floats, bool]:
         self._latest, self._mask = step, step[0][MASK].copy()
@@ -120,10 +118,8 @@ class OneSeatVectorEnv(VectorEnv[Observations, Any, Any]):
                 rewards = np.zeros(self.num_envs)
 
     def _bet(self, rewards: Floats) -> Steps:
-        read, actions = (
-            _joined([each.bet_turn().fields for each in self._blocks]),
-            self._setup.actions,
-        )
+        read = _joined([each.bet_turn().fields for each in self._blocks])
+        actions = self._setup.actions
         mask = actions.of_bet(_backed(read))
         columns, stakes = actions.bets((yield self._setup.observations(read, mask), rewards, False))
         for block, part in zip(self._blocks, self._parts, strict=True):

@@ -66,7 +66,8 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         """As the agent whose turn it is sees the table."""
         agent = self.agent_selection
         net = self._last_rewards[agent] if self._episode.table.over else None
-        return shown_as(self.render_mode, rendered(self.observe(agent), self._setup, net))
+        words = rendered(self.observe(agent), self._setup, net, self._episode.dealers_third)
+        return shown_as(self.render_mode, words)
 
     def close(self) -> None:
         """It holds nothing that needs closing."""

@@ -42,6 +42,7 @@ class Actions:
     @classmethod
     def at(cls, rules: Rules, stakes: tuple[int, ...]) -> "Actions":
         least, most = stake_bounds(rules)
+        most = min(most, rules.table.limit or most)
         if not all(least <= each <= most for each in stakes):
             raise InputError(
                 "stakes: this table takes {least:,} to {most:,} points.", least=least, most=most

@@ -79,7 +79,9 @@ class Agent(Vectorized):
             return mask().copy() if name == MASK else self._actions.observed(name, read, rows)
 
         observations = LazyObservations(names_observed(history=self.memory is not None), observed)
-        wanted = say("an action from 0 to {last} for each row", last=self._actions.count - 1)
+        wanted = say(
+            "an array with an action from 0 to {last} for each row", last=self._actions.count - 1
+        )
         actions = self._answer(observations, [(rows,)], wanted)
         if not (known := self._actions.are_known(actions)).all():
             raise self._refusal(observations, actions[~known][0], wanted)

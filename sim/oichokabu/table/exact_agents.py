@@ -103,11 +103,9 @@ def _draw_table(policy: LiveDraw, bet_space: BetSpace, seat: ResolvedSeat) -> Dr
     dealt = {name: range(len(values)) for name, values in space.axes.items() if name not in seen}
     if len(numbers) * prod(map(len, dealt.values())) > MOST_VIEWS:
         raise StaysLive(say("it tells too many views apart"))
-    table, first, checked = (
-        np.full(space.shape, np.nan),
-        np.unique(numbers, return_index=True)[1],
-        0,
-    )
+    table = np.full(space.shape, np.nan)
+    first = np.unique(numbers, return_index=True)[1]
+    checked = 0
     for places in product(*dealt.values()):
         at = dict(zip(dealt, places, strict=True))
         cells = tuple((seen | at)[name] + 0 * numbers for name in space.axes)
@@ -142,17 +140,13 @@ def _bets_made(space: BetSpace, seat: ResolvedSeat) -> _Bets:
         own = np.where(wish.stakes == OWN_STAKE, seat.stake, wish.stakes.astype(np.int64))
         return np.minimum(own * staking.multiple, MAX_POINTS)
 
-    (slot,), views = (
-        placed(rules, seat.bet.slots, np.zeros((1, 1), np.uint8), stakes_on),
-        space.possible,
-    )
+    (slot,) = placed(rules, seat.bet.slots, np.zeros((1, 1), np.uint8), stakes_on)
+    views = space.possible
     column, stake = (
         np.broadcast_to(each[0], space.cards.shape[1:])[views].astype(np.int64) for each in slot
     )
-    stake, made = (
-        stake.clip(max(rules.table.min_stake, 1), rules.table.limit or None),
-        column != NO_BET,
-    )
+    stake = stake.clip(max(rules.table.min_stake, 1), rules.table.limit or None)
+    made = column != NO_BET
     every, first = np.unique(space.bet_numbers[:, views], return_index=True)
     missing = first[~np.isin(every, space.bet_numbers[column[made] - 1, views[made]])]
     other_column, other_view = np.divmod(missing, len(views))
@@ -176,16 +170,12 @@ def _reader(
 ) -> Reader:
     """`cards` are those dealt since the bet that this side can see, by their names in its view."""
     rules, field = space.rules, space.field[:, bets.view].T.astype(np.int64)
-    is_player, on = (
-        side is not None and side.side == "player",
-        bets.column[:, None] == np.arange(1, space.columns + 1),
-    )
+    is_player = side is not None and side.side == "player"
+    on = bets.column[:, None] == np.arange(1, space.columns + 1)
     shown = space.cards[0, bets.view].astype(np.int64) * (rules.dealer.first_card == "open")
-    first, second, third = (
-        cards.get("dealer_first", shown),
-        cards.get("player_second", 0),
-        cards.get("player_third", 0),
-    )
+    first = cards.get("dealer_first", shown)
+    second = cards.get("player_second", 0)
+    third = cards.get("player_third", 0)
     backed, own = (field * on).sum(axis=1), cards.get("dealer_second", 0)
     pair = (backed - 1, second - 1) if is_player else (first - 1 + 0 * backed, own - 1)
 
