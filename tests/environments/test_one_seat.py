@@ -278,3 +278,14 @@ def test_what_an_environment_cannot_do_is_said():
     gymnasium.make(ID, dealer="best-response", player="goke")
     with pytest.raises(ok.InputError, match="reset together"):
         gymnasium.make_vec(ID, 2).reset(options={"reset_mask": np.array([True, False])})
+
+
+def test_another_seats_memory_moves_once_a_round_though_the_round_is_replayed():
+    @ok.vectorized(memory=1)
+    def rising(t):
+        t.memory += 1
+        return np.outer(t.memory[:, 0], [1, 0, 0, 0])
+
+    env = gymnasium.make_vec(ID, 3, players=2, place=2, bet=rising, rounds=4)
+    steps = [env.reset(seed=1)[0], *(env.step([3, 3, 3])[0] for _ in range(10))]
+    assert [each["stakes"][0, 0, 0] for each in steps] == [1, 1, 2, 2, 3, 3, 4, 4, 4, 1, 1]

@@ -86,9 +86,8 @@ class SteppedLanes(Asker):
         own = slice(self._slot, self._slot + 1) if self._place else slice(None)
         payoffs = self._plan.showdown.payoffs.take(played.outcome[own, :lanes])
         net = (given.stake[own, :lanes] * payoffs.astype(np.int64)).sum(axis=0)
-        return (
-            net if self._place else -net
-        ) / HUNDREDTHS, None if self._played else self._showdown()
+        showdown = None if self._played else self._showdown()
+        return (net if self._place else -net) / HUNDREDTHS, showdown
 
     @property
     def dealers_thirds(self) -> I64:
