@@ -40,7 +40,8 @@ BASE = {
     | {"as_": "turns"},
     "report": {"rounds": 100_000, "seed": 1, "rules": "plain"},
     "card": {},
-    "play": {"seed": 1, "rounds": 12, "players": 1},
+    # From a fresh deck a counter nearly always backs the best column, so that would hide him.
+    "play": {"seed": 1, "rounds": 12, "players": 1, "bet": "column:1"},
     "review": {"file": "rounds.csv"},
 }
 SLOW = {"sweep --fairest", "solve --players", "advise --scores", "proverbs", "shuffles", "count"}
