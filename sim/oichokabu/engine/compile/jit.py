@@ -15,7 +15,7 @@ from oichokabu.inputs.errors import InputError
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
-# Each has `part`, `entry` and `passed`.
+# Each has `part`, `apart`, `entry` and `passed`.
 _way = import_module(f"{__package__}.{'tuned' if TUNED else 'plain'}")
 
 
@@ -40,6 +40,20 @@ def stepping(function: _Function) -> _Function:
     return cast(_Function, _way.part(function, restrict=False, scalar=False))
 
 
+def apart(function: _Function) -> _Function:
+    """A `compiled` part that only some tables use, or that several loops share. It returns nothing.
+
+    It is compiled when a run first reaches it. Whether one does must depend on the table alone, and
+    not on the cards, or the wait would fall in the middle of a timed run.
+    """
+    return cast(_Function, _way.apart(_keyed(function), restrict=True))
+
+
+def stepping_apart(function: _Function) -> _Function:
+    """Both `stepping` and `apart`."""
+    return cast(_Function, _way.apart(_keyed(function), restrict=False))
+
+
 def spliced(function: _Function) -> _Function:
     """A part that only calls others. Compiled apart, it would have them all optimized once more."""
     inlined = numba.njit(inline="always", no_cpython_wrapper=True, **OPTIONS)
@@ -50,10 +64,14 @@ def kernel(function: _Function) -> _Function:
     """An entry from Python: compiled on first use, and kept on disk where that is possible."""
     if numba.config.DISABLE_JIT:
         return cast(_Function, wraps(_refuse)(lambda *_: _refuse()))
-    # numba names cache files after the function, and misses an edit to a callee in another file.
-    function.__qualname__ += f"_{CACHE_KEY}"
-    entry = _way.entry(function)
+    entry = _way.entry(_keyed(function))
     return cast(_Function, wraps(entry)(lambda *arguments: entry(*map(_way.passed, arguments))))
+
+
+def _keyed(function: _Function) -> _Function:
+    """numba names cache files after the function, and misses an edit to a callee elsewhere."""
+    function.__qualname__ += f"_{CACHE_KEY}"
+    return function
 
 
 def _refuse(*_: object) -> None:

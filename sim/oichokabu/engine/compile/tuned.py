@@ -1,6 +1,7 @@
 """Compiling through numba's private parts: in half the time, to code a quarter faster.
 
-Only versions of numba that CI has tried ever import this file, `bundles.py` and `cache.py`.
+Only versions of numba that CI has tried ever import this file, `bundles.py`, `linking.py` and
+`cache.py`.
 """
 
 from contextlib import suppress
@@ -15,6 +16,7 @@ from numba.core.compiler import Compiler
 
 from oichokabu.engine.compile.bundles import bundled
 from oichokabu.engine.compile.cache import ForgivingCache
+from oichokabu.engine.compile.linking import linked_late
 from oichokabu.engine.compile.plain import OPTIONS, Function, RestrictCompiler
 
 
@@ -87,6 +89,10 @@ class _KernelCompiler(_PartCompiler):
     library = _KernelLibrary
 
 
+class _RestrictKernelCompiler(_KernelCompiler, RestrictCompiler):
+    pass
+
+
 class _RestrictCompiler(_PartCompiler, RestrictCompiler):
     pass
 
@@ -105,8 +111,17 @@ def part(function: Function, *, restrict: bool, scalar: bool) -> Any:
     return made
 
 
+def apart(function: Function, *, restrict: bool) -> Any:
+    compiler = _RestrictKernelCompiler if restrict else _KernelCompiler
+    return linked_late(_kept(function, no_cpython_wrapper=True, pipeline_class=compiler))
+
+
 def entry(function: Function) -> Any:
-    made = numba.njit(nogil=True, pipeline_class=_KernelCompiler, **OPTIONS)(function)
+    return _kept(function, nogil=True, pipeline_class=_KernelCompiler)
+
+
+def _kept(function: Function, **options: Any) -> Any:
+    made = numba.njit(**options, **OPTIONS)(function)
     with suppress(RuntimeError):  # no folder is writable
         made._cache = ForgivingCache(function)
     return made

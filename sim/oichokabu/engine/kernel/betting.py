@@ -2,7 +2,7 @@
 
 from numpy import float32, float64, int32, uint8, uint32
 
-from oichokabu.engine.compile.jit import compiled, spliced
+from oichokabu.engine.compile.jit import apart, compiled, stepping_apart
 from oichokabu.engine.kernel.counting import count_bet
 from oichokabu.engine.kernel.counts import COUNTED_BET
 from oichokabu.engine.kernel.hook import BET, ask
@@ -33,7 +33,7 @@ from oichokabu.strategy.outcomes import RANKS
 _WHOLE_SHARE = float32(32_767)
 
 
-@spliced
+@stepping_apart
 def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
     _open_bets(plan, rows)
     if plan.counts.on:
@@ -93,7 +93,7 @@ def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
         stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted[lane], int32(0))
 
 
-@compiled
+@apart
 def _chart_bet(plan: Plan, rows: Rows, slot: int, purses: Purses) -> None:
     charted, view, cards = purses.charted, rows.scratch.entry, rows.given.cards
     dealt = len(plan.positions.field) - len(plan.positions.fixed_field)
@@ -129,7 +129,7 @@ def _make_bet(slots: Slots, rows: Rows, slot: int, purses: Purses) -> None:
         mark_backed(given.backed, column)
 
 
-@compiled
+@apart
 def _stake_out_of(
     purses: Purses, place: int, payer: U8, column: U8, stake: I32, least: int32, most: int
 ) -> None:
@@ -175,7 +175,7 @@ def _close_bets(rows: Rows, limit: int) -> None:
         _find_shares(given.share, given.stake, given.staked)
 
 
-@compiled
+@apart
 def _find_shares(shares: I16, stakes: I32, staked: I32) -> None:
     """With no bet the first slot gets all, or the dealer would weigh each such lane exactly."""
     for slot in range(len(stakes)):

@@ -2,7 +2,7 @@
 
 from numba import int32, int64, uint8, uint32, uint64
 
-from oichokabu.engine.compile.jit import compiled, scalar
+from oichokabu.engine.compile.jit import apart, compiled, scalar
 from oichokabu.engine.kernel.counts import COUNTED_BET, DEALERS_DRAW, DRAW, RANK_BITS, Counts
 from oichokabu.engine.kernel.positions import Positions
 from oichokabu.engine.kernel.rows import UNDECIDED, Rows
@@ -30,7 +30,7 @@ _COPIES_MASK = (1 << RANK_BITS) - 1
 _WORTHLESS = -(1 << 62)
 
 
-@compiled
+@apart
 def count_bet(counts: Counts, positions: Positions, rows: Rows, slot: int, must_bet: bool) -> None:
     """A bet of no stake keeps its column only if he `must_bet`."""
     given, _, scratch = rows
@@ -62,7 +62,7 @@ def count_bet(counts: Counts, positions: Positions, rows: Rows, slot: int, must_
             given.column[slot, lane] = pick((stake > 0) | must_bet, best[lane], uint8(NO_COLUMN))
 
 
-@compiled
+@apart
 def count_hands(counts: Counts, positions: Positions, rows: Rows, column: int, slot: int) -> None:
     """Where this slot decides on this column; or, for the slot -1, where the column is vacant."""
     given, played, scratch = rows
@@ -123,7 +123,7 @@ def _see_own_second(unseen: U32, pair: U8, column: U8, its_place: U8, place: U8)
         unseen[lane] -= uint32(as_set(uint8(pair[lane] % uint8(RANKS))) * uint32(own))
 
 
-@compiled
+@apart
 def count_dealer(counts: Counts, per_hand: bool, rows: Rows) -> None:
     """Against several bets together he adds up what drawing gains, by stake."""
     given, played, scratch = rows

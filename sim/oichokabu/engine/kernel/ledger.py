@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float64, int32, uint8, uint16
 
-from oichokabu.engine.compile.jit import compiled, scalar, spliced
+from oichokabu.engine.compile.jit import apart, compiled, scalar, spliced
 from oichokabu.engine.kernel.hook import ROUND_OVER, ask
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Played, Rows
@@ -195,7 +195,7 @@ def _follows_one_seat(ledger: Ledger) -> bool:
     return ledger.rotates and not any_of(ledger.scored[1:])
 
 
-@compiled
+@apart
 def _add_up_first_seat(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
     """Its `gain` and the dealer's `round_net`, which is all that a bankroll in turns needs."""
     given, played, scratch = rows
@@ -217,7 +217,7 @@ def _add_own_bets(gain: F64, dealers: F64, stake: I32, payoff: I32, player: U8, 
         dealers[lane] -= net
 
 
-@compiled
+@apart
 def _add_up(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
     """Each place's `round_net`."""
     given, played, _ = rows
@@ -247,7 +247,7 @@ def _add_nets(net: F64, stake: I32, payoff: I32, sign: float) -> None:
         net[lane] += sign * float64(stake[lane]) * float64(payoff[lane])
 
 
-@compiled
+@apart
 def enter_nets(ledger: Ledger, dealer: U8) -> None:
     """From each place's `round_net` to its seat. If the deal passes, a martingale waits for it."""
     seats, place, accounts = len(ledger.net), ledger.place, ledger.accounts
@@ -298,7 +298,7 @@ def _add_bets(
         dealer_net[lane] -= own * payoff[lane]
 
 
-@compiled
+@apart
 def sum_round(net: F64, rows: Rows) -> None:
     """The players' net. Floats hold it exactly, and its square passes 64 bits."""
     stakes, payoffs, slots = rows.given.stake, rows.played.payoff, len(rows.played.payoff)

@@ -8,7 +8,7 @@ before each.
 
 from numpy import uint8, uint16, uint32
 
-from oichokabu.engine.compile.jit import compiled, spliced, stepping
+from oichokabu.engine.compile.jit import apart, compiled, stepping, stepping_apart
 from oichokabu.engine.kernel.betting import mark_backed, number_field
 from oichokabu.engine.kernel.counting import count_dealer, count_hands
 from oichokabu.engine.kernel.counts import DEALERS_DRAW, Counts
@@ -54,7 +54,7 @@ from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.strategy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 
 
-@spliced
+@stepping_apart
 def play(plan: Plan, rows: Rows) -> None:
     if plan.other_field.size:
         _see_other_fields(plan, rows)
@@ -79,7 +79,7 @@ def settle(plan: Plan, rows: Rows) -> None:
         look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
 
 
-@compiled
+@apart
 def _see_other_fields(plan: Plan, rows: Rows) -> None:
     field, index = rows.scratch.field, rows.scratch.entry
     number_field(field, rows.given.cards, plan.positions.field)
@@ -92,7 +92,7 @@ def _see_other_fields(plan: Plan, rows: Rows) -> None:
         look_up(rows.scratch.other_field[slot], plan.other_field.reshape(-1), index)
 
 
-@compiled
+@apart
 def _count_second_cards(columns: int, rows: Rows) -> None:
     """Number them over the backed columns alone. Until its third is dealt, a slot notes its own."""
     given, played, scratch = rows
@@ -126,7 +126,7 @@ def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, ro
         decide(scratch.draws[slot], scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
 
 
-@compiled
+@apart
 def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     """Right to left, so that `decider` is the policy of the next backed column's first bettor."""
     given, scratch = rows.given, rows.scratch
@@ -253,7 +253,7 @@ def _deal_dealers_third(positions: Positions, rows: Rows) -> None:
         third[lane] = pick(draws[lane], uint8(third[lane] + uint8(1)), uint8(0))
 
 
-@compiled
+@apart
 def _dealer_chooses_per_hand(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
     given, played, scratch = rows
     fill(draws, 0)
@@ -265,7 +265,7 @@ def _dealer_chooses_per_hand(draws: U8, lookup: DealerLookup, rows: Rows) -> Non
         _put_where(draws, 1, met, 1)
 
 
-@compiled
+@apart
 def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> None:
     lowest_column, forced = rows.scratch.column, rows.scratch.flag
     fill(lowest_column, NO_COLUMN)

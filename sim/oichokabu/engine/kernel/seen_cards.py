@@ -7,7 +7,7 @@ than a round, so whoever counts adds his own.
 
 from numba import uint8, uint32
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.counts import RANK_BITS, Counts
 from oichokabu.engine.kernel.positions import Positions
 from oichokabu.engine.kernel.rows import Given, Rows
@@ -38,7 +38,7 @@ def _seat_at(place: int, dealer: int, seats: int) -> int:
     return int(pick(dealer + place < seats, dealer + place, dealer + place - seats))
 
 
-@compiled
+@apart
 def see_field(counts: Counts, positions: Positions, given: Given) -> None:
     """And all else that lies there when the bets are made."""
     seen, cards = given.seen[NOW], given.cards
@@ -58,7 +58,7 @@ def see_field(counts: Counts, positions: Positions, given: Given) -> None:
         _see(seen[EVERYONE], cards[positions.dealer_first])
 
 
-@compiled
+@apart
 def see_seconds(positions: Positions, rows: Rows, of_backed: bool, of_vacant: bool) -> None:
     given, played, scratch = rows
     shown, dealt = scratch.flag, played.thirds_before[0]
@@ -73,7 +73,7 @@ def see_seconds(positions: Positions, rows: Rows, of_backed: bool, of_vacant: bo
         _see_where(given.seen[NOW, EVERYONE], given.cards[positions.second[column]], shown)
 
 
-@compiled
+@apart
 def see_thirds(positions: Positions, rows: Rows, so_far: U8) -> None:
     """The one that a lane may have been dealt since it had `so_far`, which is then caught up."""
     given, played, scratch = rows
@@ -84,7 +84,7 @@ def see_thirds(positions: Positions, rows: Rows, so_far: U8) -> None:
     _see_where(given.seen[NOW, EVERYONE], card, shown)
 
 
-@compiled
+@apart
 def see_showdown(counts: Counts, positions: Positions, rows: Rows, due: U8) -> None:
     """Keep all for the next round, but where the deck is due to be shuffled."""
     given, played, _ = rows

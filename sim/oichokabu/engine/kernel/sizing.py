@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import float64, int32, uint8
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.ledger import Accounts, Ledger
 from oichokabu.engine.kernel.stake_charts import find_places
 from oichokabu.engine.lanes import F64, I32, LANES, U8, pick
@@ -14,7 +14,7 @@ from oichokabu.game.rules import MAX_CHIPS
 _PLENTY = float(MAX_CHIPS)
 
 
-@compiled
+@apart
 def size_stakes(ledger: Ledger, dealer: U8) -> None:
     """Fill the purse of each seat's place."""
     seats, purses, place, accounts = len(ledger.net), ledger.purses, ledger.place, ledger.accounts

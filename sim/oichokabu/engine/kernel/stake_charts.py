@@ -11,7 +11,7 @@ import numpy as np
 from numpy import float64, int32, uint8, uint32, uint64
 from numpy.typing import NDArray
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.rows import Given
 from oichokabu.engine.kernel.slots import Distinct
 from oichokabu.engine.lanes import (
@@ -134,7 +134,7 @@ def new_charted(charts: Charts | None = None, q_table: QTable = NOT_LEARNING) ->
     )
 
 
-@compiled
+@apart
 def find_cells(charted: Charted, start: F64, net: F64, dealer: U8, rounds_left: int) -> None:
     """`start` and `net` are the seats' money."""
     charts, money = charted.charts, charted.money

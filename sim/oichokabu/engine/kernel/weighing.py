@@ -7,7 +7,7 @@ exactly, so the choice is always the readable round's.
 import numpy as np
 from numpy import int16, int32
 
-from oichokabu.engine.compile.jit import compiled, spliced
+from oichokabu.engine.compile.jit import apart, compiled, spliced
 from oichokabu.engine.kernel.plan import SURE_LEAN, DealerLookup
 from oichokabu.engine.kernel.rows import DEALER_COIN, Rows
 from oichokabu.engine.kernel.table_index import entry_in_lane, find_entry, find_narrow_entry
@@ -25,7 +25,7 @@ def find_dealer_entry(entry: U32, lookup: DealerLookup, rows: Rows, slot: int) -
     add_scaled(entry, rows.given.dealer_policy[slot], lookup.policy_stride)
 
 
-@compiled
+@apart
 def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
     given, played, scratch = rows
     total, leans = scratch.leaning[0], scratch.leaning[1]

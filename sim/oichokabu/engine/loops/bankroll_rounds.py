@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import float64, int32, uint8
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.betting import number_field
 from oichokabu.engine.kernel.ledger import Ledger
 from oichokabu.engine.kernel.plan import Plan
@@ -41,7 +41,7 @@ def new_notes(rules: Rules, places: int, rounds: int) -> Notes:
     return Notes(aligned(np.float64, 4, places, LANES), kept, bool(places or rounds), stride)
 
 
-@compiled
+@apart
 def note_round(notes: Notes, ledger: Ledger, plan: Plan, rows: Rows, seat: int, turn: int) -> None:
     """After the ledger has it, and before the deal passes."""
     kept, given, at = notes.rounds, rows.given, min(turn, len(notes.rounds.place) - 1)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import int64, uint8, uint64
 
-from oichokabu.engine.compile.jit import compiled, spliced
+from oichokabu.engine.compile.jit import apart, compiled, spliced
 from oichokabu.engine.kernel.hook import LANES_IN_PLAY
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Rows
@@ -100,7 +100,7 @@ def start_round(carrying: Carrying, rows: Rows, first: bool, lanes: int) -> None
     rows.given.hook[LANES_IN_PLAY] = lanes
 
 
-@compiled
+@apart
 def _lay_shown_cards(cards: U8, shown: U8, stream: U64, size: int) -> None:
     """Swap each in for a random copy of its rank, which leaves the rest of the deck uniform."""
     for lane in range(LANES):

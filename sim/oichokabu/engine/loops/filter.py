@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint32
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import Rows
 from oichokabu.engine.kernel.table_index import Strides, find_entry, view_strides
@@ -28,7 +28,7 @@ def new_filter(situation: Situation | None, rules: Rules, plan: Plan) -> Filter:
     return Filter(views.astype(np.uint8).ravel(), strides, side == "dealer")
 
 
-@compiled
+@apart
 def discard_others(out: U32, only: Filter, rows: Rows, discard: int) -> None:
     """Put `discard` in the lanes that do not pass."""
     _, played, scratch = rows

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint8
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.positions import Positions
 from oichokabu.engine.kernel.rows import Rows
@@ -116,7 +116,7 @@ def replace_due_decks(decks: Decks, cards: U8, due: U8) -> None:
         copy_where(decks.cards[position], cards[position], due, 1)
 
 
-@compiled
+@apart
 def gather(decks: Decks, gathering: Gathering, plan: Plan, rows: Rows, lanes: int) -> None:
     """`game.carrying.after_round`, short of the shuffle itself: it marks the lanes that are due.
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from oichokabu.engine.compile.jit import spliced
+from oichokabu.engine.compile.jit import spliced, stepping_apart
 from oichokabu.engine.kernel.asking import Asker, Past
 from oichokabu.engine.kernel.betting import place_bets
 from oichokabu.engine.kernel.hook import NEW_TABLES, ask
@@ -39,7 +39,7 @@ def sit_down(sitting: Sitting) -> None:
     ask(sitting.rows.given.hook, NEW_TABLES, 0, 0)
 
 
-@spliced
+@stepping_apart
 def step(sitting: Sitting, turn: int, turns: int, lanes: int) -> None:
     """Deal, stake, play, pay and gather. The round stays in the rows, for the loop to tally."""
     plan, rows, carrying, ledger = sitting

@@ -6,7 +6,7 @@ import numpy as np
 from numpy import float64, int32, uint8, uint32
 from numpy.typing import NDArray
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.ledger import sum_round
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.play import settle
@@ -87,7 +87,7 @@ def add_stakes(sums: I64, cell: U32, stake: I32, lanes: int) -> None:
         sums[cell[lane]] += stake[lane]
 
 
-@compiled
+@apart
 def find_kinds(out: U32, kinds: Kinds, given: Given, slot: int) -> None:
     column, stake = given.column[slot], given.stake[slot]
     if kinds.weighted:
@@ -103,7 +103,7 @@ def find_kinds(out: U32, kinds: Kinds, given: Given, slot: int) -> None:
             out[lane] -= pick(fits, uint32(len(kinds.column) - kind), uint32(0))
 
 
-@compiled
+@apart
 def add_squares(sums: F64, net: F64, all_staked: I32, lanes: int) -> None:
     """Into a fixed number of running sums, so that any rounding is the same on every processor."""
     net_squared, net_by_stake, stake_squared = sums[0], sums[1], sums[2]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import int64, uint8, uint64
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.lanes import I32, I64, LANES, U8, U32, U64, aligned, look_up, next_marked
 from oichokabu.engine.random.streams import next_word, random_words
 from oichokabu.game.round import COIN_BITS
@@ -44,7 +44,7 @@ def chance_lookup(exact: I32) -> ChanceLookup:
     return ChanceLookup(exact, (2 * sixty_fourths + (rest > 0)).astype(np.uint8))
 
 
-@compiled
+@apart
 def toss(coins: CoinRows, row: int, stream: U64, words: U64) -> None:
     random_words(words, stream, LANES // 8)
     coarse, random_bytes = coins.coarse[row], words.view(np.uint8)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import int8, uint8
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.lanes import LANES, U8, U64, Flags, aligned
 from oichokabu.engine.random.streams import STATE_WORDS, draw_below
 from oichokabu.game.cards import COPIES, DECK, DECK_SIZE
@@ -53,7 +53,7 @@ def uniform_decks(positions: Iterable[int], fixed_ranks: Sequence[int] = ()) -> 
     )
 
 
-@compiled
+@apart
 def shuffle(cards: U8, decks: UniformDecks, words: U64) -> None:
     """Put a fresh deck in every lane of `cards[position]`, as ranks: a card's value less 1."""
     for digit in range(len(decks.positions)):

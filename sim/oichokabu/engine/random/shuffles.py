@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import uint8, uint64
 
-from oichokabu.engine.compile.jit import compiled
+from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.lanes import I64, LANES, U8, U16, U64, aligned, fill, list_marked, pick
 from oichokabu.engine.random.rearranging import SPAN, Decks, cut_sources, rearrange_span
 from oichokabu.engine.random.streams import STATE_WORDS, draw_below, next_word, random_words
@@ -54,7 +54,7 @@ def new_routine(deck: DeckRules, size: int = DECK_SIZE) -> Routine:
     )
 
 
-@compiled
+@apart
 def draw_routine(routine: Routine, due: U8) -> None:
     """Every lane uses up its numbers, due or not, so two runs of one seed stay in step."""
     stream, words, small = routine.stream[0], routine.words, routine.small
@@ -113,7 +113,7 @@ def _compare(
     return breaks | unsettled & differs & uint64(-digit), unsettled & ~differs
 
 
-@compiled
+@apart
 def apply_routine(decks: Decks, routine: Routine, lanes: int) -> None:
     bits, sources, size = routine.bits, routine.sources, decks.size
     for start in range(0, lanes, SPAN):
