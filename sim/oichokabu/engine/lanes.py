@@ -5,12 +5,14 @@ outside; a loop over lanes is tiny and branch-free, so that LLVM turns it into v
 numba widens all arithmetic to 64 bits, so each step is cast back to its row's own type.
 """
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy import int32, uint8, uint64
 from numpy.typing import NDArray
 
+from oichokabu.engine.compile import intrinsics
 from oichokabu.engine.compile.jit import compiled, scalar
 
 LANES = 2048
@@ -29,6 +31,9 @@ _Scalar = TypeVar("_Scalar", bound=np.generic)
 _Value = TypeVar("_Value")
 _CACHE_LINE = 64
 
+pick: Callable[[object, _Value, _Value], _Value] = intrinsics.pick
+flat: Callable[[NDArray[Any], type[_Scalar]], NDArray[_Scalar]] = intrinsics.flat
+
 
 def aligned(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
     """Zeros that start on a cache line, so that no vector load straddles two."""
@@ -36,12 +41,6 @@ def aligned(dtype: type[_Scalar], *shape: int) -> NDArray[_Scalar]:
     raw = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % _CACHE_LINE
     return raw[start : start + size].view(dtype).reshape(shape)
-
-
-@compiled
-def pick(condition: object, if_true: _Value, if_false: _Value) -> _Value:
-    """Written inline, a conditional can stay a branch and keep its loop from vectorizing."""
-    return if_true if condition else if_false
 
 
 @compiled
@@ -133,7 +132,7 @@ def list_marked(out: U16, marks: U8) -> int:
 @compiled
 def next_marked(marks: U8, lane: int) -> int:
     """The first lane from this one on that is not 0, or `LANES`. It skips clear runs of lanes."""
-    words = marks.view(np.uint64)
+    words = flat(marks, uint64)
     while lane < LANES and not marks[uint64(lane)]:
         lane += 1
         while lane % 64 == 0 and lane < LANES and not _any_of_eight(words, lane >> 3):

@@ -6,8 +6,6 @@ from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
-from llvmlite import ir
-from numba.extending import intrinsic
 
 from oichokabu.engine.compile.keys import CACHE_KEY, TUNED
 from oichokabu.engine.compile.plain import OPTIONS
@@ -84,14 +82,3 @@ def _refuse(*_: object) -> None:
 def bound(entry: Any, *arguments: Any) -> Callable[..., None]:
     """A kernel with its first arguments, which take as long to pass as a block does to play."""
     return partial(entry.__wrapped__, *map(_way.passed, arguments))
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def call_back(_typing: Any, address: Any) -> Any:
-    """Call a C function `void (void)`. Its address is data, so the kernel can be cached."""
-
-    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer = ir.FunctionType(ir.VoidType(), []).as_pointer()
-        builder.call(builder.inttoptr(arguments[0], pointer), [])
-
-    return numba.void(address), emit

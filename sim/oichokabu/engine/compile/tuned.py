@@ -4,6 +4,7 @@ Only versions of numba that CI has tried ever import this file, `bundles.py`, `l
 `cache.py`.
 """
 
+import gc
 from contextlib import suppress
 from types import SimpleNamespace
 from typing import Any
@@ -77,6 +78,16 @@ class _KernelLibrary(_Library):
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
     library: Any = _PartLibrary
+
+    def compile_extra(self, function: Function) -> Any:
+        """Compiling makes millions of objects, and looking them over for cycles takes a tenth."""
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collecting:
+                gc.enable()
 
     def define_pipelines(self) -> Any:
         state = self.state

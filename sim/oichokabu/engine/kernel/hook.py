@@ -3,7 +3,8 @@
 The loops stay compiled, and call back. With tables alone there is no address, and nothing happens.
 """
 
-from oichokabu.engine.compile.jit import call_back, stepping
+from oichokabu.engine.compile.intrinsics import call_back
+from oichokabu.engine.compile.jit import stepping
 from oichokabu.engine.lanes import I64
 
 # What is about to happen, or just has.

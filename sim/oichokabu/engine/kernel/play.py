@@ -44,6 +44,7 @@ from oichokabu.engine.lanes import (
     copy,
     copy_where,
     fill,
+    flat,
     holds,
     look_up,
     pick,
@@ -89,7 +90,7 @@ def _see_other_fields(plan: Plan, rows: Rows) -> None:
         for lane in range(LANES):
             any_column = min(column[lane], uint8(columns - 1))
             index[lane] = uint32(uint32(any_column) * uint32(fields)) + field[lane]
-        look_up(rows.scratch.other_field[slot], plan.other_field.reshape(-1), index)
+        look_up(rows.scratch.other_field[slot], flat(plan.other_field, uint16), index)
 
 
 @apart

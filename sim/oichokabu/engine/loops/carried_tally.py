@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from numpy import uint32
+from numpy import int64, uint16, uint32
 
 from oichokabu.engine.chunks import BATCHES
 from oichokabu.engine.compile.jit import compiled
 from oichokabu.engine.kernel.rows import Rows
-from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U16, U32, look_up
+from oichokabu.engine.lanes import F64, I32, I64, LANES, U8, U16, U32, flat, look_up
 from oichokabu.engine.loops.filter import Filter, discard_others
 from oichokabu.engine.loops.uniform_tally import (
     Kinds,
@@ -60,10 +60,10 @@ def count_carried(
             link[lane] = uint32(row * uint32(payoffs)) + uint32(cell[lane] >> uint32(CELL_BITS))
             cell[lane] &= uint32((1 << CELL_BITS) - 1)
             cell[lane] += uint32(plane[lane] * uint32(cells))
-        add_ones(counter.counts.reshape(-1), cell, lanes)
-        add_stakes(counter.stakes.reshape(-1), cell, given.stake[slot], lanes)
-        add_ones(counter.links.reshape(-1), link, lanes)
-        add_stakes(counter.link_stakes.reshape(-1), link, given.stake[slot], lanes)
+        add_ones(flat(counter.counts, uint16), cell, lanes)
+        add_stakes(flat(counter.stakes, int64), cell, given.stake[slot], lanes)
+        add_ones(flat(counter.links, uint16), link, lanes)
+        add_stakes(flat(counter.link_stakes, int64), link, given.stake[slot], lanes)
 
 
 @compiled

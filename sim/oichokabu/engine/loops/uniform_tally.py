@@ -12,7 +12,7 @@ from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.play import settle
 from oichokabu.engine.kernel.rows import Given, Rows
 from oichokabu.engine.kernel.slots import Slots
-from oichokabu.engine.lanes import F64, I32, I64, LANES, U32, fill, pick
+from oichokabu.engine.lanes import F64, I32, I64, LANES, U32, fill, flat, pick
 from oichokabu.engine.loops.filter import Filter, discard_others
 from oichokabu.engine.tally import Cells
 
@@ -56,7 +56,7 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
     given, played, scratch = rows
     slots, outcomes = len(played.outcome), uint32(counter.counts.shape[1])
     for slot in range(slots):
-        outcome, cell, counts = played.outcome[slot], scratch.entry, counter.counts.reshape(-1)
+        outcome, cell, counts = played.outcome[slot], scratch.entry, flat(counter.counts, uint32)
         if plan.slots.vary:
             find_kinds(cell, counter.kinds, given, slot)
             for lane in range(LANES):
@@ -68,7 +68,7 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
         else:
             cell, counts = outcome, counter.counts[counter.kinds.first[slot]]
         add_ones(counts, cell, lanes)
-        add_stakes(counter.stakes.reshape(-1), cell, given.stake[slot], lanes)
+        add_stakes(flat(counter.stakes, np.int64), cell, given.stake[slot], lanes)
     if slots > 1 or counter.kinds.weighted:  # a lone flat bet's sums follow from its counts
         settle(plan, rows)
         sum_round(counter.net, rows)

@@ -13,7 +13,18 @@ import numpy as np
 from numpy import int64, uint8, uint64
 
 from oichokabu.engine.compile.jit import apart, compiled
-from oichokabu.engine.lanes import I32, I64, LANES, U8, U32, U64, aligned, look_up, next_marked
+from oichokabu.engine.lanes import (
+    I32,
+    I64,
+    LANES,
+    U8,
+    U32,
+    U64,
+    aligned,
+    flat,
+    look_up,
+    next_marked,
+)
 from oichokabu.engine.random.streams import next_word, random_words
 from oichokabu.game.round import COIN_BITS
 
@@ -47,7 +58,7 @@ def chance_lookup(exact: I32) -> ChanceLookup:
 @apart
 def toss(coins: CoinRows, row: int, stream: U64, words: U64) -> None:
     random_words(words, stream, LANES // 8)
-    coarse, random_bytes = coins.coarse[row], words.view(np.uint8)
+    coarse, random_bytes = coins.coarse[row], flat(words, uint8)
     for lane in range(LANES):
         coarse[lane] = random_bytes[lane] & uint8(0x7F) | uint8(1)
     coins.keys[row] = next_word(stream)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import uint16, uint32, uint64
 
 from oichokabu.engine.compile.jit import compiled
-from oichokabu.engine.lanes import I32, LANES, U8, U16, U64, fill
+from oichokabu.engine.lanes import I32, LANES, U8, U16, U64, fill, flat
 from oichokabu.game.round import COIN_BITS
 
 WIDTH = 32
@@ -65,7 +65,7 @@ def random_words(words: U64, stream: U64, count: int) -> None:
 def draw_below(out: U8, stream: U64, bound: int, words: U64) -> None:
     """A uniform number below `bound` (at most 256) for each lane, with no bias at all."""
     random_words(words, stream, LANES // 4)
-    quarters = words.view(np.uint16)
+    quarters = flat(words, uint16)
     scale_without_bias(out, quarters, bound, stream, quarters[LANES:])
 
 
@@ -113,6 +113,6 @@ def next_word(stream: U64) -> uint64:
 @compiled
 def toss_whole_coins(coins: I32, stream: U64, words: U64) -> None:
     random_words(words, stream, LANES // 2)
-    halves = words.view(np.uint32)
+    halves = flat(words, uint32)
     for lane in range(LANES):
         coins[lane] = halves[lane] >> uint32(32 - COIN_BITS)
