@@ -14,7 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-TURNS = 21
+TURNS = 11
 ROOT = Path(__file__).parents[1]
 POLICIES = Path(__file__).with_name("policies.py")
 GOKE = {"player": "goke", "dealer": "goke"}

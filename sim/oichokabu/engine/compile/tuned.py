@@ -1,83 +1,24 @@
 """Compiling through numba's private parts: in half the time, to code a quarter faster.
 
-Only versions of numba that CI has tried ever import this file, `bundles.py`, `linking.py` and
-`cache.py`.
+Only versions of numba that CI has tried ever import this file, and those beside it that it imports.
 """
 
 import gc
 from contextlib import suppress
-from types import SimpleNamespace
 from typing import Any
 
 import numba
-from llvmlite import ir
-from llvmlite.binding import create_new_module_pass_manager
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
 from oichokabu.engine.compile.bundles import bundled
 from oichokabu.engine.compile.cache import ForgivingCache
+from oichokabu.engine.compile.libraries import KernelLibrary, PartLibrary, ScalarLibrary
 from oichokabu.engine.compile.linking import linked_late
 from oichokabu.engine.compile.plain import OPTIONS, Function, RestrictCompiler
 
 
-class _Library(JITCodeLibrary):  # type: ignore[misc]
-    # LLVM would otherwise leave half of Intel's AVX-512 vectors unused.
-    attributes: tuple[str, ...] = ('"prefer-vector-width"="512"',)
-
-    def add_ir_module(self, module: ir.Module) -> None:
-        for function in module.functions:
-            if not function.is_declaration:
-                function.attributes.update(self.attributes)
-        super().add_ir_module(module)
-
-    def _optimize_functions(self, module: Any) -> None:
-        """numba would simplify each function here, and then again with its whole module."""
-        module.data_layout = self._codegen._data_layout
-
-
-class _PartLibrary(_Library):
-    """A part runs only inside the kernels that link it, so it needs no machine code of its own."""
-
-    codegen = SimpleNamespace(set_env=lambda *_: None)
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
-
-
-class _ScalarLibrary(_PartLibrary):
-    """Inlined, it would keep vectors from its caller too."""
-
-    attributes = ("noimplicitfloat", "noinline")
-
-
-class _KernelLibrary(_Library):
-    """Its parts are optimized already, so they are linked only when its own code has been."""
-
-    def finalize(self) -> None:
-        linked = dict.fromkeys(self._linking_libraries)  # type: ignore[has-type]
-        self._parts = [each for each in linked if isinstance(each, _PartLibrary)]
-        self._linking_libraries = [each for each in linked if each not in self._parts]
-        super().finalize()
-
-    def _optimize_final_module(self) -> None:
-        super()._optimize_final_module()
-        module = self._final_module
-        own = {each.name for each in module.functions if not each.is_declaration}
-        for part in self._parts:
-            module.link_in(part._get_module_for_linking(), preserve=True)
-        for function in module.functions:
-            if not function.is_declaration and function.name not in own:
-                function.linkage = "internal"  # so that it can shed the arguments it never reads
-        passes = create_new_module_pass_manager()
-        passes.add_global_dead_code_eliminate_pass()
-        passes.add_dead_arg_elimination_pass()
-        passes.run(module, self._codegen._pass_builder())
-
-
 class _PartCompiler(Compiler):  # type: ignore[misc]
-    library: Any = _PartLibrary
+    library: Any = PartLibrary
 
     def compile_extra(self, function: Function) -> Any:
         """Compiling makes millions of objects, and looking them over for cycles takes a tenth."""
@@ -97,7 +38,7 @@ class _PartCompiler(Compiler):  # type: ignore[misc]
 
 
 class _KernelCompiler(_PartCompiler):
-    library = _KernelLibrary
+    library = KernelLibrary
 
 
 class _RestrictKernelCompiler(_KernelCompiler, RestrictCompiler):
@@ -109,7 +50,7 @@ class _RestrictCompiler(_PartCompiler, RestrictCompiler):
 
 
 class _ScalarCompiler(_RestrictCompiler):
-    library = _ScalarLibrary
+    library = ScalarLibrary
 
 
 def part(function: Function, *, restrict: bool, scalar: bool) -> Any:
