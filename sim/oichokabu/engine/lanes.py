@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from oichokabu.engine.compile import intrinsics
 from oichokabu.engine.compile.jit import compiled, scalar
+from oichokabu.engine.compile.permuting import permuted
 
 LANES = 2048
 
@@ -93,9 +94,15 @@ def choose(out: NDArray[Any], values: NDArray[Any], which: U8) -> None:
                 out[lane] += pick(which[lane] == uint8(candidate), step, int32(0))
 
 
-@scalar
+@compiled
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
-    """Vectors do not speed a lookup up, so its indices are worked out in loops of their own."""
+    """It would keep a loop from using vectors, so its indices are worked out in loops of their own."""
+    if not permuted(out, table, index):
+        _look_up_each(out, table, index)
+
+
+@scalar
+def _look_up_each(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
     for lane in range(LANES):
         out[lane] = table[index[lane]]
 

@@ -29,7 +29,7 @@ SURE_LEAN = 1 << 14
 
 
 class PlayerLookup(NamedTuple):
-    """Chances by policy and view. The last never draws."""
+    """Chances by policy and view."""
 
     chances: ChanceLookup
     policy_stride: int
@@ -112,7 +112,7 @@ def _player_lookup(
     seatings: Sequence[Seating], policies: Sequence[Chances], positions: Positions
 ) -> PlayerLookup:
     rules = seatings[0].rules
-    stacked = np.stack(np.broadcast_arrays(*policies, 0.0))
+    stacked = np.stack(np.broadcast_arrays(*policies))
     plays_vacant = [
         any(
             deciding_seats(rules, book, column) and all(bet.column != column for bet in book)

@@ -54,6 +54,8 @@ from oichokabu.engine.random.coins import decide
 from oichokabu.game.rules import MAX_COLUMNS
 from oichokabu.strategy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
 
+_NOBODY = 255  # decides for a vacant column that has no bet to its right
+
 
 @stepping_apart
 def play(plan: Plan, rows: Rows) -> None:
@@ -133,8 +135,7 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
     given, scratch = rows.given, rows.scratch
     slots, lookup, positions = plan.slots, plan.player, plan.positions
     decider, pair, other_field = scratch.decider, scratch.card, scratch.other_field[-1]
-    nobody = len(lookup.chances.exact) // lookup.policy_stride - 1
-    fill(decider, nobody)
+    fill(decider, _NOBODY)
     for column in range(len(positions.field) - 1, -1, -1):
         draws = scratch.vacant_draws[column]
         if lookup.plays_vacant[column]:
@@ -143,13 +144,22 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
             if lookup.strides.other_field:
                 look_up(other_field, plan.other_field[column], scratch.field)
             find_entry(scratch.entry, lookup.strides, pair, rows, -1)
-            add_scaled(scratch.entry, decider, lookup.policy_stride)
+            if lookup.several:
+                _add_policy(scratch.entry, decider, lookup.policy_stride)
             coin = FIRST_VACANT_COIN + column
             decide(draws, scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
+            _put_where(draws, 0, decider, _NOBODY)
         for slot in range(len(slots.seat) - 1, -1, -1):
             if slots.first_column[slot] <= column <= slots.last_column[slot]:
                 copy_where(decider, given.policy[slot], given.column[slot], column)
                 _put_where(draws, 0, given.column[slot], column)
+
+
+@compiled
+def _add_policy(entry: U32, decider: U8, stride: int) -> None:
+    for lane in range(LANES):
+        policy = pick(decider[lane] == uint8(_NOBODY), uint8(0), decider[lane])
+        entry[lane] += uint32(policy) * uint32(stride)
 
 
 @stepping
