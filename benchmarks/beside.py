@@ -20,10 +20,10 @@ POLICIES = Path(__file__).with_name("policies.py")
 GOKE = {"player": "goke", "dealer": "goke"}
 BEST, BANKROLL = {"bet": "best"}, {"bankroll": 10_000, "rounds": 500, "rules": "plain"}
 ROWS = {
-    "One blind bet": ("simulate", GOKE | {"rounds": 1.5e7}),
-    "Four bets": ("simulate", GOKE | {"rounds": 5e6, "bet": "all"}),
-    "Three players, yakuza": ("simulate", {"rounds": 2.5e6, "rules": "yakuza", "players": 3}),
-    "The best column": ("simulate", BEST | {"rounds": 6.25e6}),
+    "One blind bet": ("simulate", GOKE | {"rounds": 6e7}),
+    "Four bets": ("simulate", GOKE | {"rounds": 2e7, "bet": "all"}),
+    "Three players, yakuza": ("simulate", {"rounds": 2e7, "rules": "yakuza", "players": 3}),
+    "The best column": ("simulate", BEST | {"rounds": 3e7}),
     "The same, played on": ("simulate", BEST | {"rounds": 1.5e6, "reshuffle_below": 14}),
     "Four bets, Hindu": ("simulate", {"rounds": 7.5e5, "bet": "all", "shuffle": "hindu:4,cut"}),
     "A spread": ("simulate", BEST | {"rounds": 5e6, "staking": "spread:1-30"}),

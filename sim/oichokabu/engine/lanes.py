@@ -96,7 +96,7 @@ def choose(out: NDArray[Any], values: NDArray[Any], which: U8) -> None:
 
 @compiled
 def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
-    """It would keep a loop from using vectors, so its indices are worked out in loops of their own."""
+    """It would keep vectors from a loop, so its indices are worked out in loops of their own."""
     if not permuted(out, table, index):
         _look_up_each(out, table, index)
 

@@ -8,6 +8,7 @@ from oichokabu.engine.kernel.counts import COUNTED_BET
 from oichokabu.engine.kernel.hook import BET, ask
 from oichokabu.engine.kernel.ledger import Purses
 from oichokabu.engine.kernel.plan import Plan
+from oichokabu.engine.kernel.positions import Positions
 from oichokabu.engine.kernel.rows import Rows
 from oichokabu.engine.kernel.seen_cards import see_field
 from oichokabu.engine.kernel.slots import NO_COLUMN, PICKED, Slots
@@ -46,51 +47,68 @@ def place_bets(plan: Plan, rows: Rows, purses: Purses) -> None:
         if len(purses.charted.charts.choices):
             _chart_bet(plan, rows, slot, purses)
         _make_bet(plan.slots, rows, slot, purses)
-    _close_bets(rows, plan.slots.limit)
+    _close_bets(rows, plan.slots.limit, len(plan.dealer.leans) > 0)
 
 
 @compiled
 def _open_bets(plan: Plan, rows: Rows) -> None:
     """Number what the bettors see. Then each slot in turn wants its bet, and makes it."""
-    slots, positions, (given, _, scratch) = plan.slots, plan.positions, rows
+    slots, positions, given = plan.slots, plan.positions, rows.given
     for slot in range(len(given.column) if plan.dealer.policy_stride else 0):
         choose(given.dealer_policy[slot], plan.dealer.policy[slot], given.dealer)
     fill(given.backed, 0)
     if len(slots.picks):
-        number_field(
-            scratch.offset, given.cards, positions.field[: slots.sees_field * len(positions.field)]
-        )
-        add_scaled(scratch.offset, given.cards[positions.dealer_first], slots.dealer_first_stride)
+        _number_views(slots, positions, rows)
+
+
+@apart
+def _number_views(slots: Slots, positions: Positions, rows: Rows) -> None:
+    """Leave the class of each lane's view in `offset`."""
+    cards, view, view_class = rows.given.cards, rows.scratch.offset, rows.scratch.flag
+    number_field(view, cards, positions.field[: slots.sees_field * len(positions.field)])
+    add_scaled(view, cards[positions.dealer_first], slots.dealer_first_stride)
+    if len(slots.view_class):
+        look_up(view_class, slots.view_class, view)
+        for lane in range(LANES):
+            view[lane] = view_class[lane]
 
 
 @compiled
 def _want_bet(slots: Slots, rows: Rows, slot: int) -> None:
     """Seat the slot's player in each lane, and give him his column and his full stake."""
     given, _, scratch = rows
-    entry, picked, wanted = scratch.entry, scratch.column, scratch.amount
-    column, stake = given.column[slot], given.stake[slot]
+    column, stake, wanted = given.column[slot], given.stake[slot], scratch.amount
     choose(given.policy[slot], slots.policy[slot], given.dealer)
     choose(column, slots.column[slot], given.dealer)
     choose(wanted, slots.stake[slot], given.dealer)
     if len(slots.picks):
-        choose(entry, slots.picks_start[slot], given.dealer)
-        add_scaled(entry, scratch.offset, 1)
-        if slots.taken_stride:
-            taken = scratch.taken  # kept over a seat's slots
-            choose(picked, slots.first_of_seat[slot], given.dealer)
-            copy_where(taken, given.backed, picked, 1)
-            add_scaled(entry, taken, slots.taken_stride)
-        look_up(picked, slots.picks, entry)
-        if len(slots.stakes):
-            look_up(stake, slots.stakes, entry)
-            for lane in range(LANES):
-                wanted[lane] += pick(
-                    column[lane] == uint8(PICKED), int32(stake[lane] - wanted[lane]), int32(0)
-                )
-        for lane in range(LANES):
-            column[lane] = pick(column[lane] == uint8(PICKED), picked[lane], column[lane])
+        _pick_bet(slots, rows, slot)
     for lane in range(LANES):
         stake[lane] = pick(column[lane] != uint8(NO_COLUMN), wanted[lane], int32(0))
+
+
+@apart
+def _pick_bet(slots: Slots, rows: Rows, slot: int) -> None:
+    """Where the column is PICKED, look it up, and the stake that is wanted in `amount`."""
+    given, _, scratch = rows
+    entry, picked, wanted = scratch.entry, scratch.column, scratch.amount
+    column, stake = given.column[slot], given.stake[slot]
+    choose(entry, slots.picks_start[slot], given.dealer)
+    add_scaled(entry, scratch.offset, 1)
+    if slots.taken_stride:
+        taken = scratch.taken  # kept over a seat's slots
+        choose(picked, slots.first_of_seat[slot], given.dealer)
+        copy_where(taken, given.backed, picked, 1)
+        add_scaled(entry, taken, slots.taken_stride)
+    look_up(picked, slots.picks, entry)
+    if len(slots.stakes):
+        look_up(stake, slots.stakes, entry)
+        for lane in range(LANES):
+            wanted[lane] += pick(
+                column[lane] == uint8(PICKED), int32(stake[lane] - wanted[lane]), int32(0)
+            )
+    for lane in range(LANES):
+        column[lane] = pick(column[lane] == uint8(PICKED), picked[lane], column[lane])
 
 
 @apart
@@ -160,7 +178,7 @@ def mark_backed(backed: U8, column: U8) -> None:
 
 
 @compiled
-def _close_bets(rows: Rows, limit: int) -> None:
+def _close_bets(rows: Rows, limit: int, weighed: bool) -> None:
     """Hold them to the limit, if there is one, and add them up."""
     given, left = rows.given, rows.scratch.amount
     fill(left, limit)
@@ -171,7 +189,7 @@ def _close_bets(rows: Rows, limit: int) -> None:
             _cut_to_what_is_left(given.column[slot], stake, left)
         for lane in range(LANES):
             given.staked[lane] += stake[lane]
-    if len(given.stake) > 1:
+    if weighed:
         _find_shares(given.share, given.stake, given.staked)
 
 
@@ -195,7 +213,7 @@ def number_field(out: U32, cards: U8, positions: U8) -> None:
             out[lane] = uint32(out[lane] * uint32(RANKS)) + uint32(card[lane])
 
 
-@compiled
+@apart
 def _cut_to_what_is_left(column: U8, stake: I32, left: I32) -> None:
     for lane in range(LANES):
         placed = min(stake[lane], left[lane])

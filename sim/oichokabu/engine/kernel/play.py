@@ -75,9 +75,9 @@ def play(plan: Plan, rows: Rows) -> None:
     _show_down(plan.showdown, plan.dealer.per_hand, rows)
 
 
-@compiled
+@apart
 def settle(plan: Plan, rows: Rows) -> None:
-    """Apart from `play`, because counting a lone bet has no need of it."""
+    """Not a step of `play`, because counting a lone bet has no need of it."""
     for slot in range(len(plan.slots.seat)):
         look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
 
@@ -310,13 +310,7 @@ def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
 
     voided = scratch.entry
     if lookup.has_voids:
-        fill(voided, 0)
-        for slot in range(slots):
-            hand, column = played.hand[slot], given.column[slot]
-            for lane in range(LANES):
-                voids = lookup.player_voids.voids[lookup.player_value[hand[lane]]]
-                voided[lane] |= pick(column[lane] != uint8(NO_COLUMN), voids, uint32(0))
-
+        _find_voids(voided, played.hand, given.column, lookup)
     for slot in range(slots):
         hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
         if settles_apart:
@@ -330,7 +324,17 @@ def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
             _apply_voids(outcome, hand, met_value, voided, lookup)
 
 
-@compiled
+@apart
+def _find_voids(voided: U32, hands: U16, columns: U8, lookup: ShowdownLookup) -> None:
+    fill(voided, 0)
+    for slot in range(len(hands)):
+        hand, column = hands[slot], columns[slot]
+        for lane in range(LANES):
+            voids = lookup.player_voids.voids[lookup.player_value[hand[lane]]]
+            voided[lane] |= pick(column[lane] != uint8(NO_COLUMN), voids, uint32(0))
+
+
+@apart
 def _apply_voids(
     outcome: U32, hand: U16, met_value: U8, by_bets: U32, lookup: ShowdownLookup
 ) -> None:

@@ -29,7 +29,7 @@ class Given(NamedTuple):
     stake: I32  # [slot]
     backed: U8  # a bit for each column that has a bet; kept only where that is looked at
     staked: I32  # in all
-    share: I16  # [slot]: of that, in 32,767ths; kept only if there are several slots
+    share: I16  # [slot]: of that, in 32,767ths; kept only if the dealer weighs several bets
     seen: U32  # as `seen_cards.py` has it
     hook: I64  # as `hook.py` has it
 

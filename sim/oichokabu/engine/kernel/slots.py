@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from oichokabu.engine.kernel.rows import FIRST_SLOT_COIN
@@ -18,6 +19,7 @@ from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Chances
 
 NO_COLUMN, PICKED, NO_PAYER = 255, 254, 255
+_MOST_CLASSES = 256
 
 
 class Slots(NamedTuple):
@@ -33,7 +35,8 @@ class Slots(NamedTuple):
     stake: I32  # [slot, dealer]
     column: U8  # [slot, dealer]: a fixed one, NO_COLUMN or PICKED
     picks_start: U32  # [slot, dealer]
-    picks: U8  # by table, columns taken and bet view: a column or NO_COLUMN
+    view_class: U8  # [bet view]; empty if each view is a class of its own
+    picks: U8  # by table, columns taken and class of view: a column or NO_COLUMN
     stakes: I32  # likewise, in place of a picked slot's `stake`; empty if each has only that
     taken_stride: int
     sees_field: bool
@@ -91,6 +94,24 @@ def _looked_up(policy: DrawPolicy) -> Chances:
     return chances if policy.weights is None else np.floor(chances)
 
 
+def _with_views_merged(tables: NDArray[Any]) -> tuple[U8, NDArray[Any]]:
+    """Views that get the same picks, such as those that rank the columns alike, are one class.
+
+    One lookup then finds a lane's class, and each seat's pick is in a table that fits the cache.
+    """
+    unmerged = np.zeros(0, np.uint8), tables
+    if tables.shape[-2] == 1:
+        return unmerged
+    classes = np.zeros(tables.shape[-1], np.int64)
+    for row in tables.reshape(-1, len(classes)):
+        classes, found = pd.factorize(classes << 32 | row)
+        if len(found) > _MOST_CLASSES:
+            return unmerged
+    a_view = np.empty(len(found), np.int64)
+    a_view[classes] = np.arange(len(classes))
+    return classes.astype(np.uint8), tables[..., a_view]
+
+
 def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
     rules, by_dealer = seatings[0].rules, [slot_bets(each) for each in seatings]
     shape, tables = (max(map(len, by_dealer)), len(seatings)), Distinct()
@@ -124,6 +145,8 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
                 column[at] = wanted.column - 1
     stacked = np.array(np.broadcast_arrays(*tables.tables or [np.zeros((1, 1, 1), np.uint8)]))
     *_, takens, views = stacked.shape
+    view_class, stacked = _with_views_merged(stacked)
+    classes = stacked.shape[-1]
     fields = RANKS ** (rules.table.columns - len(rules.table.field))
     known = all(each.stakes_known for each in seatings)
     within = (
@@ -140,11 +163,12 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
         policy.astype(np.uint8),
         stake.astype(np.int32),
         column,
-        (table * takens * views).astype(np.uint32),
+        (table * takens * classes).astype(np.uint32),
+        view_class,
         # NO_BET wraps round to NO_COLUMN.
         stacked[: len(tables.tables), 0].astype(np.uint8).ravel() - np.uint8(1),
         stacked[:, 1:].astype(np.int32).ravel(),
-        taken_stride=views if takens > 1 else 0,
+        taken_stride=classes if takens > 1 else 0,
         sees_field=views > 1 and fields > 1,
         dealer_first_stride=fields if views > fields else 0,
         has_reluctant=rules.table.min_stake > 0,

@@ -61,9 +61,10 @@ def count_carried(
             cell[lane] &= uint32((1 << CELL_BITS) - 1)
             cell[lane] += uint32(plane[lane] * uint32(cells))
         add_ones(flat(counter.counts, uint16), cell, lanes)
-        add_stakes(flat(counter.stakes, int64), cell, given.stake[slot], lanes)
         add_ones(flat(counter.links, uint16), link, lanes)
-        add_stakes(flat(counter.link_stakes, int64), link, given.stake[slot], lanes)
+        if counter.kinds.weighted:
+            add_stakes(flat(counter.stakes, int64), cell, given.stake[slot], lanes)
+            add_stakes(flat(counter.link_stakes, int64), link, given.stake[slot], lanes)
 
 
 @compiled

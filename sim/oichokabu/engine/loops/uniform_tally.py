@@ -1,5 +1,6 @@
 """The consumer that counts outcomes, and sums each round's net for the standard error."""
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.play import settle
 from oichokabu.engine.kernel.rows import Given, Rows
 from oichokabu.engine.kernel.slots import Slots
-from oichokabu.engine.lanes import F64, I32, I64, LANES, U32, fill, flat, pick
+from oichokabu.engine.lanes import F64, I32, I64, LANES, U32, Flags, fill, flat, pick
 from oichokabu.engine.loops.filter import Filter, discard_others
 from oichokabu.engine.tally import Cells
 
@@ -22,7 +23,9 @@ RUNNING_SUMS = 128
 class Kinds(NamedTuple):
     """The kinds of bet, as `Cells` has them."""
 
-    first: I64  # [slot]: a slot's run up to the next slot's first. If `weighted`, column 0's kind
+    first: I64  # [slot]: a slot's run up to the next slot's first, unless they are `weighted`
+    by_column: Flags  # [slot]: whether its kind is `column_zero` and the column, added
+    column_zero: I64  # [slot]
     column: I64
     stake: I64
     weighted: bool
@@ -39,12 +42,18 @@ class Counter(NamedTuple):
 
 def kinds_of(cells: Cells, slots: Slots) -> Kinds:
     first = np.searchsorted(cells.slot_of_kind, range(cells.slots + 1))
+    columns = np.array([bet.column - 1 for bet in cells.kinds], np.int64)
+    zeros = np.arange(len(columns)) - columns
     if cells.weighted:
-        starts = {bet.seat: at - bet.column + 1 for at, bet in enumerate(cells.kinds)}
-        first = np.array([starts.get(seat, 0) for seat in slots.seat[:, 0]])
+        by_seat = {bet.seat: zero for bet, zero in zip(cells.kinds, zeros, strict=True)}
+        by_slot = [{by_seat.get(seat, 0)} for seat in slots.seat[:, 0]]
+    else:
+        by_slot = [set(zeros[start:end]) for start, end in pairwise(first)]
     return Kinds(
         first.astype(np.int64),
-        np.array([bet.column - 1 for bet in cells.kinds], np.int64),
+        np.array([len(each) == 1 for each in by_slot]),
+        np.array([min(each, default=0) for each in by_slot], np.int64),
+        columns,
         np.array([bet.stake for bet in cells.kinds], np.int64),
         cells.weighted,
     )
@@ -68,7 +77,8 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
         else:
             cell, counts = outcome, counter.counts[counter.kinds.first[slot]]
         add_ones(counts, cell, lanes)
-        add_stakes(flat(counter.stakes, np.int64), cell, given.stake[slot], lanes)
+        if counter.kinds.weighted:
+            add_stakes(flat(counter.stakes, np.int64), cell, given.stake[slot], lanes)
     if slots > 1 or counter.kinds.weighted:  # a lone flat bet's sums follow from its counts
         settle(plan, rows)
         sum_round(counter.net, rows)
@@ -81,17 +91,17 @@ def add_ones(counts: NDArray[Any], cell: U32, lanes: int) -> None:
         counts[cell[lane]] += uint32(1)
 
 
-@compiled
+@apart
 def add_stakes(sums: I64, cell: U32, stake: I32, lanes: int) -> None:
-    for lane in range(lanes if len(sums) else 0):
+    for lane in range(lanes):
         sums[cell[lane]] += stake[lane]
 
 
 @apart
 def find_kinds(out: U32, kinds: Kinds, given: Given, slot: int) -> None:
     column, stake = given.column[slot], given.stake[slot]
-    if kinds.weighted:
-        first, none = uint32(kinds.first[slot]), uint32(len(kinds.column))
+    if kinds.by_column[slot]:
+        first, none = uint32(kinds.column_zero[slot]), uint32(len(kinds.column))
         for lane in range(LANES):
             out[lane] = pick(stake[lane], uint32(first + column[lane]), none)
         return
