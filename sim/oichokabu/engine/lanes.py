@@ -138,20 +138,12 @@ def list_marked(out: U16, marks: U8) -> int:
 
 @compiled
 def next_marked(marks: U8, lane: int) -> int:
-    """The first lane from this one on that is not 0, or `LANES`. It skips clear runs of lanes."""
-    words = flat(marks, uint64)
-    while lane < LANES and not marks[uint64(lane)]:
-        lane += 1
-        while lane % 64 == 0 and lane < LANES and not _any_of_eight(words, lane >> 3):
-            lane += 64
-        while lane % 8 == 0 and lane % 64 < 56 and lane < LANES and not words[uint64(lane >> 3)]:
-            lane += 8
-    return lane
-
-
-@compiled
-def _any_of_eight(words: U64, first: int) -> uint64:
-    found = uint64(0)
-    for word in range(8):
-        found |= words[uint64(first + word)]
-    return found
+    """The first lane from this one on that is marked, or the row's length. It suits rare marks."""
+    start = lane & -64
+    ahead = uint64(-1) << uint64(lane - start)
+    while start < len(marks):
+        bits = intrinsics.marks_as_bits(marks, start) & ahead
+        if bits:
+            return start + intrinsics.lowest_bit(bits)  # type: ignore[no-any-return]
+        start, ahead = start + 64, uint64(-1)
+    return len(marks)

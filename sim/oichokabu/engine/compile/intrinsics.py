@@ -7,6 +7,8 @@ from numba import types
 from numba.core.cgutils import pack_array
 from numba.extending import intrinsic
 
+_SIXTY_FOUR_BYTES = ir.VectorType(ir.IntType(8), 64)
+
 
 @intrinsic  # type: ignore[untyped-decorator]
 def pick(typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
@@ -34,6 +36,29 @@ def flat(_typing: Any, array: Any, item: Any) -> Any:
         return new._getvalue()
 
     return (kind(array, item), emit) if array.layout == "C" else None
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def marks_as_bits(_typing: Any, marks: Any, _start: Any) -> Any:
+    """A bit for each of 64 bytes: whether it is not 0."""
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        row, kind = context.make_array(marks)(context, builder, arguments[0]), _SIXTY_FOUR_BYTES
+        place = builder.bitcast(builder.gep(row.data, [arguments[1]]), kind.as_pointer())
+        marked = builder.icmp_unsigned("!=", builder.load(place, align=1), kind(None))
+        return builder.bitcast(marked, ir.IntType(64))
+
+    return types.uint64(marks, types.intp), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(_typing: Any, _bits: Any) -> Any:
+    """Its number, from 0. Some bit must be set."""
+
+    def emit(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(1))
+
+    return types.int64(types.uint64), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -24,7 +24,17 @@ def _source_digest() -> str:
 
 
 SOURCE_DIGEST = _source_digest()
+
+
+def _features() -> list[str]:
+    """The vector instructions that numba compiles for, as LLVM names them: `+avx2`."""
+    if numba.config.CPU_FEATURES is not None:
+        return str(numba.config.CPU_FEATURES).split(",")
+    return str(get_host_cpu_features().flatten()).split(",") if numba.config.ENABLE_AVX else []
+
+
+FEATURES = _features()
 # numba tells processors apart in a cache's index, but two that share a folder and compile at once
 # can claim the same file.
-_PROCESSOR = numba.config.CPU_NAME, numba.config.CPU_FEATURES, get_host_cpu_features().flatten()
+_PROCESSOR = numba.config.CPU_NAME, FEATURES
 CACHE_KEY = hashlib.sha256(repr((SOURCE_DIGEST, _PROCESSOR, TUNED)).encode()).hexdigest()[:12]

@@ -12,6 +12,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from oichokabu.engine.compile.keys import FEATURES
+
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 _VECTORS_TOGETHER = 2
 
@@ -45,8 +47,7 @@ def permuted(_typing: Any, out: Any, table: Any, index: Any) -> Any:
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        features = context.codegen().magic_tuple()[-1].split(",")
-        way = next((way for name, way in _WAYS.items() if name in features), None)
+        way = next((way for name, way in _WAYS.items() if name in FEATURES), None)
         if way is None or not out.dtype == table.dtype == types.uint8:
             return cgutils.false_bit
         rows = [

@@ -1,6 +1,6 @@
 """Bet rules, stakings and the limit, which do no more than fill the column and stake rows."""
 
-from numpy import float32, float64, int32, uint8, uint32
+from numpy import float32, float64, int32, uint8, uint16, uint32
 
 from oichokabu.engine.compile.jit import apart, compiled, stepping_apart
 from oichokabu.engine.kernel.counting import count_bet
@@ -181,12 +181,12 @@ def mark_backed(backed: U8, column: U8) -> None:
 def _close_bets(rows: Rows, limit: int, weighed: bool) -> None:
     """Hold them to the limit, if there is one, and add them up."""
     given, left = rows.given, rows.scratch.amount
-    fill(left, limit)
-    fill(given.staked, 0)
-    for slot in range(len(given.stake)):
+    if limit:
+        _cut_to_limit(given.column, given.stake, left, limit)
+    for lane in range(LANES):
+        given.staked[lane] = given.stake[0, lane]
+    for slot in range(1, len(given.stake)):
         stake = given.stake[slot]
-        if limit:
-            _cut_to_what_is_left(given.column[slot], stake, left)
         for lane in range(LANES):
             given.staked[lane] += stake[lane]
     if weighed:
@@ -206,6 +206,18 @@ def _find_shares(shares: I16, stakes: I32, staked: I32) -> None:
 @compiled
 def number_field(out: U32, cards: U8, positions: U8) -> None:
     """The field cards' ranks, read as the digits of a decimal number."""
+    if len(positions) == 4:  # as it usually is. One pass of narrow numbers is faster
+        a, b, c, d = (
+            cards[positions[0]],
+            cards[positions[1]],
+            cards[positions[2]],
+            cards[positions[3]],
+        )
+        for lane in range(LANES):
+            out[lane] = uint16(
+                _two_digits(a[lane], b[lane]) * uint16(RANKS**2) + _two_digits(c[lane], d[lane])
+            )
+        return
     fill(out, 0)
     for position in positions:
         card = cards[position]
@@ -213,10 +225,18 @@ def number_field(out: U32, cards: U8, positions: U8) -> None:
             out[lane] = uint32(out[lane] * uint32(RANKS)) + uint32(card[lane])
 
 
+@compiled
+def _two_digits(tens: uint8, ones: uint8) -> uint16:
+    return uint16(uint16(tens) * uint16(RANKS) + uint16(ones))
+
+
 @apart
-def _cut_to_what_is_left(column: U8, stake: I32, left: I32) -> None:
-    for lane in range(LANES):
-        placed = min(stake[lane], left[lane])
-        stake[lane] = placed
-        left[lane] -= placed
-        column[lane] = pick(placed, column[lane], uint8(NO_COLUMN))
+def _cut_to_limit(columns: U8, stakes: I32, left: I32, limit: int) -> None:
+    fill(left, limit)
+    for slot in range(len(stakes)):
+        column, stake = columns[slot], stakes[slot]
+        for lane in range(LANES):
+            placed = min(stake[lane], left[lane])
+            stake[lane] = placed
+            left[lane] -= placed
+            column[lane] = pick(placed, column[lane], uint8(NO_COLUMN))

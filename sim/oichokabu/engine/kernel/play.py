@@ -39,7 +39,6 @@ from oichokabu.engine.lanes import (
     U8,
     U16,
     U32,
-    add_scaled,
     any_of,
     copy,
     copy_where,
@@ -123,10 +122,24 @@ def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, ro
             pair, given.cards, positions.second, second_at, first * (not positions.packed), last
         )
         _pair_up(pair, field_card)
-        find_entry(scratch.entry, lookup.strides, pair, rows, slot)
-        add_scaled(scratch.entry, given.policy[slot], lookup.policy_stride * lookup.several)
-        coin = slots.coin[slot]
-        decide(scratch.draws[slot], scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
+        _player_decides(
+            scratch.draws[slot], lookup, given.policy[slot], pair, rows, slot, slots.coin[slot]
+        )
+
+
+@compiled
+def _player_decides(
+    draws: U8, lookup: PlayerLookup, policy: U8, pair: U8, rows: Rows, slot: int, coin: int
+) -> None:
+    scratch, coins = rows.scratch, rows.given.coins
+    if len(lookup.chances.coarse) == PAIR_COUNT:  # one policy, which sees only its own cards
+        decide(draws, scratch.doubt, lookup.chances, pair, coins, coin)
+        return
+    find_entry(scratch.entry, lookup.strides, pair, rows, slot)
+    for lane in range(LANES if lookup.several else 0):
+        number = pick(policy[lane] == uint8(_NOBODY), uint8(0), policy[lane])
+        scratch.entry[lane] += uint32(number) * uint32(lookup.policy_stride)
+    decide(draws, scratch.doubt, lookup.chances, scratch.entry, coins, coin)
 
 
 @apart
@@ -143,23 +156,12 @@ def _vacant_columns_choose(plan: Plan, rows: Rows) -> None:
             _pair_up(pair, given.cards[positions.field[column]])
             if lookup.strides.other_field:
                 look_up(other_field, plan.other_field[column], scratch.field)
-            find_entry(scratch.entry, lookup.strides, pair, rows, -1)
-            if lookup.several:
-                _add_policy(scratch.entry, decider, lookup.policy_stride)
-            coin = FIRST_VACANT_COIN + column
-            decide(draws, scratch.doubt, lookup.chances, scratch.entry, given.coins, coin)
+            _player_decides(draws, lookup, decider, pair, rows, -1, FIRST_VACANT_COIN + column)
             _put_where(draws, 0, decider, _NOBODY)
         for slot in range(len(slots.seat) - 1, -1, -1):
             if slots.first_column[slot] <= column <= slots.last_column[slot]:
                 copy_where(decider, given.policy[slot], given.column[slot], column)
                 _put_where(draws, 0, given.column[slot], column)
-
-
-@compiled
-def _add_policy(entry: U32, decider: U8, stride: int) -> None:
-    for lane in range(LANES):
-        policy = pick(decider[lane] == uint8(_NOBODY), uint8(0), decider[lane])
-        entry[lane] += uint32(policy) * uint32(stride)
 
 
 @stepping

@@ -16,7 +16,7 @@ from oichokabu.engine.kernel.ledger import Purses, new_purses
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.play import play
 from oichokabu.engine.kernel.rows import Rows, new_rows
-from oichokabu.engine.lanes import I64, LANES, U32, aligned
+from oichokabu.engine.lanes import I32, I64, LANES, U32, aligned
 from oichokabu.engine.loops.filter import Filter
 from oichokabu.engine.loops.sources import Chance, new_chance, seed_chance, toss_mixed_coins
 from oichokabu.engine.loops.uniform_tally import RUNNING_SUMS, Counter, count, kinds_of
@@ -62,7 +62,7 @@ class UniformWorker:
     def deal(self, chunk: Chunk) -> Counted:
         self.start(chunk)
         self._play(chunk.size)
-        counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.uint32)
+        counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.int32)
         _keep_reachable(counts, self.counter.counts, self.cells.reachable)
         sums = UnitSums(*map(int, self.counter.sums.sum(axis=1)))
         parts: dict[str, NDArray[Any]] = {"counts": counts}
@@ -118,7 +118,7 @@ def _deal_and_count(
 
 
 @kernel
-def _keep_reachable(out: U32, counts: U32, reachable: I64) -> None:
+def _keep_reachable(out: I32, counts: U32, reachable: I64) -> None:
     """`numpy.take` does the same, but is slower and holds the other threads up."""
     for kind in range(len(out)):
         for cell in range(len(reachable)):

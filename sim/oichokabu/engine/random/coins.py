@@ -81,7 +81,7 @@ def whole_coins(coins: CoinRows, rows: I64 | int, lanes: I64 | int) -> I64:
 
 @compiled
 def decide(
-    draws: U8, doubt: U8, table: ChanceLookup, entry: U32, coins: CoinRows, row: int
+    draws: U8, doubt: U8, table: ChanceLookup, entry: U8 | U32, coins: CoinRows, row: int
 ) -> None:
     """Whether each lane's coin is below the chance at its entry. `doubt` is a working row."""
     coin, in_doubt = coins.coarse[row], uint8(0)

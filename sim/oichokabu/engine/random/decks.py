@@ -12,13 +12,15 @@ import numpy as np
 from numpy import int8, uint8
 
 from oichokabu.engine.compile.jit import apart, compiled
-from oichokabu.engine.lanes import LANES, U8, U64, Flags, aligned
+from oichokabu.engine.compile.keys import FEATURES
+from oichokabu.engine.lanes import LANES, U8, U64, Flags, aligned, pick
 from oichokabu.engine.random.streams import STATE_WORDS, draw_below
 from oichokabu.game.cards import COPIES, DECK, DECK_SIZE
 
 # Any order gives uniform decks, and a table needs the digits up to its last position. So first
 # come the cards that a lone bet on four columns meets, then what なめ and 三丁ぎらい add to them.
 PLACING_ORDER = (0, 4, 5, 9, 10, 11, 8, 39, 7, 1, 2, 3, 6, *range(12, 16), 38, *range(16, 38))
+_HAS_MASKS = "+avx512bw" in FEATURES
 
 
 class UniformDecks(NamedTuple):
@@ -67,22 +69,25 @@ def shuffle(cards: U8, decks: UniformDecks, words: U64) -> None:
 def decode(out: U8, digits: U8, digit: int) -> None:
     """Undo the earlier picks, latest first: each moved the cards after it down by one."""
     own, left = digits[digit], digit
+    # LLVM adds under a mask in one instruction, but only if it cannot tell that it is adding 1.
+    one = uint8(len(out) // LANES if _HAS_MASKS else 1)
     # Counting from 1 turns "at least" into "above", which is one instruction on signed bytes.
     for lane in range(LANES):
         out[lane] = own[lane] + uint8(1)
     while left >= 4:  # four picks between one load and one store
         a, b, c, d = digits[left - 1], digits[left - 2], digits[left - 3], digits[left - 4]
         for lane in range(LANES):
-            out[lane] = _past(_past(_past(_past(out[lane], a[lane]), b[lane]), c[lane]), d[lane])
+            card = _past(_past(out[lane], a[lane], one), b[lane], one)
+            out[lane] = _past(_past(card, c[lane], one), d[lane], one)
         left -= 4
     for earlier in range(left - 1, -1, -1):
         taken = digits[earlier]
         for lane in range(LANES):
-            out[lane] = _past(out[lane], taken[lane])
+            out[lane] = _past(out[lane], taken[lane], one)
     for lane in range(LANES):
         out[lane] = uint8(out[lane] - uint8(1)) // uint8(COPIES)
 
 
 @compiled
-def _past(card: uint8, taken: uint8) -> uint8:
-    return uint8(card + uint8(int8(card) > int8(taken)))
+def _past(card: uint8, taken: uint8, one: uint8) -> uint8:
+    return pick(int8(card) > int8(taken), uint8(card + one), card)

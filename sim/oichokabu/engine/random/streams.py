@@ -7,10 +7,10 @@ for one purpose never shifts what is drawn for another.
 from enum import IntEnum
 
 import numpy as np
-from numpy import uint16, uint32, uint64
+from numpy import uint8, uint16, uint32, uint64
 
 from oichokabu.engine.compile.jit import compiled
-from oichokabu.engine.lanes import I32, LANES, U8, U16, U64, fill, flat
+from oichokabu.engine.lanes import I32, LANES, U8, U16, U64, flat, next_marked
 from oichokabu.game.round import COIN_BITS
 
 WIDTH = 32
@@ -18,7 +18,7 @@ STATE_WORDS = 4 * WIDTH  # the generators' a, then their b, their c and their co
 SCRATCH_WORDS = LANES // 2  # room for 32 random bits in each lane
 _STEPS = 4  # taken in registers, between one load and one store of the state
 _BURST = _STEPS * WIDTH
-_SPAN = 64
+_SPAN = 512
 
 
 class Purpose(IntEnum):
@@ -74,30 +74,38 @@ def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64, factors:
     """Lemire's method on 16 bits: the top of `bits * bound`, unless its bottom is too low."""
     factor, surplus = uint16(bound), uint16(0x10000 % bound)
     # Only for two rows does LLVM find the instruction that gives the top of a product.
-    fill(factors, factor)
-    lowest = uint16(0xFFFF)
-    for lane in range(LANES):
-        product = np.multiply(uint32(quarters[lane]), uint32(factors[lane]))
-        out[lane] = np.right_shift(product, uint32(16))
-        lowest = min(lowest, np.multiply(quarters[lane], factor))
-    # About one lane in 4,000 is redrawn, so it is sought a whole span at a time.
-    if lowest >= surplus:
-        return
+    for lane in range(_SPAN):
+        factors[lane] = factor
     for start in range(0, LANES, _SPAN):
-        if _lowest_bottom(quarters[start:], factor) < surplus:
-            for lane in range(start, start + _SPAN):
-                bits = quarters[lane]
-                while uint16(bits * factor) < surplus:
-                    bits = uint16(next_word(stream))
-                    out[lane] = (bits * factor) >> 16
+        # About one lane in 4,000 is redrawn.
+        if _scale_span(out[start:], quarters[start:], factors) < surplus:
+            _redraw(
+                out[start:], quarters[start:], factor, surplus, stream, flat(factors[_SPAN:], uint8)
+            )
 
 
 @compiled
-def _lowest_bottom(quarters: U16, factor: uint16) -> uint16:
+def _scale_span(out: U8, quarters: U16, factors: U16) -> uint16:
+    """Gives the lowest bottom."""
     lowest = uint16(0xFFFF)
     for lane in range(_SPAN):
-        lowest = min(lowest, uint16(quarters[lane] * factor))
+        product = np.multiply(uint32(quarters[lane]), uint32(factors[lane]))
+        out[lane] = np.right_shift(product, uint32(16))
+        lowest = min(lowest, np.multiply(quarters[lane], factors[lane]))
     return lowest
+
+
+@compiled
+def _redraw(out: U8, quarters: U16, factor: uint16, surplus: uint16, stream: U64, low: U8) -> None:
+    for lane in range(_SPAN):
+        low[lane] = np.multiply(quarters[lane], factor) < surplus
+    lane = next_marked(low[:_SPAN], 0)
+    while lane < _SPAN:
+        bits = quarters[lane]
+        while uint16(bits * factor) < surplus:
+            bits = uint16(next_word(stream))
+        out[lane] = (bits * factor) >> 16
+        lane = next_marked(low[:_SPAN], lane + 1)
 
 
 @compiled
