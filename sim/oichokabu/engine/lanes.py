@@ -103,8 +103,10 @@ def look_up(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None
 
 @scalar
 def _look_up_each(out: NDArray[Any], table: NDArray[Any], index: NDArray[Any]) -> None:
-    for lane in range(LANES):
-        out[lane] = table[index[lane]]
+    for eighth in range(LANES // 8):  # LLVM would not unroll a plain loop
+        for each in range(8):
+            lane = uint64(8 * eighth + each)
+            out[lane] = table[index[lane]]
 
 
 @compiled

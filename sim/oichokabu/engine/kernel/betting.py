@@ -172,8 +172,8 @@ def scaled(stake: int32, multiple: float, least: int32, most: int) -> int32:
 
 @compiled
 def mark_backed(backed: U8, column: U8) -> None:
-    for each in range(MAX_COLUMNS):
-        for lane in range(LANES):
+    for lane in range(LANES):
+        for each in range(MAX_COLUMNS):
             backed[lane] |= pick(column[lane] == uint8(each), uint8(1 << each), uint8(0))
 
 
