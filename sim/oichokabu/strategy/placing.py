@@ -3,7 +3,7 @@
 A slot that has a column and no stake is a bet that he would rather not make. It gets the least.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import groupby
 from math import prod
@@ -66,19 +66,26 @@ def _narrowed(table: NDArray[Any]) -> NDArray[Any]:
     return np.array(table[:, :1] if (table == table[:, :1]).all() else table)
 
 
+def filled_in_turn(slots: Sequence[tuple[int, Slot]], views: NDArray[np.intp]) -> Iterator[Slot]:
+    """Each slot by view alone, when the earlier seats have taken what they take in that view."""
+    backed = np.zeros(len(views), np.intp)
+    for _, own in groupby(slots, itemgetter(0)):
+        taken = backed.copy()
+        for _, slot in own:
+            filled = Slot(*(each[taken % len(each), views % each.shape[1]] for each in slot))
+            backed |= 1 << filled.columns >> 1
+            yield filled
+
+
 def placed_in_turn(slots: Sequence[tuple[int, Slot]], space: BetSpace) -> list[list[list[int]]]:
     """Each way that seats can fill these slots in turn, as [way, slot, column or stake]."""
     sees_cards = any(each.shape[1] > 1 for _, slot in slots for each in slot)
     views = space.possible if sees_cards else np.zeros(1, np.intp)
-    backed, ways, filled = np.zeros(len(views), np.intp), np.zeros(len(views), np.intp), []
-    for _, own in groupby(slots, itemgetter(0)):
-        taken = backed.copy()
-        for _, slot in own:
-            columns, stakes = (each[taken % len(each), views % each.shape[1]] for each in slot)
-            filled.append([columns, stakes := stakes * (columns != NO_BET)])
-            backed |= 1 << columns >> 1
-            told_apart = (ways * (MAX_POINTS + 1) + stakes) * (MAX_COLUMNS + 1) + columns
-            _, examples, ways = np.unique(told_apart, True, True)
+    ways, filled = np.zeros(len(views), np.intp), []
+    for columns, wished in filled_in_turn(slots, views):
+        filled.append([columns, stakes := wished * (columns != NO_BET)])
+        told_apart = (ways * (MAX_POINTS + 1) + stakes) * (MAX_COLUMNS + 1) + columns
+        _, examples, ways = np.unique(told_apart, True, True)
     return np.moveaxis(np.array(filled)[..., examples], -1, 0).tolist()  # type: ignore[no-any-return]
 
 

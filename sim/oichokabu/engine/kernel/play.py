@@ -308,7 +308,7 @@ def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
     look_up(final, lookup.dealer_value, dealer_hand)
     settles_apart = per_hand and slots > 1
     if settles_apart:
-        look_up(on_two, lookup.dealer_value, pair)
+        look_up(on_two, lookup.dealer_value[:PAIR_COUNT], pair)
 
     voided = scratch.entry
     if lookup.has_voids:

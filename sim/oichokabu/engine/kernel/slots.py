@@ -13,8 +13,10 @@ from numpy.typing import NDArray
 from oichokabu.engine.kernel.rows import FIRST_SLOT_COIN
 from oichokabu.engine.lanes import I32, I64, U8, U32
 from oichokabu.game.table import Bet, stake_bounds, within_limit
+from oichokabu.strategy.bet_policy import Slot
 from oichokabu.strategy.draw_policy import DrawPolicy
 from oichokabu.strategy.outcomes import RANKS
+from oichokabu.strategy.placing import filled_in_turn
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Chances
 
@@ -94,13 +96,25 @@ def _looked_up(policy: DrawPolicy) -> Chances:
     return chances if policy.weights is None else np.floor(chances)
 
 
+def _by_view(seating: Seating) -> list[Slot]:
+    """Unless a bet can drop out, the view alone says which columns the earlier seats have taken."""
+    slots = [slot for _, slot in seating.slots]
+    if seating.bets_may_drop_out or len(seating.players) == 1:
+        return slots
+    views = np.arange(max((each.shape[1] for slot in slots for each in slot), default=1))
+    return [
+        Slot(columns[None], stakes[None])
+        for columns, stakes in filled_in_turn(seating.slots, views)
+    ]
+
+
 def _with_views_merged(tables: NDArray[Any]) -> tuple[U8, NDArray[Any]]:
     """Views that get the same picks, such as those that rank the columns alike, are one class.
 
     One lookup then finds a lane's class, and each seat's pick is in a table that fits the cache.
     """
     unmerged = np.zeros(0, np.uint8), tables
-    if tables.shape[-2] == 1:
+    if len(tables) == tables.shape[-2] == 1:
         return unmerged
     classes = np.zeros(tables.shape[-1], np.int64)
     for row in tables.reshape(-1, len(classes)):
@@ -120,6 +134,7 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
     used, spare = [set[int]() for _ in range(shape[0])], np.zeros(shape[0], bool)
     priced = not all(slot.has_one_stake for each in seatings for _, slot in each.slots)
     for dealer, (seating, slots) in enumerate(zip(seatings, by_dealer, strict=True)):
+        looked_up = _by_view(seating)
         for row, (number, bets) in enumerate(slots.items()):
             at, (own, slot) = (row, dealer), seating.slots[number]
             player = seating.players[own]
@@ -139,7 +154,7 @@ def make_slots(seatings: Sequence[Seating], policies: Distinct) -> Slots:
                 or (seating.bets_may_drop_out and slot.columns.size > 1)
                 or not slot.has_one_stake
             ):
-                parts = np.broadcast_arrays(*slot[: 1 + priced])
+                parts = np.broadcast_arrays(*looked_up[number][: 1 + priced])
                 column[at], table[at] = PICKED, tables.number(np.array(parts))
             elif wanted:
                 column[at] = wanted.column - 1
