@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from oichokabu.engine.chunks import Chunk
 from oichokabu.engine.kernel import hook
+from oichokabu.engine.kernel.asked_lanes import first_lanes
 from oichokabu.engine.kernel.asking import Asker, Past
 from oichokabu.engine.kernel.observation import Observation
 from oichokabu.engine.kernel.rows import UNDECIDED
@@ -21,7 +22,6 @@ from oichokabu.engine.lanes import I64, LANES, Flags
 from oichokabu.engine.loops.carried import CarriedWorker
 from oichokabu.engine.runner import Runner
 from oichokabu.game.hands import HUNDREDTHS
-from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.space import Floats
 
 
@@ -47,7 +47,7 @@ class SteppedLanes(Asker):
             past = Past(worker.sitting.ledger, rounds, worker.carrying.round_of_deck)
         super().__init__([runner.seating], runner.plan, worker.rows, past)
         worker.asker, self._worker, self._names = self, worker, names
-        self._place, self._lanes, self._rounds = place, np.arange(lanes), rounds
+        self._place, self._lanes, self._rounds = place, first_lanes(lanes), rounds
         self._slot = int(np.argmax(runner.plan.slots.seat[:, 0] == place - 1)) if place else -1
         policy = runner.seating.players[place - 1].draw if place else runner.seating.dealer
         self._space, self._played = policy.space, 0
@@ -93,6 +93,9 @@ class SteppedLanes(Asker):
     def dealers_thirds(self) -> I64:
         """Of the round that was last finished."""
         return self._rows.played.dealer_third[: len(self._lanes)].astype(np.int64)
+
+    def _steps_wanted(self) -> Iterator[int]:
+        return iter(range(hook.ROUND_OVER + 1))
 
     def _save(self) -> None:
         for array, saved in self._kept:
@@ -159,15 +162,14 @@ class SteppedLanes(Asker):
         lanes = len(self._lanes)
         column = self._rows.given.column[self._slot, :lanes].astype(np.int8)  # no bet becomes -1
         at = hook.HAND, column, self._slot
-        seating, dealt = self._seatings[0], self._thirds_dealt[:lanes]
+        seating, dealt = self._seatings[0], self._thirds_dealt
         return Observation(seating, self._plan, self._rows, self._lanes, self._place, at, dealt)
 
     def _showdown(self) -> dict[str, Any]:
         self._at = [hook.ROUND_OVER, self._rules.table.columns, 0]
         fields = self._fields(self._observation(self._lanes, self._place))
         if self._rules.deck.played_on:  # the round is among those remembered, and would count twice
-            fixed = np.bincount(self._plan.positions.fixed_field, minlength=RANKS)
-            fields["seen"] = self._seen[self._place, self._lanes] + fixed
+            fields["seen"] = self._cards.by_card(self._seen[self._place], self._lanes)
         return fields | {"total": 0, "special": 0}
 
 

@@ -18,7 +18,7 @@ from oichokabu.inputs.errors import InputError, line_name, located, shown
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import whole_number
 from oichokabu.strategy.functions import described, function_label
-from oichokabu.strategy.table_view import TableView, Wholes
+from oichokabu.strategy.table_view import TableView
 
 MAX_MEMORY = 1000
 
@@ -55,7 +55,7 @@ class Vectorized:
             raise self._refusal(view, chances[~fit][0], say("True, False, or chances from 0 to 1"))
         return chances if "special" in vars(view) else (chances.T * ~kept).T
 
-    def stakes(self, view: TableView, columns: int) -> Wholes:
+    def stakes(self, view: TableView, columns: int) -> NDArray[np.int32]:
         """By [row, column]."""
         stakes = self._answer(view, [(len(view), columns)], say("stakes as [row, column]"))
         fit = stakes >= 0
@@ -63,7 +63,9 @@ class Vectorized:
             fit &= np.isfinite(stakes) & (stakes == np.floor(stakes))
         if not fit.all():
             raise self._refusal(view, stakes[~fit][0], say("whole stakes, with 0 for no bet"))
-        return np.asarray(np.minimum(stakes, np.float64(MAX_POINTS)), np.int64)
+        if stakes.size and stakes.max() > np.float64(MAX_POINTS):
+            stakes = np.minimum(stakes, np.float64(MAX_POINTS))
+        return stakes.astype(np.int32)
 
     def _answer(self, view: Any, shapes: list[tuple[int, ...]], wanted: str) -> NDArray[Any]:
         try:

@@ -23,6 +23,7 @@ from numba.extending import (
     lower_getattr_generic,
     models,
     register_model,
+    typeof_impl,
     unbox,
 )
 
@@ -43,6 +44,7 @@ class _BundleType(types.Type):  # type: ignore[misc]
 
 
 _bundle_type = cache(_BundleType)
+_ARRAY_TYPES: dict[object, Any] = {}
 
 
 class _Bundle:
@@ -50,10 +52,31 @@ class _Bundle:
 
     def __init__(self, source: Any) -> None:
         self._values = [_Bundle(each) if isinstance(each, tuple) else each for each in source]
-        kinds = tuple(zip(source._fields, map(numba.typeof, self._values), strict=True))
+        kinds = tuple(zip(source._fields, map(_type_of, self._values), strict=True))
         self._numba_type_ = _bundle_type(type(source).__name__, kinds)
         self._record = np.frombuffer(b"".join(map(_words, self._values)), np.int64)
         self.address = self._record.ctypes.data
+
+
+class _Bundles(tuple[Any, ...]):
+    """A named tuple of bundles. numba would work out its type again, slowly, at every call."""
+
+    def __init__(self, bundles: Any) -> None:
+        self._numba_type_ = types.BaseTuple.from_types(list(map(_type_of, bundles)), type(bundles))
+
+
+typeof_impl.register(_Bundles, lambda bundles, _: bundles._numba_type_)
+
+
+def _type_of(value: Any) -> Any:
+    """`numba.typeof`, which would take longer than a short run."""
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        key = value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
+        if key not in _ARRAY_TYPES:
+            _ARRAY_TYPES[key] = numba.typeof(value)
+        return _ARRAY_TYPES[key]
+    return value._numba_type_ if isinstance(value, _Bundle | _Bundles) else numba.typeof(value)
 
 
 def bundled(argument: Any) -> Any:
@@ -61,7 +84,7 @@ def bundled(argument: Any) -> Any:
     if not isinstance(argument, tuple):
         return argument
     if all(isinstance(each, tuple) for each in argument):
-        return type(argument)(*map(bundled, argument))
+        return _Bundles(type(argument)(*map(bundled, argument)))
     return _Bundle(argument)
 
 

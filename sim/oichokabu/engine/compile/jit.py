@@ -79,6 +79,6 @@ def _refuse(*_: object) -> None:
     )
 
 
-def bound(entry: Any, *arguments: Any) -> Callable[..., None]:
+def bound(entry: Any, *arguments: Any) -> Callable[..., Any]:
     """A kernel with its first arguments, which take as long to pass as a block does to play."""
     return partial(entry.__wrapped__, *map(_way.passed, arguments))

@@ -8,21 +8,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from oichokabu.engine.kernel import hook
+from oichokabu.engine.kernel.asked_lanes import as_index, first_lanes, taken_from
 from oichokabu.engine.kernel.ledger import Ledger, previous_codes
 from oichokabu.engine.kernel.observation import Observation
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import DEALER_COIN, FIRST_VACANT_COIN, UNDECIDED, Rows
+from oichokabu.engine.kernel.seen_by_place import SeenCards
 from oichokabu.engine.kernel.slots import NO_COLUMN, NO_PAYER
-from oichokabu.engine.lanes import I64, LANES, U8, Flags
+from oichokabu.engine.kernel.wished_bets import Placer, Wishes
+from oichokabu.engine.lanes import I64, LANES, U8, U32, Flags
 from oichokabu.engine.random.coins import whole_coins
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.round import CERTAIN
 from oichokabu.inputs.errors import InputError
 from oichokabu.strategy.agents import memory_needed
-from oichokabu.strategy.bet_policy import NO_BET, Slot, slots_of
 from oichokabu.strategy.draw_policy import DrawPolicy
-from oichokabu.strategy.outcomes import RANKS, Outcomes
-from oichokabu.strategy.placing import placed
+from oichokabu.strategy.outcomes import Outcomes
 from oichokabu.strategy.seating import SeatedPlayer, Seating
 from oichokabu.strategy.table_view import OF_HISTORY, TableView
 from oichokabu.strategy.vectorized import Vectorized, table_view
@@ -52,13 +53,17 @@ class Asker:
         self._rules, self._seats = seatings[0].rules, len(seatings[0].players) + 1
         self._previous, self._round = previous_codes(Outcomes(self._rules)), 0
         self._memory = np.zeros((self._seats, LANES, memory_needed(seatings)))
-        self._seen = np.zeros((self._seats, LANES, RANKS), np.int64)
-        self._bets_to_make: dict[int, tuple[I64, Iterator[Slot]]] = {}
+        self._cards = SeenCards(plan, rows)
+        self._seen = np.zeros((self._seats, LANES), np.uint32)  # in the deck's earlier rounds
+        self._wishes: dict[int, Wishes | None] = {}  # by dealer: those not yet all placed
         self._players = [
             (dealer, place, player)
             for dealer, seating in enumerate(seatings)
             for place, player in enumerate(seating.players, 1)
         ]
+        if any(player.bet.function for _, _, player in self._players):
+            self._placer = Placer(self._rules, rows.given)
+        rows.given.hook[hook.WANTED] = sum(1 << step for step in self._steps_wanted())
         next(steps := self._steps())
         self._callback = ctypes.CFUNCTYPE(None)(steps.__next__)
         rows.given.hook[hook.ADDRESS] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
@@ -68,6 +73,16 @@ class Asker:
         failure, self._failure, self._rows.given.hook[hook.FAILED] = self._failure, None, 0
         if failure:
             raise failure
+
+    def _steps_wanted(self) -> Iterator[int]:
+        """Even a call that finds nobody to ask takes as long as a step of the round."""
+        yield from (hook.NEW_TABLES, hook.ROUND_OVER)
+        if any(player.bet.function for _, _, player in self._players):
+            yield hook.BET
+        if any(player.draw.function for _, _, player in self._players):
+            yield from (hook.HAND, hook.VACANT_HAND)
+        if any(each.dealer.function for each in self._seatings):
+            yield hook.DEALER
 
     def _steps(self) -> Iterator[None]:
         """A generator, so that even a Ctrl-C which lands as it wakes does so inside the `try`."""
@@ -103,26 +118,23 @@ class Asker:
             for place in range(self._seats):
                 if len(lanes) and (len(self._seatings) > 1 or _has_function(seating, place)):
                     seat = (dealer + place) % self._seats
-                    self._seen[seat, lanes] = self._seen_by(
-                        seat, lanes, self._observation(lanes, place)
-                    )
+                    seen = self._seen_by(seat, self._observation(lanes, place))
+                    self._seen[seat, as_index(lanes)] = taken_from(seen, lanes)
 
     def _bet(self) -> None:
         """A seat is asked at its first slot, and each of its slots then takes the next bet."""
-        given, seats, slot = self._rows.given, self._plan.slots.seat, self._at[2]
+        slots, slot = self._plan.slots, self._at[2]
         for dealer, place, player in self._players:
-            if not player.bet.function or seats[slot, dealer] != place - 1:
+            if not player.bet.function or slots.seat[slot, dealer] != place - 1:
                 continue
-            if self._plan.slots.first_of_seat[slot, dealer]:
-                self._bets_to_make[dealer] = self._bets(dealer, place, player, player.bet.function)
-            lanes, slots = self._bets_to_make[dealer]
-            if (made := next(slots, None)) is not None:
-                given.column[slot, lanes] = made.columns - np.uint8(1)
-                given.stake[slot, lanes] = made.stakes * (made.columns != NO_BET)
+            if slots.first_of_seat[slot, dealer]:
+                self._wishes[dealer] = self._wished(dealer, place, player, player.bet.function)
+            if (wishes := self._wishes[dealer]) and not self._placer.place(wishes, slot):
+                self._wishes[dealer] = None
 
-    def _bets(
+    def _wished(
         self, dealer: int, place: int, player: SeatedPlayer, function: Vectorized
-    ) -> tuple[I64, Iterator[Slot]]:
+    ) -> Wishes | None:
         payer = self._plan.slots.payer[self._at[2], dealer]
         able = (
             self._past.ledger.purses.left[payer] > 0 if self._past and payer != NO_PAYER else None
@@ -131,13 +143,10 @@ class Asker:
         if place > 1 and not self._rules.table.shared_columns:  # he is not asked if all are taken
             lanes = lanes[self._observation(lanes, place).taken < 2**self._rules.table.columns - 1]
         if not len(lanes):
-            return lanes, iter(())
-        observation = self._observation(lanes, place)
-        with self._view(function, dealer, lanes, observation) as view:
-            wishes = slots_of(function.stakes(view, self._rules.table.columns))
-        return lanes, iter(
-            placed(self._rules, wishes, observation.taken.astype(np.uint8), player.stakes_on)
-        )
+            return None
+        with self._view(function, dealer, lanes, self._observation(lanes, place)) as view:
+            stakes = function.stakes(view, self._rules.table.columns)
+        return Wishes(lanes, np.ascontiguousarray(stakes.T), player.staking.multiple, self._at[2])
 
     def _hand(self) -> None:
         (given, played, scratch), (_, column, slot) = self._rows, self._at
@@ -147,7 +156,7 @@ class Asker:
                 free = player.draw.space.has_choice.take(played.pair[slot])
                 if len(lanes := self._where(dealer, decides & free)):
                     coin = self._plan.slots.coin[slot]
-                    scratch.draws[slot, lanes] = self._draws(
+                    scratch.draws[slot][lanes] = self._draws(
                         player.draw, dealer, place, lanes, coin
                     )
 
@@ -201,16 +210,19 @@ class Asker:
         if len(self._seatings) > 1:
             deals = self._rows.given.dealer == dealer
             wanted = deals if wanted is None else deals & wanted
-        return np.arange(self._in_play) if wanted is None else wanted[: self._in_play].nonzero()[0]
+        if wanted is None:
+            return first_lanes(self._in_play)
+        return wanted[: self._in_play].nonzero()[0]
 
     def _observation(self, lanes: I64, place: int) -> Observation:
         return Observation(self._seatings[0], self._plan, self._rows, lanes, place, self._at)
 
-    def _seen_by(self, seat: int, lanes: I64, observation: Observation) -> Any:
-        if self._past is None:
-            return observation.cards_seen()
-        played_on = self._past.round_of_deck[lanes, None] > 1
-        return observation.cards_seen() + self._seen[seat, lanes] * played_on
+    def _seen_by(self, seat: int, observation: Observation) -> U32:
+        """Since the shuffle, in every lane."""
+        seen = observation.cards_seen(self._cards)
+        if self._past and self._rules.deck.played_on:
+            seen += self._seen[seat] * (self._past.round_of_deck > 1)
+        return seen
 
     @contextmanager
     def _view(
@@ -220,7 +232,7 @@ class Asker:
         with table_view(len(lanes), self._reader(dealer, lanes, observation, memory)) as view:
             yield view
             if "memory" in vars(view):
-                memory[lanes] = view.memory
+                memory[as_index(lanes)] = view.memory
 
     def _reader(
         self, dealer: int, lanes: I64, observation: Observation, memory: Any
@@ -229,8 +241,7 @@ class Asker:
 
         def read(name: str) -> Any:
             if name == "seen":
-                fixed = np.bincount(self._plan.positions.fixed_field, minlength=RANKS)
-                return self._seen_by(seat, lanes, observation) + fixed
+                return self._cards.by_card(self._seen_by(seat, observation), lanes)
             if name not in OF_HISTORY:
                 return getattr(observation, name)
             if self._past is None:
@@ -241,12 +252,13 @@ class Asker:
                 )
             ledger = self._past.ledger
             if name in self._previous:
-                return self._previous[name][ledger.latest[lanes]]
+                return self._previous[name].take(taken_from(ledger.latest, lanes))
             if name in ("score", "scores"):
                 seats = seat if name == "score" else (dealer + np.arange(self._seats)) % self._seats
-                return (ledger.net[seats][..., lanes].T + ledger.accounts.start[seats]) / HUNDREDTHS
+                net = taken_from(ledger.net[seats], lanes)
+                return (net.T + ledger.accounts.start[seats]) / HUNDREDTHS
             rounds = {"round": self._round, "rounds_left": self._past.rounds - self._round}
-            return memory[lanes] if name == "memory" else rounds[name]
+            return memory[as_index(lanes)] if name == "memory" else rounds[name]
 
         return read
 

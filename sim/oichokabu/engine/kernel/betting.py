@@ -186,9 +186,11 @@ def _close_bets(rows: Rows, limit: int, weighed: bool) -> None:
     for lane in range(LANES):
         given.staked[lane] = given.stake[0, lane]
     for slot in range(1, len(given.stake)):
-        stake = given.stake[slot]
+        stake, most = given.stake[slot], int32(0)
         for lane in range(LANES):
             given.staked[lane] += stake[lane]
+            most = max(most, stake[lane])
+        given.idle[slot] = most == 0
     if weighed:
         _find_shares(given.share, given.stake, given.staked)
 

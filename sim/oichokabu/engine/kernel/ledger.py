@@ -226,6 +226,8 @@ def _add_up(ledger: Ledger, seat_of_slot: U8, rows: Rows) -> None:
         if ledger.scored[place] or ledger.rotates:
             fill(net[place], 0.0)
     for slot in range(len(given.stake)):
+        if given.idle[slot]:
+            continue
         stake, payoff, players = given.stake[slot], played.payoff[slot], seat_of_slot[slot]
         if ledger.rotates or ledger.looks_back:
             choose(player, players, given.dealer)
@@ -306,7 +308,7 @@ def sum_round(net: F64, rows: Rows) -> None:
         net[lane] = float64(stakes[0, lane]) * float64(payoffs[0, lane])
     for slot in range(1, slots):
         stake, payoff = stakes[slot], payoffs[slot]
-        for lane in range(LANES):
+        for lane in range(0 if rows.given.idle[slot] else LANES):
             net[lane] += float64(stake[lane]) * float64(payoff[lane])
 
 

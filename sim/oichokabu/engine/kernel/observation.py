@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from oichokabu.engine.kernel.asked_lanes import taken_from
 from oichokabu.engine.kernel.hook import BET, DEALER, HAND, ROUND_OVER, VACANT_HAND
 from oichokabu.engine.kernel.plan import Plan
 from oichokabu.engine.kernel.rows import STOOD, Rows
+from oichokabu.engine.kernel.seen_by_place import SeenCards
 from oichokabu.engine.kernel.slots import NO_COLUMN
-from oichokabu.engine.lanes import I64, LANES, Flags
+from oichokabu.engine.lanes import I64, LANES, U32, Flags
 from oichokabu.game.observation import NO_LIMIT
 from oichokabu.game.table import vacant_way
 from oichokabu.strategy.outcomes import RANKS
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import PAIR_TOTALS
-
-_CARDS = np.arange(1, RANKS + 1, dtype=np.uint8)[:, None]
 
 
 class Observation:
@@ -42,7 +42,7 @@ class Observation:
         self._rules, self._slots, self._positions = rules, plan.slots, plan.positions
         self._given, self._played, self._scratch = rows
         self._lanes, self._step, self._column, self._slot = lanes, step, column, slot
-        self._columns, self._has_hand = np.arange(rules.table.columns), step in (HAND, VACANT_HAND)
+        self._has_hand = step in (HAND, VACANT_HAND)
         self._seating, self.place, self._thirds_dealt = seating, place, thirds_dealt
         self._held = self._has_hand and column >= 0
 
@@ -78,7 +78,7 @@ class Observation:
     def thirds(self) -> Any:
         if self._step == BET:
             return self._by_player(0 * self._stakes)
-        at, columns = self._scratch.third_at.take(self._lanes, axis=1), self._bet_columns
+        at, columns = taken_from(self._scratch.third_at, self._lanes), self._bet_columns
         earlier = np.arange(len(at))[:, None] < self._slot
         dealt = (columns < self._column) | ((columns == self._column) & earlier)
         third = self._positions.third.astype(np.intp).take(at, mode="clip")
@@ -128,41 +128,25 @@ class Observation:
             first, second = self._cards([self._positions.field[at], self._positions.second[at]]) - 1
             return RANKS * first + second
         row = self._played.pair[self._slot] if self._has_hand else self._played.dealer_pair
-        return row.take(self._lanes)
+        return taken_from(row, self._lanes).astype(np.intp)  # as numpy wants an index
 
-    def cards_seen(self) -> Any:
-        """How many of each in this round, but for a fixed field, as [row, card - 1]."""
-        positions, table, rows = self._positions, self._rules.table, len(self._lanes)
-        burnt = np.arange(positions.burnt)
-        own = (table.burn == "open") | (burnt[:, None] % self._players + 1 == self.place)
-        cards = [*self._cards(burnt) * own, self.dealer_first, self.dealer_second]
-        cards += [*self.field.T] * (not table.field)
-        if self._step != BET:
-            cards += [*self.seconds.T]
-            first, end = self._played.thirds_before[[0, -1]].take(self._lanes, axis=1)
-            end = end if self._thirds_dealt is None else self._thirds_dealt
-            at = np.arange(len(positions.third), dtype=np.uint8)[:, None]
-            cards += [*self._cards(positions.third) * ((first <= at) & (at < end))]
-        if self._step == ROUND_OVER:
-            cards.append(self._played.dealer_third[self._lanes])
-        counts = np.zeros((RANKS, rows), np.uint8)
-        for each in cards:
-            if np.ndim(each):  # or it is not shown
-                counts += (each == _CARDS).view(np.uint8)
-        return counts.T
+    def cards_seen(self, cards: SeenCards) -> U32:
+        """This round's, in every lane."""
+        return cards.in_round(self.place, self._step, self._thirds_dealt)
 
     @cached_property
     def taken(self) -> Any:
         """A bit for each column that has a bet."""
-        return self._backed @ (1 << self._columns)
+        return np.bitwise_or.reduce(np.uint8(1) << self._bet_columns, axis=0)  # NO_COLUMN gives 0
 
     def _of_pair(self, grid: Any) -> Any:
         if self._step == BET:
             return 0
-        return grid.take(self.pair) * self._held if self._has_hand else grid.take(self.pair)
+        values = grid.take(self.pair)
+        return values * self._held if self._has_hand and self._held is not True else values
 
     def _cards(self, positions: Any) -> Any:
-        return self._given.cards[positions].take(self._lanes, axis=-1) + 1
+        return taken_from(self._given.cards[positions], self._lanes) + 1
 
     @cached_property
     def _made(self) -> slice:
@@ -171,7 +155,7 @@ class Observation:
 
     @cached_property
     def _bet_columns(self) -> Any:
-        return self._given.column[self._made].take(self._lanes, axis=1)
+        return taken_from(self._given.column[self._made], self._lanes)
 
     @cached_property
     def _seats(self) -> Any:
@@ -180,7 +164,8 @@ class Observation:
     @cached_property
     def _on_column(self) -> Flags:
         """As [slot, column, row], since numpy is slow along a short last axis."""
-        return np.asarray(self._bet_columns[:, None] == self._columns.astype(np.uint8)[:, None])
+        columns = np.arange(self._rules.table.columns, dtype=np.uint8)
+        return np.asarray(self._bet_columns[:, None] == columns[:, None])
 
     @cached_property
     def _backed(self) -> Flags:
@@ -189,13 +174,13 @@ class Observation:
     @cached_property
     def _stakes(self) -> Any:
         """By slot. The kernel holds them to the limit only when all are made."""
-        stakes = self._given.stake[self._made].take(self._lanes, axis=1).astype(np.int64)
+        stakes = taken_from(self._given.stake[self._made], self._lanes).astype(np.int64)
         if self._step == BET and (limit := self._rules.table.limit):
             return np.diff(np.minimum(stakes.cumsum(axis=0), limit), axis=0, prepend=0)
         return stakes
 
     def _by_player(self, by_slot: Any) -> Any:
-        shape = len(self._lanes), self._players, len(self._columns)
+        shape = len(self._lanes), self._players, self._rules.table.columns
         table = np.zeros(prod(shape) + 1, np.int64)
         table[self._cells] = by_slot
         return table[:-1].reshape(shape)
@@ -204,5 +189,5 @@ class Observation:
     def _cells(self) -> Any:
         """Each slot's in a flat table by [row, player, column]. With no bet it gets a spare one."""
         rows, columns = np.arange(len(self._lanes)), self._bet_columns
-        cells = (rows * self._players + self._seats) * len(self._columns) + columns
+        cells = (rows * self._players + self._seats) * self._rules.table.columns + columns
         return np.where(columns == NO_COLUMN, -1, cells)

@@ -78,7 +78,8 @@ def play(plan: Plan, rows: Rows) -> None:
 def settle(plan: Plan, rows: Rows) -> None:
     """Not a step of `play`, because counting a lone bet has no need of it."""
     for slot in range(len(plan.slots.seat)):
-        look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
+        if not rows.given.idle[slot]:
+            look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
 
 
 @apart
@@ -114,6 +115,8 @@ def _count_second_cards(columns: int, rows: Rows) -> None:
 def _bettors_choose(slots: Slots, positions: Positions, lookup: PlayerLookup, rows: Rows) -> None:
     given, played, scratch = rows
     for slot in range(len(slots.seat)):
+        if given.idle[slot]:
+            continue
         column, first, last = given.column[slot], slots.first_column[slot], slots.last_column[slot]
         field_card, pair = played.field_card[slot], played.pair[slot]
         take_card(field_card, given.cards, positions.field, column, first, last)
@@ -186,7 +189,10 @@ def _deal_third_cards(
                 see_thirds(positions, rows, thirds_seen)
         hands_here = 0
         for slot in range(len(slots.seat)):
-            if not slots.first_column[slot] <= column <= slots.last_column[slot]:
+            if (
+                given.idle[slot]
+                or not slots.first_column[slot] <= column <= slots.last_column[slot]
+            ):
                 continue
             if not hands_here or lookup.per_bettor:
                 fill(column_card, UNDECIDED)
@@ -314,6 +320,8 @@ def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
     if lookup.has_voids:
         _find_voids(voided, played.hand, given.column, lookup)
     for slot in range(slots):
+        if given.idle[slot]:
+            continue
         hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
         if settles_apart:
             met_value, met_third = scratch.dealer_value[AS_MET], played.met_third[slot]

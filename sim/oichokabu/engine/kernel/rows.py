@@ -28,6 +28,7 @@ class Given(NamedTuple):
     column: U8  # [slot]: NO_COLUMN where there is no bet
     stake: I32  # [slot]
     backed: U8  # a bit for each column that has a bet; kept only where that is looked at
+    idle: U8  # by slot, and no row: whether no lane has a bet there. The first never is
     staked: I32  # in all
     share: I16  # [slot]: of that, in 32,767ths; kept only if the dealer weighs several bets
     seen: U32  # as `seen_cards.py` has it
@@ -101,6 +102,7 @@ def new_rows(slots: int) -> Rows:
             column=aligned(np.uint8, slots, LANES),
             stake=aligned(np.int32, slots, LANES),
             backed=aligned(np.uint8, LANES),
+            idle=np.zeros(slots, np.uint8),
             staked=aligned(np.int32, LANES),
             share=aligned(np.int16, slots, LANES),
             seen=aligned(np.uint32, 2, MAX_SEATS + 2, LANES),

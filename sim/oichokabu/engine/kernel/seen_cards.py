@@ -47,19 +47,26 @@ def see_field(counts: Counts, positions: Positions, given: Given) -> None:
             seen[row, lane] = given.seen[KEPT, row, lane]
     for position in range(positions.burnt):
         if not counts.private_rows:
-            _see(seen[EVERYONE], cards[position])
+            see(seen[EVERYONE], cards[position])
         place = 1 + position % (counts.seats - 1)
         for lane in range(LANES if counts.private_rows else 0):
             seat = _seat_at(place, given.dealer[lane], counts.seats)
             seen[1 + seat, lane] += as_set(cards[position, lane])
     for position in positions.field[len(positions.fixed_field) :]:
-        _see(seen[EVERYONE], cards[position])
+        see(seen[EVERYONE], cards[position])
     if counts.shown.dealer_first:
-        _see(seen[EVERYONE], cards[positions.dealer_first])
+        see(seen[EVERYONE], cards[positions.dealer_first])
 
 
 @apart
 def see_seconds(positions: Positions, rows: Rows, of_backed: bool, of_vacant: bool) -> None:
+    add_seconds(rows.given.seen[NOW, EVERYONE], positions, rows, of_backed, of_vacant)
+
+
+@compiled
+def add_seconds(
+    seen: U32, positions: Positions, rows: Rows, of_backed: bool, of_vacant: bool
+) -> None:
     given, played, scratch = rows
     shown, dealt = scratch.flag, played.thirds_before[0]
     for column in range(len(positions.second) if of_backed or of_vacant else 0):
@@ -70,7 +77,7 @@ def see_seconds(positions: Positions, rows: Rows, of_backed: bool, of_vacant: bo
                 shown[lane] = pick(backed[lane] == uint8(column), uint8(of_backed), shown[lane])
         for lane in range(LANES if positions.packed else 0):
             shown[lane] = dealt[lane] > uint8(column)
-        _see_where(given.seen[NOW, EVERYONE], given.cards[positions.second[column]], shown)
+        see_where(seen, given.cards[positions.second[column]], shown)
 
 
 @apart
@@ -81,7 +88,7 @@ def see_thirds(positions: Positions, rows: Rows, so_far: U8) -> None:
     take_card(card, given.cards, positions.third, so_far, 0, len(positions.third) - 1)
     for lane in range(LANES):
         shown[lane], so_far[lane] = dealt[lane] != so_far[lane], dealt[lane]
-    _see_where(given.seen[NOW, EVERYONE], card, shown)
+    see_where(given.seen[NOW, EVERYONE], card, shown)
 
 
 @apart
@@ -91,7 +98,7 @@ def see_showdown(counts: Counts, positions: Positions, rows: Rows, due: U8) -> N
     seen, pair, third = given.seen[NOW, EVERYONE], played.dealer_pair, played.dealer_third
     see_seconds(positions, rows, not counts.shown.backed_seconds, False)
     if not counts.shown.dealer_first:
-        _see(seen, given.cards[positions.dealer_first])
+        see(seen, given.cards[positions.dealer_first])
     for lane in range(LANES):
         seen[lane] += as_set(pair[lane] % uint8(RANKS))
         seen[lane] += uint32(as_set(third[lane]) >> uint32(RANK_BITS))  # it is a value, or 0
@@ -108,12 +115,12 @@ def forget_seen(seen: U32) -> None:
 
 
 @compiled
-def _see(seen: U32, cards: U8) -> None:
+def see(seen: U32, cards: U8) -> None:
     for lane in range(LANES):
         seen[lane] += as_set(cards[lane])
 
 
 @compiled
-def _see_where(seen: U32, cards: U8, shown: U8) -> None:
+def see_where(seen: U32, cards: U8, shown: U8) -> None:
     for lane in range(LANES):
         seen[lane] += uint32(as_set(cards[lane]) * uint32(shown[lane]))

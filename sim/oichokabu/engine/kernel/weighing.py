@@ -32,6 +32,8 @@ def weigh_bets(draws: U8, lookup: DealerLookup, rows: Rows) -> None:
     doubt, slots = scratch.doubt, len(given.stake)
     fill(total, slots // 2)  # each term is rounded down
     for slot in range(slots):
+        if given.idle[slot]:
+            continue
         if lookup.policy_stride or not lookup.strides.narrow:
             find_dealer_entry(scratch.entry, lookup, rows, slot)
             look_up(leans, lookup.leans, scratch.entry)

@@ -48,6 +48,8 @@ def count_carried(
     _, _, depths, rounds_before, payoffs = counter.links.shape
     plane, cell, link = counter.plane, scratch.entry, counter.link
     for slot in range(len(played.outcome)):
+        if given.idle[slot]:
+            continue
         find_kinds(plane, counter.kinds, given, slot)
         if counter.only.passes.size:
             discard_others(plane, counter.only, rows, kinds - 1)

@@ -65,6 +65,8 @@ def count(counter: Counter, plan: Plan, rows: Rows, lanes: int) -> None:
     given, played, scratch = rows
     slots, outcomes = len(played.outcome), uint32(counter.counts.shape[1])
     for slot in range(slots):
+        if given.idle[slot]:
+            continue
         outcome, cell, counts = played.outcome[slot], scratch.entry, flat(counter.counts, uint32)
         if plan.slots.vary:
             find_kinds(cell, counter.kinds, given, slot)
