@@ -106,13 +106,18 @@ class Counted(NamedTuple):
     parts: dict[str, NDArray[Any]]
     sums: UnitSums
     round_sums: UnitSums
+    kinds: tuple[int, int | None] = 0, None  # the stretch of them that the parts hold
+
+    @property
+    def where(self) -> tuple[int | slice, slice]:
+        return self.batch, slice(*self.kinds)
 
 
 def packed(stretch: Iterable[Counted]) -> list[Counted]:
     """Add up the chunks that go to the same batches."""
     by_batch: dict[str, Counted] = {}
     for counted in stretch:
-        if (earlier := by_batch.get(str(counted.batch))) is not None:
+        if (earlier := by_batch.get(str(counted.where))) is not None:
             counted = Counted(
                 counted.chunk._replace(size=earlier.chunk.size + counted.chunk.size),
                 counted.batch,
@@ -123,8 +128,9 @@ def packed(stretch: Iterable[Counted]) -> list[Counted]:
                 },
                 earlier.sums.plus(counted.sums),
                 earlier.round_sums.plus(counted.round_sums),
+                counted.kinds,
             )
-        by_batch[str(counted.batch)] = counted
+        by_batch[str(counted.where)] = counted
     return list(by_batch.values())
 
 
@@ -172,7 +178,7 @@ class Tally:
 
     def add(self, counted: Counted) -> None:
         for name, part in counted.parts.items():
-            self.parts[name][counted.batch] += part
+            self.parts[name][counted.where] += part
         self.batch_rounds[counted.batch] += counted.rounds
         self.sums = self.sums.plus(counted.sums)
         self.round_sums = self.round_sums and self.round_sums.plus(counted.round_sums)

@@ -58,12 +58,11 @@ class Vectorized:
     def stakes(self, view: TableView, columns: int) -> NDArray[np.int32]:
         """By [row, column]."""
         stakes = self._answer(view, [(len(view), columns)], say("stakes as [row, column]"))
-        fit = stakes >= 0
-        if stakes.dtype.kind == "f":
-            fit &= np.isfinite(stakes) & (stakes == np.floor(stakes))
-        if not fit.all():
-            raise self._refusal(view, stakes[~fit][0], say("whole stakes, with 0 for no bet"))
-        if stakes.size and stakes.max() > np.float64(MAX_POINTS):
+        if stakes.dtype.kind == "f" or stakes.min(initial=0) < 0:
+            fit = np.isfinite(stakes) & (stakes >= 0) & (stakes == np.floor(stakes))
+            if not fit.all():
+                raise self._refusal(view, stakes[~fit][0], say("whole stakes, with 0 for no bet"))
+        if stakes.max(initial=0) > np.float64(MAX_POINTS):
             stakes = np.minimum(stakes, np.float64(MAX_POINTS))
         return stakes.astype(np.int32)
 

@@ -82,9 +82,15 @@ class CarriedWorker:
             net, staked = counter.table_sums
             products = net * net, net * staked, staked * staked, net * lengths
             sums = sums.plus(UnitSums(*(int(each.sum()) for each in products)))
-        parts = {name: getattr(counter, name)[:, :-1].copy() for name in self.cells.part_shapes}
+        # A function is given room for a bet on every column, and may use only one.
+        met = np.flatnonzero(counter.links[:, :-1].any(axis=(0, 2, 3, 4))).tolist() or [0]
+        kinds = met[0], met[-1] + 1
+        parts = {
+            name: getattr(counter, name)[:, :-1][:, slice(*kinds)].copy()
+            for name in self.cells.part_shapes
+        }
         round_sums = UnitSums(*map(int, counter.round_sums.sum(axis=1)))
-        return Counted(chunk, slice(None), batch_rounds, parts, sums, round_sums)
+        return Counted(chunk, slice(None), batch_rounds, parts, sums, round_sums, kinds)
 
     def replay(self, chunk: Chunk) -> Iterator[I64]:
         """Leave each round of each block of tables in `rows` in turn. Gives the rounds' numbers."""
