@@ -51,7 +51,7 @@ class SteppedLanes(Asker):
         self._slot = int(np.argmax(runner.plan.slots.seat[:, 0] == place - 1)) if place else -1
         policy = runner.seating.players[place - 1].draw if place else runner.seating.dealer
         self._space, self._played = policy.space, 0
-        kept = [*_arrays_in(worker.kept), *[self._memory, self._seen] * bool(past)]
+        kept: list[Any] = [*_arrays_in(worker.kept), *[self._memory, self._seen] * bool(past)]
         self._kept = [(each, each.copy()) for each in kept]
         self._stop_at, self._turn = hook.ROUND_OVER, Turn({}, *np.zeros((2, 0), bool))
         self._thirds_dealt, self._decides = np.zeros(LANES, np.uint8), np.zeros(LANES, bool)

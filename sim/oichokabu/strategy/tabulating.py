@@ -52,7 +52,7 @@ def tabled_stakes(function: Vectorized, space: BetSpace, bettors: Bettors) -> Wh
     if bettors.seats == 1:
         same |= {"place": 1, "stakes": by_seat, "limit_left": space.rules.table.limit or NO_LIMIT}
 
-    def ask(views: Wholes) -> Wholes:
+    def ask(views: Wholes) -> Any:
         def read(name: str) -> Any:
             if name == "field":
                 return space.field[:, views].T

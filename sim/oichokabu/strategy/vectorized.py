@@ -55,7 +55,7 @@ class Vectorized:
             raise self._refusal(view, chances[~fit][0], say("True, False, or chances from 0 to 1"))
         return chances if "special" in vars(view) else (chances.T * ~kept).T
 
-    def stakes(self, view: TableView, columns: int) -> NDArray[np.int32]:
+    def stakes(self, view: TableView, columns: int) -> NDArray[np.signedinteger[Any]]:
         """By [row, column]."""
         stakes = self._answer(view, [(len(view), columns)], say("stakes as [row, column]"))
         if stakes.dtype.kind == "f" or stakes.min(initial=0) < 0:

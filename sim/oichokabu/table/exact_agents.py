@@ -75,7 +75,7 @@ def _or_live(policy: Any, tabled: Any, *arguments: Any) -> Any:
 
 
 def _bet_table(bet: LiveBet, space: BetSpace) -> BetTable:
-    def ask(views: Wholes) -> Wholes:
+    def ask(views: Wholes) -> Any:
         assert bet.function
         read = _reader(space, _Bets(views, 0 * views, 0 * views, np.ones(len(views))), {})
         with table_view(len(views), read) as view:

@@ -44,12 +44,18 @@ def apart(function: _Function) -> _Function:
     It is compiled when a run first reaches it. Whether one does must depend on the table alone, and
     not on the cards, or the wait would fall in the middle of a timed run.
     """
-    return cast(_Function, _way.apart(_keyed(function), restrict=True))
+    return _apart(function, restrict=True)
 
 
 def stepping_apart(function: _Function) -> _Function:
     """Both `stepping` and `apart`."""
-    return cast(_Function, _way.apart(_keyed(function), restrict=False))
+    return _apart(function, restrict=False)
+
+
+def _apart(function: _Function, *, restrict: bool) -> _Function:
+    if numba.config.DISABLE_JIT:
+        return function
+    return cast(_Function, _way.apart(_keyed(function), restrict=restrict))
 
 
 def spliced(function: _Function) -> _Function:

@@ -146,7 +146,8 @@ class Asker:
             return None
         with self._view(function, dealer, lanes, self._observation(lanes, place)) as view:
             stakes = function.stakes(view, self._rules.table.columns)
-        return Wishes(lanes, np.ascontiguousarray(stakes.T), player.staking.multiple, self._at[2])
+        by_column = np.ascontiguousarray(stakes.T, np.int32)
+        return Wishes(lanes, by_column, player.staking.multiple, self._at[2])
 
     def _hand(self) -> None:
         (given, played, scratch), (_, column, slot) = self._rows, self._at

@@ -5,6 +5,8 @@ everyone has seen, and one for each seat's private burns. Other face-down cards 
 than a round, so whoever counts adds his own.
 """
 
+from typing import Any
+
 from numba import uint8, uint32
 
 from oichokabu.engine.compile.jit import apart, compiled
@@ -19,7 +21,7 @@ EVERYONE = 0
 
 
 @compiled
-def as_set(rank: int) -> uint32:
+def as_set(rank: Any) -> uint32:
     return uint32(uint32(1) << uint32(uint32(rank) * uint32(RANK_BITS)))
 
 

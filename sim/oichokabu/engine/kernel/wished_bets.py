@@ -1,6 +1,6 @@
 """Where a vectorized policy's bets really go: `game.table.wanted_stakes`, in the lanes asked."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import int32, uint8, uint64
@@ -38,7 +38,7 @@ class Wishes(NamedTuple):
 class Placer:
     def __init__(self, rules: Rules, given: Given) -> None:
         table = rules.table
-        rows = *aligned(np.uint8, 4, LANES), aligned(np.int32, LANES)
+        rows: Any = *aligned(np.uint8, 4, LANES), aligned(np.int32, LANES)
         work = _Work(*stake_bounds(rules), table.shared_columns, table.min_stake > 0, *rows)
         self._place = bound(_place, work, given.column, given.stake)
         # Compile now, and not in the middle of a timed run.
