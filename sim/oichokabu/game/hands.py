@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from oichokabu.game.cards import Cards, total
@@ -98,7 +99,12 @@ def fits(special: SpecialHand, side: Side, cards: Cards) -> bool:
         return False
     if special.ordered:
         return cards in special.cards
-    return sorted(cards) in map(sorted, special.cards)
+    return tuple(sorted(cards)) in _in_any_order(special.cards)
+
+
+@lru_cache
+def _in_any_order(hands: tuple[Cards, ...]) -> frozenset[Cards]:
+    return frozenset(tuple(sorted(each)) for each in hands)
 
 
 def _may_beat(rules: Rules, one: SpecialHand, other: SpecialHand) -> bool:

@@ -120,9 +120,14 @@ class Outcomes:
         summed = np.bincount(self.of_lone_bet.ravel(), by_hands.ravel(), self.count)
         return np.asarray(summed, np.float64)
 
-    @cached_property
+    @property
     def of_lone_bet(self) -> NDArray[np.int32]:
         """The outcome of each [player hand, dealer hand], when no other bet can void them."""
+        return self.of_lone_bet_by_value.take(self.dealer.of_hand, axis=1)
+
+    @cached_property
+    def of_lone_bet_by_value(self) -> NDArray[np.int32]:
+        """The same by [player hand, dealer's value]."""
         lost = np.zeros((2, len(self.player.values), len(self.dealer.values)), bool)
         for (p, player), (d, dealer) in product(
             *map(enumerate, (self.player.values, self.dealer.values))
@@ -132,6 +137,6 @@ class Outcomes:
         plain = [value.total for value in self.dealer.values]
         met = np.where(lost[1], plain, range(len(plain)))
         by_value = (met * self.player_hands + lost[0] * HAND_COUNT).astype(np.int32)
-        outcome: NDArray[np.int32] = by_value[:, self.dealer.of_hand][self.player.of_hand]
+        outcome: NDArray[np.int32] = by_value[self.player.of_hand]
         outcome += np.arange(HAND_COUNT, dtype=np.int32)[:, None]
         return outcome

@@ -5,6 +5,8 @@ unseen ranks. Its terms are the sets of cards still to come, each with its numbe
 Π n(n - 1)..., so one product of matrices gives every value from every deck.
 """
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement, product
 
 import numpy as np
@@ -31,7 +33,8 @@ class AnyDeck:
     `unseen` is as [deck, rank], and `open_card` is the dealer's, or 0 where it is hidden.
     """
 
-    def __init__(self, game: OneBetGame, dealer: Chances) -> None:
+    def __init__(self, game: OneBetGame, dealer: Chances, threads: int = 1) -> None:
+        self._threads = threads
         self._open = game.rules.dealer.first_card == "open"
         self._to_come = 4 - self._open
         sets = [
@@ -53,14 +56,14 @@ class AnyDeck:
         ]
         stand, draw = self._coefficients(game, dealer)
         must_draw, self._free = game.player.must_draw.ravel(), game.player.has_choice.ravel()
-        self._gains = (draw - stand)[:, self._free]
+        self._gains = np.ascontiguousarray((draw - stand)[:, self._free])
         self._values = np.concatenate(
             [np.where(must_draw[:, None], draw, stand), self._gains], axis=1
         )
 
     def bets(self, unseen: Wholes, open_card: Wholes) -> Floats:
         """As [deck, field card], for a player who will take the better choice."""
-        found = self._evaluated(self._values, unseen, open_card)
+        found = self._evaluated(unseen, open_card)
         by_pair, gains = np.split(found, [len(self._free)])
         by_pair[self._free] += np.maximum(gains, 0)
         summed = np.einsum("fsd,ds->df", by_pair.reshape(RANKS, RANKS, -1), unseen)
@@ -71,20 +74,37 @@ class AnyDeck:
     ) -> Floats:
         """What drawing gains over standing, on a pair that leaves him the choice."""
         before = unseen + (second[:, None] == np.arange(1, RANKS + 1))
-        gains = self._evaluated(self._gains, before, open_card)
-        pair = (self._free.cumsum() - 1)[RANKS * (first - 1) + second - 1]
-        return np.asarray(gains[pair, np.arange(len(pair))]).round(_DECIMALS)
+        pair, gains = (
+            (self._free.cumsum() - 1)[RANKS * (first - 1) + second - 1],
+            np.empty(len(first)),
+        )
+        for at, some in self._batches(open_card):
+            own = self._gains[at, pair[some]]
+            gains[some] = np.einsum("dt,td->d", own, self._terms(before[some]))
+        return np.asarray(gains / self._deals(before)).round(_DECIMALS)
 
-    def _evaluated(self, coefficients: Floats, unseen: Wholes, open_card: Wholes) -> Floats:
+    def _evaluated(self, unseen: Wholes, open_card: Wholes) -> Floats:
         """As [polynomial, deck]. The player's second card is still among the `unseen`."""
-        found = np.empty((coefficients.shape[1], len(unseen)))
-        for card, own in enumerate(coefficients, self._open):
-            decks = np.flatnonzero(open_card == card)
+        found = np.empty((self._values.shape[1], len(unseen)))
+
+        def evaluate(batch: tuple[int, Wholes]) -> None:
+            at, some = batch
+            found[:, some] = self._values[at] @ self._terms(unseen[some])
+
+        with ThreadPoolExecutor(self._threads) as pool:
+            list(pool.map(evaluate, self._batches(open_card)))
+        return np.asarray(found / self._deals(unseen))
+
+    def _batches(self, open_card: Wholes) -> Iterator[tuple[int, Wholes]]:
+        """A few decks at a time that share their coefficients, and where those are."""
+        for at in range(len(self._values)):
+            decks = np.flatnonzero(open_card == at + self._open)
             for start in range(0, len(decks), _DECKS_AT_ONCE):
-                some = decks[start : start + _DECKS_AT_ONCE]
-                found[:, some] = own @ self._terms(unseen[some])
+                yield at, decks[start : start + _DECKS_AT_ONCE]
+
+    def _deals(self, unseen: Wholes) -> Wholes:
         left = unseen.sum(axis=1) - 1 - np.arange(self._to_come)[:, None]
-        return np.asarray(found / left.prod(axis=0))
+        return np.asarray(left.prod(axis=0))
 
     def _terms(self, unseen: Wholes) -> Floats:
         left = (unseen.T[:, None] - np.arange(COPIES)[:, None]).reshape(-1, len(unseen))

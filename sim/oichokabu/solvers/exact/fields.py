@@ -5,8 +5,10 @@ hands then serves every layout, given the chance of each from what the hands hav
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import factorial, perm, prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import other_fields
-from oichokabu.solvers.exact.distribution import hand_chances
+from oichokabu.solvers.exact.distribution import by_dealers_third, hand_chances
 from oichokabu.solvers.exact.game import BetValues, OneBetGame
 from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.outcomes import HANDS, RANKS
@@ -26,15 +28,27 @@ _MOST_COPIES = 7  # a base in which two hands' counts of each card cannot carry
 def values_by_field(game: OneBetGame, player: Chances, dealer: Chances) -> BetValues:
     if heeds_field(player, dealer) or game.rules.table.field:
         return game.bet_values(player, dealer, by_field=True)
-    outcomes, (used, place) = game.showdowns.outcomes, _cards_used()
-    hands, layouts = hand_chances(game, player, dealer, BLIND), _layouts(game)
+    used, place = _cards_used()
+    by_third, gains = _by_third(place), np.zeros(len(used) * RANKS**2)
+    for third, chances in enumerate(by_dealers_third(game, player, dealer)):
+        chances *= game.showdowns.if_ends_with(third)
+        np.add.at(gains, by_third[third].ravel(), chances.ravel())
+    by_layout = (_layouts(game).T @ gains.reshape(len(used), -1)).reshape(-1, RANKS, RANKS)
+    return BetValues(_chances_of_cards(game), by_layout / HUNDREDTHS)
 
-    def by_layout(weights: Floats) -> Floats:
-        summed = np.bincount(place.ravel(), weights.ravel(), len(used) * RANKS**2)
-        return np.asarray(layouts.T @ summed.reshape(len(used), -1)).reshape(-1, RANKS, RANKS)
 
-    gains = hands * outcomes.payoffs[outcomes.of_lone_bet]
-    return BetValues(by_layout(hands), by_layout(gains) / HUNDREDTHS)
+def _by_third(by_hands: NDArray[Any]) -> NDArray[Any]:
+    return by_hands.reshape((RANKS + 1, RANKS, RANKS) * 2).transpose(3, 1, 2, 0, 4, 5)
+
+
+def _chances_of_cards(game: OneBetGame) -> Floats:
+    """Of each [layout, dealer's first, field card], on which no policy bears."""
+    stock, one = game.stock, np.eye(RANKS)
+    of_two = stock[:, None] * np.maximum(stock - one, 0) / perm(round(stock.sum()), 2)
+    left = np.maximum(stock - (one[:, None] + one).reshape(-1, RANKS), 0)
+    return np.asarray(
+        _chances_from(left, other_fields(game.rules)).reshape(-1, RANKS, RANKS) * of_two
+    )
 
 
 def picked_hand_chances(
@@ -45,7 +59,8 @@ def picked_hand_chances(
         return hand_chances(game, player, dealer, weights)
     by_layout = np.broadcast_to(weights, (len(weights), RANKS, RANKS)).reshape(len(weights), -1)
     backed = (_layouts(game) @ by_layout).ravel()[_cards_used()[1]]
-    return np.asarray(hand_chances(game, player, dealer, BLIND) * backed)
+    backed *= hand_chances(game, player, dealer, BLIND)
+    return np.asarray(backed)
 
 
 @cache
@@ -69,7 +84,12 @@ def _layouts(game: OneBetGame) -> Floats:
 
 @lru_cache(maxsize=1)
 def _layouts_from(stock: tuple[float, ...], layouts: tuple[Cards, ...]) -> Floats:
-    left = np.maximum(stock - _cards_used()[0], 0).T
+    return _chances_from(np.maximum(stock - _cards_used()[0], 0), layouts).T
+
+
+def _chances_from(stocks: Floats, layouts: Sequence[Cards]) -> Floats:
+    """As [layout, stock]."""
+    left = np.ascontiguousarray(stocks.T)
     chances = np.empty((len(layouts), left.shape[1]))
     for row, cards in zip(chances, layouts, strict=True):
         row[:] = factorial(len(cards)) / prod(map(factorial, Counter(cards).values()))
@@ -79,4 +99,4 @@ def _layouts_from(stock: tuple[float, ...], layouts: tuple[Cards, ...]) -> Float
         [perm(size, len(layouts[0])) for size in range(int(left.sum(axis=0).max()) + 1)]
     )
     chances /= deals[left.sum(axis=0).astype(np.intp)]
-    return chances.T
+    return chances

@@ -8,9 +8,8 @@ first, dealer's second. The dealer's third, `g`, is summed out. Entries count or
 cards, so they are whole numbers, which floats hold exactly.
 """
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import perm
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +18,7 @@ from oichokabu.strategy.outcomes import RANKS, Outcomes
 from oichokabu.strategy.space import Chances, Floats
 
 CARDS_DEALT = 6
+_HAND = RANKS + 1, RANKS, RANKS  # as hands are numbered: third card or 0, first, second
 
 _F, _S, _D, _E = (
     np.arange(RANKS).reshape([-1 if at == axis else 1 for at in range(5)]) for axis in (0, 1, 3, 4)
@@ -31,22 +31,47 @@ _BEFORE_E = 1.0 * (_E == _F) + (_E == _S) + (_E == _D)
 _BEFORE_T = 1.0 * (_T == _F) + (_T == _S) + (_T == _D) + (_T == _E)
 
 
+# As [g, f, s, t, d, e]: the copies of each possible third card that are on the table.
+ON_TABLE = np.array(
+    [
+        sum((rank == third).astype(np.uint8) for rank in (_F, _S, _T, _D, _E))
+        for third in range(RANKS)
+    ]
+)
+
+
 class Showdowns:
-    """The player's payoff, in hundredths, for every pair of final hands."""
+    """The player's payoff, in hundredths, for every pair of final hands.
+
+    It is kept by the dealer's values, which are few, since a study may hold many of these.
+    """
 
     def __init__(self, outcomes: Outcomes) -> None:
         self.outcomes = outcomes
-        hand = (RANKS + 1, RANKS, RANKS)
-        # [f, s, t, d, e, g], where g is 0 if the dealer stood.
-        outcome = outcomes.of_lone_bet.reshape(*hand, *hand).transpose(1, 2, 0, 4, 5, 3)
-        payoffs, self.outcome = outcomes.payoffs[outcome], outcome
-        self.if_stands = np.ascontiguousarray(payoffs[..., 0], np.float64)
-        self.if_draws = np.ascontiguousarray(payoffs[..., 1:], np.float64)
-        # [f, s, t, d, e, g]: the copies of each possible third card that are on the table.
-        self.on_table = sum(
-            (rank[..., None] == np.arange(RANKS)).astype(np.uint8) for rank in (_F, _S, _T, _D, _E)
+        # By [f, s, t, the dealer's value].
+        self.outcome = np.moveaxis(outcomes.of_lone_bet_by_value.reshape(*_HAND, -1), 0, 2).copy()
+        self._payoffs = outcomes.payoffs[self.outcome].astype(np.float64)
+        # By [his third card or 0, d, e], and then whether he has each value.
+        self._value = outcomes.dealer.of_hand.reshape(_HAND)
+        self.has_value = np.eye(len(outcomes.dealer.values))[self._value]
+        self.if_stands = self.if_ends_with(0)
+        self.if_draws_gone = sum(
+            self.if_ends_with(rank + 1) * copies for rank, copies in enumerate(ON_TABLE)
         )
-        self.if_draws_gone = np.einsum("...g,...g->...", self.if_draws, self.on_table)
+
+    def if_ends_with(self, third: int) -> Floats:
+        """As [f, s, t, d, e], if the dealer draws this card, or stands for 0."""
+        return self._payoffs.take(self._value[third], axis=-1)
+
+    @property
+    def if_draws(self) -> Floats:
+        """As [f, s, t, d, e, g]. It takes 9 MB."""
+        return self._payoffs.take(np.moveaxis(self._value[1:], 0, -1), axis=-1)
+
+    def if_draws_each(self, stock: Floats) -> Floats:
+        """`if_draws`, summed over all these cards."""
+        copies = np.tensordot(stock, self.has_value[1:], 1)
+        return np.tensordot(self._payoffs, copies, (-1, -1))
 
 
 class Layout:
@@ -85,32 +110,17 @@ class Layout:
 
     @cached_property
     def change_if_dealer_draws(self) -> Floats:
-        over_stock = self.showdowns.if_draws.reshape(-1, RANKS) @ self.stock
-        change = over_stock.reshape(self.ways.shape) - self.showdowns.if_draws_gone
+        change = self.showdowns.if_draws_each(self.stock) - self.showdowns.if_draws_gone
         if self.fixed:
             change += np.einsum("fstdef->fstde", self.showdowns.if_draws)
         change *= self.ways_to_choice
         change -= self.if_dealer_stands
         return np.asarray(change)
 
-
-# It takes 15 MB, and a study keeps many layouts.
-@lru_cache(maxsize=1)
-def endings(layout: Layout) -> Any:
-    """A sparse matrix of the ways to each outcome, from each [f, s, t, d, e].
-
-    It has a column for each on which the dealer stands, and then for each on which he draws.
-    """
-    from scipy.sparse import csc_array
-
-    showdowns, size = layout.showdowns, layout.ways.size
-    thirds = layout.stock - showdowns.on_table
-    thirds += layout.fixed * (_F[..., None] == range(RANKS))
-    ways = layout.ways, thirds.clip(0) * layout.ways_to_choice[..., None]
-    outcomes = showdowns.outcome[..., 0], showdowns.outcome[..., 1:]
-    starts = np.concatenate([np.arange(size), size + RANKS * np.arange(size + 1)], dtype=np.int32)
-    entries = np.concatenate(ways, None), np.concatenate(outcomes, None), starts
-    return csc_array(entries, (showdowns.outcomes.count, 2 * size))
+    def copies_left(self, rank: int) -> Floats:
+        """For the dealer's third card."""
+        held = self.stock[rank] + self.fixed * (rank == _F)
+        return np.asarray(np.maximum(held - ON_TABLE[rank], 0))
 
 
 def reach(player: Chances) -> Floats:
