@@ -1,5 +1,6 @@
 """The Monte Carlo engine. The rest of the package imports only this face of it, and `chunks`."""
 
+from oichokabu.engine.compile.jit import on_compiling
 from oichokabu.engine.compile.keys import SOURCE_DIGEST
 from oichokabu.engine.counterfactual import (
     COUNT,
@@ -65,6 +66,7 @@ __all__ = [
     "cell_frame",
     "counterfactual_job",
     "link_frame",
+    "on_compiling",
     "outcome_frame",
     "round_frames",
     "round_nets_job",

@@ -13,9 +13,7 @@ from itertools import islice
 from queue import LifoQueue
 from typing import Any, Protocol, TypeVar
 
-from numba.core.event import install_recorder
-
-from oichokabu.engine import SOURCE_DIGEST, Job, Runner, Tally, Worker
+from oichokabu.engine import SOURCE_DIGEST, Job, Runner, Tally, Worker, on_compiling
 from oichokabu.engine.chunks import Chunk, chunks, stretches
 from oichokabu.execution.sending import Parcel
 from oichokabu.inputs.errors import InputError
@@ -82,10 +80,10 @@ class ChunkExecutor:
             except BaseException as error:
                 ready.set_exception(error)
 
-        announce = cache(announce)
-        with install_recorder("numba:compile") as compiles:
+        announce, compiling = cache(announce), threading.Event()
+        with on_compiling(compiling.set):
             threading.Thread(target=load, daemon=True).start()
-            if _finishes(ready, stop, lambda: announce() if compiles.buffer else None):
+            if _finishes(ready, stop, lambda: announce() if compiling.is_set() else None):
                 ready.result()
 
 

@@ -8,19 +8,23 @@ from functools import cache
 from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import matplotlib as mpl
-import pandas as pd
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import ScalarFormatter
+from PIL import Image
 from rich.cells import cell_len, chop_cells
 
-from oichokabu.output.text import Text
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from oichokabu.output.text import Text
 
 # From the Okabe-Ito palette, which needs no telling of red from green.
 BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#222222", "#707070"
@@ -68,11 +72,22 @@ def _styled(*, from_defaults: bool = True) -> Iterator[None]:
 
 
 def png_bytes(draw: Callable[[Figure], object]) -> bytes:
-    """Drawn without pyplot, which would keep the figure and look for a screen."""
+    return painted(made_figure(draw))
+
+
+def made_figure(draw: Callable[[Figure], object]) -> Figure:
+    """Without pyplot, which would keep the figure and look for a screen."""
     with _styled():
         draw(figure := Figure(SIZE, DPI, layout=_layout()))
-        # `savefig` would draw it twice.
-        FigureCanvasAgg(figure).print_png(png := BytesIO())  # type: ignore[no-untyped-call]
+    return figure
+
+
+def painted(figure: Figure) -> bytes:
+    """As a PNG file. `savefig` would draw it twice, and compress it more slowly."""
+    with _styled():
+        (canvas := FigureCanvasAgg(figure)).draw()  # type: ignore[no-untyped-call]
+    picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+    picture.save(png := BytesIO(), "png", compress_level=3, dpi=(DPI, DPI))
     return png.getvalue()
 
 
@@ -91,7 +106,7 @@ def axes_of(on: Figure | Axes) -> Axes:
     return on if isinstance(on, Axes) else on.add_subplot()
 
 
-def interval_note(half_widths: "pd.Series[float]", text: Text) -> str:
+def interval_note(half_widths: "pd.Series[float]", text: "Text") -> str:
     if half_widths.empty:
         return text("nothing_staked")
     too_few = [text("figure_too_few")] * int(half_widths.isna().any())

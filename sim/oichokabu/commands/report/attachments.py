@@ -5,7 +5,9 @@ import pandas as pd
 from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.game.rules import MAX_SEATS
 from oichokabu.output.document import Picture
-from oichokabu.output.folders import Drawing
+from oichokabu.output.folders import Drawing, rendered
+from oichokabu.output.painter import Painter
+from oichokabu.output.progress import Bars
 
 RULES_FILE, SEATS_FILE = "report_rules.toml", "report_seats.toml"
 SAYINGS_FILE = "report_sayings.toml"
@@ -31,7 +33,8 @@ FILES = (
 class Attachments:
     """Sections hand them in as they go. Nothing is written until all are done."""
 
-    def __init__(self) -> None:
+    def __init__(self, painter: Painter | None = None) -> None:
+        self._painter = painter
         self.tables: dict[str, pd.DataFrame] = {}
         self.texts: dict[str, str] = {}
         self.figures: dict[str, Drawing] = {}
@@ -42,4 +45,14 @@ class Attachments:
 
     def figure(self, name: str, description: str, draw: Drawing) -> Picture:
         self.figures[name] = draw
+        if self._painter:
+            self._painter.add(name, draw)
         return Picture(f"{name}.png", description)
+
+    def contents(self, bars: Bars) -> dict[str, bytes]:
+        """By file name."""
+        files = rendered(self.tables, {} if self._painter else self.figures, bars)
+        if self._painter:
+            with bars.bar("drawing", len(self.figures)) as advance:
+                files |= self._painter.finished(advance)
+        return files | {name: each.encode() for name, each in self.texts.items()}

@@ -1,6 +1,7 @@
 """`report`: one page on a rule set, to hand round."""
 
 import os
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from oichokabu.commands.card.goal import Aim
 from oichokabu.commands.proverbs.study import own_sayings
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
+from oichokabu.commands.report.compiling import compiling_ahead
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections import (
     counting,
@@ -26,8 +28,8 @@ from oichokabu.inputs.errors import keeping, located, quietly
 from oichokabu.inputs.files import user_path
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
-from oichokabu.output.folders import rendered
 from oichokabu.output.html import PAGE, page
+from oichokabu.output.painter import Painter
 from oichokabu.output.plain_words import rules_description, rules_title
 from oichokabu.studies.records import rules_of, setting_of
 from oichokabu.studies.result import Result
@@ -48,6 +50,15 @@ _SECTIONS = (
     house_rules.shuffles,
     house_rules.rules,
     method,
+)
+# Those with many figures are made first, to give the painter time. Those that need much memory come
+# before those whose tallies are kept.
+_MADE_FIRST = (
+    house_rules.rule_changes,
+    proverbs.proverbs,
+    house_rules.shuffles,
+    counting.counting,
+    stakes.stakes,
 )
 
 
@@ -121,13 +132,16 @@ def report_study(
     sampler = Sampler.of(options)
     found = Findings(request.rules, replace(options, seed=sampler.seed), wanted, file, aim)
     text = found.text
-    with quietly():  # every study reads the same options again
-        opening, body, files = compose(found)
+    with ExitStack() as helpers, quietly():  # every study reads the same options again
+        painter = None
+        if sampler.executor.threads > 1:
+            painter = helpers.enter_context(Painter())
+            helpers.enter_context(compiling_ahead())
+        opening, body, files = compose(found, painter)
+        folder, contents = user_path(options.out), files.contents(sampler.bars)
 
-    folder, contents = user_path(options.out), rendered(files.tables, files.figures, sampler.bars)
     title = text("report_title", name=rules_title(found.rules, text))
     contents[RULES_FILE] = to_toml(found.rules).encode()
-    contents |= {name: each.encode() for name, each in files.texts.items()}
     contents[PAGE] = page(title, rules_description(found.rules, text), opening, body, text)
     result = Report(
         path=folder / PAGE,
@@ -149,14 +163,16 @@ def report_study(
     return result
 
 
-def compose(found: Findings) -> Document:
-    files, body = Attachments(), list[Block]()
+def compose(found: Findings, painter: Painter | None = None) -> Document:
+    files, made, body = Attachments(painter), {}, list[Block]()
     with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
+        for section in dict.fromkeys((*_MADE_FIRST, *_SECTIONS)):
+            made[section] = list(section(found, files))
+            advance(1)
         opening = list(answer(found))
         advance(1)
-        for section in _SECTIONS:
+    for section in _SECTIONS:
+        if made[section]:
             name = section.__name__
-            if blocks := list(section(found, files)):
-                body += [Heading(found.text(f"section_{name}"), name.replace("_", "-")), *blocks]
-            advance(1)
+            body += [Heading(found.text(f"section_{name}"), name.replace("_", "-")), *made[section]]
     return Document(opening, body, files)

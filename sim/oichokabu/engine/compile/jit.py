@@ -1,11 +1,13 @@
 """The marks that say how each function of the kernel is compiled."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial, wraps
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 from oichokabu.engine.compile.keys import CACHE_KEY, TUNED
 from oichokabu.engine.compile.plain import OPTIONS
@@ -83,6 +85,19 @@ def _refuse(*_: object) -> None:
         "NUMBA_DISABLE_JIT is set, and rounds can only be dealt by compiled code. Unset it, or "
         "set it to 0. To step through a round in plain Python, use `deal`."
     )
+
+
+def on_compiling(notify: Callable[[], object]) -> AbstractContextManager[object]:
+    """While this is open, `notify` is called whenever numba starts to compile a function."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: object) -> None:
+            notify()
+
+        def on_end(self, _event: object) -> None:
+            pass
+
+    return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))
 
 
 def bound(entry: Any, *arguments: Any) -> Callable[..., Any]:

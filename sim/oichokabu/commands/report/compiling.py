@@ -1,0 +1,38 @@
+"""On a first report, a helper process compiles what the later studies will need.
+
+It shares nothing with this process but the cache on disk, so it can only save time.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+import oichokabu as ok
+from oichokabu.engine import on_compiling
+from oichokabu.output.helpers import end_helper, start_helper
+
+
+@contextmanager
+def compiling_ahead() -> Iterator[None]:
+    with ExitStack() as helpers:
+        start = cache(lambda: helpers.callback(end_helper, start_helper(__name__)))
+        with on_compiling(start):
+            yield
+
+
+def _compile() -> None:
+    """A round or so of each kind of table, in the order in which a report meets them."""
+    table: dict[str, Any] = {"rules": "plain", "dealer": "goke", "threads": 1}
+    first_column = ok.vectorized(lambda t: np.eye(1, 4) * (t.seen[:, :1] >= 0))
+    ok.simulate(rounds=1, shuffle="hindu:1,cut", **table)
+    ok.simulate(rounds=1, reshuffle_below=0, bet=first_column, **table)
+    ok.simulate(rounds=1, reshuffle_below=0, bet="counting", player="counting", **table)
+    ok.risk(bankroll=9, rounds=1, trials=1000, **table)
+    ok.risk(bankroll=9, rounds=1, trials=1000, bet="all", **table)
+
+
+if __name__ == "__main__":
+    _compile()
