@@ -24,8 +24,8 @@ ROWS = {
     "Four bets": ("simulate", GOKE | {"rounds": 2e7, "bet": "all"}),
     "Three players, yakuza": ("simulate", {"rounds": 2e7, "rules": "yakuza", "players": 3}),
     "The best column": ("simulate", BEST | {"rounds": 3e7}),
-    "The same, played on": ("simulate", BEST | {"rounds": 1.5e6, "reshuffle_below": 14}),
-    "Four bets, Hindu": ("simulate", {"rounds": 7.5e5, "bet": "all", "shuffle": "hindu:4,cut"}),
+    "The same, played on": ("simulate", BEST | {"rounds": 6e6, "reshuffle_below": 14}),
+    "Four bets, Hindu": ("simulate", {"rounds": 3e6, "bet": "all", "shuffle": "hindu:4,cut"}),
     "A spread": ("simulate", BEST | {"rounds": 5e6, "staking": "spread:1-30"}),
     "A martingale": ("simulate", {"rounds": 2e6, "staking": "double"}),
     "Counting": (

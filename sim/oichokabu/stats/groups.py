@@ -42,16 +42,16 @@ class Groups:
         part, frame = ("links", link_frame) if linked else ("counts", cell_frame)
         counts = tally.parts[part].reshape(BATCHES, -1)
         hit = np.flatnonzero(counts.sum(axis=0))
-        self.cells, self.counts = frame(cells, seat_names, hit), counts[:, hit]
+        self.cells, self.counts = frame(cells, seat_names, hit), counts.take(hit, axis=1)
         self.cells = self.cells.assign(
             bets=self.counts.sum(axis=0), net=self.cells["payoff"] / HUNDREDTHS
         )
-        if not cells.weighted:
+        self.stakes: Floats | Wholes = self.counts  # which saves much memory, if every stake is 1
+        if cells.weighted:
+            stakes = tally.parts[STAKES_OF[part]].reshape(BATCHES, -1)
+            self.stakes = stakes.take(hit, axis=1).astype(np.float64)
+        elif any(bet.stake != 1 for bet in cells.kinds):
             self.stakes = self.counts * self.cells["stake"].to_numpy(np.float64)
-        else:
-            self.stakes = (
-                tally.parts[STAKES_OF[part]].reshape(BATCHES, -1)[:, hit].astype(np.float64)
-            )
         whole = self.cells.assign(all=0) if linked else self.cells.assign(all=0, round_of_deck=1)
         grouped = whole.groupby(list(keys) or "all", observed=True, dropna=False)
         self._group = grouped.ngroup().to_numpy()
@@ -100,7 +100,7 @@ def results_by(tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> 
         for name, happened in (("win", net > 0), ("push", net == 0), ("loss", net < 0))
     }
     return groups.table.assign(
-        staked=groups.summed(groups.stakes.sum(axis=0)),
+        staked=groups.summed(groups.stakes.sum(axis=0, dtype=np.float64)),
         **groups.mean(net, groups.stakes).as_ev(),
         **{name: each.value for name, each in shares.items()},
         **{f"{name}_se": each.se for name, each in shares.items()},

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from oichokabu.engine import Account, Histories
 from oichokabu.game.hands import HUNDREDTHS
@@ -65,7 +66,8 @@ class RiskTally:
         self._usual, self._sums = 0.0, np.zeros(3)
         self._bet_sums: Any = 0
         self.places = PlaceTally()
-        self._kept = np.zeros((len(marks) + 1, min(trials, MOST_KEPT)))
+        # In hundredths. They are many, so they take 32 bits until one needs more.
+        self._kept: NDArray[Any] = np.zeros((len(marks) + 1, min(trials, MOST_KEPT)), np.int32)
 
     def add(self, histories: Histories) -> None:
         money, drawdown, bets, *_ = histories
@@ -75,8 +77,10 @@ class RiskTally:
             net[-1], staked[-1] = -net[-1], staked[:-1].sum(axis=0)  # from the dealer's
             sums = net, staked, net * net, net * staked, staked * staked, by_round
             self._bet_sums += np.sum(sums, axis=-1)
+        if max(-money.min(), money.max(), drawdown.max()) > np.iinfo(np.int32).max:
+            self._kept = self._kept.astype(np.float64, copy=False)
         room = self._kept[:, self.trials : self.trials + len(drawdown)]
-        room[:] = np.vstack([money, drawdown])[:, : room.shape[1]] / HUNDREDTHS
+        room[:-1], room[-1] = money[:, : room.shape[1]], drawdown[: room.shape[1]]
         self.ruined += (money < HUNDREDTHS).sum(axis=1)
         self.reached += (money >= self._account.goal).sum(axis=1)
         if not self.trials:
@@ -119,7 +123,7 @@ class RiskTally:
 
 
 def _percentiles(rows: Floats, percents: tuple[int, ...]) -> Floats:
-    """[percent, row]: values that occurred. A sort finds them faster than `np.percentile`."""
+    """[percent, row]: points that occurred. A sort finds them faster than `np.percentile`."""
     ranks = np.percentile(np.arange(rows.shape[1]), percents, method="inverted_cdf").astype(int)
     # Row by row, since numpy sorts a copy.
-    return np.column_stack([np.sort(row)[ranks] for row in rows])
+    return np.column_stack([np.sort(row)[ranks] for row in rows]) / HUNDREDTHS

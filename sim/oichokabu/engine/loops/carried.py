@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.engine.chunks import BATCHES, TABLE_ROUNDS, Chunk
 from oichokabu.engine.compile.jit import bound, kernel
@@ -86,7 +87,7 @@ class CarriedWorker:
         met = np.flatnonzero(counter.links[:, :-1].any(axis=(0, 2, 3, 4))).tolist() or [0]
         kinds = met[0], met[-1] + 1
         parts = {
-            name: getattr(counter, name)[:, :-1][:, slice(*kinds)].copy()
+            name: _narrow_copy(getattr(counter, name)[:, :-1][:, slice(*kinds)])
             for name in self.cells.part_shapes
         }
         round_sums = UnitSums(*map(int, counter.round_sums.sum(axis=1)))
@@ -126,6 +127,12 @@ class CarriedWorker:
     @cached_property
     def _kernel(self) -> Callable[..., None]:
         return bound(_play_carried, self.sitting, self.counter)
+
+
+def _narrow_copy(sums: NDArray[Any]) -> NDArray[Any]:
+    """Several chunks can wait to be added up, and their sums of stakes are large."""
+    fits = sums.dtype == np.uint16 or sums.max(initial=0) <= np.iinfo(np.uint16).max
+    return sums.astype(np.uint16 if fits else np.int64)
 
 
 @kernel

@@ -21,29 +21,45 @@ class Decks(NamedTuple):
     size: int  # less any fixed field, which lies past the end and never moves
     cards: U8  # [position]: ranks
     sources: U8  # [position]: where its next card lies now
-    pairs: U8  # of one span: a row for every two positions, since a rank fits half a byte
+    pairs: U8  # [2]: of one span, a row for every two positions, since a rank fits half a byte
 
 
 def new_decks(size: int = DECK_SIZE) -> Decks:
     cards, sources = aligned(np.uint8, 2, DECK_SIZE, LANES)
-    return Decks(size, cards, sources, aligned(np.uint8, DECK_SIZE // 2 * SPAN))
+    return Decks(size, cards, sources, aligned(np.uint8, 2, DECK_SIZE // 2 * SPAN))
 
 
 @compiled
 def rearrange(decks: Decks, first: int, end: int, lanes: int) -> None:
     """Give these positions the cards at their `sources`. A source past the deck gives any card."""
     for start in range(0, lanes, SPAN):
-        rearrange_span(decks, start, decks.sources, start, first, end)
+        pack_span(decks.pairs[0], decks.cards, start)
+        fetch_span(decks.cards, start, decks.pairs[0], decks.sources, start, first, end)
 
 
 @compiled
-def rearrange_span(decks: Decks, start: int, sources: U8, at: int, first: int, end: int) -> None:
-    """The lanes from `start`, whose `sources` are those from `at`."""
-    cards, pairs = decks.cards, decks.pairs
+def pack_span(pairs: U8, cards: U8, start: int) -> None:
+    """Take up the decks of the lanes from `start`."""
     for pair in range(DECK_SIZE // 2):
         _pack(pairs[pair * SPAN :], cards[2 * pair][start:], cards[2 * pair + 1][start:])
+
+
+@compiled
+def fetch_span(
+    cards: U8, start: int, pairs: U8, sources: U8, at: int, first: int, end: int
+) -> None:
+    """Put them back rearranged, by the `sources` from lane `at`."""
     for position in range(first, end):
         _fetch(cards[position][start:], pairs, sources[position][at:])
+
+
+@compiled
+def rearrange_packed(out: U8, pairs: U8, sources: U8, size: int, cards: U8) -> None:
+    """Between two passes they stay packed. `cards` has two working rows."""
+    for pair in range((size + 1) // 2):
+        for half in range(2):
+            _fetch(cards[half], pairs, sources[2 * pair + half])
+        _pack(out[pair * SPAN :], cards[0], cards[1])
 
 
 @compiled

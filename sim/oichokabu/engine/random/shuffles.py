@@ -7,7 +7,14 @@ from numpy import uint8, uint64
 
 from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.lanes import I64, LANES, U8, U16, U64, aligned, fill, list_marked, pick
-from oichokabu.engine.random.rearranging import SPAN, Decks, cut_sources, rearrange_span
+from oichokabu.engine.random.rearranging import (
+    SPAN,
+    Decks,
+    cut_sources,
+    fetch_span,
+    pack_span,
+    rearrange_packed,
+)
 from oichokabu.engine.random.streams import STATE_WORDS, draw_below, next_word, random_words
 from oichokabu.game.cards import DECK_SIZE
 from oichokabu.game.round import CERTAIN, COIN_BITS
@@ -116,7 +123,8 @@ def _compare(
 @apart
 def apply_routine(decks: Decks, routine: Routine, lanes: int) -> None:
     bits, sources, size = routine.bits, routine.sources, decks.size
-    for start in range(0, lanes, SPAN):
+    for start in range(0, lanes if len(routine.kinds) else 0, SPAN):
+        pack_span(decks.pairs[0], decks.cards, start)
         for number, kind in enumerate(routine.kinds):
             for byte in range(1 if kind == CUT else len(bits)):
                 _take_byte(bits[byte], routine.draws[number][start:], byte)
@@ -126,7 +134,11 @@ def apply_routine(decks: Decks, routine: Routine, lanes: int) -> None:
                 _riffle_sources(sources, routine.small, bits, size)
             else:
                 cut_sources(sources, bits[0], size)
-            rearrange_span(decks, start, sources, 0, 0, size)
+            now, then = decks.pairs[number & 1], decks.pairs[~number & 1]
+            if number + 1 < len(routine.kinds):
+                rearrange_packed(then, now, sources, size, bits)
+            else:
+                fetch_span(decks.cards, start, now, sources, 0, 0, size)
 
 
 @compiled
