@@ -4,6 +4,7 @@ Making a figure needs the study's results and is quick. Laying it out and painti
 figure, and are slow. Whatever the helper has not done by the end, for any reason, is done here.
 """
 
+import os
 import pickle
 import sys
 import warnings
@@ -56,6 +57,8 @@ class Painter:
 
 def _serve() -> None:
     """A figure that warns, as of a letter that no font has, is left for the user's process."""
+    if hasattr(os, "nice"):
+        os.nice(10)  # it is to have the core that the studies leave idle
     while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
         with warnings.catch_warnings(record=True) as warned:
             png = painted(pickle.load(sys.stdin.buffer))

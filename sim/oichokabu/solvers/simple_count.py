@@ -33,7 +33,7 @@ Wholes = NDArray[np.int64]
 SPECIAL, PAIR = len(TOTALS), len(TOTALS) + 1
 MOST_POINTS = 9
 
-_ROUNDS_STUDIED = 60_000
+_ROUNDS_STUDIED, _ROUNDS_AT_ONCE = 60_000, 2_000
 # It is judged on the user's seed, so it is found on one of its own, and is the same in every run.
 _SEED = 2**127
 # What one more thing to remember must gain, as a share of the stake.
@@ -69,7 +69,7 @@ def find_simple(
     counted = np.concatenate(
         [
             np.arange(RANKS)[:, None, None] == field.T,
-            -np.einsum("kncr,nr->kcn", _makes(game.player)[:, field], seen.astype(np.int8)),
+            [-np.einsum("ncr,nr->cn", each[field], seen) for each in _makes(game.player)],
         ]
     ).astype(np.int16)
     numbers = _best_numbers(counted, worth.T - worth.mean(axis=1))
@@ -89,7 +89,7 @@ def _rounds_to_study(
     views = []
 
     def noting(t: TableView) -> Any:
-        views.append((t.field - 1, t.seen, worth := column_values(values, t)))
+        views.append((t.field - 1, t.seen.astype(np.int8), worth := column_values(values, t)))
         return backing(worth.argmax(axis=1), worth.shape[1])
 
     here = replace(sampler.executor, remote=None)
@@ -108,14 +108,15 @@ def _best_numbers(counted: NDArray[np.int16], worth: Floats) -> Wholes:
     # The leftmost of equals wins, and a column's number can be read from the highest score.
     order = np.arange(columns - 1, -1, -1, dtype=np.int16)[:, None]
     by_order, steps = worth[::-1].T.ravel(), counted * np.int16(8)
+    firsts = np.arange(rounds) * columns
 
     def merit(numbers: Wholes, scores: NDArray[np.int16]) -> float:
-        gain = by_order.take(np.arange(rounds) * columns + (scores.max(axis=0) & 7)).mean()
+        gain = by_order.take(firsts + (scores.max(axis=0) & 7)).mean()
         effort = _WORTH_REMEMBERING * np.count_nonzero(numbers)
         return float(gain - effort - _WORTH_A_POINT * abs(numbers[RANKS:]).sum())
 
     def climbed(numbers: Wholes) -> tuple[float, list[int]]:
-        scores = np.tensordot(numbers, steps, 1).astype(np.int16) + order
+        scores = np.einsum("k,kcn->cn", numbers.astype(np.int16), steps) + order
         best, improved = merit(numbers, scores), True
         while improved:
             improved = False
@@ -132,8 +133,13 @@ def _best_numbers(counted: NDArray[np.int16], worth: Floats) -> Wholes:
                         numbers, scores, best, improved = trial, moved, found, True
         return round(best, 9), numbers.tolist()
 
-    apart = (counted - counted.mean(axis=1, keepdims=True)).reshape(len(counted), -1)
-    fit = np.linalg.lstsq(apart @ apart.T, apart @ worth.ravel(), rcond=1e-9)[0]
+    squares, by_worth = 0.0, 0.0
+    for start in range(0, rounds, _ROUNDS_AT_ONCE):
+        some = slice(start, start + _ROUNDS_AT_ONCE)
+        apart = counted[..., some] - counted[..., some].mean(axis=1, keepdims=True)
+        apart = apart.reshape(len(counted), -1)
+        squares, by_worth = squares + apart @ apart.T, by_worth + apart @ worth[:, some].ravel()
+    fit = np.linalg.lstsq(squares, by_worth, rcond=1e-9)[0]
     fit[RANKS : RANKS + PAIR] -= np.median(fit[RANKS : RANKS + SPECIAL])  # every card makes one
     fit[:RANKS] -= np.median(fit[:RANKS])
     scales = np.arange(2, MOST_POINTS + 1) / abs(fit[RANKS:]).max()

@@ -32,9 +32,13 @@ def with_unmet_risk(
     """
     if not (tally.cells.carried and tally.cells.weighted):
         return ratio
-    squares = (misses - np.outer(tally.batch_rounds / tally.rounds, misses.sum(axis=0))) ** 2
-    variance = summed(squares.sum(axis=0))
-    few = variance**2 < _ENOUGH_BETS * summed((squares**2).sum(axis=0))
+    whole, (squares, fourths) = misses.sum(axis=0), np.zeros((2, misses.shape[1]))
+    for own, rounds in zip(misses, tally.batch_rounds, strict=True):
+        square = (own - rounds / tally.rounds * whole) ** 2
+        squares += square
+        fourths += square**2
+    variance = summed(squares)
+    few = variance**2 < _ENOUGH_BETS * summed(fourths)
     return replace(ratio, unmet=np.where(few, np.fmax(variance - ratio.se**2, 0), 0))
 
 

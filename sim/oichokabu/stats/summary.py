@@ -76,7 +76,7 @@ class Summary:
         ratio = _batched([self], "counts", self._by_payoff, per_round=per_round)
         if not cells.weighted:
             return ratio
-        stakes = tally.parts["stakes"][:, self._own]
+        stakes = tally.parts["stakes"].compress(self._own, axis=1)
         payoffs = cells.outcomes.payoffs[cells.reachable] / HUNDREDTHS
         misses = (
             stakes * payoffs / tally.rounds
@@ -159,7 +159,8 @@ class Summary:
         """Its last axis goes from the reachable outcomes to the payoffs."""
         cells = self._cells
         payoffs = cells.outcomes.payoffs[cells.reachable]
-        return np.stack([counts[..., payoffs == each].sum(-1) for each in cells.payoffs], axis=-1)
+        groups = (counts.compress(payoffs == each, axis=-1) for each in cells.payoffs)
+        return np.stack([each.sum(axis=-1) for each in groups], axis=-1)
 
 
 def _batched(

@@ -130,8 +130,7 @@ def count_study(
         return solver.seat(request._replace(seats=[seat, *company], dealer=dealer))
 
     sampler.warm_up(Runner(plain, sampler.seed).job)
-    values = AnyDeck(solver.game, plain.dealer.chances, sampler.executor.threads)
-    fewer = wanted // PER_PERFECT_ROUND
+    values, fewer = AnyDeck(solver.game, plain.dealer.chances), wanted // PER_PERFECT_ROUND
     simple, flat = find_simple(solver.game, plain, values, sampler), counter()
     tables = {
         "none": (plain, wanted),

@@ -12,6 +12,7 @@ from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.commands.report.compiling import compiling_ahead
 from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.report.memory import give_back_memory
 from oichokabu.commands.report.sections import (
     counting,
     house_rules,
@@ -168,6 +169,8 @@ def compose(found: Findings, painter: Painter | None = None) -> Document:
     with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
         for section in dict.fromkeys((*_MADE_FIRST, *_SECTIONS)):
             made[section] = list(section(found, files))
+            if section in _MADE_FIRST:
+                give_back_memory()
             advance(1)
         opening = list(answer(found))
         advance(1)

@@ -6,7 +6,6 @@ unseen ranks. Its terms are the sets of cards still to come, each with its numbe
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations_with_replacement, product
 
 import numpy as np
@@ -33,8 +32,7 @@ class AnyDeck:
     `unseen` is as [deck, rank], and `open_card` is the dealer's, or 0 where it is hidden.
     """
 
-    def __init__(self, game: OneBetGame, dealer: Chances, threads: int = 1) -> None:
-        self._threads = threads
+    def __init__(self, game: OneBetGame, dealer: Chances) -> None:
         self._open = game.rules.dealer.first_card == "open"
         self._to_come = 4 - self._open
         sets = [
@@ -86,13 +84,8 @@ class AnyDeck:
     def _evaluated(self, unseen: Wholes, open_card: Wholes) -> Floats:
         """As [polynomial, deck]. The player's second card is still among the `unseen`."""
         found = np.empty((self._values.shape[1], len(unseen)))
-
-        def evaluate(batch: tuple[int, Wholes]) -> None:
-            at, some = batch
+        for at, some in self._batches(open_card):
             found[:, some] = self._values[at] @ self._terms(unseen[some])
-
-        with ThreadPoolExecutor(self._threads) as pool:
-            list(pool.map(evaluate, self._batches(open_card)))
         return np.asarray(found / self._deals(unseen))
 
     def _batches(self, open_card: Wholes) -> Iterator[tuple[int, Wholes]]:
@@ -121,17 +114,24 @@ class AnyDeck:
     def _coefficients(self, game: OneBetGame, dealer: Chances) -> Floats:
         """As [stand or draw, open card, pair, set of cards]. An undrawn card can be any."""
         showdowns, draws = game.showdowns, dealer_draws(dealer[0])[..., None]
-        payoffs = (1 - draws) * showdowns.if_stands[..., None] + draws * showdowns.if_draws
-        choices = np.array(np.broadcast_arrays(payoffs[:, :, :1], payoffs[:, :, 1:])) / HUNDREDTHS
-        by_card = np.moveaxis(choices, 4, 1) if self._open else choices[:, None]
-        deals = [
-            self._number[tuple(sorted(each))]
-            for each in product(range(RANKS), repeat=self._to_come)
-        ]
+        payoffs = showdowns.if_draws
+        payoffs *= draws
+        payoffs += (1 - draws) * showdowns.if_stands[..., None]
+        payoffs /= HUNDREDTHS
+        choices = np.broadcast_arrays(payoffs[:, :, :1], payoffs[:, :, 1:])
+        by_card = [np.moveaxis(each, 3, 0) if self._open else each[None] for each in choices]
+        deals = np.array(
+            [
+                self._number[tuple(sorted(each))]
+                for each in product(range(RANKS), repeat=self._to_come)
+            ]
+        )
+        shape = len(by_card), *by_card[0].shape[:3]
         summed = [
-            np.bincount(deals, each, len(self._number)) for each in by_card.reshape(-1, len(deals))
+            np.bincount(deals, by_card[choice][tuple(at)].ravel(), len(self._number))
+            for choice, *at in np.ndindex(shape)
         ]
-        found = np.reshape(summed, (*by_card.shape[:4], -1))
+        found = np.reshape(summed, (*shape, -1))
         # His second card is gone by then: (n - 1) falling k is n falling k, less k times
         # (n - 1) falling k - 1.
         for cards, at in reversed(self._number.items()):

@@ -34,21 +34,21 @@ def values_by_field(game: OneBetGame, player: Chances, dealer: Chances) -> BetVa
         chances *= game.showdowns.if_ends_with(third)
         np.add.at(gains, by_third[third].ravel(), chances.ravel())
     by_layout = (_layouts(game).T @ gains.reshape(len(used), -1)).reshape(-1, RANKS, RANKS)
-    return BetValues(_chances_of_cards(game), by_layout / HUNDREDTHS)
+    cards = _chances_of_cards(tuple(game.stock), tuple(other_fields(game.rules)))
+    return BetValues(cards.copy(), by_layout / HUNDREDTHS)
 
 
 def _by_third(by_hands: NDArray[Any]) -> NDArray[Any]:
     return by_hands.reshape((RANKS + 1, RANKS, RANKS) * 2).transpose(3, 1, 2, 0, 4, 5)
 
 
-def _chances_of_cards(game: OneBetGame) -> Floats:
+@lru_cache(maxsize=8)
+def _chances_of_cards(copies: tuple[float, ...], layouts: tuple[Cards, ...]) -> Floats:
     """Of each [layout, dealer's first, field card], on which no policy bears."""
-    stock, one = game.stock, np.eye(RANKS)
+    stock, one = np.array(copies), np.eye(RANKS)
     of_two = stock[:, None] * np.maximum(stock - one, 0) / perm(round(stock.sum()), 2)
     left = np.maximum(stock - (one[:, None] + one).reshape(-1, RANKS), 0)
-    return np.asarray(
-        _chances_from(left, other_fields(game.rules)).reshape(-1, RANKS, RANKS) * of_two
-    )
+    return np.asarray(_chances_from(left, layouts).reshape(-1, RANKS, RANKS) * of_two)
 
 
 def picked_hand_chances(
