@@ -13,9 +13,12 @@ from oichokabu.strategy.space import Situation, heeds_field
 class Runner:
     """The rounds of one seating and one seed."""
 
-    def __init__(self, seating: Seating, seed: int, only: Situation | None = None) -> None:
+    def __init__(
+        self, seating: Seating, seed: int, only: Situation | None = None, *, by_hand: bool = True
+    ) -> None:
         """`only` is for one fixed bet. Other rounds are dealt, not counted."""
-        self.cells, field_aware = Cells(seating), only is not None and heeds_field(only.views)
+        self.cells = Cells(seating, by_hand=by_hand)
+        field_aware = only is not None and heeds_field(only.views)
         self.plan = make_plan([seating], self.cells.outcomes, field_aware=field_aware)
         self._filter = new_filter(only, seating.rules, self.plan)
         self.seating, self.seed = seating, seed

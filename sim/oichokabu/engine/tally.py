@@ -27,9 +27,12 @@ class Cells:
     A kind is a seat, a column and a stake. Where stakes vary they are `weighted` instead: a kind
     has the stake 0, and each count has the sum of its stakes beside it. `carried` is whether the
     rounds are played at tables, which have a history.
+
+    Most studies want only edges. Unless it is `by_hand`, one outcome of each payoff stands for all,
+    which makes a tally a thousand times smaller. Weighted kinds need every cell for their errors.
     """
 
-    def __init__(self, seating: Seating) -> None:
+    def __init__(self, seating: Seating, *, by_hand: bool = True) -> None:
         self.outcomes = Outcomes(seating.rules)
         by_slot = list(slot_bets(seating).values())
         self.slots = len(by_slot)
@@ -56,6 +59,12 @@ class Cells:
         hands = np.concatenate([hands, hands & self.outcomes.can_be_voided])
         hands = hands[: self.outcomes.player_hands]
         self.reachable = np.flatnonzero(np.tile(hands, len(self.outcomes.dealer.values)))
+        # Each cell counts a run of the `met` outcomes, which begins at its place in `starts`.
+        self.met, self.starts = self.reachable, np.arange(len(self.reachable))
+        if not (by_hand or self.weighted):
+            self.met = self.met[np.argsort(self.outcomes.payoffs[self.met], kind="stable")]
+            self.starts = np.unique(self.outcomes.payoffs[self.met], return_index=True)[1]
+            self.reachable = self.met[self.starts]
 
         self.carried, self.payoffs = seating.has_history, np.unique(self.outcomes.payoffs)
         # By the round of the deck, with 0 where a checkpoint did not keep it; by the round before,
@@ -67,7 +76,7 @@ class Cells:
         self.part_shapes = shapes | {
             STAKES_OF[name]: each for name, each in shapes.items() if self.weighted
         }
-        if (size := len(self.kinds) * len(self.reachable)) > MAX_CELLS:
+        if (size := len(self.kinds) * len(self.met)) > MAX_CELLS:
             raise InputError(
                 "the results would need {size:,} cells, past the limit of {max_cells:,}. Use "
                 "fewer seats or special hands, or stakes that the limit cuts in fewer ways.",

@@ -13,6 +13,7 @@ from oichokabu.execution.executor import ChunkExecutor
 from oichokabu.execution.interrupts import deferred_interrupt
 from oichokabu.output.progress import Bars
 from oichokabu.output.text import Phrase
+from oichokabu.stats.summary import Summary
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Situation
 from oichokabu.table.options import Options
@@ -52,7 +53,15 @@ class Sampler:
     def tally(
         self, seating: Seating, rounds: int, only: Situation | None = None, task: str = "dealing"
     ) -> Tally:
-        runner = Runner(seating, self.seed, only)
+        return self._dealt(Runner(seating, self.seed, only), rounds, task)
+
+    def edges(
+        self, seating: Seating, rounds: int, only: Situation | None = None, task: str = "dealing"
+    ) -> Summary:
+        """The same rounds as `tally`, but quicker, for they are not told apart by hand."""
+        return Summary(self._dealt(Runner(seating, self.seed, only, by_hand=False), rounds, task))
+
+    def _dealt(self, runner: Runner, rounds: int, task: str) -> Tally:
         self.warm_up(runner.job)
         with self.bars.bar(task, rounds) as advance:
             return self.executor.tally(runner, rounds, advance)

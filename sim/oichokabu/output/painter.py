@@ -59,7 +59,7 @@ def _serve() -> None:
     """A figure that warns, as of a letter that no font has, is left for the user's process."""
     if hasattr(os, "nice"):
         os.nice(10)  # it is to have the core that the studies leave idle
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         with warnings.catch_warnings(record=True) as warned:
             png = painted(pickle.load(sys.stdin.buffer))
         pickle.dump(None if warned else png, sys.stdout.buffer)

@@ -11,7 +11,6 @@ from oichokabu.game.rulebook import changed
 from oichokabu.solvers.exact_bet import ExactBet
 from oichokabu.solvers.solver import Solver
 from oichokabu.stats.estimate import Estimate
-from oichokabu.stats.summary import Summary
 from oichokabu.strategy.seating import Seating
 
 
@@ -34,8 +33,7 @@ def first_round(
         return None
     # No round leaves 39 cards, so the loop that is compiled already deals a fresh deck each time.
     counted, uncounted = (
-        Summary(sampler.tally(reshuffled(each, DECK_SIZE - 1), rounds)).paired()
-        for each in (counter, plain)
+        sampler.edges(reshuffled(each, DECK_SIZE - 1), rounds).paired() for each in (counter, plain)
     )
     gain, se, half_width = (counted - uncounted).estimate()
     return FirstRound(exact, Estimate(exact + gain, se, half_width if gain else 0.0))

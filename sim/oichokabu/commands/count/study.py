@@ -144,7 +144,7 @@ def count_study(
     dealt, evs, per_round = {}, {}, {}
     with sampler.bars.bar("trying_skills", len(tables) + 1) as advance:
         for name, (seating, size) in tables.items():
-            tally = sampler.tally(seating, size)
+            tally = sampler.edges(seating, size).tally
             summary = Summary(tally, seat=0)
             evs[name], per_round[name] = summary.paired(), summary.paired(per_round=True)
             dealt[name] = _by_round_alone(tally)
@@ -228,7 +228,7 @@ def _spread(given: Staking | None, rules: Rules) -> Staking:
 
 
 def _by_round_alone(tally: Tally) -> Tally:
-    """Without the counts of each outcome, which would take 30 MB for each way of playing."""
+    """Without the counts of each outcome, which take 30 MB where stakes vary."""
     kept = {name: each for name, each in tally.parts.items() if name.startswith("link")}
     return replace(tally, parts=kept) if kept else tally
 

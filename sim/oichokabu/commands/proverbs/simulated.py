@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from oichokabu.engine import Tally
 from oichokabu.execution.blind_bet import blind_cases, on_each_column
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.hands import HandValue, Side
@@ -56,7 +55,7 @@ class Simulated:
         self._runs: dict[object, Cases] = {}
         self._longer: dict[int, Simulated] = {}
         self._after: dict[tuple[Deck, frozenset[HandValue]], Ratio] = {}
-        self._links: dict[object, list[Tally]] = {}
+        self._links: dict[object, list[Summary]] = {}
         self._positions: dict[tuple[Deck, str], Ratio] = {}
 
     def longer(self, times: int) -> "Simulated":
@@ -87,7 +86,7 @@ class Simulated:
     def after(self, hands: frozenset[HandValue], deck: Deck) -> Ratio:
         """The ev of a round after the dealer held one of these, minus that after any other."""
         if (deck, hands) not in self._after:
-            found = Summary(self._sampler.tally(self._table(deck), self._rounds(deck)))
+            found = self._sampler.edges(self._table(deck), self._rounds(deck))
             held = found.paired_after(lambda hand, _: hand in hands)
             self._after[deck, hands] = held - found.paired_after(lambda hand, _: hand not in hands)
         return self._after[deck, hands]
@@ -98,7 +97,7 @@ class Simulated:
         """In the rounds after such a one: a bet's ev, or standing minus drawing to the side."""
 
         def after(chance: float | None) -> Ratio:
-            first, *others = map(Summary, self._linked(deck, situation, chance))
+            first, *others = self._linked(deck, situation, chance)
             return first.paired_after(before, *others)
 
         if betting:
@@ -106,7 +105,7 @@ class Simulated:
         stand, draw = after(0.0), after(1.0)
         return stand - draw if situation.side == "player" else draw - stand
 
-    def _linked(self, deck: Deck, situation: Situation, chance: float | None) -> list[Tally]:
+    def _linked(self, deck: Deck, situation: Situation, chance: float | None) -> list[Summary]:
         """The choice is forced in the situation alone, because it changes the decks that follow."""
         side, views = situation
         if (key := (deck, side, views.shape, views.tobytes(), chance)) not in self._links:
@@ -122,7 +121,7 @@ class Simulated:
                 )
             columns = on_each_column(table, self._sampler)
             rounds = -(-self._rounds(deck) // len(columns))
-            self._links[key] = [sampler.tally(each, rounds, situation) for each, sampler in columns]
+            self._links[key] = [sampler.edges(each, rounds, situation) for each, sampler in columns]
         return self._links[key]
 
     def drawing_from(self, position: str, deck: Deck) -> Ratio:
@@ -131,8 +130,7 @@ class Simulated:
             carried = self._seating.rules.deck.carried
             telling = not deck.every_column if carried else deck.shuffle == LIKELY_ROUTINE
             rounds = max(self._rounds(deck), self._position_rounds * telling)
-            tally = self._sampler.tally(table, rounds)
-            self._positions[deck, position] = Summary(tally).paired()
+            self._positions[deck, position] = self._sampler.edges(table, rounds).paired()
         return self._positions[deck, position]
 
     def _run(

@@ -318,12 +318,15 @@ class Findings:
         return ["column:1", BEST, *["all"] * (not table.one_bet)]
 
     def _runs(self, rules: Rules, rounds: int) -> dict[str, Run]:
-        return {bet: simulate_study(self._under(rules, bet=bet), rounds) for bet in self._bets}
+        """Only the blind bet's is looked at hand by hand."""
+        return {
+            bet: simulate_study(self._under(rules, bet=bet), rounds, by_hand=bet == "column:1")
+            for bet in self._bets
+        }
 
     def _at_table(self, options: Options) -> Run:
-        return simulate_study(
-            options, self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
-        )
+        rounds = self.rounds // (_PER_KEPT_DECK if self.rules.deck.carried else 1)
+        return simulate_study(options, rounds, by_hand=False)
 
     def _risk(self, side: str, bet: str, players: int = 1) -> Risk:
         start, trials = BANKROLL * stake_bounds(self.rules)[0], self.rounds // _PER_TRIAL

@@ -22,7 +22,6 @@ from oichokabu.solvers.kelly import dealt_kelly
 from oichokabu.solvers.prospects import own_worths
 from oichokabu.solvers.solver import Solver, seatings_by_dealer
 from oichokabu.stats.estimate import Estimate
-from oichokabu.stats.summary import Summary
 from oichokabu.strategy.bets import by_column
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Mask, Wholes
@@ -117,7 +116,7 @@ class BankrollTable:
         return Advantage.of(ev, kelly)
 
     def _dealt(self, sampler: Sampler) -> Estimate:
-        summary = Summary(sampler.tally(self.seating, EDGE_ROUNDS, task="finding_edge"))
+        summary = sampler.edges(self.seating, EDGE_ROUNDS, task="finding_edge")
         ev, self.by_seat = summary.ev.estimate(), summary.by_seat(self.seating.names)
         if self.role.own is not None and self.by_seat is not None:
             own = self.by_seat.iloc[self.role.own]

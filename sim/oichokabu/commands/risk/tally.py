@@ -126,4 +126,4 @@ def _percentiles(rows: Floats, percents: tuple[int, ...]) -> Floats:
     """[percent, row]: points that occurred. A sort finds them faster than `np.percentile`."""
     ranks = np.percentile(np.arange(rows.shape[1]), percents, method="inverted_cdf").astype(int)
     # Row by row, since numpy sorts a copy.
-    return np.column_stack([np.sort(row)[ranks] for row in rows]) / HUNDREDTHS
+    return np.column_stack([np.sort(row)[ranks] / HUNDREDTHS for row in rows])

@@ -112,13 +112,14 @@ def shuffles_study(
     with sampler.bars.bar("dealing", wanted * (len(grid) + len(own) * OWN_TABLE)) as advance:
 
         def deal(seating: Seating, times: int = 1) -> Tally:
-            return sampler.executor.tally(Runner(seating, sampler.seed), times * wanted, advance)
+            runner = Runner(seating, sampler.seed, by_hand=False)
+            return sampler.executor.tally(runner, times * wanted, advance)
 
         if exact:
             base, by_seat = Estimate(exact.ev, 0.0, 0.0), None
         else:  # on another seed, so that its error is independent of every row's
-            tally = sampler.independent.tally(uniform, _UNIFORM * wanted)
-            base, by_seat = Summary(tally).ev.estimate(), Summary(tally).by_seat(uniform.names)
+            plain = sampler.independent.edges(uniform, _UNIFORM * wanted)
+            base, by_seat = plain.ev.estimate(), plain.by_seat(uniform.names)
         rows = []
         for order, cut, times, position in grid:
             routine = ",".join([f"{step}:{times}"] * (times > 0) + ["cut"] * cut) or "none"

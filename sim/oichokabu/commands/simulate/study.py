@@ -37,7 +37,10 @@ def simulate_study(
     precision: float | str | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
     log: str | os.PathLike[str] | bool | None = None,
+    *,
+    by_hand: bool = True,
 ) -> Run:
+    """Unless it is `by_hand`, the run has its edges alone, and can be split only by seat."""
     wanted, half_width = _length(rounds, precision, log)
     log_path, saved_path = (
         _path("log", None if isinstance(log, bool) else log),
@@ -53,7 +56,8 @@ def simulate_study(
         seating = solver.seat(request)
         if saved:
             seating = saved.resumed_seating(seating, sampler.seed, request)
-        runner, exact = Runner(seating, sampler.seed), known_value(solver.game, seating)
+        runner = Runner(seating, sampler.seed, by_hand=by_hand)
+        exact = known_value(solver.game, seating)
         dealt = LongRun(runner, wanted, half_width, saved).deal(sampler)
 
     run, unsaved = (

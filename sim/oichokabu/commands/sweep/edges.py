@@ -10,7 +10,6 @@ from oichokabu.output.setting import edge_kind
 from oichokabu.solvers.best_stakes import Spread, good_bets
 from oichokabu.solvers.exact_bet import ExactBet, has_exact_value
 from oichokabu.solvers.solver import Solver
-from oichokabu.stats.summary import Summary
 from oichokabu.strategy.bets import BEST
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT
@@ -32,7 +31,7 @@ def both_edges(
     def value(table: Seating, own: Sampler = sampler) -> tuple[float, float]:
         if has_exact_value(table):
             return blind.weighted(ExactBet(solver.game, table).by_stake).ev, 0.0
-        found = Summary(own.tally(table, rounds)).ev.estimate()
+        found = own.edges(table, rounds).ev.estimate()
         return found.value, math.nan if math.isnan(found.half_width) else found.se
 
     evs, errors = zip(*(value(*each) for each in on_each_column(seating, sampler)), strict=True)
@@ -47,7 +46,7 @@ def both_edges(
         # With no bet worth making he would pass for ever, so he is counted as if he had to bet.
         values["best_stakes"] = values["best_column"] if math.isnan(ev) else (ev, 0.0)
     if len(seating.players) > 1:
-        summary = Summary(sampler.tally(seating, rounds))
+        summary = sampler.edges(seating, rounds)
         own, seats = (summary.ev.value, summary.ev.se), summary.by_seat(seating.names)
         assert seats is not None
         values |= {f"seat_{name}": (row["ev"], row["se"]) for name, row in seats.iterrows()}

@@ -55,7 +55,8 @@ class CarriedWorker:
         self.asker = hooked_asker([seating], self.sitting, TABLE_ROUNDS)
         payoff_of = np.searchsorted(cells.payoffs, cells.outcomes.payoffs)
         cell_of = (payoff_of << CELL_BITS).astype(np.uint32)
-        cell_of[cells.reachable] |= np.arange(len(cells.reachable), dtype=np.uint32)
+        own_cell = np.searchsorted(cells.starts, np.arange(len(cells.met)), side="right") - 1
+        cell_of[cells.met] |= own_cell.astype(np.uint32)
         kinds, weighted = len(cells.kinds) + 1, BATCHES * cells.weighted
         self.counter = CarriedCounter(
             kinds_of(cells, plan.slots),

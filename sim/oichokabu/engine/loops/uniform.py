@@ -62,8 +62,10 @@ class UniformWorker:
     def deal(self, chunk: Chunk) -> Counted:
         self.start(chunk)
         self._play(chunk.size)
-        counts = np.empty((len(self.cells.kinds), len(self.cells.reachable)), np.int32)
-        _keep_reachable(counts, self.counter.counts, self.cells.reachable)
+        counts = np.empty((len(self.cells.kinds), len(self.cells.met)), np.int32)
+        _keep_reachable(counts, self.counter.counts, self.cells.met)
+        if len(self.cells.starts) < len(self.cells.met):
+            counts = np.add.reduceat(counts, self.cells.starts, axis=1, dtype=np.int32)
         sums = UnitSums(*map(int, self.counter.sums.sum(axis=1)))
         parts: dict[str, NDArray[Any]] = {"counts": counts}
         if self.cells.weighted:

@@ -131,7 +131,7 @@ class AnyDeck:
             np.bincount(deals, by_card[choice][tuple(at)].ravel(), len(self._number))
             for choice, *at in np.ndindex(shape)
         ]
-        found = np.reshape(summed, (*shape, -1))
+        found = np.array(summed, np.float64).reshape(*shape, -1)
         # His second card is gone by then: (n - 1) falling k is n falling k, less k times
         # (n - 1) falling k - 1.
         for cards, at in reversed(self._number.items()):

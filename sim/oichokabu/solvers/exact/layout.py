@@ -50,7 +50,7 @@ class Showdowns:
         self.outcomes = outcomes
         # By [f, s, t, the dealer's value].
         self.outcome = np.moveaxis(outcomes.of_lone_bet_by_value.reshape(*_HAND, -1), 0, 2).copy()
-        self._payoffs = outcomes.payoffs[self.outcome].astype(np.float64)
+        self._payoffs: Floats = outcomes.payoffs[self.outcome].astype(np.float64)
         # By [his third card or 0, d, e], and then whether he has each value.
         self._value = outcomes.dealer.of_hand.reshape(_HAND)
         self.has_value = np.eye(len(outcomes.dealer.values))[self._value]
@@ -61,7 +61,7 @@ class Showdowns:
 
     def if_ends_with(self, third: int) -> Floats:
         """As [f, s, t, d, e], if the dealer draws this card, or stands for 0."""
-        return self._payoffs.take(self._value[third], axis=-1)
+        return np.take(self._payoffs, self._value[third], axis=-1)
 
     @property
     def if_draws(self) -> Floats:

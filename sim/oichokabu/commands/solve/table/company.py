@@ -70,7 +70,7 @@ def company(
             solved = table_equilibrium(
                 solver.game, start, request.threads, sampler.bars, rough=True
             )
-            edge = -Summary(sampler.tally(solved.seated_at(start), rounds)).paired()
+            edge = -sampler.edges(solved.seated_at(start), rounds).paired()
             rows.append(
                 {"edge_kind": kind, "players": players} | edge.estimate().columns("house_edge", "")
             )
