@@ -61,9 +61,8 @@ def _apart(function: _Function, *, restrict: bool) -> _Function:
 
 
 def spliced(function: _Function) -> _Function:
-    """A part that only calls others. Compiled apart, it would have them all optimized once more."""
-    inlined = numba.njit(inline="always", no_cpython_wrapper=True, **OPTIONS)
-    return cast(_Function, inlined(function))
+    """A part that is written into each of its callers, as one that works on a single lane must be."""
+    return cast(_Function, _way.spliced(function))
 
 
 def kernel(function: _Function) -> _Function:

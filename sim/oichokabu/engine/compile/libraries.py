@@ -59,6 +59,19 @@ class ScalarLibrary(PartLibrary):
     attributes = ("noimplicitfloat", "noinline")
 
 
+class SplicedLibrary(PartLibrary):
+    """It is optimized only inside its callers."""
+
+    attributes = (*PartLibrary.attributes, "alwaysinline")
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        super()._finalize_final_module()
+        self.small = True
+
+
 class KernelLibrary(_Library):
     def _optimize_final_module(self) -> None:
         super()._optimize_final_module()

@@ -37,6 +37,10 @@ def part(function: Function, *, restrict: bool, scalar: bool) -> Any:
     return numba.njit(no_cpython_wrapper=True, pipeline_class=compiler, **OPTIONS)(function)
 
 
+def spliced(function: Function) -> Any:
+    return numba.njit(inline="always", no_cpython_wrapper=True, **OPTIONS)(function)
+
+
 def apart(function: Function, *, restrict: bool) -> Any:
     return part(function, restrict=restrict, scalar=False)
 

@@ -12,7 +12,7 @@ from numba.core.compiler import Compiler
 
 from oichokabu.engine.compile.bundles import bundled
 from oichokabu.engine.compile.cache import ForgivingCache
-from oichokabu.engine.compile.libraries import KernelLibrary, PartLibrary, ScalarLibrary
+from oichokabu.engine.compile.libraries import KernelLibrary, PartLibrary, ScalarLibrary, SplicedLibrary
 from oichokabu.engine.compile.linking import linked_late
 from oichokabu.engine.compile.plain import OPTIONS, Function, RestrictCompiler
 
@@ -53,8 +53,20 @@ class _ScalarCompiler(_RestrictCompiler):
     library = ScalarLibrary
 
 
+class _SplicedCompiler(_PartCompiler):
+    library = SplicedLibrary
+
+
+def spliced(function: Function) -> Any:
+    return _part(function, _SplicedCompiler)
+
+
 def part(function: Function, *, restrict: bool, scalar: bool) -> Any:
     compiler = _ScalarCompiler if scalar else _RestrictCompiler if restrict else _PartCompiler
+    return _part(function, compiler)
+
+
+def _part(function: Function, compiler: Any) -> Any:
     made = numba.njit(no_cpython_wrapper=True, pipeline_class=compiler, **OPTIONS)(function)
     # Or numba would compile it again for each constant that it is called with.
     made.get_call_template = lambda given, named: type(made).get_call_template(
