@@ -1,6 +1,6 @@
 """The Monte Carlo engine. The rest of the package imports only this face of it, and `chunks`."""
 
-from oichokabu.engine.compile.jit import on_compiling
+from oichokabu.engine.compile.jit import on_compiling, try_the_cache
 from oichokabu.engine.compile.keys import SOURCE_DIGEST
 from oichokabu.engine.counterfactual import (
     COUNT,
@@ -70,4 +70,5 @@ __all__ = [
     "outcome_frame",
     "round_frames",
     "round_nets_job",
+    "try_the_cache",
 ]

@@ -15,6 +15,7 @@ from typing import Any, Self
 
 import cloudpickle
 
+from oichokabu.inputs.garbage import collected_afterwards
 from oichokabu.output.helpers import end_helper, start_helper
 from oichokabu.output.style import made_figure, painted
 
@@ -33,7 +34,8 @@ class Painter:
         end_helper(self._helper)
 
     def add(self, name: str, draw: Callable[[Any], object]) -> None:
-        figure = cloudpickle.dumps(made_figure(draw))
+        with collected_afterwards():
+            figure = cloudpickle.dumps(made_figure(draw))
         self._figures[name] = figure, self._sender.submit(self._sent, figure)
 
     def finished(self, advance: Callable[[int], None]) -> dict[str, bytes]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 import oichokabu as ok
-from oichokabu.engine import on_compiling
+from oichokabu.engine import on_compiling, try_the_cache
 from oichokabu.output.helpers import end_helper, start_helper
 
 
@@ -20,6 +20,7 @@ def compiling_ahead() -> Iterator[None]:
     with ExitStack() as helpers:
         start = cache(lambda: helpers.callback(end_helper, start_helper(__name__)))
         with on_compiling(start):
+            try_the_cache()  # or the helper would start only when the first study deals
             yield
 
 

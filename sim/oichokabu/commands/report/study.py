@@ -52,10 +52,11 @@ _SECTIONS = (
     house_rules.rules,
     method,
 )
-# Those with many figures are made first, to give the painter time. Those that need much memory come
-# before those whose tallies are kept.
+# Exact work comes first, while the kernel may be compiling; and then most of the figures, so that
+# the painter has time for them.
 _MADE_FIRST = (
     house_rules.rule_changes,
+    play.how_to_play,
     proverbs.proverbs,
     house_rules.shuffles,
     counting.counting,
@@ -169,8 +170,7 @@ def compose(found: Findings, painter: Painter | None = None) -> Document:
     with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
         for section in dict.fromkeys((*_MADE_FIRST, *_SECTIONS)):
             made[section] = list(section(found, files))
-            if section in _MADE_FIRST:
-                give_back_memory()
+            give_back_memory()
             advance(1)
         opening = list(answer(found))
         advance(1)

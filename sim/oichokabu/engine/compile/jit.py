@@ -10,7 +10,6 @@ import numba
 from numba.core import event
 
 from oichokabu.engine.compile.keys import CACHE_KEY, TUNED
-from oichokabu.engine.compile.plain import OPTIONS
 from oichokabu.inputs.errors import InputError
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -61,7 +60,7 @@ def _apart(function: _Function, *, restrict: bool) -> _Function:
 
 
 def spliced(function: _Function) -> _Function:
-    """A part that is written into each of its callers, as one that works on a single lane must be."""
+    """A part that is written into each of its callers, as one for a single lane must be."""
     return cast(_Function, _way.spliced(function))
 
 
@@ -99,6 +98,16 @@ def on_compiling(notify: Callable[[], object]) -> AbstractContextManager[object]
     return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))
 
 
+def try_the_cache() -> None:
+    """It compiles next to nothing, and only if it has never been called with this cache."""
+    _nothing()
+
+
 def bound(entry: Any, *arguments: Any) -> Callable[..., Any]:
     """A kernel with its first arguments, which take as long to pass as a block does to play."""
     return partial(entry.__wrapped__, *map(_way.passed, arguments))
+
+
+@kernel
+def _nothing() -> None:
+    pass

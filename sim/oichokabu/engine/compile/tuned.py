@@ -3,7 +3,6 @@
 Only versions of numba that CI has tried ever import this file, and those beside it that it imports.
 """
 
-import gc
 from contextlib import suppress
 from typing import Any
 
@@ -12,23 +11,23 @@ from numba.core.compiler import Compiler
 
 from oichokabu.engine.compile.bundles import bundled
 from oichokabu.engine.compile.cache import ForgivingCache
-from oichokabu.engine.compile.libraries import KernelLibrary, PartLibrary, ScalarLibrary, SplicedLibrary
+from oichokabu.engine.compile.libraries import (
+    KernelLibrary,
+    PartLibrary,
+    ScalarLibrary,
+    SplicedLibrary,
+)
 from oichokabu.engine.compile.linking import linked_late
 from oichokabu.engine.compile.plain import OPTIONS, Function, RestrictCompiler
+from oichokabu.inputs.garbage import collected_afterwards
 
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
     library: Any = PartLibrary
 
     def compile_extra(self, function: Function) -> Any:
-        """Compiling makes millions of objects, and looking them over for cycles takes a tenth."""
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with collected_afterwards():
             return super().compile_extra(function)
-        finally:
-            if collecting:
-                gc.enable()
 
     def define_pipelines(self) -> Any:
         state = self.state

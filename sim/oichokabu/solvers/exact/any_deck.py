@@ -52,18 +52,30 @@ class AnyDeck:
             ).T
             for size in range(1, self._to_come + 1)
         ]
-        stand, draw = self._coefficients(game, dealer)
-        must_draw, self._free = game.player.must_draw.ravel(), game.player.has_choice.ravel()
-        self._gains = np.ascontiguousarray((draw - stand)[:, self._free])
-        self._values = np.concatenate(
-            [np.where(must_draw[:, None], draw, stand), self._gains], axis=1
-        )
+        must_draw, must_stand = game.player.must_draw.ravel(), game.player.must_stand.ravel()
+        self._may_stand, self._may_draw = ~must_draw, ~must_stand
+        showdowns, draws = game.showdowns, dealer_draws(dealer[0])[..., None]
+        payoffs = showdowns.if_draws
+        payoffs *= draws
+        payoffs += (1 - draws) * showdowns.if_stands[..., None]
+        payoffs /= HUNDREDTHS
+        # To stand takes one card fewer, and so under a third of the terms.
+        self._stand = self._coefficients(payoffs[:, :, 0])[:, self._may_stand].copy()
+        self._draw = self._coefficients(np.moveaxis(payoffs[:, :, 1:], 2, -1))[
+            :, self._may_draw
+        ].copy()
 
     def bets(self, unseen: Wholes, open_card: Wholes) -> Floats:
         """As [deck, field card], for a player who will take the better choice."""
-        found = self._evaluated(unseen, open_card)
-        by_pair, gains = np.split(found, [len(self._free)])
-        by_pair[self._free] += np.maximum(gains, 0)
+        stand, draw = (np.empty((each.shape[1], len(unseen))) for each in (self._stand, self._draw))
+        for at, some in self._batches(open_card):
+            terms = self._terms(unseen[some])
+            stand[:, some] = self._stand[at] @ terms[: self._stand.shape[-1]]
+            draw[:, some] = self._draw[at] @ terms
+        if_stands, if_draws = self._deals(unseen)
+        by_pair = np.full((RANKS**2, len(unseen)), -np.inf)
+        by_pair[self._may_stand] = stand / if_stands
+        by_pair[self._may_draw] = np.maximum(by_pair[self._may_draw], draw / if_draws)
         summed = np.einsum("fsd,ds->df", by_pair.reshape(RANKS, RANKS, -1), unseen)
         return np.asarray(summed / unseen.sum(axis=1, keepdims=True)).round(_DECIMALS)
 
@@ -72,32 +84,27 @@ class AnyDeck:
     ) -> Floats:
         """What drawing gains over standing, on a pair that leaves him the choice."""
         before = unseen + (second[:, None] == np.arange(1, RANKS + 1))
-        pair, gains = (
-            (self._free.cumsum() - 1)[RANKS * (first - 1) + second - 1],
-            np.empty(len(first)),
-        )
+        pair, found = RANKS * (first - 1) + second - 1, np.empty((2, len(first)))
+        choices = (self._stand, self._may_stand), (self._draw, self._may_draw)
         for at, some in self._batches(open_card):
-            own = self._gains[at, pair[some]]
-            gains[some] = np.einsum("dt,td->d", own, self._terms(before[some]))
-        return np.asarray(gains / self._deals(before)).round(_DECIMALS)
-
-    def _evaluated(self, unseen: Wholes, open_card: Wholes) -> Floats:
-        """As [polynomial, deck]. The player's second card is still among the `unseen`."""
-        found = np.empty((self._values.shape[1], len(unseen)))
-        for at, some in self._batches(open_card):
-            found[:, some] = self._values[at] @ self._terms(unseen[some])
-        return np.asarray(found / self._deals(unseen))
+            terms = self._terms(before[some])
+            for row, (coefficients, allowed) in zip(found, choices, strict=True):
+                own = coefficients[at, (allowed.cumsum() - 1)[pair[some]]]
+                row[some] = np.einsum("dt,td->d", own, terms[: own.shape[1]])
+        stand, draw = found / self._deals(before)
+        return np.asarray(draw - stand).round(_DECIMALS)
 
     def _batches(self, open_card: Wholes) -> Iterator[tuple[int, Wholes]]:
         """A few decks at a time that share their coefficients, and where those are."""
-        for at in range(len(self._values)):
+        for at in range(len(self._draw)):
             decks = np.flatnonzero(open_card == at + self._open)
             for start in range(0, len(decks), _DECKS_AT_ONCE):
                 yield at, decks[start : start + _DECKS_AT_ONCE]
 
     def _deals(self, unseen: Wholes) -> Wholes:
+        """Of the cards to come after his second: if he stands, and if he draws."""
         left = unseen.sum(axis=1) - 1 - np.arange(self._to_come)[:, None]
-        return np.asarray(left.prod(axis=0))
+        return np.asarray(left.cumprod(axis=0)[-2:])
 
     def _terms(self, unseen: Wholes) -> Floats:
         left = (unseen.T[:, None] - np.arange(COPIES)[:, None]).reshape(-1, len(unseen))
@@ -111,33 +118,21 @@ class AnyDeck:
             done += len(factor)
         return terms.astype(np.float64)
 
-    def _coefficients(self, game: OneBetGame, dealer: Chances) -> Floats:
-        """As [stand or draw, open card, pair, set of cards]. An undrawn card can be any."""
-        showdowns, draws = game.showdowns, dealer_draws(dealer[0])[..., None]
-        payoffs = showdowns.if_draws
-        payoffs *= draws
-        payoffs += (1 - draws) * showdowns.if_stands[..., None]
-        payoffs /= HUNDREDTHS
-        choices = np.broadcast_arrays(payoffs[:, :, :1], payoffs[:, :, 1:])
-        by_card = [np.moveaxis(each, 3, 0) if self._open else each[None] for each in choices]
-        deals = np.array(
-            [
-                self._number[tuple(sorted(each))]
-                for each in product(range(RANKS), repeat=self._to_come)
-            ]
-        )
-        shape = len(by_card), *by_card[0].shape[:3]
-        summed = [
-            np.bincount(deals, by_card[choice][tuple(at)].ravel(), len(self._number))
-            for choice, *at in np.ndindex(shape)
-        ]
+    def _coefficients(self, payoffs: Floats) -> Floats:
+        """From [f, s, d, the later cards] to [open card, pair, set of cards].
+
+        A card that the dealer does not draw can be any.
+        """
+        by_card = np.moveaxis(payoffs, 2, 0) if self._open else payoffs[None]
+        shape, to_come = by_card.shape[:3], by_card.ndim - 3
+        numbers = {cards: at for cards, at in self._number.items() if len(cards) <= to_come}
+        deals = np.array([numbers[tuple(sorted(e))] for e in product(range(RANKS), repeat=to_come)])
+        summed = [np.bincount(deals, by_card[at].ravel(), len(numbers)) for at in np.ndindex(shape)]
         found = np.array(summed, np.float64).reshape(*shape, -1)
         # His second card is gone by then: (n - 1) falling k is n falling k, less k times
         # (n - 1) falling k - 1.
-        for cards, at in reversed(self._number.items()):
+        for cards, at in reversed(numbers.items()):
             for second in set(cards):
                 fewer = cards[: cards.index(second)] + cards[cards.index(second) + 1 :]
-                found[..., second, self._number[fewer]] -= (
-                    cards.count(second) * found[..., second, at]
-                )
-        return found.reshape(*found.shape[:2], RANKS**2, -1)
+                found[..., second, numbers[fewer]] -= cards.count(second) * found[..., second, at]
+        return found.reshape(len(found), RANKS**2, -1)

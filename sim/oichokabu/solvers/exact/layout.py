@@ -61,7 +61,7 @@ class Showdowns:
 
     def if_ends_with(self, third: int) -> Floats:
         """As [f, s, t, d, e], if the dealer draws this card, or stands for 0."""
-        return np.take(self._payoffs, self._value[third], axis=-1)
+        return np.asarray(self._payoffs.take(self._value[third], axis=-1))
 
     @property
     def if_draws(self) -> Floats:
