@@ -1,8 +1,10 @@
 """Progress bars, on standard error."""
 
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from contextvars import ContextVar
+from threading import Event
 from typing import Protocol
 
 from rich.console import Console
@@ -11,11 +13,27 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from oichokabu.output.text import Text
 
 _showing: ContextVar[Progress] = ContextVar("showing")
+_stop: ContextVar[Event] = ContextVar("stop")
 
 
 class Advance(Protocol):
     def __call__(self, steps: int, /, total: int | None = None) -> None:
         """Move a bar on, and correct its total if that is given."""
+
+
+@contextmanager
+def abandoned_on(stop: Event) -> Iterator[None]:
+    """For silent work on another thread, which Ctrl-C cannot reach. It ends at its next step."""
+    token = _stop.set(stop)
+    try:
+        yield
+    finally:
+        _stop.reset(token)
+
+
+def _unless_abandoned(_steps: int, /, total: int | None = None) -> None:
+    if (stop := _stop.get(None)) and stop.is_set():
+        raise CancelledError
 
 
 class Bars:
@@ -27,7 +45,7 @@ class Bars:
     def bar(self, task: str, total: int, *, shown: bool = True) -> Iterator[Advance]:
         """Gives the function that moves the bar on. A bar inside another goes when it is done."""
         if self._console is None or not shown:
-            yield lambda _steps, total=None: None
+            yield _unless_abandoned
             return
         if (outer := _showing.get(None)) is not None:
             inner = outer.add_task(self._text(task), total=total)

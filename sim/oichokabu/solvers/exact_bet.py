@@ -106,8 +106,8 @@ class ExactBet:
 
     def ev_scored_by(self, outcomes: Outcomes) -> float:
         """The ev of the same cards and choices, under these rules for the showdown."""
-        # `sum` adds in pairs. A dot product of a million terms can be off by 1e-12.
-        gain = (self._staked_hands * outcomes.payoffs[outcomes.of_lone_bet]).sum() / HUNDREDTHS
+        # `sum` adds in pairs. A long dot product can be off by 1e-12.
+        gain = (outcomes.chances(self._staked_hands) * outcomes.payoffs).sum() / HUNDREDTHS
         return float(gain / (self.staked_share or np.nan))
 
 

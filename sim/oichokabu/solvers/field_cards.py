@@ -54,8 +54,12 @@ def nets_by_cards(game: OneBetGame, hands: Floats) -> tuple[NDArray[np.int32], F
     outcomes, shown = game.showdowns.outcomes, len(game.player.axes["dealer_first"])
     nets, of_outcome = np.unique(outcomes.payoffs, return_inverse=True)
     first = np.array([hand[0] - 1 for hand in HANDS])
-    cells = (first % shown * RANKS + first[:, None]) * len(nets) + of_outcome[outcomes.of_lone_bet]
-    chances = np.bincount(cells.ravel(), hands.ravel(), shown * RANKS * len(nets))
+    # The dealer's hands are first summed by his open card and their value, which are few.
+    values = len(outcomes.dealer.values)
+    summed = hands @ np.eye(shown * values)[first % shown * values + outcomes.dealer.of_hand]
+    cards = np.arange(shown)[:, None] * RANKS + first[:, None, None]
+    cells = cards * len(nets) + of_outcome[outcomes.of_lone_bet][:, None]
+    chances = np.bincount(cells.ravel(), summed.ravel(), shown * RANKS * len(nets))
     return nets, np.asarray(chances, np.float64).reshape(shown, RANKS, -1)
 
 

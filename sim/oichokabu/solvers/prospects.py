@@ -20,7 +20,7 @@ from oichokabu.solvers.field_cards import nets_by_cards
 from oichokabu.solvers.solver import Solver
 from oichokabu.strategy.bet_space import BetSpace
 from oichokabu.strategy.bets import BEST
-from oichokabu.strategy.outcomes import RANKS
+from oichokabu.strategy.outcomes import HAND_COUNT, RANKS
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import Floats, Wholes
 
@@ -114,13 +114,13 @@ def _lone_bet(solver: Solver, bankroll: Bankroll, place: int) -> tuple[Place, Fl
         grades = _grades(*map(np.ravel, np.broadcast_arrays(worths, blind.probability * weights)))
     outcomes, graded = game.showdowns.outcomes, np.searchsorted(grades, worths)
     nets, of_outcome = np.unique(outcomes.payoffs, return_inverse=True)
-    which = of_outcome[outcomes.of_lone_bet]
     parts = [weights * (graded == each) for each in range(len(grades) + 1)]
-    chances, whole = [], np.zeros(which.shape)
+    chances, whole = [], np.zeros((HAND_COUNT, HAND_COUNT))
     for part in parts if len(grades) else [weights]:
         hands = picked_hand_chances(game, draw.chances, dealer.chances, part)
         # `sum` adds in pairs, and keeps the last digits.
-        chances.append([hands[which == at].sum() for at in range(len(nets))])
+        by_outcome = outcomes.chances(hands)
+        chances.append([by_outcome[of_outcome == at].sum() for at in range(len(nets))])
         whole += hands
     met = np.any(chances, axis=0)
     allowed = _stakes_allowed(bankroll, place)

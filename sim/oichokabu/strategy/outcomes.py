@@ -117,17 +117,13 @@ class Outcomes:
 
     def chances(self, by_hands: Floats) -> Floats:
         """A lone bet's chance of each outcome, from those of each [player hand, dealer hand]."""
-        summed = np.bincount(self.of_lone_bet.ravel(), by_hands.ravel(), self.count)
+        by_value = by_hands @ np.eye(len(self.dealer.values))[self.dealer.of_hand]
+        summed = np.bincount(self.of_lone_bet.ravel(), by_value.ravel(), self.count)
         return np.asarray(summed, np.float64)
 
-    @property
-    def of_lone_bet(self) -> NDArray[np.int32]:
-        """The outcome of each [player hand, dealer hand], when no other bet can void them."""
-        return self.of_lone_bet_by_value.take(self.dealer.of_hand, axis=1)
-
     @cached_property
-    def of_lone_bet_by_value(self) -> NDArray[np.int32]:
-        """The same by [player hand, dealer's value]."""
+    def of_lone_bet(self) -> NDArray[np.int32]:
+        """The outcome of each [player hand, dealer's value], when no other bet can void them."""
         lost = np.zeros((2, len(self.player.values), len(self.dealer.values)), bool)
         for (p, player), (d, dealer) in product(
             *map(enumerate, (self.player.values, self.dealer.values))

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from oichokabu.commands.proverbs.entry import (
@@ -194,6 +193,5 @@ def other_settings(
     ]
 
 
-@cache
 def _preset_table(name: str) -> Evidence:
     return exact_evidence(resolve_table(Options(rules=name)), float(Options.margin), SILENT)[1]

@@ -19,7 +19,13 @@ from oichokabu.commands.proverbs.study import FEWEST_ROUNDS as FEWEST_FORCED
 from oichokabu.commands.proverbs.study import ProverbStudy, proverbs_study
 from oichokabu.commands.report.players import Kind, dealt_kind, ev_of, exact_kinds
 from oichokabu.commands.risk.study import Risk, risk_study
-from oichokabu.commands.shuffles.study import FEWEST_ROUNDS, OWN_TABLE, ShuffleStudy, shuffles_study
+from oichokabu.commands.shuffles.study import (
+    FEWEST_ROUNDS,
+    OWN_TABLE,
+    ShuffleStudy,
+    shuffles_study,
+    with_positions,
+)
 from oichokabu.commands.simulate.run import Run
 from oichokabu.commands.simulate.study import simulate_study
 from oichokabu.commands.solve.study import Solution, solve_study
@@ -216,9 +222,13 @@ class Findings:
 
     @cached_property
     def shuffles(self) -> ShuffleStudy:
+        return with_positions(self.shuffles_but_positions, self._positions)
+
+    @cached_property
+    def shuffles_but_positions(self) -> ShuffleStudy:
         bet = "all" if "all" in self._bets else "column:1"
         options, gather = self._under(self.rules, bet=bet), self.rules.deck.gather
-        return shuffles_study(options, self._shuffle_rounds, None, _PASSES, gather, self._positions)
+        return shuffles_study(options, self._shuffle_rounds, None, _PASSES, gather, positions=False)
 
     @property
     def _shuffle_rounds(self) -> int:

@@ -1,6 +1,7 @@
 """`report`: one page on a rule set, to hand round."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,11 +9,12 @@ from typing import Any, NamedTuple
 
 from oichokabu.commands.card.goal import Aim
 from oichokabu.commands.proverbs.study import own_sayings
+from oichokabu.commands.report.ahead import dealing_ahead
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
-from oichokabu.commands.report.compiling import compiling_ahead
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.memory import give_back_memory
+from oichokabu.commands.report.precompiling import compiling_ahead
 from oichokabu.commands.report.sections import (
     counting,
     house_rules,
@@ -58,7 +60,6 @@ _MADE_FIRST = (
     house_rules.rule_changes,
     play.how_to_play,
     proverbs.proverbs,
-    house_rules.shuffles,
     counting.counting,
     stakes.stakes,
 )
@@ -135,11 +136,13 @@ def report_study(
     found = Findings(request.rules, replace(options, seed=sampler.seed), wanted, file, aim)
     text = found.text
     with ExitStack() as helpers, quietly():  # every study reads the same options again
-        painter = None
-        if sampler.executor.threads > 1:
+        if spare_cores := sampler.executor.threads - 1:
             painter = helpers.enter_context(Painter())
-            helpers.enter_context(compiling_ahead())
-        opening, body, files = compose(found, painter)
+            compiled = helpers.enter_context(compiling_ahead())
+            hand_over = helpers.enter_context(dealing_ahead(found, spare_cores, compiled))
+            opening, body, files = compose(found, painter, hand_over)
+        else:
+            opening, body, files = compose(found)
         folder, contents = user_path(options.out), files.contents(sampler.bars)
 
     title = text("report_title", name=rules_title(found.rules, text))
@@ -165,10 +168,15 @@ def report_study(
     return result
 
 
-def compose(found: Findings, painter: Painter | None = None) -> Document:
-    files, made, body = Attachments(painter), {}, list[Block]()
+def compose(
+    found: Findings, painter: Painter | None = None, hand_over: Callable[[], object] = object
+) -> Document:
+    """`hand_over` is called when the studies that were dealt ahead are needed."""
+    files, made, body = Attachments(painter), dict[object, list[Block]](), list[Block]()
     with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
         for section in dict.fromkeys((*_MADE_FIRST, *_SECTIONS)):
+            if len(made) == len(_MADE_FIRST):
+                hand_over()
             made[section] = list(section(found, files))
             give_back_memory()
             advance(1)

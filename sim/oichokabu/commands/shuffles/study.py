@@ -15,6 +15,7 @@ from oichokabu.engine.chunks import BATCHES, TABLE_ROUNDS
 from oichokabu.execution.sampler import Sampler
 from oichokabu.game.routine import LIKELY_ROUTINE, MAX_PASSES, routine_passes
 from oichokabu.game.rulebook import UNIFORM_DECK, changed
+from oichokabu.game.rules import Rules
 from oichokabu.inputs.errors import InputError, located
 from oichokabu.inputs.typed import count, numbers, one_of
 from oichokabu.output.setting import edge_kind
@@ -79,9 +80,10 @@ def shuffles_study(
     step: str | None,
     passes: Sequence[int] | str,
     gather: str | None,
-    positions: pd.DataFrame | None = None,
+    *,
+    positions: bool = True,
 ) -> ShuffleStudy:
-    """`positions` are not dealt again if they are known."""
+    """Without `positions` they are left for `with_positions`."""
     request = resolve_table(options, SHUFFLES, ShuffleStudy._files())
     if gather is not None:
         request = request._replace(rules=changed(request.rules, {"deck.gather": gather}))
@@ -103,8 +105,8 @@ def shuffles_study(
         keys = {"deck.shuffle": routine, "deck.gather": gather, "deck.draw_from": position}
         return replace(uniform, rules=changed(request.rules, keys))
 
-    own_routine = deck.shuffle if deck.carried else LIKELY_ROUTINE
-    own = {each: table(own_routine, deck.gather, each) for each in POSITIONS if positions is None}
+    own_routine = _own_routine(request.rules)
+    own = {each: table(own_routine, deck.gather, each) for each in POSITIONS if positions}
     gathers = GATHERS if gather is None else [deck.gather]
     drawn_from = POSITIONS if options.draw_from is None else [str(deck.draw_from)]
     grid = list(product(gathers, (False, True), counts, drawn_from))
@@ -135,9 +137,7 @@ def shuffles_study(
                 | {"draw_from": position}
                 | _row(deal(table(routine, order, position)), base)
             )
-        if positions is None:
-            tallies = {name: deal(each, OWN_TABLE) for name, each in own.items()}
-            positions = _positions(tallies, allowed)
+        tallies = {name: deal(each, OWN_TABLE) for name, each in own.items()}
 
     found = pd.DataFrame(rows)
     enough = {cut: fewest_passes(found, deck.gather, cut, allowed) for cut in (False, True)}
@@ -151,14 +151,24 @@ def shuffles_study(
         enough=enough[False].passes,
         enough_with_cut=enough[True].passes,
         rows=found,
-        positions=positions.assign(
-            shuffle=own_routine, gather=deck.gather, rounds=OWN_TABLE * wanted
-        ),
+        positions=pd.DataFrame(),
         _by_seat=by_seat,
         _seating=replace(uniform, rules=request.rules),
         _lang=options.text.lang,
     )
+    if positions:
+        result = with_positions(result, _positions(tallies, allowed))
     return result._saved_if_asked(options)
+
+
+def with_positions(study: ShuffleStudy, positions: pd.DataFrame) -> ShuffleStudy:
+    rules, rounds = study._seating.rules, OWN_TABLE * study.rounds
+    setting = {"shuffle": _own_routine(rules), "gather": rules.deck.gather, "rounds": rounds}
+    return replace(study, positions=positions.assign(**setting))
+
+
+def _own_routine(rules: Rules) -> str:
+    return rules.deck.shuffle if rules.deck.carried else LIKELY_ROUTINE
 
 
 def _pass_counts(given: Sequence[int] | str) -> list[int]:

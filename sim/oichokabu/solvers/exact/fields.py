@@ -58,9 +58,13 @@ def picked_hand_chances(
     if not heeds_field(weights) or heeds_field(player, dealer):
         return hand_chances(game, player, dealer, weights)
     by_layout = np.broadcast_to(weights, (len(weights), RANKS, RANKS)).reshape(len(weights), -1)
-    backed = (_layouts(game) @ by_layout).ravel()[_cards_used()[1]]
-    backed *= hand_chances(game, player, dealer, BLIND)
-    return np.asarray(backed)
+    backed, chances = (
+        (_layouts(game) @ by_layout).ravel(),
+        hand_chances(game, player, dealer, BLIND),
+    )
+    for own, places in zip(chances, _cards_used()[1], strict=True):
+        own *= backed.take(places)
+    return chances
 
 
 @cache

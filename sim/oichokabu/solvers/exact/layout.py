@@ -49,7 +49,7 @@ class Showdowns:
     def __init__(self, outcomes: Outcomes) -> None:
         self.outcomes = outcomes
         # By [f, s, t, the dealer's value].
-        self.outcome = np.moveaxis(outcomes.of_lone_bet_by_value.reshape(*_HAND, -1), 0, 2).copy()
+        self.outcome = np.moveaxis(outcomes.of_lone_bet.reshape(*_HAND, -1), 0, 2).copy()
         self._payoffs: Floats = outcomes.payoffs[self.outcome].astype(np.float64)
         # By [his third card or 0, d, e], and then whether he has each value.
         self._value = outcomes.dealer.of_hand.reshape(_HAND)

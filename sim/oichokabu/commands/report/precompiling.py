@@ -3,7 +3,7 @@
 It shares nothing with this process but the cache on disk, so it can only save time.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
@@ -16,12 +16,19 @@ from oichokabu.output.helpers import end_helper, start_helper
 
 
 @contextmanager
-def compiling_ahead() -> Iterator[None]:
-    with ExitStack() as helpers:
-        start = cache(lambda: helpers.callback(end_helper, start_helper(__name__)))
+def compiling_ahead() -> Iterator[Callable[[], object]]:
+    """Gives a function that waits for the helper, if it has been started."""
+    with ExitStack() as running:
+        helpers = []
+
+        @cache
+        def start() -> None:
+            helpers.append(start_helper(__name__))
+            running.callback(end_helper, helpers[-1])
+
         with on_compiling(start):
             try_the_cache()  # or the helper would start only when the first study deals
-            yield
+            yield lambda: [each.wait() for each in helpers]
 
 
 def _compile() -> None:
