@@ -17,6 +17,7 @@ from oichokabu import commands
 from oichokabu.cli.flags import add_command
 from oichokabu.cli.session import end_on_second_interrupt, fail, warn_once
 from oichokabu.inputs.errors import system_fault
+from oichokabu.inputs.memory import share_freed_memory
 from oichokabu.inputs.messages import say
 
 app = Typer(
@@ -56,6 +57,7 @@ def main() -> None:
     gc.set_threshold(500_000)
     gc.callbacks.append(lambda *_: gc.set_threshold(10_000))
     atexit.register(gc.freeze)
+    share_freed_memory()
     # The matrices here are small, and idle BLAS threads would spin on the cores that deal.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):

@@ -15,7 +15,7 @@ from typing import Any, Self
 
 import cloudpickle
 
-from oichokabu.inputs.garbage import collected_afterwards
+from oichokabu.inputs.memory import collected_afterwards
 from oichokabu.output.helpers import end_helper, start_helper
 from oichokabu.output.style import made_figure, painted
 

@@ -78,11 +78,8 @@ class Summary:
             return ratio
         stakes = tally.parts["stakes"].compress(self._own, axis=1)
         payoffs = cells.outcomes.payoffs[cells.reachable] / HUNDREDTHS
-        misses = (
-            stakes * payoffs / tally.rounds
-            if per_round
-            else stakes * (payoffs - ratio.value) / max(stakes.sum(), 1)
-        )
+        misses = stakes * (payoffs if per_round else payoffs - ratio.value)
+        misses /= tally.rounds if per_round else max(stakes.sum(), 1)
         return with_unmet_risk(ratio, tally, misses.reshape(len(stakes), -1))
 
     def paired_in(self, first: int, last: int) -> Ratio:

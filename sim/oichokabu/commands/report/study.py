@@ -13,7 +13,6 @@ from oichokabu.commands.report.ahead import dealing_ahead
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.memory import give_back_memory
 from oichokabu.commands.report.precompiling import compiling_ahead
 from oichokabu.commands.report.sections import (
     counting,
@@ -29,6 +28,7 @@ from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import to_toml
 from oichokabu.inputs.errors import keeping, located, quietly
 from oichokabu.inputs.files import user_path
+from oichokabu.inputs.memory import give_back_the_rest, large_arrays_given_back
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
 from oichokabu.output.html import PAGE, page
@@ -135,7 +135,8 @@ def report_study(
     sampler = Sampler.of(options)
     found = Findings(request.rules, replace(options, seed=sampler.seed), wanted, file, aim)
     text = found.text
-    with ExitStack() as helpers, quietly():  # every study reads the same options again
+    # Quietly, because every study reads the same options again.
+    with large_arrays_given_back(), quietly(), ExitStack() as helpers:
         if spare_cores := sampler.executor.threads - 1:
             painter = helpers.enter_context(Painter())
             compiled = helpers.enter_context(compiling_ahead())
@@ -178,7 +179,7 @@ def compose(
             if len(made) == len(_MADE_FIRST):
                 hand_over()
             made[section] = list(section(found, files))
-            give_back_memory()
+            give_back_the_rest()
             advance(1)
         opening = list(answer(found))
         advance(1)

@@ -163,8 +163,8 @@ def shuffles_study(
 
 def with_positions(study: ShuffleStudy, positions: pd.DataFrame) -> ShuffleStudy:
     rules, rounds = study._seating.rules, OWN_TABLE * study.rounds
-    setting = {"shuffle": _own_routine(rules), "gather": rules.deck.gather, "rounds": rounds}
-    return replace(study, positions=positions.assign(**setting))
+    told = positions.assign(shuffle=_own_routine(rules), gather=rules.deck.gather, rounds=rounds)
+    return replace(study, positions=told)
 
 
 def _own_routine(rules: Rules) -> str:

@@ -19,7 +19,7 @@ from oichokabu.engine.compile.libraries import (
 )
 from oichokabu.engine.compile.linking import linked_late
 from oichokabu.engine.compile.plain import OPTIONS, Function, RestrictCompiler
-from oichokabu.inputs.garbage import collected_afterwards
+from oichokabu.inputs.memory import collected_afterwards
 
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
