@@ -27,7 +27,6 @@ def draw_bits(_cards: U8, decks: UniformDecks, words: U64) -> None:
 
 @compiled
 def _draw_block(decks: UniformDecks, words: U64) -> None:
-    """As in dealing, a part inlines `random_words`. Only then is it sure to use vectors."""
     for digit in range(len(decks.positions)):
         random_words(words, decks.streams[digit], LANES // 4)
 

@@ -1,13 +1,13 @@
 """Speed beside `baseline.c`, start-up time and memory: `uv run python benchmarks/run.py`.
 
 Every figure but the ceilings comes from the ordinary command. The contenders take turns and each
-keeps its best of five, so a noisy machine slows them alike. It needs a C compiler, and Linux or
-macOS, and takes about twenty minutes. Add `speed`, `strategies`, `matches`, `commands` or `memory`
-for one part.
+keeps its best of three, so a noisy machine slows them alike. It needs a C compiler, and Linux or
+macOS, and takes about ten minutes. Name some parts to run only those. `--against COMMIT` installs
+an earlier commit, and adds the part `beside`, which takes as long again.
 """
 
+import argparse
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -17,33 +17,15 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
-TURNS = 5
-OICHOKABU = [sys.executable, "-m", "oichokabu"]
+from beside import report_beside
+
+from commands import OICHOKABU, POLICIES, finish
+
+TURNS = 3
 GOKE = ["--player", "goke", "--dealer", "goke"]
-POLICIES = Path(__file__).with_name("policies.py")
 # They share nothing, so this is the most that the machine gives to two threads.
 TWO_COMMANDS = "two one-thread commands at once"
-
-
-class Finished(NamedTuple):
-    output: str
-    seconds: float
-    megabytes: float
-
-
-def finish(command: list[str], **environment: str) -> Finished:
-    started = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=os.environ | environment
-    ) as process:
-        output = process.stdout.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Finished(output, time.perf_counter() - started, peak_bytes / 1e6)
 
 
 def simulate(rounds: str, *options: str) -> list[str]:
@@ -170,14 +152,9 @@ def report_whole_commands(folder: Path) -> None:
         "report --out",
     ):
         command = [*OICHOKABU, *study.split(), *[str(folder / study[0])] * study.endswith("--out")]
-        _, seconds, peak = finish(command)
+        _, seconds, peak, _ = finish(command)
         print(f"  {study:62}{seconds:5.1f}{peak:6.0f}")
-    cold = finish(command, NUMBA_CACHE_DIR=str(folder / "report-cache"))
-    print(f"  {'report, compiling':62}{cold.seconds:5.1f}{cold.megabytes:6.0f}")
-    cold = finish(simulate("1e6"), NUMBA_CACHE_DIR=str(folder / "empty-cache"))
-    print(f"  {'simulate, 1e6 rounds, compiling (one run)':46}{cold.seconds:5.2f}")
-    print(f"  {'from Ctrl-C to exit (slowest of five)':46}{max(map(stop, range(TURNS))):5.2f}")
-    print(f"  {'peak MB of the run that compiles':46}{cold.megabytes:5.0f}")
+    print(f"  {'from Ctrl-C to exit (the slowest)':46}{max(map(stop, range(TURNS))):5.2f}")
 
 
 def stop(turn: int) -> float:
@@ -201,14 +178,21 @@ def report_memory(_folder: Path) -> None:
         ("--bet all --shuffle hindu:4,cut", ("1e7", "1e8")),
     ):
         for rounds in sizes:
-            _, seconds, peak = finish(simulate(rounds, *options.split()))
+            _, seconds, peak, _ = finish(simulate(rounds, *options.split()))
             print(f"  {f'{rounds} rounds {options}':46}{seconds:5.1f}{peak:6.0f}")
     for rounds in ("1e7", "1e8"):
-        _, seconds, peak = finish(simulate(rounds, "--bet", f"{POLICIES}:chase"))
+        _, seconds, peak, _ = finish(simulate(rounds, "--bet", f"{POLICIES}:chase"))
         print(f"  {f'{rounds} rounds, a vectorized bet with a memory':46}{seconds:5.1f}{peak:6.0f}")
     for matches in ("1e6", "3e7"):
-        _, seconds, peak = finish([*OICHOKABU, "match", "--matches", matches])
+        _, seconds, peak, _ = finish([*OICHOKABU, "match", "--matches", matches])
         print(f"  {f'{matches} matches':46}{seconds:5.1f}{peak:6.0f}")
+
+
+def fill_cache(folder: Path) -> None:
+    """Or a command that is run only once would be timed with its compiling."""
+    finish([*OICHOKABU, "report", "--rounds", "1e5", "--out", str(folder / "first")])
+    for rules in ("kabufuda", "yakuza"):
+        finish([*OICHOKABU, "match", "--matches", "1", "--rules", rules])
 
 
 if __name__ == "__main__":
@@ -219,17 +203,19 @@ if __name__ == "__main__":
         "commands": report_whole_commands,
         "memory": report_memory,
     }
-    if unknown := set(sys.argv[1:]) - set(parts):
-        raise SystemExit(f"there is no part {unknown.pop()}. Name some of: {', '.join(parts)}.")
-    for shuffle in ("uniform", "cut"):  # to fill the compile cache
-        finish(simulate("1", "--shuffle", shuffle))
-    finish([*OICHOKABU, "match", "--matches", "1"])
-    finish([*OICHOKABU, "risk", "--bet", "best", "--bankroll", "30", "--goal", "60"])
-    finish([*OICHOKABU, "solve", "--players", "2"])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"some of {', '.join(parts)} and beside")
+    parser.add_argument("--against", metavar="COMMIT")
+    asked = parser.parse_args()
+    if asked.against:
+        parts = {"beside": partial(report_beside, asked.against)} | parts
+    if unknown := set(asked.parts) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}. Name some of: {', '.join(parts)}.")
     with tempfile.TemporaryDirectory() as scratch:
         source = str(Path(__file__).with_name("baseline.c"))
         subprocess.run(
             ["cc", "-O3", "-march=native", source, "-o", f"{scratch}/baseline"], check=True
         )
-        for name in sys.argv[1:] or parts:
+        fill_cache(Path(scratch))
+        for name in asked.parts or parts:
             parts[name](Path(scratch))

@@ -3,6 +3,10 @@
 import re
 import shlex
 import shutil
+import subprocess
+import sys
+import threading
+import time
 import tomllib
 import warnings
 from pathlib import Path
@@ -13,6 +17,7 @@ import pytest
 import oichokabu as ok
 from browser import TYPED, needs_browser, opened, printed_pages, prose, too_wide, unfold
 from helpers import CASINO, contents, full_disk
+from oichokabu.commands.report.ahead import dealing_ahead
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, Attachments
 from oichokabu.commands.report.findings import Findings
@@ -205,3 +210,27 @@ def test_nobody_is_told_to_pass_where_he_may_not():
     for least, passes in ((0, True), (5, False)):
         found = Findings(ok.rules(set={"table.min_stake": least}), Options(seed=1), 100_000)
         assert ("pass," in as_text(how_to_play(found, Attachments()))) == passes
+
+
+@pytest.mark.slow
+def test_a_second_core_changes_no_file(tmp_path):
+    for threads in (1, 2):
+        ok.report(rules="plain", rounds=1e5, seed=1, threads=threads, out=tmp_path / str(threads))
+    assert contents(tmp_path / "1") == contents(tmp_path / "2")
+
+
+def test_dealing_ahead_ends_when_the_report_is_given_up():
+    options, before = Options(rules="plain", seed=1), set(threading.enumerate())
+    with dealing_ahead(Findings(options.read_rules(), options, 10**11), 1, object):
+        # Its own thread, and then one that deals.
+        while sum("ThreadPool" in each.name for each in set(threading.enumerate()) - before) < 2:
+            time.sleep(0.05)
+    for each in set(threading.enumerate()) - before:
+        each.join(120)
+        assert not each.is_alive()
+
+
+@pytest.mark.slow
+def test_the_helper_that_compiles_ahead_runs_to_its_end():
+    helper = [sys.executable, "-m", "oichokabu.commands.report.precompiling"]
+    subprocess.run(helper, check=True)

@@ -64,8 +64,8 @@ def test_two_first_runs_at_once_without_avx2_leave_a_good_cache(package):
 @pytest.mark.slow
 def test_with_nowhere_to_keep_a_cache(package):
     # A file in a folder's place stops root too, as permissions would not.
-    blocked = package / "engine" / "loops" / "__pycache__"
-    blocked.touch()
+    for folder in ("compile", "random", "kernel", "loops"):
+        (blocked := package / "engine" / folder / "__pycache__").touch()
     assert_same_as_here(simulation(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)))
     assert not list(package.rglob("*.nbc"))
 

@@ -10,9 +10,11 @@ from typing import Any
 
 import numpy as np
 
-import oichokabu as ok
+from oichokabu.commands.risk import risk
+from oichokabu.commands.simulate import simulate
 from oichokabu.engine import on_compiling, try_the_cache
 from oichokabu.output.helpers import end_helper, start_helper
+from oichokabu.strategy.vectorized import vectorized
 
 
 @contextmanager
@@ -34,12 +36,12 @@ def compiling_ahead() -> Iterator[Callable[[], object]]:
 def _compile() -> None:
     """A round or so of each kind of table, in the order in which a report meets them."""
     table: dict[str, Any] = {"rules": "plain", "dealer": "goke", "threads": 1}
-    first_column = ok.vectorized(lambda t: np.eye(1, 4) * (t.seen[:, :1] >= 0))
-    ok.simulate(rounds=1, shuffle="hindu:1,cut", **table)
-    ok.simulate(rounds=1, reshuffle_below=0, bet=first_column, **table)
-    ok.simulate(rounds=1, reshuffle_below=0, bet="counting", player="counting", **table)
-    ok.risk(bankroll=9, rounds=1, trials=1000, **table)
-    ok.risk(bankroll=9, rounds=1, trials=1000, bet="all", **table)
+    first_column = vectorized(lambda t: np.eye(1, 4) * (t.seen[:, :1] >= 0))
+    simulate(rounds=1, shuffle="hindu:1,cut", **table)
+    simulate(rounds=1, reshuffle_below=0, bet=first_column, **table)
+    simulate(rounds=1, reshuffle_below=0, bet="counting", player="counting", **table)
+    risk(bankroll=9, rounds=1, trials=1000, **table)
+    risk(bankroll=9, rounds=1, trials=1000, bet="all", **table)
 
 
 if __name__ == "__main__":

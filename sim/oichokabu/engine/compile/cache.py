@@ -33,11 +33,13 @@ class ForgivingCache(FunctionCache):  # type: ignore[misc]
         """numba's own would first import all that compiling needs, for a third of a second."""
         try:
             rtsys.initialize(context)
-            return self._load_overload(signature, context)
+            found = self._load_overload(signature, context)
         except Exception:  # a damaged pickle can raise nearly anything
             with suppress(OSError):
                 self.flush()
             return None
+        # Two runs that compile it at once, for different types, can claim the same file.
+        return found if found and found.signature.args == tuple(signature) else None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
