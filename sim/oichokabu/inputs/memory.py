@@ -44,7 +44,7 @@ def large_arrays_given_back() -> Iterator[None]:
         _keep_up_to(32 * _MEGABYTE)
 
 
-def give_back_the_rest() -> None:
+def give_back_freed_memory() -> None:
     if _GLIBC:
         _GLIBC.malloc_trim(0)
 

@@ -16,6 +16,7 @@ from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import allowed_stake, stake_bounds
 from oichokabu.inputs.errors import InputError, located
+from oichokabu.inputs.memory import give_back_freed_memory
 from oichokabu.inputs.typed import count
 from oichokabu.solvers.exact.any_deck import AnyDeck
 from oichokabu.solvers.exact.game import OneBetGame
@@ -144,12 +145,14 @@ def count_study(
     dealt, evs, per_round = {}, {}, {}
     with sampler.bars.bar("trying_skills", len(tables) + 1) as advance:
         for name, (seating, size) in tables.items():
+            give_back_freed_memory()
             tally = sampler.edges(seating, size).tally
             summary = Summary(tally, seat=0)
             evs[name], per_round[name] = summary.paired(), summary.paired(per_round=True)
             dealt[name] = _by_round_alone(tally)
             del tally, summary  # or two would be held at once
             advance(1)
+        give_back_freed_memory()
         spreading = request._replace(seats=[own._replace(staking=spread), *company])
         fresh = {
             name: first_round(

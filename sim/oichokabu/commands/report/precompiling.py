@@ -35,11 +35,13 @@ def compiling_ahead() -> Iterator[Callable[[], object]]:
 
 def _compile() -> None:
     """A round or so of each kind of table, in the order in which a report meets them."""
-    table: dict[str, Any] = {"rules": "plain", "dealer": "goke", "threads": 1}
+    table: dict[str, Any] = {"rules": "plain", "player": "goke", "dealer": "goke", "threads": 1}
     first_column = vectorized(lambda t: np.eye(1, 4) * (t.seen[:, :1] >= 0))
-    simulate(rounds=1, shuffle="hindu:1,cut", **table)
-    simulate(rounds=1, reshuffle_below=0, bet=first_column, **table)
-    simulate(rounds=1, reshuffle_below=0, bet="counting", player="counting", **table)
+    counters = table | dict.fromkeys(("bet", "player", "dealer"), "counting")
+    simulate(rounds=1, **table)
+    simulate(rounds=1, bet="best", shuffle="hindu:1,cut", **table)
+    simulate(rounds=1, bet=first_column, reshuffle_below=0, **table)
+    simulate(rounds=1, reshuffle_below=0, **counters)
     risk(bankroll=9, rounds=1, trials=1000, **table)
     risk(bankroll=9, rounds=1, trials=1000, bet="all", **table)
 

@@ -28,7 +28,7 @@ from oichokabu.execution.sampler import Sampler
 from oichokabu.game.rulebook import to_toml
 from oichokabu.inputs.errors import keeping, located, quietly
 from oichokabu.inputs.files import user_path
-from oichokabu.inputs.memory import give_back_the_rest, large_arrays_given_back
+from oichokabu.inputs.memory import give_back_freed_memory, large_arrays_given_back
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
 from oichokabu.output.html import PAGE, page
@@ -179,7 +179,7 @@ def compose(
             if len(made) == len(_MADE_FIRST):
                 hand_over()
             made[section] = list(section(found, files))
-            give_back_the_rest()
+            give_back_freed_memory()
             advance(1)
         opening = list(answer(found))
         advance(1)

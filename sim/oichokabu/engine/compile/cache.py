@@ -2,12 +2,17 @@
 
 import pickle
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
+
+_LONGEST_WAIT = 20  # seconds, for a process that may have been suspended
 
 
 class _WithChecksum(CompileResultCacheImpl):  # type: ignore[misc]
@@ -44,3 +49,14 @@ class ForgivingCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
             super().save_overload(signature, compiled)
+
+
+@contextmanager
+def one_process_at_a_time(dispatcher: Any) -> Iterator[None]:
+    """It is quicker to wait for another's code than to compile the same beside it."""
+    with ExitStack() as held:
+        if folder := dispatcher.stats.cache_path:
+            with suppress(OSError, NotImplementedError):  # a timeout is an OSError too
+                lock = Path(folder) / f"{dispatcher.__name__}.lock"
+                held.enter_context(FileLock(lock, timeout=_LONGEST_WAIT))
+        yield

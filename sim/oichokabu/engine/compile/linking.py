@@ -15,6 +15,8 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from oichokabu.engine.compile.cache import one_process_at_a_time
+
 
 def linked_late(part: Any) -> Any:
     """What compiled code calls in place of this dispatcher, which must return nothing."""
@@ -67,6 +69,8 @@ def _found_once(context: Any, builder: Any, find: Any) -> Any:
 
 def _address(module: str, name: str, kinds: tuple[Any, ...]) -> int:
     part = getattr(import_module(module), name).part
-    part.compile(kinds)
+    if kinds not in part.overloads:
+        with one_process_at_a_time(part):
+            part.compile(kinds)
     made = part.overloads[kinds]
     return int(made.library.get_pointer_to_function(made.fndesc.llvm_func_name))

@@ -21,6 +21,13 @@ from oichokabu.engine.compile.linking import linked_late
 from oichokabu.engine.compile.plain import OPTIONS, Function, RestrictCompiler
 from oichokabu.inputs.memory import collected_afterwards
 
+# They look for what no kernel has: closures, `with`, `raise`, literals, and whole-array arithmetic.
+_NEEDLESS = (
+    *("WithLifting", "InlineClosureLikes", "MakeFunctionToJitFunction", "RewriteDynamicRaises"),
+    *("InlineInlinables", "InlineOverloads", "NopythonRewrites", "DumpParforDiagnostics"),
+    *("FindLiterallyCalls", "LiteralUnroll", "LiteralPropagationSubPipelinePass"),
+)
+
 
 class _PartCompiler(Compiler):  # type: ignore[misc]
     library: Any = PartLibrary
@@ -33,7 +40,9 @@ class _PartCompiler(Compiler):  # type: ignore[misc]
         state = self.state
         state.library = self.library(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
-        return super().define_pipelines()
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [each for each in pipeline.passes if each[0].__name__ not in _NEEDLESS]
+        return [pipeline]
 
 
 class _KernelCompiler(_PartCompiler):
