@@ -1,6 +1,6 @@
 """The Monte Carlo engine. The rest of the package imports only this face of it, and `chunks`."""
 
-from oichokabu.engine.compile.jit import on_compiling, try_the_cache
+from oichokabu.engine.compile.events import on_compiling, try_the_cache
 from oichokabu.engine.compile.keys import SOURCE_DIGEST
 from oichokabu.engine.counterfactual import (
     COUNT,

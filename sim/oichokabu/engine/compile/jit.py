@@ -1,20 +1,18 @@
 """The marks that say how each function of the kernel is compiled."""
 
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial, wraps
 from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
 
 from oichokabu.engine.compile.keys import CACHE_KEY, TUNED
 from oichokabu.inputs.errors import InputError
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
 
-# Each has `part`, `apart`, `entry` and `passed`.
+# Each has `part`, `apart`, `spliced`, `entry` and `passed`.
 _way = import_module(f"{__package__}.{'tuned' if TUNED else 'plain'}")
 
 
@@ -85,29 +83,6 @@ def _refuse(*_: object) -> None:
     )
 
 
-def on_compiling(notify: Callable[[], object]) -> AbstractContextManager[object]:
-    """While this is open, `notify` is called whenever numba starts to compile a function."""
-
-    class Listener(event.Listener):  # type: ignore[misc]
-        def on_start(self, _event: object) -> None:
-            notify()
-
-        def on_end(self, _event: object) -> None:
-            pass
-
-    return cast(AbstractContextManager[object], event.install_listener("numba:compile", Listener()))
-
-
-def try_the_cache() -> None:
-    """It compiles next to nothing, and only if it has never been called with this cache."""
-    _nothing()
-
-
 def bound(entry: Any, *arguments: Any) -> Callable[..., Any]:
     """A kernel with its first arguments, which take as long to pass as a block does to play."""
     return partial(entry.__wrapped__, *map(_way.passed, arguments))
-
-
-@kernel
-def _nothing() -> None:
-    pass

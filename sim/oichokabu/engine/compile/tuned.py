@@ -1,6 +1,7 @@
 """Compiling through numba's private parts: in half the time, to code a quarter faster.
 
-Only versions of numba that CI has tried ever import this file, and those beside it that it imports.
+Only versions of numba that CI has tried ever import this file, `bundles.py`, `cache.py`,
+`libraries.py` and `linking.py`.
 """
 
 from contextlib import suppress

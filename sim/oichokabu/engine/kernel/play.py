@@ -17,20 +17,17 @@ from oichokabu.engine.kernel.plan import (
     DealerLookup,
     Plan,
     PlayerLookup,
-    ShowdownLookup,
 )
 from oichokabu.engine.kernel.positions import Positions
 from oichokabu.engine.kernel.rows import (
-    AS_MET,
     DEALER_COIN,
     FIRST_VACANT_COIN,
-    ON_TWO,
     STOOD,
     UNDECIDED,
-    WHOLE_HAND,
     Rows,
 )
 from oichokabu.engine.kernel.seen_cards import see_seconds, see_thirds
+from oichokabu.engine.kernel.showdown import show_down
 from oichokabu.engine.kernel.slots import NO_COLUMN, Slots
 from oichokabu.engine.kernel.table_index import find_entry
 from oichokabu.engine.kernel.weighing import find_dealer_entry, weigh_bets
@@ -38,7 +35,6 @@ from oichokabu.engine.lanes import (
     LANES,
     U8,
     U16,
-    U32,
     any_of,
     copy,
     copy_where,
@@ -51,7 +47,7 @@ from oichokabu.engine.lanes import (
 )
 from oichokabu.engine.random.coins import decide
 from oichokabu.game.rules import MAX_COLUMNS
-from oichokabu.strategy.outcomes import HAND_COUNT, PAIR_COUNT, RANKS
+from oichokabu.strategy.outcomes import PAIR_COUNT, RANKS
 
 _NOBODY = 255  # decides for a vacant column that has no bet to its right
 
@@ -71,15 +67,7 @@ def play(plan: Plan, rows: Rows) -> None:
         count_dealer(plan.counts, plan.dealer.per_hand, rows)
     ask(rows.given.hook, DEALER, len(plan.positions.field), 0)
     _deal_dealers_third(plan.positions, rows)
-    _show_down(plan.showdown, plan.dealer.per_hand, rows)
-
-
-@apart
-def settle(plan: Plan, rows: Rows) -> None:
-    """Not a step of `play`, because counting a lone bet has no need of it."""
-    for slot in range(len(plan.slots.seat)):
-        if not rows.given.idle[slot]:
-            look_up(rows.played.payoff[slot], plan.showdown.payoffs, rows.played.outcome[slot])
+    show_down(plan.showdown, plan.dealer.per_hand, rows)
 
 
 @apart
@@ -297,66 +285,6 @@ def _without_bets_draw_if_forced(draws: U8, forced_by_pair: U8, rows: Rows) -> N
     look_up(forced, forced_by_pair, rows.played.dealer_pair)
     for lane in range(LANES):
         draws[lane] = pick(lowest_column[lane] == uint8(NO_COLUMN), forced[lane], draws[lane])
-
-
-@compiled
-def _show_down(lookup: ShowdownLookup, per_hand: bool, rows: Rows) -> None:
-    given, played, scratch = rows
-    slots = len(given.stake)
-    dealer_hand, final, on_two = (
-        scratch.narrow_entry,
-        scratch.dealer_value[WHOLE_HAND],
-        scratch.dealer_value[ON_TWO],
-    )
-    pair, third = played.dealer_pair, played.dealer_third
-    for lane in range(LANES):
-        dealer_hand[lane] = uint16(uint16(third[lane]) * uint16(PAIR_COUNT)) + uint16(pair[lane])
-    look_up(final, lookup.dealer_value, dealer_hand)
-    settles_apart = per_hand and slots > 1
-    if settles_apart:
-        look_up(on_two, lookup.dealer_value[:PAIR_COUNT], pair)
-
-    voided = scratch.entry
-    if lookup.has_voids:
-        _find_voids(voided, played.hand, given.column, lookup)
-    for slot in range(slots):
-        if given.idle[slot]:
-            continue
-        hand, outcome, met_value = played.hand[slot], played.outcome[slot], final
-        if settles_apart:
-            met_value, met_third = scratch.dealer_value[AS_MET], played.met_third[slot]
-            for lane in range(LANES):
-                met_value[lane] = pick(met_third[lane], final[lane], on_two[lane])
-        stride = uint32(uint16(lookup.player_hands))
-        for lane in range(LANES):
-            outcome[lane] = uint32(uint32(met_value[lane]) * stride) + uint32(hand[lane])
-        if lookup.has_voids:
-            _apply_voids(outcome, hand, met_value, voided, lookup)
-
-
-@apart
-def _find_voids(voided: U32, hands: U16, columns: U8, lookup: ShowdownLookup) -> None:
-    fill(voided, 0)
-    for slot in range(len(hands)):
-        hand, column = hands[slot], columns[slot]
-        for lane in range(LANES):
-            voids = lookup.player_voids.voids[lookup.player_value[hand[lane]]]
-            voided[lane] |= pick(column[lane] != uint8(NO_COLUMN), voids, uint32(0))
-
-
-@apart
-def _apply_voids(
-    outcome: U32, hand: U16, met_value: U8, by_bets: U32, lookup: ShowdownLookup
-) -> None:
-    player, dealer = lookup.player_voids, lookup.dealer_voids
-    for lane in range(LANES):
-        value = met_value[lane]
-        voided = by_bets[lane] | dealer.voids[value]
-        if voided:  # rare, so this loop may branch
-            if voided & dealer.own_bit[value]:
-                value = dealer.plain[value]
-            lost = (voided & player.own_bit[lookup.player_value[hand[lane]]]) != 0
-            outcome[lane] = value * lookup.player_hands + hand[lane] + lost * HAND_COUNT
 
 
 @compiled

@@ -9,8 +9,9 @@ from oichokabu.engine.kernel.betting import place_bets
 from oichokabu.engine.kernel.hook import NEW_TABLES, ask
 from oichokabu.engine.kernel.ledger import Ledger, open_ledger, remember
 from oichokabu.engine.kernel.plan import Plan
-from oichokabu.engine.kernel.play import play, settle
+from oichokabu.engine.kernel.play import play
 from oichokabu.engine.kernel.rows import Rows
+from oichokabu.engine.kernel.showdown import settle
 from oichokabu.engine.kernel.sizing import size_stakes
 from oichokabu.engine.kernel.stake_charts import find_cells
 from oichokabu.engine.lanes import any_of

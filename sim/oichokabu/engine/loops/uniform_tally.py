@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from oichokabu.engine.compile.jit import apart, compiled
 from oichokabu.engine.kernel.ledger import sum_round
 from oichokabu.engine.kernel.plan import Plan
-from oichokabu.engine.kernel.play import settle
 from oichokabu.engine.kernel.rows import Given, Rows
+from oichokabu.engine.kernel.showdown import settle
 from oichokabu.engine.kernel.slots import Slots
 from oichokabu.engine.lanes import F64, I32, I64, LANES, U32, Flags, fill, flat, pick
 from oichokabu.engine.loops.filter import Filter, discard_others

@@ -71,17 +71,19 @@ def draw_below(out: U8, stream: U64, bound: int, words: U64) -> None:
 
 @compiled
 def scale_without_bias(out: U8, quarters: U16, bound: int, stream: U64, factors: U16) -> None:
-    """Lemire's method on 16 bits: the top of `bits * bound`, unless its bottom is too low."""
+    """Lemire's method on 16 bits: the top of `bits * bound`, unless its bottom is too low.
+
+    `factors` is a working row.
+    """
     factor, surplus = uint16(bound), uint16(0x10000 % bound)
     # Only for two rows does LLVM find the instruction that gives the top of a product.
     for lane in range(_SPAN):
         factors[lane] = factor
+    low = flat(factors[_SPAN:], uint8)
     for start in range(0, LANES, _SPAN):
         # About one lane in 4,000 is redrawn.
         if _scale_span(out[start:], quarters[start:], factors) < surplus:
-            _redraw(
-                out[start:], quarters[start:], factor, surplus, stream, flat(factors[_SPAN:], uint8)
-            )
+            _redraw(out[start:], quarters[start:], factor, surplus, stream, low)
 
 
 @compiled
