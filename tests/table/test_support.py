@@ -187,6 +187,8 @@ def test_each_option_has_an_effect_or_is_refused(support):
         elif option == "seed" and support.name == "sweep --fairest":
             dealt = (figures(run(support, seed=each, players=2)[0]) for each in (1, 2))
             assert next(dealt) != next(dealt)
+        elif option == "bet" and support.name == "play":  # so few rounds may hold no 5 to prefer
+            check(support, option, {option: "column:2"})
         else:
             key = "kept-deck" if option in ("shuffle", "reshuffle_below") else option
             check(support, key, {option: value})
