@@ -37,7 +37,7 @@ def _compile() -> None:
     """A round or so of each kind of table, in the order in which a report meets them."""
     table: dict[str, Any] = {"rules": "plain", "player": "goke", "dealer": "goke", "threads": 1}
     first_column = vectorized(lambda t: np.eye(1, 4) * (t.seen[:, :1] >= 0))
-    counters = table | dict.fromkeys(("bet", "player", "dealer"), "counting")
+    counters: dict[str, Any] = table | dict.fromkeys(("bet", "player", "dealer"), "counting")
     simulate(rounds=1, **table)
     simulate(rounds=1, bet="best", shuffle="hindu:1,cut", **table)
     simulate(rounds=1, bet=first_column, reshuffle_below=0, **table)
