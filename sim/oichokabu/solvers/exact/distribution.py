@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from oichokabu.solvers.exact.game import OneBetGame, in_layout
 from oichokabu.solvers.exact.layout import ON_TABLE, Layout, dealer_draws, reach
@@ -16,14 +18,19 @@ _LAYOUTS_AT_ONCE = 16
 
 def hand_chances(game: OneBetGame, player: Chances, dealer: Chances, weights: Floats) -> Floats:
     """The chance of each [player hand, dealer hand] in a round. `weights` are `bet_weights`."""
-    chances = np.zeros((RANKS + 1, RANKS, RANKS) * 2)
-    by_third = chances.transpose(3, 1, 2, 0, 4, 5)
+    chances = np.zeros((HAND_COUNT, HAND_COUNT))
+    by_third = dealers_third_first(chances)
     if heeds_field(player, dealer, weights) and not game.rules.table.field:
         by_third[0], by_third[1:] = _over_every_layout(game, player, dealer, weights)
     else:
         for third, each in enumerate(by_dealers_third(game, player, dealer, weights)):
             by_third[third] = each
-    return chances.reshape(HAND_COUNT, HAND_COUNT)
+    return chances
+
+
+def dealers_third_first(by_hands: NDArray[Any]) -> NDArray[Any]:
+    """A view of [player hand, dealer hand] as [g, f, s, t, d, e], where g is 0 if he stood."""
+    return by_hands.reshape((RANKS + 1, RANKS, RANKS) * 2).transpose(3, 1, 2, 0, 4, 5)
 
 
 def by_dealers_third(

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from math import factorial, perm, prod
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from oichokabu.game.cards import Cards
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.views import other_fields
-from oichokabu.solvers.exact.distribution import by_dealers_third, hand_chances
+from oichokabu.solvers.exact.distribution import by_dealers_third, dealers_third_first, hand_chances
 from oichokabu.solvers.exact.game import BetValues, OneBetGame
 from oichokabu.strategy.bet_policy import BLIND
 from oichokabu.strategy.outcomes import HANDS, RANKS
@@ -29,17 +28,13 @@ def values_by_field(game: OneBetGame, player: Chances, dealer: Chances) -> BetVa
     if heeds_field(player, dealer) or game.rules.table.field:
         return game.bet_values(player, dealer, by_field=True)
     used, place = _cards_used()
-    by_third, gains = _by_third(place), np.zeros(len(used) * RANKS**2)
+    by_third, gains = dealers_third_first(place), np.zeros(len(used) * RANKS**2)
     for third, chances in enumerate(by_dealers_third(game, player, dealer)):
         chances *= game.showdowns.if_ends_with(third)
         np.add.at(gains, by_third[third].ravel(), chances.ravel())
     by_layout = (_layouts(game).T @ gains.reshape(len(used), -1)).reshape(-1, RANKS, RANKS)
     cards = _chances_of_cards(tuple(game.stock), tuple(other_fields(game.rules)))
     return BetValues(cards.copy(), by_layout / HUNDREDTHS)
-
-
-def _by_third(by_hands: NDArray[Any]) -> NDArray[Any]:
-    return by_hands.reshape((RANKS + 1, RANKS, RANKS) * 2).transpose(3, 1, 2, 0, 4, 5)
 
 
 @lru_cache(maxsize=8)
