@@ -9,6 +9,7 @@ import pytest
 import oichokabu as ok
 from browser import TYPED, needs_browser, opened, printed_pages, prose, too_wide, unfold
 from helpers import CASINO, STAND_ON_6
+from oichokabu.output.document import Folded
 
 NAME = "</script><img src=x>{card}"
 FAMILY = {
@@ -24,6 +25,15 @@ LARGEST = {
     "name": "largest",
     "table": {"columns": 5},
     "player": {"must_draw_below": 0, "must_stand_from": 10, "second_card": "open"},
+}
+FLEEING = {
+    "ties": "dealer",
+    "dealer": {"showdown": "per-hand"},
+    "special": {
+        "kuppin": {"pays": 2},
+        "shippin": {"holder": "dealer", "pays": 2},
+        "逃げ": {"holder": "player", "cards": "total:0", "pays": 0, "strength": 9},
+    },
 }
 RULES = [
     FAMILY,
@@ -113,7 +123,7 @@ def test_the_drill_prices_mistakes_and_keeps_the_score(tmp_path):
         page.reload()
         page.click("[data-tab=drill]")
         found = re.match(r"(\d+) right of 9\..* cost ([\d.]+) points", page.inner_text("#score"))
-        assert (int(found[1]), float(found[2])) == (right, pytest.approx(100 * lost, abs=0.35))
+        assert (int(found[1]), float(found[2])) == (right, pytest.approx(100 * lost))
 
 
 @needs_browser
@@ -136,16 +146,17 @@ def test_it_suits_a_phone_and_one_sheet_of_paper(rules, lang, tmp_path):
 
 
 def test_the_sheets_stakes_are_the_kelly_stakes(tmp_path):
-    sheet = str(ok.card(out=tmp_path))
-    cards, stakes = (
-        re.search(rf"{row} +(\d.*)", sheet)[1].split() for row in ("Field card", "Most")
-    )
-    for card, stake in zip(cards[:3], stakes, strict=False):
+    made = ok.card(out=tmp_path)
+    assert "Kelly" not in str(made)
+    table, _ = next(each for each in made._sheet if isinstance(each, Folded)).blocks
+    stakes = dict(zip(table.heads[1:], table.rows[0][1:], strict=True))
+    assert [*stakes] == ["1", "4"]
+    for card, stake in (stakes | {"10": "0"}).items():
         only = ",".join(f"{each}={int(str(each) == card)}" for each in range(1, 11))
         payoffs = ok.edge(staking=f"cards:{only}").payoffs
         shares = np.arange(0, 0.2, 0.01)
         growth = np.log1p(np.outer(shares, payoffs["net"])) @ payoffs["probability"]
-        assert stake.replace("·", "0") == str(growth.argmax())
+        assert stake == str(growth.argmax())
 
 
 def test_where_the_rule_and_the_chart_part_it_is_named_or_close(tmp_path):
@@ -156,11 +167,85 @@ def test_where_the_rule_and_the_chart_part_it_is_named_or_close(tmp_path):
     assert "Stand from 6." in sheet
     gain = values["draw_ev"] - values["stand_ev"]
     wrong = values[gain.where(values["total"] >= 6, -gain) >= 0.03]
-    named = re.findall(r"(?:Draw|Stand) on (\d+)-(\d+)", sheet)
+    named = re.findall(r"(?:Draw|Stand) on (\d+)-(\d+)", sheet.partition("When you deal")[0])
     assert {(int(a), int(b)) for a, b in named} == {
         *zip(wrong["field_card"], wrong["player_second"], strict=True)
     }
-    assert "the call is close: within 3%" in sheet
+    assert not re.search(r"[DS] +\d+%", sheet)
+
+
+def test_the_sheet_says_how_far_the_other_field_cards_can_turn_its_rule(tmp_path):
+    sheet = str(ok.card(rules="yakuza", players=1, out=tmp_path))
+    advice = ok.advise(rules="yakuza", field=[8, 2, 4, 4], dealer_card=3, hand=[2, 3])
+    gap = np.ptp(advice.options["ev"])
+    usual = float(re.search(r"no other hand is more than ([\d.]+)%", sheet)[1])
+    widest = float(re.search(r"on a rare field it is as much as ([\d.]+)%", sheet)[1])
+    assert advice.advice == "stand"
+    assert usual < 3 < 100 * gap <= widest
+
+
+def test_fleeing_is_in_the_box_and_the_dealers_large_exceptions_are_named(tmp_path):
+    made = ok.card(rules=FLEEING, out=tmp_path)
+    page, sheet = made.path.read_text("utf-8"), str(made)
+    assert re.search(r'class="strong"><b>Stand from 6.*<mark>Flee \(逃げ\) on a total of 0', page)
+    assert "must draw on 3 or less" in sheet
+    assert re.search(r"Keep .*クッピン kuppin \(9-1, in either order\)", sheet)
+    faced = {"rules": FLEEING, "as_": "dealer", "field_card": 6, "player_third": 1}
+    advice = ok.advise(hand=[7, 7], **faced)
+    assert (advice.advice, np.ptp(advice.options["ev"])) == ("draw", pytest.approx(0.457, abs=1e-3))
+    assert "Draw on 7-7 when the player drew 1" in sheet
+
+
+@needs_browser
+@pytest.mark.slow
+def test_the_drill_says_where_the_sheets_rule_is_wrong(tmp_path):
+    with opened(ok.card(out=tmp_path).path) as page:
+        page.click("[data-tab=drill]")
+        told = page.evaluate(
+            """lookups.questions.dealer.map((question, at, all) => {
+              Math.random = () => (at + 0.5) / all.length;
+              ask("dealer");
+              document.querySelector(`#question [data-action=${question.rule}]`).click();
+              return byId("question").innerText;
+            })"""
+        )
+    wrong = [each for each in told if "Wrong" in each]
+    assert 0 < len(wrong) < len(told) / 2
+    assert [each for each in told if "This is an exception" in each] == wrong
+
+
+@needs_browser
+@pytest.mark.slow
+def test_a_score_is_shared_by_tabs_kept_apart_by_cards_and_inherited_from_older_ones(tmp_path):
+    def answered(page):
+        page.click("[data-tab=drill]")
+        page.click("[data-kind=player]")
+        page.click("#question button")
+        return int(re.search(r"of (\d+)", page.inner_text("#score"))[1])
+
+    path = ok.card(out=tmp_path).path
+    with opened(path) as page:
+        other = page.context.new_page()
+        other.goto(page.url)
+        assert [answered(each) for each in (page, other, page)] == [1, 2, 3]
+        ok.card(dealer="stand-on:6", out=tmp_path)  # which has the same title
+        page.reload()
+        assert answered(page) == 1
+        page.evaluate(
+            """localStorage.clear();
+            localStorage["oichokabu " + document.title] = '{"asked":7,"right":5,"lost":0.1}'"""
+        )
+        page.reload()
+        assert answered(page) == 8
+
+
+@needs_browser
+def test_an_old_browser_is_told_so_and_still_has_the_sheet(tmp_path):
+    with opened(ok.card(out=tmp_path).path) as page:
+        page.add_init_script("delete window.DecompressionStream")
+        page.reload()
+        assert "too old" in page.inner_text("#no-script")
+        assert "Stand from 6" in page.inner_text("#sheet")
 
 
 @needs_browser

@@ -1,5 +1,7 @@
 """The math sheet's kinds of player, its worst case, and tuning the rules to each."""
 
+import re
+
 import pytest
 
 import oichokabu as ok
@@ -60,22 +62,36 @@ def test_the_sheet_opens_with_the_worst_case_and_its_pay_table_adds_up():
         "The worst case for the house is a player who picks the best column, and"
     )
     assert "stakes 500 on a bet worth more than 0 and 10 on any other" in as_text(answer(found))
-    by_hand = files.tables["pay_table_by_hand"]
+    by_player = dict(list(files.tables["pay_table"].groupby("player")))
     for name, kind in found.kinds.items():
-        assert by_hand[f"chance_{name}"].sum() == pytest.approx(1)
-        assert by_hand[f"return_{name}"].sum() == pytest.approx(1 + kind.ev.value)
+        assert by_player[name]["chance"].sum() == pytest.approx(1)
+        assert by_player[name]["contribution"].sum() == pytest.approx(kind.ev.value)
+    assert re.search(rf"House edge +{re.escape(f'{-found.worst_case[1].value:+.3%}')}", told)
     specials = ok.edge(rules=found.rules).specials.set_index("special")["probability"]
-    blind = by_hand.set_index("special")["chance_blind"]
+    blind = by_player["blind"].set_index("special")["chance"]
     assert blind["oarashi"] == pytest.approx(specials["oarashi"])
 
-    shared, apart = (found.tables[each] for each in ("shared", "apart"))
-    assert abs(shared.ev - found.kinds["best"].ev.value) < Z_LIMIT * shared.se
-    assert shared.ev_low > apart.ev_high
+    shared = ok.simulate(rules=found.rules, players=3, bet="best", rounds=2e6, seed=1)
+    assert abs(shared.ev - found.table_evs["shared"].value) < Z_LIMIT * shared.se
+    assert shared.ev_low > found.table_evs["apart"].high
     dealt = ok.simulate(rules=found.rules, bet="best", staking="spread:10-500", rounds=2e6, seed=1)
     stakes = found.kinds["stakes"]
     assert [stakes.mean_stake, stakes.sd_per_round] == pytest.approx(
         [dealt.staked / dealt.bets, dealt.sd_per_round], rel=0.02
     )
+
+
+def test_bettors_with_third_cards_of_their_own_are_dealt_as_a_table():
+    assert findings(set={"table.third_card": "per-bettor"}).table_evs["shared"].se > 0
+
+
+def test_a_push_that_is_fleeing_has_a_row_of_its_own():
+    hand = {"holder": "player", "cards": [[4, 6]], "pays": 0, "strength": 9}
+    found, files = findings("plain", set={"special.shiroku": hand}), Attachments()
+    assert "The bet is withdrawn: シロク shiroku (逃げ, to flee)" in as_text(math_sheet(found, files))
+    pushes = files.tables["pay_table"].query("player == 'blind' and net == 0").set_index("special")
+    assert pushes["chance"].sum() == pytest.approx(found.edge.push)
+    assert pushes["chance"]["shiroku"] == pytest.approx(found.edge.specials["probability"].sum())
 
 
 def test_nobody_shares_a_column_where_the_rules_forbid_it():

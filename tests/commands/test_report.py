@@ -87,12 +87,12 @@ def test_it_opens_with_both_edges(made):
 
 @pytest.mark.slow
 def test_its_files_are_beside_it(made):
-    page, files = made.path.read_text("utf-8"), {path.name for path in made.path.parent.iterdir()}
+    page, files = made.path.read_text("utf-8"), set(contents(made.path.parent))
     assert files - {"index.html"} <= set(FILES)
     linked = set(re.findall(r'href="([^#:"]+)"', page))
     assert len(linked) > 8
     assert linked <= files
-    assert {name for name in files if name.endswith(".png")} <= linked
+    assert len([name for name in files if "/" not in name]) <= 10
     assert len(page.encode()) < 2_000_000
     assert not re.search(r"\bnan\b|None", page)
 
@@ -107,16 +107,20 @@ def test_its_command_has_the_same_rules_and_policies(made, monkeypatch):
     again = ok.simulate(
         **{key: given[key] for key in ("rules", "player", "rounds", "seed")}, shuffle="uniform"
     )
-    assert again.house_edge == pytest.approx(pd.read_csv("edges.csv")["estimate"][0], abs=1e-15)
+    assert again.house_edge == pytest.approx(
+        pd.read_csv("tables/edges.csv")["estimate"][0], abs=1e-15
+    )
     assert made.command in made.path.read_text("utf-8")
 
 
 @pytest.mark.slow
 def test_names_stay_text_in_spreadsheets(made):
-    for path in made.path.parent.glob("*.csv"):
+    for path in made.path.parent.rglob("*.csv"):
         cells = pd.read_csv(path).select_dtypes(exclude="number").to_numpy().flat
         assert not [cell for cell in cells if isinstance(cell, str) and cell.startswith(("=", "@"))]
-    assert pd.read_csv(made.path.with_name("specials.csv"))["special"].tolist() == ["'@<img src=x>"]
+    assert pd.read_csv(made.path.parent / "tables/specials.csv")["special"].tolist() == [
+        "'@<img src=x>"
+    ]
 
 
 @pytest.mark.slow
@@ -144,7 +148,7 @@ def test_in_a_browser_offline_on_a_desk_a_phone_and_paper(made, tmp_path):
         assert page.locator(".headlines").bounding_box()["y"] < 500
         assert printed_pages(page) <= 8
         unfold(page)
-        for width in (390, 1280):
+        for width in (320, 360, 390, 1280):
             page.set_viewport_size({"width": width, "height": 740})
             assert too_wide(page) == []
         said = prose(page).replace("below_five", "")

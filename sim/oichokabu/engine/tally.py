@@ -29,7 +29,7 @@ class Cells:
     rounds are played at tables, which have a history.
 
     Most studies want only edges. Unless it is `by_hand`, one outcome of each payoff stands for all,
-    which makes a tally a thousand times smaller. Weighted kinds need every cell for their errors.
+    which leaves a few cells in place of thousands. Weighted kinds need every cell for their errors.
     """
 
     def __init__(self, seating: Seating, *, by_hand: bool = True) -> None:
@@ -61,7 +61,8 @@ class Cells:
         self.reachable = np.flatnonzero(np.tile(hands, len(self.outcomes.dealer.values)))
         # Each cell counts a run of the `met` outcomes, which begins at its place in `starts`.
         self.met, self.starts = self.reachable, np.arange(len(self.reachable))
-        if not (by_hand or self.weighted):
+        self.by_hand = by_hand or self.weighted
+        if not self.by_hand:
             self.met = self.met[np.argsort(self.outcomes.payoffs[self.met], kind="stable")]
             self.starts = np.unique(self.outcomes.payoffs[self.met], return_index=True)[1]
             self.reachable = self.met[self.starts]

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from io import StringIO
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from rich import box
 from rich.console import Console
@@ -20,14 +20,29 @@ class Paragraph(NamedTuple):
     text: str
     label: str = ""  # a few words that lead it in
     strong: bool = False
+    fleeing: str = ""  # when to flee (逃げ), which closes it in a colour of its own
 
 
 class Chart(NamedTuple):
-    """A bar for each row of a table, where the medium can draw one."""
+    """A bar for each row of a table, where the medium can draw one.
+
+    Only the player's `gain` and the house's `edge` are coloured, by whom they favour.
+    """
 
     values: Sequence[float]
+    unit: Literal["gain", "edge", "difference", "chance", "points"]
+    intervals: Sequence[Sequence[float]] = ()  # each row's low and high, or NaN
     marked: Sequence[bool] = ()  # the rows that matter, if only some do
     line: float = math.nan
+    ends: Sequence[str] = ()  # what it means to lie to the left, and to the right
+
+
+Meaning = Literal["gain", "loss", "draw", "stand", "flee"]
+
+
+class Shade(NamedTuple):
+    meaning: Meaning
+    depth: float  # from 0 to 1
 
 
 class Table(NamedTuple):
@@ -40,7 +55,8 @@ class Table(NamedTuple):
     grid: bool = False  # a chart of short marks
     file: str = ""  # the CSV that holds its figures
     chart: Chart | None = None
-    shades: Sequence[Sequence[float]] = ()  # from -1 to 1, for each cell after a row's first
+    shades: Sequence[Sequence[Shade]] = ()  # for each cell after a row's first
+    totals: int = 0  # how many of the last rows sum up the others
 
 
 class Picture(NamedTuple):
@@ -49,6 +65,13 @@ class Picture(NamedTuple):
     file: str
     description: str
     png: bytes = b""
+
+
+class Link(NamedTuple):
+    """To a heading of the same page. The terminal leaves it out."""
+
+    text: str
+    anchor: str
 
 
 class Items(NamedTuple):
@@ -72,7 +95,7 @@ class Folded(NamedTuple):
     blocks: Sequence["Block"]
 
 
-Block = Heading | Paragraph | Table | Picture | Items | Code | Headlines | Folded
+Block = Heading | Paragraph | Table | Picture | Link | Items | Code | Headlines | Folded
 
 
 def lines(*texts: str, strong: bool = False) -> list[Paragraph]:
@@ -99,7 +122,7 @@ def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
         if isinstance(block, Heading):
             console.print(f"\n\n{'#' * block.level} {block.text}", style="bold", soft_wrap=True)
         elif isinstance(block, Paragraph):
-            line = f"{block.label} {block.text}" if block.label else block.text
+            line = " ".join(filter(None, (block.label, block.text, block.fleeing)))
             console.print(line, style="bold" if block.strong else None, soft_wrap=True)
         elif isinstance(block, Code):
             print(block.text, file=file)

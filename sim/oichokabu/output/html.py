@@ -4,17 +4,20 @@ A page draws its charts as tables with bars. Unlike a picture's, their words kee
 phone, and can be read aloud and copied.
 """
 
-import math
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
-from oichokabu.output.document import Block, Chart
+from oichokabu.output.bars import layout
+from oichokabu.output.document import Block
 from oichokabu.output.text import Text
 
 PAGE = "index.html"
+_HAND = re.compile(r"(?<![\d.-])\d\d?(-\d\d?){1,2}(?![\d%-]|\.\d)")
 
 
 @cache
@@ -26,18 +29,16 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters |= {"kind": lambda block: type(block).__name__, "placed": _placed}
+    templates.filters |= {"kind": lambda block: type(block).__name__, "layout": layout}
+    templates.filters["unbroken"] = _unbroken
     templates.filters["base64"] = lambda content: b64encode(content).decode()
     return templates
 
 
-def _placed(chart: Chart) -> dict[str, object]:
-    """In percent of the chart's width."""
-    values = [0.0 if math.isnan(each) else each for each in (*chart.values, chart.line)]
-    low, high = min(0, *values), max(0, *values)
-    *ends, line, zero = (round(100 * (each - low) / (high - low or 1), 1) for each in (*values, 0))
-    bars = [(min(end, zero), round(abs(end - zero), 1), end < zero) for end in ends]
-    return {"bars": bars, "zero": zero, "line": None if math.isnan(chart.line) else line}
+def _unbroken(words: str) -> Markup:
+    """A line breaks neither inside a hand, such as 8-8, nor beside a ±."""
+    safe = str(escape(words)).replace(" ± ", "\u00a0±\u00a0")
+    return Markup(_HAND.sub(r'<span class="hand">\g<0></span>', safe))
 
 
 def fragment(blocks: Iterable[Block]) -> str:

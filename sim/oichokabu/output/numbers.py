@@ -3,6 +3,7 @@
 import math
 
 from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.output.text import Phrase
 
 _MOST_DECIMALS = 8
 MISSING = "–"
@@ -49,6 +50,16 @@ def share(value: float, *, signed: bool = False) -> str:
         return MISSING
     decimals = max(decimals_for(abs(100 * round(value, 9))), 1) if round(value, 9) else 0
     return f"{100 * value:{'+' if signed and decimals else ''}z.{decimals}f}%"
+
+
+def compared(one: float, other: float, *, signed: bool = False) -> tuple[str, Phrase | str]:
+    """Two shares for one sentence, with the decimals that it takes to tell them apart."""
+    pairs = [(share(one, signed=signed), share(other, signed=signed))]
+    pairs += [
+        (exact_percent(one, decimals, signed=signed), exact_percent(other, decimals, signed=signed))
+        for decimals in (2, 3, 4)
+    ]
+    return next((each for each in pairs if each[0] != each[1]), (pairs[0][0], Phrase("the_same")))
 
 
 def as_points(hundredths: int, sign: str = "") -> str:

@@ -38,10 +38,10 @@ def rule_sentences(rules: Rules, text: Text) -> list[str]:
             _first_card(rules),
         ]
         + [Phrase("rule_second_card")] * (rules.dealer.second_card == "position"),
-        [_second_card(rules)] * (rules.player.second_card == "open") + _limits(rules, "player"),
+        [_second_card(rules)] * (rules.player.second_card == "open") + limit_words(rules, "player"),
         [Phrase(f"rule_third_{table.third_card}")] * _may_draw(rules.player)
         + [Phrase(f"rule_vacant_{vacant_way(rules)}")] * (table.columns > 1),
-        _limits(rules, "dealer")
+        limit_words(rules, "dealer")
         + [Phrase(f"rule_showdown_{rules.dealer.showdown}")] * _may_draw(rules.dealer),
         [_pays(rules), _ties(rules)] + [_special_ties(rules)] * (rules.special_ties != "total"),
         [_shuffle(rules)] + [_playing_on(deck.reshuffle_below)] * deck.played_on,
@@ -168,7 +168,7 @@ def _limit(side: str, key: str, total: int) -> Phrase:
     return Phrase(f"rule_{key}{own_words}", side=Phrase(f"the_{side}"), total=total, most=total - 1)
 
 
-def _limits(rules: Rules, side: str) -> list[Phrase]:
+def limit_words(rules: Rules, side: str) -> list[Phrase]:
     limits = getattr(rules, side)
     # A hand that must both draw and stand, stands.
     below = min(limits.must_draw_below, limits.must_stand_from)

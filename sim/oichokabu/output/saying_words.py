@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from oichokabu.game.cards import CARD_VALUES
+import numpy as np
+
+from oichokabu.game.cards import CARD_VALUES, Cards, total
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.text import Phrase, series
 from oichokabu.strategy.sayings.entries import SayingEntry
@@ -23,11 +25,11 @@ def saying_words(saying: SayingEntry, earlier: Sequence[SayingEntry] = ()) -> Ph
         deed = Phrase(f"say_{saying.action}_on", hand=runs(when.pop("total")))
     else:
         deed = Phrase(f"say_{saying.action}_on", hand="-".join(str(*when.pop(k)) for k in own))
-    cases = [_case(name, values, own) for name, values in when.items()]
+    cases = [case_words(name, values, own) for name, values in when.items()]
     return Phrase("say_when", deed=deed, when=cases) if cases else Phrase("say_always", deed=deed)
 
 
-def _case(name: str, values: list[Any], own: Sequence[str]) -> Phrase:
+def case_words(name: str, values: list[Any], own: Sequence[str] = ()) -> Phrase:
     if name == "player_third":
         cards = [each for each in values if each]
         if len(cards) in (0, len(CARD_VALUES)):
@@ -49,7 +51,17 @@ def runs(cards: Sequence[int]) -> object:
 def thumb_words(space: Space, sayings: Sequence[SayingEntry]) -> tuple[Phrase, ...]:
     """The total that he stands from where no saying speaks, and then the sayings."""
     plain = ~space.special
-    total = min(USUAL_TOTAL, PAIR_TOTALS[plain & space.must_stand].min(initial=USUAL_TOTAL))
-    total = max(total, PAIR_TOTALS[plain & ~space.must_draw].min(initial=10))
-    usual = Phrase({0: "thumb_never", 10: "thumb_always"}.get(total, "thumb_total"), total=total)
+    least = min(USUAL_TOTAL, PAIR_TOTALS[plain & space.must_stand].min(initial=USUAL_TOTAL))
+    least = max(least, PAIR_TOTALS[plain & ~space.must_draw].min(initial=10))
+    usual = Phrase({0: "thumb_never", 10: "thumb_always"}.get(least, "thumb_total"), total=least)
     return usual, *map(saying_words, sayings)
+
+
+def hands_words(pairs: Sequence[Cards]) -> object:
+    """Such as "a total of 0", "4-1 in either order" or "2-2 or 9-1"."""
+    totals = sorted({total(each) for each in pairs})
+    if len(pairs) == np.isin(PAIR_TOTALS, totals).sum():
+        return Phrase("any_total", totals=runs(totals))
+    either = all(each[::-1] in pairs for each in pairs) and any(a != b for a, b in pairs)
+    shown = series([f"{a}-{b}" for a, b in pairs if a >= b or not either], "or")
+    return Phrase("either_order", hands=shown) if either else shown

@@ -72,19 +72,12 @@ def _styled(*, from_defaults: bool = True) -> Iterator[None]:
 
 
 def png_bytes(draw: Callable[[Figure], object]) -> bytes:
-    return painted(made_figure(draw))
+    """Without pyplot, which would keep the figure and look for a screen.
 
-
-def made_figure(draw: Callable[[Figure], object]) -> Figure:
-    """Without pyplot, which would keep the figure and look for a screen."""
+    `savefig` would draw it twice, and compress it more slowly.
+    """
     with _styled():
         draw(figure := Figure(SIZE, DPI, layout=_layout()))
-    return figure
-
-
-def painted(figure: Figure) -> bytes:
-    """As a PNG file. `savefig` would draw it twice, and compress it more slowly."""
-    with _styled():
         (canvas := FigureCanvasAgg(figure)).draw()  # type: ignore[no-untyped-call]
     picture = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
     picture.save(png := BytesIO(), "png", compress_level=3, dpi=(DPI, DPI))

@@ -38,6 +38,7 @@ class Groups:
 
     def __init__(self, tally: Tally, seat_names: Sequence[str], keys: Sequence[str]) -> None:
         self._tally, cells = tally, tally.cells
+        assert cells.by_hand or {*keys} <= {*WITH_LINK_KEYS, *LINK_KEYS}
         linked = cells.carried and bool({*keys} & {*LINK_KEYS})
         part, frame = ("links", link_frame) if linked else ("counts", cell_frame)
         counts = tally.parts[part].reshape(BATCHES, -1)

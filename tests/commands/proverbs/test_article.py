@@ -21,6 +21,8 @@ def test_plain_words_come_first_and_chances_have_their_own_axis(tmp_path, lang):
         assert page.locator("script").count() == 0
         assert page.locator("h2").last.get_attribute("id") == "statistics"
         before, _, _ = page.inner_text("main").rpartition(page.locator("h2").last.inner_text())
+        assert "3-3" in page.locator(".chart").nth(1).inner_text()  # the pairs that make 6
+        assert page.locator("#on-shian-roppo ~ details + .link a[href='#contents']").count() == 3
         for row in study.proverbs.to_dict("records"):
             assert all(row[part] in before for part in ("proverb", "reason", "advice"))
         overviews = page.locator("#statistics ~ .table table")

@@ -317,3 +317,22 @@ def test_an_open_second_card_leaves_the_dealer_nothing_to_guess():
     found = ok.proverbs(ids, set="player.second_card=open", rounds=1e4, seed=1).proverbs
     assert {*found["verdict"]} == {"not-applicable"}
     assert found["finding"].str.contains("face up").all()
+
+
+def test_in_english_a_proverb_is_never_named_in_japanese_alone(study):
+    told = str(study)
+    for proverb in CATALOGUE:
+        lines = [each for each in told.splitlines() if f"({proverb.text})" in each]
+        assert any(proverb.english in each for each in lines)
+        assert not re.search(rf"(?<![(\w]){re.escape(proverb.text)}", told)
+
+
+def test_elsewhere_has_the_figure_that_decides_the_verdict(study):
+    rows = study.elsewhere.query("id == 'shian-roppo' and name == 'plain'")
+    assert rows["beside"].item().startswith("the closest other total is 5")
+
+
+def test_nobody_is_told_to_draw_on_a_nine_one_that_should_flee():
+    hand = {"holder": "player", "cards": "total:0", "pays": 0, "strength": 9}
+    study = ok.proverbs("yamagoshi-kabu", set={"special.逃げ": hand}, rounds=1e4, seed=1)
+    assert study.proverbs["advice"].item().startswith("Flee (逃げ) on 9-1")

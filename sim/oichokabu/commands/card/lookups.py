@@ -2,19 +2,24 @@
 
 import gzip
 import json
+import zlib
 from base64 import b64encode
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, TypedDict
 
 import numpy as np
 
+from oichokabu.commands.card.exceptions import best_thumb
 from oichokabu.commands.solve.study import Solution
 from oichokabu.game.cards import COPIES
+from oichokabu.game.hands import Side
 from oichokabu.game.rulebook import nearest_preset
-from oichokabu.game.views import other_field
+from oichokabu.game.views import VIEWS, other_field
 from oichokabu.output.names import hand_name
 from oichokabu.output.text import Text
-from oichokabu.solvers.exact.game import ActionValues, OneBetGame
-from oichokabu.strategy.space import PAIRS, Floats, Space
+from oichokabu.solvers.exact.game import ActionValues, BetValues, OneBetGame
+from oichokabu.solvers.field_cards import ranked_cards
+from oichokabu.strategy.space import PAIRS, Chances, Floats, Space
 
 _MOST_BYTES, _USUAL_STAKE = 900_000, 10
 # Choices are kept as they are shown, beside the better one. Columns are compared by the page.
@@ -23,7 +28,14 @@ _CHOICE_SCALE, _COLUMN_SCALE = 10**3, 10**7
 _LEAST_GAP, _PLAIN_GAP, _QUESTIONS_OF_A_KIND = 0.01, 0.2, 300
 
 
-def packed_lookups(game: OneBetGame, solution: Solution, seed: int, text: Text) -> str:
+class Question(TypedDict):
+    cards: list[int]  # those that the adviser would be given, in its order
+    rule: str | None  # the answer by the sheet's boxed rule
+
+
+def packed_lookups(
+    game: OneBetGame, solution: Solution, known: Mapping[Side, Chances], seed: int, text: Text
+) -> str:
     """As JSON, gzip and base 64. The player's choices weigh the whole field if there is room."""
     rng, (player, dealer) = np.random.default_rng(seed), solution._faced.values()
     choices = game.player_values(dealer, by_field=True).as_seen(game.player, field_aware=True)
@@ -33,6 +45,9 @@ def packed_lookups(game: OneBetGame, solution: Solution, seed: int, text: Text) 
     parts = zip(vars(dealt).values(), vars(slipped).values(), strict=True)
     dealers = ActionValues(*(np.where(dealt.probability > 0, *each) for each in parts))
     base, changes = nearest_preset(game.rules)
+    opponents = [(side, np.round(each, 6).tolist()) for side, each in sorted(known.items())]
+    player_rule, dealer_rule = (best_thumb(solution, side).chances for side in VIEWS)
+    ranked = ranked_cards(solution.by_field_card)
     lookups = {
         "columns": game.rules.table.columns,
         "sharedColumns": game.rules.table.shared_columns,
@@ -40,15 +55,17 @@ def packed_lookups(game: OneBetGame, solution: Solution, seed: int, text: Text) 
         "usualStake": game.rules.table.min_stake or _USUAL_STAKE,
         # A browser keeps the rounds of each rule set apart, under a key that no release changes.
         "rulesKey": " ".join([game.rules.name, base, *sorted(changes)]),
+        # It keeps a score for each rule set too, and for each opponent who was named.
+        "opponentsKey": zlib.crc32(json.dumps(opponents).encode()),
         "fixedField": game.rules.table.field,
         "otherFields": [" ".join(map(str, each)) for each in game.player.axes["other_field"]],
         "bet": {"shape": bets.part.shape, "scale": _COLUMN_SCALE}
         | {"values": _listed(bets.values(), _COLUMN_SCALE)},
         "dealer": _choices(game.dealer, dealers, text),
         "questions": {
-            "column": _column_questions(game.player, bets.values(), bets.probability, rng),
-            "player": _choice_questions(game.player, choices, rng),
-            "dealer": _choice_questions(game.dealer, dealt, rng),
+            "column": _column_questions(game.player, bets, ranked, rng),
+            "player": _choice_questions(game.player, choices, player_rule, rng),
+            "dealer": _choice_questions(game.dealer, dealt, dealer_rule, rng),
         },
     }
     for values in (choices, choices.summed(0)):
@@ -94,11 +111,10 @@ def _matters(gap: Floats) -> Floats:
 
 
 def _choice_questions(
-    space: Space, values: ActionValues, rng: np.random.Generator
-) -> list[list[int]]:
-    """Each is the cards that the adviser would be given, in its order."""
+    space: Space, values: ActionValues, rule: Chances, rng: np.random.Generator
+) -> list[Question]:
     weights = values.probability * space.has_choice * _matters(np.abs(values.gain_from_drawing))
-    questions = []
+    draws, questions = np.broadcast_to(rule, weights.shape), list[Question]()
     for cell in _drawn(weights, rng):
         view: Any = space.view(cell)
         if space.side == "player":
@@ -111,15 +127,17 @@ def _choice_questions(
         else:
             cards = [view.field_card, view.player_second, view.player_third or 0]
             cards += [view.dealer_first, view.dealer_second]
-        questions.append([each for each in cards if each is not None])
+        # When to flee is no part of the rule. The sheet says it apart.
+        said = None if space.flees[cell[-2:]] else "draw" if draws[cell] else "stand"
+        questions.append({"cards": [each for each in cards if each is not None], "rule": said})
     return questions
 
 
 def _column_questions(
-    space: Space, values: Floats, chances: Floats, rng: np.random.Generator
-) -> list[list[int]]:
-    questions, index = [], space.index_of["other_field"]
-    for others, shown, card in _drawn(chances, rng):
+    space: Space, bets: BetValues, ranked: list[int], rng: np.random.Generator
+) -> list[Question]:
+    questions, values, index = list[Question](), bets.values(), space.index_of["other_field"]
+    for others, shown, card in _drawn(bets.probability, rng):
         view: Any = space.view((others, shown, card, 0))
         field = _field(view, rng, space.rules.table.field)
         worth = sorted(
@@ -127,7 +145,9 @@ def _column_questions(
             for each in {*field}
         )
         if len(worth) > 1 and rng.random() < _matters(worth[-1] - worth[-2]):
-            questions.append([*field, *filter(None, [view.dealer_first])])
+            first = field.index(min(field, key=ranked.index))
+            cards = [*field, *filter(None, [view.dealer_first])]
+            questions.append({"cards": cards, "rule": f"column:{first + 1}"})
     return questions
 
 

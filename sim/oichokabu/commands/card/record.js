@@ -8,17 +8,9 @@ const record = { rows: [], stored: true };
 // Another tab may have added rounds, so storage is read again before every change.
 function changeRecord(change) {
   const key = `oichokabu rounds ${lookups.rulesKey}`;
-  try {
-    if (record.stored) record.rows = JSON.parse(localStorage.getItem(key)) ?? [];
-  } catch {
-    record.stored = false;
-  }
+  if (record.stored) record.rows = stored("localStorage", key) ?? [];
   record.rows = change(record.rows);
-  try {
-    if (record.stored) localStorage.setItem(key, JSON.stringify(record.rows));
-  } catch {
-    record.stored = false;
-  }
+  record.stored &&= store("localStorage", key, record.rows);
   showRecord();
 }
 
@@ -37,9 +29,9 @@ function recordAsCsv() {
 }
 
 function showRecord() {
-  const { rows, stored } = record;
+  const { rows } = record;
   byId("kept").textContent = rows.length ? say("kept_count", { count: rows.length }) : words.kept_none;
-  byId("not-stored").hidden = stored;
+  byId("not-stored").hidden = record.stored;
   byId("csv").hidden = true;
   byId("handed").textContent = "";
   for (const id of ["save", "copy", "forget"]) byId(id).disabled = !rows.length;

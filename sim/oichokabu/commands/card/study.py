@@ -36,7 +36,7 @@ from oichokabu.table.resolving import resolve_table
 from oichokabu.table.support import CARD
 
 _ROUNDS_FOR_SEATS, _TRIALS = 20_000_000, 100_000
-_SCRIPTS = "card.js", "record.js"
+_SCRIPTS = "card.js", "adviser.js", "drill.js", "record.js"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -86,27 +86,27 @@ def card_study(options: Options, bankroll: int | str | None, goal: int | str | N
     if options.describes_a_table or any(each != EQUILIBRIUM for each in given.values()):
         blocks += _at_the_table(at_table, solver, solution)
     blocks += planned
+    if (specials := special_table(rules, text)).rows:
+        blocks.append(specials)
     faced = {side: policy_words(each.label) for side, each in known.items()}
     notes = [text(f"card_against_{side}", policy=each) for side, each in faced.items()]
     notes += [text("card_basis_known" if known else "card_basis")]
     notes += [text("card_fresh_deck")] * rules.deck.carried
     blocks.append(Paragraph(text.joined(notes)))
 
-    specials = special_table(rules, text)
-    in_full: list[Block] = [Items(rule_sentences(rules, text)), *[specials] * bool(specials.rows)]
     script = "".join(Path(__file__).with_name(each).read_text("utf-8") for each in _SCRIPTS)
     content = page(
         text("card_title", name=rules_title(rules, text)),
         "",
         blocks,
-        [Folded(text("card_rules"), in_full)],
+        [Folded(text("card_rules"), [Items(rule_sentences(rules, text))])],
         text,
         "commands/card/card.html",
         columns=rules.table.columns,
         review=_review_command(options),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-        lookups=packed_lookups(solver.game, solution, seed, text),
+        lookups=packed_lookups(solver.game, solution, charts, seed, text),
         words={k[4:]: each for k, each in phrases(text.lang).items() if k.startswith("app.")},
     )
     result = Card(

@@ -1,7 +1,7 @@
 """The proverbs as a page: each in plain words with one figure, and the statistics last."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -10,9 +10,11 @@ from oichokabu.commands.proverbs.text import (
     Row,
     findings,
     in_plain_words,
+    in_short,
+    name_of,
     preface,
-    simulated,
     statistics,
+    tally,
     verdict_words,
 )
 from oichokabu.output.document import (
@@ -20,6 +22,7 @@ from oichokabu.output.document import (
     Chart,
     Folded,
     Heading,
+    Link,
     Paragraph,
     Picture,
     Table,
@@ -34,67 +37,77 @@ from oichokabu.strategy.draw import EQUILIBRIUM
 
 def article(study: ProverbStudy, text: Text) -> bytes:
     rows, files = study.proverbs.to_dict("records"), {each: f"{each}.csv" for each in study._TABLES}
-    opening, body = [Paragraph(_setting(study, text)), *findings(study, text, files)], list[Block]()
+    opening: list[Block] = [Paragraph(_setting(study, text))]
+    if len(rows) > 1:
+        opening += [Paragraph(tally(study.proverbs, text), strong=True), _to_verdicts(text)]
+    opening += findings(study, text, files)
     if study._atlas:
         opening.append(Picture("atlas.png", text("atlas_title")))
+    body: list[Block] = []
     for row in rows:
-        body += [Heading(headline(row, text), f"on-{row['id']}"), *explained(study, row, text)]
+        figure = Picture(f"{row['id']}.png", text("article_figure"))
+        body += [
+            Heading(headline(row, text), f"on-{row['id']}"),
+            *in_plain_words(row, text),
+            *charts(study, row, text),
+            Folded(text("article_its_statistics"), [*statistics(study, row, text), figure]),
+            _to_verdicts(text),
+        ]
     body += [
         Heading(text("article_statistics"), "statistics"),
         *lines(*preface(study, text)),
-        *_effects(study.proverbs, text),
+        *effects(study.proverbs, text),
         Picture("summary.png", text("article_figure")),
-        *(Folded(row["proverb"], in_full(study, row, text)) for row in rows),
     ]
     return page(text("article_title"), "", opening, body, text)
 
 
+def _to_verdicts(text: Text) -> Link:
+    return Link(text("article_to_verdicts"), "contents")
+
+
 def headline(row: Row, text: Text) -> str:
-    return text("figure_verdict", proverb=row["proverb"], verdict=verdict_words(row, text))
+    return text("figure_verdict", proverb=name_of(row, text), verdict=verdict_words(row, text))
 
 
-def explained(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
-    yield from in_plain_words(row, text)
+def charts(study: ProverbStudy, row: Row, text: Text) -> Iterator[Table]:
+    """Those that its verdict rests on."""
+    [trial] = (each for each in study._trials if each.proverb.id == row["id"])
     details = study.details[study.details["id"] == row["id"]]
-    if not details.empty:
-        panel = details[details["table"] == details["table"].iloc[0]]
-        by, title, unit, line = panel.iloc[0][["by", "title", "unit", "threshold"]]
-        title = text("article_by_gain", title=title) if unit == "gain" else title
+    for panel in trial.panels[: trial.proverb.telling_panels]:
+        rows, line = details[details["table"] == panel.key], panel.line
+        by, title = rows.iloc[0][["by", "title"]]
+        title = text("article_by_gain", title=title) if panel.unit == "gain" else title
         title = title if math.isnan(line) else text("article_line", title=title, line=share(line))
-        yield _bars(title, by, panel, "label", text, panel["subject"].tolist(), line)
+        chart = _chart(rows)._replace(
+            marked=rows["subject"].tolist() * any(rows["subject"]),
+            line=line,
+            ends=[text("end_draw"), text("end_stand")] * panel.stand_minus_draw,
+        )
+        yield _table(title, by, rows["label"], rows, text)._replace(chart=chart)
 
 
-def in_full(study: ProverbStudy, row: Row, text: Text) -> list[Block]:
-    return [*statistics(study, row, text), Picture(f"{row['id']}.png", text("article_figure"))]
-
-
-def _effects(verdicts: pd.DataFrame, text: Text) -> Iterator[Table]:
+def effects(verdicts: pd.DataFrame, text: Text) -> Iterator[Table]:
     """Gains and chances apart, since they are not on one scale."""
     measured = verdicts.dropna(subset=["exact", "estimate"], how="all")
     for unit, rows in measured.groupby("unit", sort=False):
-        yield _bars(text(f"article_{unit}s"), text("head_proverb"), rows, "proverb", text, [])
+        names = [name_of(row, text) for row in rows.to_dict("records")]
+        table = _table(text(f"article_{unit}s"), text("head_proverb"), names, rows, text)
+        yield table._replace(chart=_chart(rows))
 
 
-def _bars(
-    title: str,
-    by: str,
-    rows: pd.DataFrame,
-    label: str,
-    text: Text,
-    marked: list[bool],
-    line: float = math.nan,
-) -> Table:
+def _chart(rows: pd.DataFrame) -> Chart:
+    """An exact value needs no interval."""
+    intervals = rows[["low", "high"]].where(rows["exact"].isna(), axis=0).to_numpy().tolist()
+    values = rows["exact"].fillna(rows["estimate"]).tolist()
+    return Chart(values, "difference" if rows["unit"].iloc[0] == "gain" else "chance", intervals)
+
+
+def _table(title: str, by: str, labels: Iterable[str], rows: pd.DataFrame, text: Text) -> Table:
     cells = [
-        [
-            row[label],
-            simulated(row)
-            if math.isnan(row["exact"])
-            else share(row["exact"], signed=row["unit"] == "gain"),
-        ]
-        for row in rows.to_dict("records")
+        [label, in_short(row)] for label, row in zip(labels, rows.to_dict("records"), strict=True)
     ]
-    chart = Chart(rows["exact"].fillna(rows["estimate"]).tolist(), marked * any(marked), line)
-    return Table(title, [by, text("head_value")], cells, 1, chart=chart)
+    return Table(title, [by, text("head_value")], cells, 1)
 
 
 def _setting(study: ProverbStudy, text: Text) -> str:

@@ -50,6 +50,7 @@ _OWN_DECK = Phrase("own_deck")
 
 class KataPin(Proverb):
     id, text = "kata-pin", "肩ピン母ちゃん質に入れても張れ"
+    english = "Always back a 1"
     telling_findings = 1
 
     def effect(self, table: Evidence) -> Quantity:
@@ -83,7 +84,8 @@ class KataPin(Proverb):
         elif values[best].value > TIE:
             advice = Phrase("back", card=best, kelly=share(self._kelly(table, best)))
         verdict = self.verdict(table, effect)
-        return Ruling(verdict, findings, advice, min(effect.value, one), rests_on=(values[1],))
+        lead, beside = min(effect.value, one), Phrase("beside", one=signed[1])
+        return Ruling(verdict, findings, advice, lead, rests_on=(values[1],), beside=beside)
 
     def panels(self, table: Evidence) -> list[Panel]:
         values, one = self._values(table), Phrase("field_one")
@@ -145,6 +147,7 @@ class DeckProverb(Proverb):
 
 class KuppinNoAto(DeckProverb):
     id, text, sign = "kuppin-no-ato", "クッピンの後は山ほど張れ", 1
+    english = "Bet big after a kuppin"
 
     def effect(self, table: Evidence) -> Quantity:
         return table.round_after(hands) if (hands := self._kuppin(table)) else NEVER
@@ -167,6 +170,7 @@ class KuppinNoAto(DeckProverb):
 
 class SanchoGirai(DeckProverb):
     id, text, position, sign = "sancho-girai", "三丁ぎらい", "fourth", -1
+    english = "Skipping three cards"
 
     def effect(self, table: Evidence) -> Quantity:
         return table.drawing_from(self.position)
@@ -177,6 +181,7 @@ class SanchoGirai(DeckProverb):
 
 class NameBottom(SanchoGirai):
     id, text, position = "name-bottom", "なめ", "bottom"
+    english = "Taking the bottom card"
 
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         ruling = super().ruling(table, effect)

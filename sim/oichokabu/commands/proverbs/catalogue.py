@@ -30,8 +30,16 @@ CATALOGUE: tuple[Proverb, ...] = (
 )
 ABOUT_DECKS = {each.id for each in CATALOGUE if isinstance(each, betting.DeckProverb)}
 
+_ENGLISH = {each.id: each.english for each in CATALOGUE}
 _ALL = ("all", "すべて", "全部")  # the whole catalogue
 _TO_HIRAGANA = {code: code - 0x60 for code in range(ord("ァ"), ord("ヶ") + 1)}
+
+
+def named(id: str, words: str, lang: str, *, quoted: bool = False) -> str:
+    """A saying's own `words`. In English, a proverb has its rendering before them."""
+    if lang != "en" or id not in _ENGLISH:
+        return words
+    return f'"{_ENGLISH[id]}" ({words})' if quoted else f"{_ENGLISH[id]} ({words})"
 
 
 def find(name: str, among: Sequence[Proverb]) -> Proverb:

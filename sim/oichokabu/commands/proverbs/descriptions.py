@@ -27,7 +27,7 @@ from oichokabu.game.cards import CARD_VALUES, TOTALS
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import PLAIN
 from oichokabu.output.names import special_label
-from oichokabu.output.numbers import share
+from oichokabu.output.numbers import compared, share
 from oichokabu.output.text import Phrase, series
 from oichokabu.stats.cases import Column, Hands, gain, holding
 from oichokabu.strategy.space import Mask
@@ -35,6 +35,7 @@ from oichokabu.strategy.space import Mask
 
 class HifumiKome(Proverb):
     id, text, unit = "hifumi-kome", "一二三札は米の飯", "chance"
+    english = "1-2-3 has a fair chance"
     fair = 1 / 3
 
     def effect(self, table: Evidence) -> Quantity:
@@ -44,9 +45,10 @@ class HifumiKome(Proverb):
         own = table.mean(gain, self._held).value
         others = table.mean(gain, self._other_sixes).value
         rest = table.mean(wins, self._other_sixes).value
+        theirs, gains = compared(effect.value, rest)[1], compared(own, others, signed=True)
         findings = [
-            Phrase("any_six" if rest >= self.fair - TIE else "not_any_six", others=share(rest)),
-            Phrase("returns", own=share(own, signed=True), others=share(others, signed=True)),
+            Phrase("any_six" if rest >= self.fair - TIE else "not_any_six", others=theirs),
+            Phrase("returns", own=gains[0], others=gains[1]),
         ]
         advice = Phrase("winner" if own > 0 else "loser", gain=share(abs(own)))
         lead = effect.value - self.fair
@@ -56,7 +58,7 @@ class HifumiKome(Proverb):
             advice,
             lead,
             self.fair,
-            beside=Phrase("beside", others=share(rest)),
+            beside=Phrase("beside", others=theirs),
             beside_value=rest,
         )
 
@@ -85,6 +87,7 @@ class HifumiKome(Proverb):
 
 class ChinkeButa(Proverb):
     id, text, unit = "chinke-buta", "チンケに負けるブタもある", "chance"
+    english = "Even a one beats a zero"
 
     def effect(self, table: Evidence) -> Quantity:
         return table.mean(wins, plain_final(1))
@@ -112,6 +115,7 @@ class ChinkeButa(Proverb):
 
 class SantaEdo(Proverb):
     id, text, unit = "santa-edo", "三太を連れて江戸見物", "chance"
+    english = "A three is hopeless"
     hopeless = 1 / 5
 
     def effect(self, table: Evidence) -> Quantity:
@@ -132,6 +136,7 @@ class SantaEdo(Proverb):
 
 class NanabuchiObake(GuessingProverb):
     id, text, unit = "nanabuchi-obake", "七ぶちお化け", "chance"
+    english = "A drawn 7 is a ghost"
 
     def _effect(self, table: Evidence) -> Quantity:
         return table.mean(rises, having("player_third", 7))
@@ -141,9 +146,8 @@ class NanabuchiObake(GuessingProverb):
         chances = {card: each.value for card, each in rising.items() if card != 7}
         rival = min(chances, key=lambda card: np.nan_to_num(abs(chances[card] - 0.5), nan=1))
         lead = abs(chances[rival] - 0.5) - abs(effect.value - 0.5)
-        finding = Phrase(
-            "runner_up" if lead >= -TIE else "nearer", card=rival, chance=share(chances[rival])
-        )
+        theirs = compared(effect.value, chances[rival])[1]
+        finding = Phrase("runner_up" if lead >= -TIE else "nearer", card=rival, chance=theirs)
         high, low = (
             share(table.mean(event, having("player_third", 7)).value)
             for event in (
@@ -158,6 +162,7 @@ class NanabuchiObake(GuessingProverb):
             lead,
             0.5,
             rests_on=(rising[rival],),
+            beside=Phrase("beside", card=rival, chance=theirs),
         )
 
     def panels(self, table: Evidence) -> list[Panel]:
@@ -175,6 +180,7 @@ class NanabuchiObake(GuessingProverb):
 
 class HappiKurumaya(Proverb):
     id, text, unit = "happi-kurumaya", "法被車屋無法松", "chance"
+    english = "8-1 fears nothing"
     fearless = 1 / 20
 
     def effect(self, table: Evidence) -> Quantity:
@@ -214,6 +220,7 @@ class HappiKurumaya(Proverb):
 
 class MiseKabu(GuessingProverb):
     id, text = "mise-kabu", "見せカブ（表カブ）に目なし"
+    english = "A nine for show is nothing"
     telling_findings = 1
     other_texts = ("見せカブに目なし", "表カブに目なし")
 
@@ -264,6 +271,7 @@ class MiseKabu(GuessingProverb):
 
 class YamagoshiKabu(Proverb):
     id, text, unit = "yamagoshi-kabu", "山越しのカブ", "chance"
+    english = "Nine over the mountain"
 
     def effect(self, table: Evidence) -> Quantity:
         return table.on_drawing(having("player_third", 9), either_order(9, 1))
@@ -271,6 +279,12 @@ class YamagoshiKabu(Proverb):
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         finding = Phrase("overall", often=one_in(self._overall(table).value))
         advice = Phrase("advice", often=one_in(effect.value))
+        # Where 9-1 is a special hand or may flee, it can be better not to draw at all.
+        space, pair = table.space("player"), either_order(9, 1)
+        if table.unsimulated.stand_minus_draw(table.free("player", pair)).value > TIE:
+            advice = Phrase(
+                "flee" if space.only_flees(pair) else "keep", often=one_in(effect.value)
+            )
         return Ruling(NOT_A_CLAIM, [finding], advice, threshold=math.nan)
 
     def panels(self, table: Evidence) -> list[Panel]:

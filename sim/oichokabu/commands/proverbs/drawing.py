@@ -32,7 +32,7 @@ from oichokabu.game.hands import hand_value
 from oichokabu.game.round import TIE
 from oichokabu.game.rulebook import changed
 from oichokabu.output.names import special_label
-from oichokabu.output.numbers import share
+from oichokabu.output.numbers import compared, share
 from oichokabu.output.text import Phrase, series
 from oichokabu.solvers.exact.game import ActionValues, OneBetGame
 from oichokabu.solvers.solver import shortfall
@@ -43,7 +43,8 @@ from oichokabu.strategy.space import Floats, Mask, Situation
 
 class ShianRoppo(Proverb):
     id, text = "shian-roppo", "思案六方"
-    telling_findings = 2
+    english = "Think twice on six"
+    telling_findings = telling_panels = 2
 
     def effect(self, table: Evidence) -> Quantity:
         return _on_total(table, 6)
@@ -62,7 +63,8 @@ class ShianRoppo(Proverb):
         verdict, six = self.verdict(table, effect), abs(effect.value)
         findings = [Phrase("closest", gap=share(six))]
         if verdict != HOLDS:
-            findings = [Phrase("closer", total=rival, gap=share(six + lead), six=share(six))]
+            gap, own = compared(six + lead, six)
+            findings = [Phrase("closer", total=rival, gap=gap, six=own)]
         return Ruling(
             verdict,
             findings + [Phrase("varies")] * (verdict == DEPENDS),
@@ -71,6 +73,7 @@ class ShianRoppo(Proverb):
             threshold=math.nan,
             depends_on="cards" if verdict == DEPENDS else None,
             rests_on=() if rival is None else (_on_total(table, rival),),
+            beside=None if rival is None else Phrase("beside", total=rival, gap=share(six + lead)),
         )
 
     def _rival(self, table: Evidence, six: Quantity) -> tuple[int | None, float]:
@@ -93,13 +96,14 @@ class ShianRoppo(Proverb):
             only = f" ({', '.join(free)})" * (total != 6 and len(free) <= 2 < len(each_pair(plain)))
             totals[f"{total}{only}"] = gap
         return [
-            Panel("by_total", totals, by="total_axis", subject=["6"]),
-            Panel("by_pair", pairs, by="pair_axis", subject=pairs),
+            Panel("by_total", totals, by="total_axis", subject=["6"], stand_minus_draw=True),
+            Panel("by_pair", pairs, by="pair_axis", subject=pairs, stand_minus_draw=True),
         ]
 
 
 class GokeShobu(Proverb):
     id, text = "goke-shobu", "ゴケ勝負"
+    english = "Fight on five"
     telling_findings = 2
 
     def effect(self, table: Evidence) -> Quantity:
@@ -130,7 +134,8 @@ class GokeShobu(Proverb):
             Phrase("bluffs", often=share(bluffs), always=always, never=never),
             Phrase("mix"),
         ]
-        return Ruling(DEPENDS, findings, advice, effect.value, depends_on="opponent")
+        beside = Phrase("beside", often=share(bluffs))
+        return Ruling(DEPENDS, findings, advice, effect.value, depends_on="opponent", beside=beside)
 
     def panels(self, table: Evidence) -> list[Panel]:
         if table.several:
@@ -140,7 +145,7 @@ class GokeShobu(Proverb):
             Phrase("stands_on", total=total): each for total, each in self._dealers(table).items()
         }
         return [
-            Panel("dealers", dealers, subject=[own]),
+            Panel("dealers", dealers, subject=[own], stand_minus_draw=True),
             Panel("habits", _phrased(self._habits(table)), "chance"),
             Panel("costs", _phrased(self._costs(table)), "cost"),
         ]
@@ -186,6 +191,7 @@ class GokeShobu(Proverb):
 
 class HappaRoppo(Advice):
     id, text = "happa-roppo", "八八六方見ずに引け"
+    english = "Draw on 8-8 without looking"
 
     def effect(self, table: Evidence) -> Quantity:
         return -table.stand_minus_draw(table.free("player", either_order(8, 8)))
@@ -226,6 +232,7 @@ class HappaRoppo(Advice):
 
 class SansanRoppo(Proverb):
     id, text = "sansan-roppo", "三三六歩で引き目なし"
+    english = "No hope in 3-3"
     telling_findings = 2
     hopeless = 0.8  # of the other sixes' chance of winning
 
@@ -239,7 +246,7 @@ class SansanRoppo(Proverb):
     def ruling(self, table: Evidence, effect: Quantity) -> Ruling:
         (own, others), room = (winning := self._winning(table)), self._room(table)
         stand, hopeless = above_zero(effect, table.margin) == HOLDS, room > TIE
-        chances = {"own": share(own.value), "others": share(others.value)}
+        chances = dict(zip(("own", "others"), compared(own.value, others.value), strict=True))
         findings = [
             Phrase("omen_true" if hopeless else "omen_false", **chances),
             Phrase("stand_true" if stand else "stand_false"),
@@ -277,6 +284,7 @@ class SansanRoppo(Proverb):
 
 class SanpinYotsuya(Advice):
     id, text = "sanpin-yotsuya", "サンピン四谷に上がり目なし"
+    english = "No way up from 3-1"
 
     def effect(self, table: Evidence) -> Quantity:
         return table.stand_minus_draw(table.free("player", either_order(3, 1)))
@@ -285,7 +293,8 @@ class SanpinYotsuya(Advice):
         rest = plain_pairs(table.space("player"), 4) & ~either_order(3, 1)
         own, others = (table.on_drawing(rises, pairs).value for pairs in (either_order(3, 1), rest))
         premise = "premise_true" if own < others - TIE else "premise_false"
-        finding = Phrase(premise, own=share(own), others=share(others))
+        shown = compared(own, others)
+        finding = Phrase(premise, own=shown[0], others=shown[1])
         advice = better_choice(table, either_order(3, 1), "3-1")
         return Ruling(self.verdict(table, effect), [finding], advice, effect.value)
 
@@ -300,6 +309,7 @@ class SanpinYotsuya(Advice):
 
 class NibuchiGoke(GuessingProverb, Advice):
     id, text = "nibuchi-goke", "二ぶち可愛いやゴケ勝負"
+    english = "Stand on five against a drawn 2"
 
     def _effect(self, table: Evidence) -> Quantity:
         return self._against(table, 2)
@@ -317,7 +327,7 @@ class NibuchiGoke(GuessingProverb, Advice):
     def panels(self, table: Evidence) -> list[Panel]:
         fives = self._fives(table)
         rows = {card: table.stand_minus_draw(fives, of) for card, of in each_third_card().items()}
-        return [Panel("by_third", rows, by="third_axis", subject=[2])]
+        return [Panel("by_third", rows, by="third_axis", subject=[2], stand_minus_draw=True)]
 
     def _fives(self, table: Evidence) -> Situation:
         return table.free("dealer", plain_pairs(table.space("dealer"), 5))

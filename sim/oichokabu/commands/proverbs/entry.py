@@ -52,6 +52,7 @@ class Panel(NamedTuple):
     by: str | None = None  # the key of what short labels stand for
     subject: Iterable[object] = ()
     line: float = math.nan
+    stand_minus_draw: bool = False
 
 
 class Proverb(ABC):
@@ -59,9 +60,11 @@ class Proverb(ABC):
 
     id: str
     text: str
+    english = ""  # a short rendering, for readers who have no Japanese
     other_texts: tuple[str, ...] = ()
     unit = "gain"
     by_cards = True  # a claim about decks weighs its own errors
+    telling_panels = 1  # how many of the first panels the verdict rests on
     telling_findings = 0  # how many of the first findings explain the verdict, if the effect cannot
 
     @abstractmethod

@@ -18,7 +18,7 @@ from oichokabu.commands.proverbs.text import (
     effect_words,
     setting,
     setting_name,
-    title,
+    name_of,
     verdict_words,
 )
 from oichokabu.output.numbers import percent, share
@@ -74,7 +74,7 @@ def one_proverb(study: ProverbStudy, id: str, text: Text, figure: Figure) -> Non
             part.suptitle(heading, x=0.015, ha="left", fontsize=10)
             _draw_panel(part.add_subplot(), panel, text)
         key.legend(handles=_keys(details, text), loc="center", ncols=4, frameon=False, fontsize=8)
-    heading = text("figure_verdict", proverb=title(row), verdict=verdict_words(row, text))
+    heading = text("figure_verdict", proverb=name_of(row, text), verdict=verdict_words(row, text))
     dress_figure(figure, heading, [*notes, _caption(study, text)])
 
 
@@ -147,20 +147,22 @@ def _draw_effects(effects: Axes, verdicts: pd.DataFrame, text: Text) -> None:
     effects.errorbar(100 * verdicts["estimate"], rows, xerr=half_width, capsize=2, **_SIMULATED)
     against = verdicts["threshold"].where(verdicts["threshold"] != 0)
     effects.vlines(100 * against, rows - 0.42, rows + 0.42, ORANGE, linewidth=2)
+    longest = np.nan_to_num(verdicts[["exact", "high", "beside_value"]].to_numpy(float)).max()
     for place, row in enumerate(verdicts.to_dict("records")):
         if row["beside"]:
-            ends = np.nan_to_num([row[name] for name in ("exact", "high", "beside_value")])
-            inside = ends.max() > 0.8 * np.nanmax(
-                verdicts[["exact", "high", "beside_value"]].to_numpy(float)
-            )
+            # Clear of the interval, the threshold's mark and the lines of the grid.
+            ends = np.nan_to_num([row[k] for k in ("exact", "high", "beside_value", "threshold")])
+            inside = ends.max() > 0.8 * longest
+            marks = [each for each in ends if each > 0.8 * ends.max()]
             effects.annotate(
                 row["beside"],
-                (100 * max(ends.max(), 0), place),
-                (-4 if inside else 5, 0),
+                (100 * (min(marks) if inside else max(ends.max(), 0)), place),
+                (-6 if inside else 6, 0),
                 textcoords="offset points",
                 ha="right" if inside else "left",
                 va="center",
                 fontsize=7,
+                bbox=None if inside else {"facecolor": "white", "linewidth": 0, "pad": 1},
             )
         effects.text(
             1.16,
@@ -173,8 +175,11 @@ def _draw_effects(effects: Axes, verdicts: pd.DataFrame, text: Text) -> None:
         )
     effects.use_sticky_edges = False
     names = [
-        wrapped([row["proverb"]], 165, 9)
-        + f"  {row['id']}" * (row["id"] != row["proverb"] and text.lang == "en")
+        wrapped(
+            [*[row["english"]] * (text.lang == "en" and bool(row["english"])), row["proverb"]],
+            165,
+            9,
+        )
         for row in verdicts.to_dict("records")
     ]
     effects.set_yticks(rows, names)

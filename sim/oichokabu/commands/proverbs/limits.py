@@ -17,6 +17,7 @@ from oichokabu.solvers.solver import Solver
 
 class ShichikenHikinashi(Advice):
     id, text = "shichiken-hikinashi", "七賢引きなし"
+    english = "Never draw on seven"
 
     def effect(self, table: Evidence) -> Quantity:
         return self._on(table, 7)
@@ -41,7 +42,7 @@ class ShichikenHikinashi(Advice):
 
     def panels(self, table: Evidence) -> list[Panel]:
         gaps = {total: self._on(table, total) for total in TOTALS}
-        by_total = Panel("by_total", gaps, by="total_axis", subject=[3, 7])
+        by_total = Panel("by_total", gaps, by="total_axis", subject=[3, 7], stand_minus_draw=True)
         if table.several:
             return [by_total]
         solver, costs = table.solver, {}

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import pandas as pd
 
-from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.catalogue import CATALOGUE, named
 from oichokabu.commands.proverbs.playbook import Playbook
 from oichokabu.output.document import Block, Chart, Paragraph, Table
 from oichokabu.output.numbers import MISSING, exact_percent
@@ -31,19 +32,17 @@ def playbook_blocks(book: Playbook, text: Text, files: Mapping[str, str]) -> Ite
         heads = text.heads("strategy", "players_gain", "way", "opponent_gain")
         yield Table(text(f"playbook_{side}"), heads, cells, 1, file=files.get("playbook", ""))
     worth = book.worth.sort_values("gain", ascending=False, kind="stable")
-    cells = [
-        [_named(row["proverb"], row["side"], text), exact_percent(row["gain"], 2)]
-        for row in worth.to_dict("records")
-    ]
-    heads, chart = text.heads("proverb", "part"), Chart(worth["gain"].tolist())
+    cells = [[_named(row, text), exact_percent(row["gain"], 2)] for row in worth.to_dict("records")]
+    heads, chart = text.heads("proverb", "part"), Chart(worth["gain"].tolist(), "difference")
     yield Table(text("table_worth"), heads, cells, 1, file=files.get("worth", ""), chart=chart)
-    if idle := worth.loc[~worth["applies"], "proverb"].tolist():
+    unused = worth.loc[~worth["applies"], ["id", "proverb"]].to_numpy()
+    if idle := [named(id, words, text.lang, quoted=True) for id, words in unused]:
         yield Paragraph(text("worth_idle", proverbs=series(idle, "and")))
 
 
 def discovered_blocks(book: Playbook, text: Text, file: str = "") -> Iterator[Block]:
     yield Paragraph(text("discovered_intro" if book.found else "discovered_none"))
-    texts = {each.id: each.text for each in CATALOGUE}
+    texts = {each.id: named(each.id, each.text, text.lang, quoted=True) for each in CATALOGUE}
     for side, rows in book.discovered(text).groupby("side", sort=False):
         cells = []
         for row in rows.to_dict("records"):
@@ -68,8 +67,9 @@ def _answer(side: str, rows: pd.DataFrame) -> Phrase:
     return Phrase("way_and_found", first=said, share=_way(shares["discovered"]))
 
 
-def _named(proverb: str, side: str, text: Text) -> str:
-    return text("for_the_dealer", proverb=proverb) if side == "dealer" else proverb
+def _named(row: Mapping[Any, Any], text: Text) -> str:
+    name = named(row["id"], row["proverb"], text.lang)
+    return text("for_the_dealer", proverb=name) if row["side"] == "dealer" else name
 
 
 def _way(share: float) -> str:

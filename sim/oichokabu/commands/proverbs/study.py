@@ -92,7 +92,7 @@ class ProverbStudy(Result):
 
     @cached_property
     def elsewhere(self) -> pd.DataFrame:
-        return elsewhere_table(self._trials)
+        return elsewhere_table(self._trials, self._lang)
 
     @property
     def playbook(self) -> pd.DataFrame:

@@ -19,7 +19,8 @@ def verdict_table(trials: Sequence[Trial], lang: str) -> pd.DataFrame:
     for trial in trials:
         proverb, ruling, text = trial.proverb, trial.ruling, Text(lang, trial.proverb.wording)
         rows.append(
-            {"id": proverb.id, "proverb": proverb.text, "verdict": ruling.verdict}
+            {"id": proverb.id, "proverb": proverb.text, "english": proverb.english}
+            | {"verdict": ruling.verdict}
             | {"depends_on": ruling.depends_on, "narrow": ruling.narrow, "unit": proverb.unit}
             | _figures(trial.effect)
             | {"threshold": ruling.threshold}
@@ -49,9 +50,12 @@ def detail_table(trials: Sequence[Trial], lang: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).astype({"cases": "Int64"})
 
 
-def elsewhere_table(trials: Sequence[Trial]) -> pd.DataFrame:
+def elsewhere_table(trials: Sequence[Trial], lang: str) -> pd.DataFrame:
     return pd.DataFrame(
-        [{"id": trial.proverb.id, **each._asdict()} for trial in trials for each in trial.elsewhere]
+        {"id": trial.proverb.id, **each._asdict()}
+        | {"beside": Text(lang, trial.proverb.wording).spoken(each.beside or "")}
+        for trial in trials
+        for each in trial.elsewhere
     )
 
 

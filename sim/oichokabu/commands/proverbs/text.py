@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.commands.proverbs.atlas.text import atlas_blocks
-from oichokabu.commands.proverbs.catalogue import ABOUT_DECKS, CATALOGUE
+from oichokabu.commands.proverbs.catalogue import ABOUT_DECKS, CATALOGUE, named
 from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE, SIMULATED_TESTS
 from oichokabu.commands.proverbs.playbook_text import discovered_blocks, playbook_blocks
 from oichokabu.commands.proverbs.study import ProverbStudy
@@ -29,6 +29,12 @@ def tell(study: ProverbStudy, text: Text) -> Iterator[Block]:
         yield Heading(text("proverbs_overview"), "verdicts")
         yield overview(study.proverbs, text)
     yield from findings(study, text)
+
+
+def tally(verdicts: pd.DataFrame, text: Text) -> str:
+    counts = verdicts["verdict"].value_counts()
+    said = [text("tally_part", verdict=text(f"verdict_{k}"), count=n) for k, n in counts.items()]
+    return text("tally", count=len(verdicts), parts=said)
 
 
 def findings(study: ProverbStudy, text: Text, files: Mapping[str, str] = {}) -> Iterator[Block]:
@@ -84,7 +90,7 @@ def preface(study: ProverbStudy, text: Text) -> list[str]:
 
 
 def section(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
-    yield Heading(title(row), row["id"])
+    yield Heading(title(row, text), row["id"])
     yield from in_plain_words(row, text)
     yield from statistics(study, row, text)
 
@@ -115,7 +121,7 @@ def overview(verdicts: pd.DataFrame, text: Text) -> Table:
     rows = [
         [
             row["id"],
-            row["proverb"],
+            name_of(row, text),
             verdict_words(row, text),
             exact(row["exact"], row["unit"]),
             simulated(row),
@@ -138,8 +144,12 @@ def _without_empty_columns(table: Table) -> Table:
     )
 
 
-def title(row: Row) -> str:
-    return str(row["id"] if row["proverb"] == row["id"] else f"{row['proverb']} ({row['id']})")
+def name_of(row: Row, text: Text) -> str:
+    return named(row["id"], row["proverb"], text.lang)
+
+
+def title(row: Row, text: Text) -> str:
+    return str(row["id"] if row["proverb"] == row["id"] else f"{name_of(row, text)} [{row['id']}]")
 
 
 def verdict_words(row: Row, text: Text) -> str:
@@ -186,6 +196,13 @@ def simulated(row: Row) -> str:
     )
 
 
+def in_short(row: Row) -> str:
+    """The exact value if there is one, and otherwise the simulated one."""
+    if math.isnan(row["exact"]):
+        return simulated(row)
+    return share(row["exact"], signed=row["unit"] == "gain")
+
+
 def _panel_table(panel: pd.DataFrame, text: Text) -> Table:
     first = panel.iloc[0]
     heads = [first["by"], text("head_exact"), text("head_simulated")]
@@ -204,15 +221,18 @@ def _elsewhere(own: Row, elsewhere: pd.DataFrame, text: Text) -> Iterator[Block]
             [
                 name,
                 verdict,
-                exact(each["exact"], own["unit"]),
-                simulated({**each, "unit": own["unit"]}),
+                in_short({**each, "unit": own["unit"]}),
+                each["beside"],
             ]
         )
         if each["verdict"] != own["verdict"]:
             turned[verdict].append(name)
     if elsewhere["exact"].round(9).nunique() > 1:
-        heads = text.heads("table", "verdict", "exact", "simulated")
-        yield _without_empty_columns(Table(text("table_elsewhere"), heads, rows, words=2))
+        heads = text.heads("table", "verdict", "effect", "beside")
+        table = Table(
+            text("table_elsewhere"), heads, rows, words=4 if any(elsewhere["beside"]) else 2
+        )
+        yield _without_empty_columns(table)
     changes = (text("turned", tables=names, verdict=verdict) for verdict, names in turned.items())
     words = text("turns", tables=text("semicolon").join(changes)) if turned else text("never_turns")
     if (own["id"] in ABOUT_DECKS or math.isnan(own["exact"])) and (

@@ -67,6 +67,8 @@ class Elsewhere(NamedTuple):
     se: float
     low: float
     high: float
+    threshold: float
+    beside: Phrase | None
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,9 @@ def _elsewhere(proverb: Proverb, setting: Setting) -> Elsewhere:
         effect, ruling = judged(proverb, table)
     dealt = estimate_of(effect)
     verdict = ruling.verdict, ruling.depends_on, ruling.narrow
+    figures = dealt.value, dealt.se, dealt.low, dealt.high
     return Elsewhere(
-        varies, name, effect.exact, *verdict, dealt.value, dealt.se, dealt.low, dealt.high
+        varies, name, effect.exact, *verdict, *figures, ruling.threshold, ruling.beside
     )
 
 

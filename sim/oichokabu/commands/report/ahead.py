@@ -39,7 +39,7 @@ def dealing_ahead(
 
 
 def _studies(found: Findings) -> list[str]:
-    """Those that do little but deal. A user's function may not bear two threads at once."""
+    """Those that seldom hold Python's lock. A user's function may not bear two threads at once."""
     options = found.options
     named = all(
         isinstance(each, str) and not function_file(each)
@@ -48,4 +48,6 @@ def _studies(found: Findings) -> list[str]:
     if not named or options.cluster is not None:
         return []
     usual = not options.at_usual_table(found.rules).describes_a_table
-    return ["shuffles_but_positions", "runs", *["company", "tables"] * usual]
+    # Counting takes the most memory, so it is over before the proverbs come to theirs.
+    counting = "own_deck_runs", "counter", "counting"
+    return [*counting, "shuffles_but_positions", "runs", *["company", "tables"] * usual]

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from oichokabu.commands.card.goal import BANKROLL, ROUNDS_ALONE, Aim, goal_study
+from oichokabu.commands.card.sheet import how_to_play
 from oichokabu.commands.count.study import FEWEST_ROUNDS as FEWEST_COUNTED
 from oichokabu.commands.count.study import CountStudy, count_study
 from oichokabu.commands.edge.study import Edge, edge_study
@@ -34,6 +35,7 @@ from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.game.rules import Rules
 from oichokabu.game.table import stake_bounds
 from oichokabu.inputs.errors import InputError
+from oichokabu.output.document import Block
 from oichokabu.output.progress import SILENT
 from oichokabu.output.text import Text
 from oichokabu.solvers.best_stakes import Spread
@@ -115,7 +117,8 @@ class Findings:
         """As many players as `company` has: all on the best column if they may, and one to each."""
         if not self.company or (players := len(self.company._seating.players)) < 2:
             return {}
-        bets, runs = {"shared": BEST} if self.rules.table.shared_columns else {}, {}
+        dealt = self.rules.table.shared_columns and not self._sharing_is_one_bet
+        bets, runs = {"shared": BEST} if dealt else {}, {}
         for name, bet in (bets | {"apart": BEST_FREE}).items():
             if bet == BEST_FREE and not replace(self.options, players=None).describes_a_table:
                 runs[name] = self.company
@@ -124,10 +127,23 @@ class Findings:
                 runs[name] = self._at_table(self._under(self.rules, players=players, bet=bet))
         return runs
 
+    @property
+    def _sharing_is_one_bet(self) -> bool:
+        """All who back one column then hold one hand, whose value is known exactly."""
+        table = self.rules.table
+        one_hand = table.shared_columns and table.third_card == "per-column"
+        return one_hand and not self.rules.deck.carried
+
+    @cached_property
+    def table_evs(self) -> dict[str, Estimate]:
+        known = (
+            {"shared": self.kinds["best"].ev} if self.tables and self._sharing_is_one_bet else {}
+        )
+        return known | {name: ev_of(run) for name, run in self.tables.items()}
+
     @cached_property
     def cases(self) -> dict[str, Estimate]:
-        tables = {name: ev_of(run) for name, run in self.tables.items()}
-        return {name: kind.ev for name, kind in self.kinds.items()} | tables
+        return {name: kind.ev for name, kind in self.kinds.items()} | self.table_evs
 
     @cached_property
     def worst_case(self) -> tuple[str, Estimate]:
@@ -151,6 +167,10 @@ class Findings:
     @cached_property
     def solution(self) -> Solution:
         return solve_study(self._best_play, field_aware=False)
+
+    @cached_property
+    def cheat_sheet(self) -> list[Block]:
+        return list(how_to_play(self.solution, self.game, self.text, level=3))
 
     @cached_property
     def runs(self) -> dict[str, Run]:

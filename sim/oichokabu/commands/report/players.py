@@ -8,7 +8,7 @@ import pandas as pd
 
 from oichokabu.commands.simulate.run import Run
 from oichokabu.engine import outcome_frame
-from oichokabu.game.hands import HUNDREDTHS
+from oichokabu.game.hands import HUNDREDTHS, HandValue, flees
 from oichokabu.game.rules import PLAIN
 from oichokabu.solvers.best_stakes import Spread, good_bets
 from oichokabu.solvers.exact.fields import picked_hand_chances
@@ -22,7 +22,7 @@ from oichokabu.strategy.space import Floats, Wholes
 
 
 class Kind(NamedTuple):
-    """`results` is by `net` and `special`, the hand that decided the bet, if any did.
+    """`results` is by `net` and `special`, the hand that decided the bet or fled, if any did.
 
     It has the `chance` of each among his bets, and its share of all that is `staked`.
     """
@@ -32,6 +32,15 @@ class Kind(NamedTuple):
     bet_share: float
     mean_stake: float
     sd_per_round: float  # in points
+
+    @property
+    def flees(self) -> bool:
+        return any(special and not net for net, special in self.results.index)
+
+    def pay_table(self, results: pd.Index) -> pd.DataFrame:
+        """A row for each of the `results`. The contributions add up to his `ev`."""
+        table = self.results.reindex(results, fill_value=0.0).reset_index()
+        return table.assign(contribution=table["staked"] * table["net"])
 
     def figures(self) -> dict[str, float]:
         chance, net = self.results["chance"], self.results.index.get_level_values("net").to_numpy()
@@ -113,6 +122,9 @@ def _results(outcomes: Outcomes, numbers: Wholes, bets: Floats, staked: Floats) 
         hands[["special", "dealer_special"]].astype(object),
     )
     winners = specials["special"].where(net > 0, specials["dealer_special"].where(net < 0))
+    fleeing = [each for each in outcomes.rules.special if flees(outcomes.rules, HandValue(0, each))]
+    for held in (specials["special"], specials["dealer_special"]):
+        winners = winners.fillna(held.where(held.isin(fleeing)))
     shares = pd.DataFrame({"chance": bets / bets.sum(), "staked": staked / staked.sum()})
     return shares.groupby(
         [net.rename("net"), winners.fillna(PLAIN).replace(PLAIN, "").rename("special")]

@@ -3,6 +3,9 @@
 It shares nothing with this process but the cache on disk, so it can only save time.
 """
 
+import os
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -13,7 +16,6 @@ import numpy as np
 from oichokabu.commands.risk import risk
 from oichokabu.commands.simulate import simulate
 from oichokabu.engine import on_compiling, try_the_cache
-from oichokabu.output.helpers import end_helper, start_helper
 from oichokabu.strategy.vectorized import vectorized
 
 
@@ -25,12 +27,25 @@ def compiling_ahead() -> Iterator[Callable[[], object]]:
 
         @cache
         def start() -> None:
-            helpers.append(start_helper(__name__))
-            running.callback(end_helper, helpers[-1])
+            helpers.append(running.enter_context(_helper()))
+            running.callback(helpers[-1].kill)  # Ctrl-C does not reach it
 
         with on_compiling(start):
             try_the_cache()  # or the helper would start only when the first study deals
             yield lambda: [each.wait() for each in helpers]
+
+
+def _helper() -> "subprocess.Popen[bytes]":
+    """`multiprocessing` would run the user's script again, or fork a process that has threads."""
+    own = {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | own,
+        start_new_session=True,
+    )
 
 
 def _compile() -> None:

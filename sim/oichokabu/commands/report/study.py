@@ -32,7 +32,6 @@ from oichokabu.inputs.memory import give_back_freed_memory, large_arrays_given_b
 from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
 from oichokabu.output.html import PAGE, page
-from oichokabu.output.painter import Painter
 from oichokabu.output.plain_words import rules_description, rules_title
 from oichokabu.studies.records import rules_of, setting_of
 from oichokabu.studies.result import Result
@@ -54,14 +53,12 @@ _SECTIONS = (
     house_rules.rules,
     method,
 )
-# Exact work comes first, while the kernel may be compiling; and then most of the figures, so that
-# the painter has time for them.
+# What is mostly work for one core comes first, while the others compile and deal for the rest.
 _MADE_FIRST = (
     house_rules.rule_changes,
     play.how_to_play,
-    proverbs.proverbs,
-    counting.counting,
     stakes.stakes,
+    proverbs.proverbs,
 )
 
 
@@ -138,13 +135,12 @@ def report_study(
     # Quietly, because every study reads the same options again.
     with large_arrays_given_back(), quietly(), ExitStack() as helpers:
         if spare_cores := sampler.executor.threads - 1:
-            painter = helpers.enter_context(Painter())
             compiled = helpers.enter_context(compiling_ahead())
             hand_over = helpers.enter_context(dealing_ahead(found, spare_cores, compiled))
-            opening, body, files = compose(found, painter, hand_over)
+            opening, body, files = compose(found, hand_over)
         else:
             opening, body, files = compose(found)
-        folder, contents = user_path(options.out), files.contents(sampler.bars)
+        folder, contents = user_path(options.out), files.contents()
 
     title = text("report_title", name=rules_title(found.rules, text))
     contents[RULES_FILE] = to_toml(found.rules).encode()
@@ -169,11 +165,9 @@ def report_study(
     return result
 
 
-def compose(
-    found: Findings, painter: Painter | None = None, hand_over: Callable[[], object] = object
-) -> Document:
+def compose(found: Findings, hand_over: Callable[[], object] = object) -> Document:
     """`hand_over` is called when the studies that were dealt ahead are needed."""
-    files, made, body = Attachments(painter), dict[object, list[Block]](), list[Block]()
+    files, made, body = Attachments(), dict[object, list[Block]](), list[Block]()
     with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
         for section in dict.fromkeys((*_MADE_FIRST, *_SECTIONS)):
             if len(made) == len(_MADE_FIRST):

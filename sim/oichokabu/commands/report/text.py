@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from oichokabu.commands.card.sheet import how_to_play
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.study import Report
 from oichokabu.output.document import Block, Paragraph, lines
@@ -16,7 +15,7 @@ def tell(report: Report, text: Text) -> Iterator[Block]:
     yield from answer(found)
     if found.table_run:
         yield from lines(*seat_lines(found.table_run._by_seat, text))
-    yield from how_to_play(found.solution, found.game, text, level=2)
+    yield from found.cheat_sheet
     yield from lines(*[text("how_other_play")] * (not found.at_equilibrium))
     if report._written:
         yield from lines("", text("report_where", path=report.path))

@@ -1,7 +1,6 @@
 """The figures of a run."""
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -26,10 +25,7 @@ from oichokabu.output.text import Text
 
 def by_field_card(run: Run, text: Text, on: Figure | Axes) -> None:
     dealt = text("figure_dealt", rounds=run.rounds, seed=run.seed)
-    card_bars(run.by("field_card"), [*caption_lines(run._seating, text), dealt], text, on)
-
-
-def card_bars(table: pd.DataFrame, caption: list[str], text: Text, on: Figure | Axes) -> None:
+    table, caption = run.by("field_card"), [*caption_lines(run._seating, text), dealt]
     ax = axes_of(on)
     cards, gain, half_width = table["field_card"], table["ev"], table["ev_high"] - table["ev"]
     ax.bar(cards, 100 * gain, 0.6, color=[BLUE if each > 0 else ORANGE for each in gain])

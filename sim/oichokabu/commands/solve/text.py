@@ -1,6 +1,7 @@
 """An equilibrium and its charts in words and tables."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -14,10 +15,13 @@ from oichokabu.commands.solve.study import Solution
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
+from oichokabu.output.saying_words import hands_words, runs
 from oichokabu.output.setting import edge_lines, rules_label
-from oichokabu.output.text import Phrase, Text, series
+from oichokabu.output.text import Phrase, Text
 from oichokabu.solvers.field_cards import ranked_cards
 from oichokabu.solvers.sayings.rules_of_thumb import CLOSE
+
+_FLEEING = "always", "against", "sometimes", "never"
 
 
 def tell(solution: Solution, text: Text) -> Iterator[Block]:
@@ -28,7 +32,9 @@ def tell(solution: Solution, text: Text) -> Iterator[Block]:
     yield from lines(*ranking_note(solution, text))
     yield from player_chart(solution.player_values, text)
     yield from dealer_chart(solution.dealer_values, text)
-    yield from lines(*flee_lines(solution, text))
+    for holder in OWN_CARDS:
+        if advice := flee_advice(solution, holder, text):
+            yield from lines(text(f"flee_as_{holder}", advice=advice))
     if real_thumbs(solution).empty:
         return
     yield from lines("", text("thumb_title", close=f"{CLOSE:.1%}"))
@@ -150,28 +156,19 @@ def chart_key(values: pd.DataFrame, text: Text) -> str:
     return text.joined([text("chart_key"), *[text("chart_key_flee")] * int(values["flees"].any())])
 
 
-def flee_lines(solution: Solution, text: Text, sides: Iterable[str] = OWN_CARDS) -> Iterator[str]:
-    """When each side should flee (逃げ), if it can."""
-    for side in sides:
-        cards, values = OWN_CARDS[side], getattr(solution, f"{side}_values")
-        draws = values[values["flees"]].groupby(list(cards))["draw"].agg(["min", "max"])
-        varies, against = (draws["min"] < 1) & (draws["max"] > 0), []
-        if side == "player" and "dealer_first" in values:
-            fled = values[values["flees"] & (values["draw"] <= 0.5)]
-            for hand, shown in fled.groupby(list(cards))["dealer_first"]:
-                if varies[hand]:
-                    varies[hand] = False
-                    words = {"hand": "{}-{}".format(*hand), "cards": series(list(shown), "or")}
-                    against.append(Phrase("flee_against", **words))
-        by_key = {
-            "flee_always": draws["max"] == 0,
-            "flee_sometimes": varies,
-            "flee_never": draws["min"] == 1,
-        }
-        said = [
-            Phrase(key, hands=series([f"{a}-{b}" for a, b in draws.index[chosen]], "or"))
-            for key, chosen in by_key.items()
-            if chosen.any()
-        ]
-        if said := said + against:
-            yield text(f"flee_as_{side}", advice=text.joined(said))
+def flee_advice(solution: Solution, side: str, text: Text) -> str:
+    """When he should flee (逃げ), if he can."""
+    values, alike = getattr(solution, f"{side}_values"), defaultdict(list)
+    for hand, views in values[values["flees"]].groupby(list(OWN_CARDS[side])):
+        flees, shown = views["draw"] <= 0.5, ()
+        if side == "player" and flees.any() and not flees.all():
+            key, shown = "against", tuple(views.loc[flees, "dealer_first"])
+        else:
+            key = "always" if flees.all() else "sometimes" if flees.any() else "never"
+        alike[key, shown].append(hand)
+    return text.joined(
+        Phrase(f"flee_{key}", hands=hands_words(hands), cards=shown and runs(shown))
+        for (key, shown), hands in sorted(
+            alike.items(), key=lambda each: _FLEEING.index(each[0][0])
+        )
+    )

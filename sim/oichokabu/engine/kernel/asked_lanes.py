@@ -1,7 +1,6 @@
 """The lanes that a policy is asked about, as a list of their numbers.
 
-Often they are simply the first so many. numpy then reads and writes them ten times as fast, if it
-is given a slice.
+Often they are simply the first so many. A slice then spares numpy from gathering them one by one.
 """
 
 from typing import Any

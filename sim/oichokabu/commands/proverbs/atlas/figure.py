@@ -40,7 +40,11 @@ def atlas_figure(atlas: Atlas, setting: str, text: Text, figure: Figure) -> None
         scale = ScalarMappable(Normalize(0, 100), _NEVER_TO_ALWAYS)
         figure.colorbar(scale, ax=panels[-1], label=text("atlas_axis"))
     proverbs = [atlas.proverbs[at] for at in shown]
-    names = [dict.fromkeys([shortened(each.text, 32), shortened(each.id, 32)]) for each in proverbs]
+    names = [
+        dict.fromkeys(shortened(name, 32) for name in (english or each.id, each.text))
+        for each in proverbs
+        for english in [each.english * (text.lang == "en")]
+    ]
     whole.set_yticks(np.arange(len(shown)) + 0.5, ["\n".join(each) for each in names], fontsize=8)
     whole.invert_yaxis()
     caption = text("atlas_key", tables=len(atlas.ways))

@@ -8,7 +8,8 @@ import pandas as pd
 
 from oichokabu.commands.proverbs.atlas.findings import Needs, Rule, best_tables, needs
 from oichokabu.commands.proverbs.atlas.judging import Atlas
-from oichokabu.commands.proverbs.entry import DEPENDS
+from oichokabu.commands.proverbs.catalogue import named
+from oichokabu.commands.proverbs.entry import DEPENDS, Proverb
 from oichokabu.output.document import Block, Items, Paragraph
 from oichokabu.output.text import Phrase, Text, series
 
@@ -24,15 +25,10 @@ def atlas_blocks(atlas: Atlas, text: Text) -> Iterator[Block]:
         yield Paragraph(text("atlas_intro_one"))
     if varied and len(atlas.proverbs) > 1:
         yield Paragraph(best_words(atlas, text), strong=True)
-    said = [
-        text.spoken(_needs_words(proverb.text, each, atlas))
-        for proverb, each in zip(atlas.proverbs, found, strict=True)
-        if each.rule
-    ]
+    by_name = [(_name(p, text), each) for p, each in zip(atlas.proverbs, found, strict=True)]
+    said = [text.spoken(_needs_words(name, each, atlas)) for name, each in by_name if each.rule]
     for key in ("atlas_always", "atlas_partly", "atlas_never", "atlas_unjudged", "atlas_scattered"):
-        alike = [
-            p.text for p, each in zip(atlas.proverbs, found, strict=True) if _kind(each) == key
-        ]
+        alike = [name for name, each in by_name if _kind(each) == key]
         said += [text(key, proverbs=series(alike, "and"))] if alike else []
     yield Items(said)
 
@@ -46,7 +42,7 @@ def needs_table(atlas: Atlas, text: Text) -> pd.DataFrame:
             {"id": proverb.id, "proverb": proverb.text, "share": found.share, "rule": rule}
             | {"where": found.rule and text.spoken(_rules_words([found.rule], atlas))}
             | {"share_there": found.inside, "share_elsewhere": found.outside}
-            | {"needs": text.spoken(_needs_words(proverb.text, found, atlas))}
+            | {"needs": text.spoken(_needs_words(_name(proverb, text), found, atlas))}
         )
     return pd.DataFrame(rows)
 
@@ -71,6 +67,10 @@ def best_words(atlas: Atlas, text: Text) -> str:
     if best.rules:
         said.append(Phrase(f"{key}_where", rules=_rules_words(best.rules, atlas)))
     return text.joined([*said, Phrase("atlas_is_a_fit")])
+
+
+def _name(proverb: Proverb, text: Text) -> str:
+    return named(proverb.id, proverb.text, text.lang, quoted=True)
 
 
 def _kind(found: Needs) -> str:

@@ -34,3 +34,7 @@ def bet_name(bet: str, found: Findings) -> str:
 
 def net_words(net: float) -> str:
     return f"{net:+g}" if net else "0"
+
+
+def interval(row: Any, name: str) -> tuple[float, float]:
+    return row[f"{name}_low"], row[f"{name}_high"]

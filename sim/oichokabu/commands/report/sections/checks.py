@@ -1,18 +1,17 @@
 """The math sheet's exact figures beside simulated ones."""
 
 from collections.abc import Iterator
-from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.report.sections.cells import beside, bet_name, net_words
-from oichokabu.commands.simulate.figures import card_bars
+from oichokabu.commands.report.sections.cells import beside, bet_name, interval, net_words
 from oichokabu.commands.simulate.run import Run
-from oichokabu.output.document import Block, Paragraph, Table
+from oichokabu.output.document import Block, Chart, Paragraph, Table
 from oichokabu.output.names import special_in
-from oichokabu.output.setting import setting_lines
+from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.stats.cases import Cases, every_hand
 from oichokabu.stats.estimate import proportion
 
@@ -74,13 +73,21 @@ def checks(found: Findings, files: Attachments) -> Iterator[Block]:
         yield Table(
             text("table_special_chances"), heads, rows, 2, file=files.table("specials", specials)
         )
-    rules, seat, dealer = setting_lines(run._seating, text, brief=True)
-    seats = [] if found.rules.table.field else [seat]  # whose line names one column
-    caption = [rules, *seats, dealer, text("figure_dealt", rounds=run.rounds, seed=run.seed)]
-    files.table("field_cards", found.field_cards)
-    yield files.figure(
-        "field_cards", text("field_title"), partial(card_bars, found.field_cards, caption, text)
+    cards = found.field_cards.to_dict("records")
+    rows = [
+        [str(row["field_card"]), exact_percent(row["exact"], 2), _simulated(row)] for row in cards
+    ]
+    yield Table(
+        text("field_title"),
+        text.heads("field_card", "exact", "simulated"),
+        rows,
+        file=files.table("field_cards", found.field_cards),
+        chart=Chart([row["ev"] for row in cards], "gain", [interval(row, "ev") for row in cards]),
     )
+
+
+def _simulated(row: Any) -> str:
+    return plus_minus(row["ev"], row["ev_high"] - row["ev"])
 
 
 def _house_edge(run: Run) -> dict[str, float]:

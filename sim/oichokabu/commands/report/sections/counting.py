@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
+from oichokabu.commands.report.sections.cells import interval
 from oichokabu.game.routine import UNIFORM
 from oichokabu.output.document import Block, Chart, Folded, Items, Paragraph, Table
 from oichokabu.output.numbers import plus_minus
@@ -28,6 +29,6 @@ def counting(found: Findings, files: Attachments) -> Iterator[Block]:
         rows,
         1,
         file=files.table("counting", study.rows),
-        chart=Chart([row["ev"] for row in whole]),
+        chart=Chart([row["ev"] for row in whole], "gain", [interval(row, "ev") for row in whole]),
     )
     yield Folded(text("fold_simple_count"), [Items(study.rule), Paragraph(each_round)])

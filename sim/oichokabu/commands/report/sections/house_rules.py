@@ -1,18 +1,19 @@
 """The rules, and what would come of changing them or the shuffle."""
 
 from collections.abc import Iterator
-from functools import partial
+from typing import Literal
 
 import pandas as pd
 
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
-from oichokabu.commands.sweep import figures as sweep_figures
+from oichokabu.commands.report.sections.cells import interval
+from oichokabu.commands.shuffles.text import position_name
 from oichokabu.commands.sweep import text as sweep_words
-from oichokabu.output.document import Block, Folded, Items, Paragraph, Table, lines
-from oichokabu.output.numbers import exact_percent
+from oichokabu.output.document import Block, Chart, Folded, Items, Paragraph, Table, lines
+from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.plain_words import routine_words
 from oichokabu.output.rule_words import chip_words, passing_words, rule_sentences, special_table
-from oichokabu.output.setting import rules_label
 from oichokabu.output.text import Text, series
 
 _CHANGES_SHOWN = 6
@@ -29,22 +30,12 @@ def rule_changes(found: Findings, files: Attachments) -> Iterator[Block]:
     unmoved, singles = singles[idle], singles[~idle]
     yield Paragraph(text("changes_intro"))
     yield from lines(*sweep_words.fairest_answers(every, text, found.rule_changes._aim))
-    caption = [text("rules", rules=rules_label(found.rules, text, brief=True)), text("changes_key")]
-    draw = partial(
-        sweep_figures.edge_pairs,
-        singles,
-        singles["words"].tolist(),
-        text("changes_title"),
-        caption,
-        text,
-    )
     file, changed = files.table("rule_changes", every), singles[singles["changes"] == 1]
     largest = changed["shift_best_column"].abs().nlargest(_CHANGES_SHOWN).index
     if len(changed):
         yield _shifts("table_largest_changes", changed[changed.index.isin(largest)], file, text)
     in_full: list[Block] = [
         _shifts("table_changes", changed, file, text),
-        files.figure("rule_changes", text("changes_title"), draw),
         *lines(*[text("changes_idle", changes=text.joined(unmoved["words"]))] * bool(len(unmoved))),
     ]
     yield Folded(text("fold_changes"), in_full)
@@ -56,7 +47,8 @@ def _shifts(title: str, changes: pd.DataFrame, file: str, text: Text) -> Table:
         for row in changes.to_dict("records")
     ]
     heads = [text("head_rule_change"), text("key_blind"), text("key_best")]
-    return Table(text(title), heads, rows, 1, file=file)
+    chart = Chart(changes["shift_best_column"].tolist(), "edge")
+    return Table(text(title), heads, rows, 1, file=file, chart=chart)
 
 
 def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -74,14 +66,31 @@ def shuffles(found: Findings, files: Attachments) -> Iterator[Block]:
             "after": exact_percent(-glimpse.ev_blind, 2),
         }
         yield Paragraph(text("glimpse_answer", cards=series(taken, "or"), **edges))
-    for name, table in (
-        ("shuffles", study.rows),
-        ("draw_positions", study.positions),
-        ("glimpse", glimpse.glimpse),
-    ):
-        files.table(name, table)
-    for kind, title in (("edge", "shift_title"), ("link", "link_title")):
-        yield files.figure(f"shuffle_{kind}", text(title), study._drawings()[kind])
+    files.table("draw_positions", study.positions)
+    files.table("glimpse", glimpse.glimpse)
+    file, own = files.table("shuffles", study.rows), str(found.rules.deck.draw_from)
+    charts = {
+        str(position): [_routines(rows, name, file, text) for name in ("shift", "link")]
+        for position, rows in study.rows.groupby("draw_from", sort=False)
+    }
+    yield from charts.pop(own if own in charts else next(iter(charts)))
+    yield Folded(text("fold_positions"), [each for pair in charts.values() for each in pair])
+
+
+def _routines(rows: pd.DataFrame, name: str, file: str, text: Text) -> Table:
+    """One effect of each way to shuffle, at one draw position."""
+    routines = rows.to_dict("records")
+    cells = [
+        [
+            text.spoken(routine_words(row["shuffle"])),
+            plus_minus(row[name], row[f"{name}_high"] - row[name]),
+        ]
+        for row in routines
+    ]
+    unit: Literal["edge", "difference"] = "edge" if name == "shift" else "difference"
+    chart = Chart(rows[name].tolist(), unit, [interval(row, name) for row in routines])
+    title = text(f"table_routines_{name}", position=position_name(routines[0]["draw_from"], text))
+    return Table(title, text.heads("routine", f"routine_{name}"), cells, 1, file=file, chart=chart)
 
 
 def rules(found: Findings, _files: Attachments) -> Iterator[Block]:

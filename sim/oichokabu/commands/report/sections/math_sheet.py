@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from oichokabu.commands.card import sheet
@@ -14,7 +15,7 @@ from oichokabu.commands.report.worst_case import case_words, edge_words, return_
 from oichokabu.game.round import TIE
 from oichokabu.output.document import Block, Folded, Paragraph, Table
 from oichokabu.output.names import special_in
-from oichokabu.output.numbers import MISSING, exact_percent
+from oichokabu.output.numbers import exact_percent
 
 
 def math_sheet(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -25,10 +26,10 @@ def math_sheet(found: Findings, files: Attachments) -> Iterator[Block]:
     others = [each for each in ("stakes", "counter") if each in found.kinds]
     notes = [text(f"math_{each}_is", who=case_words(each, found)) for each in others]
     yield Paragraph(text.joined([text("math_means"), *notes, *_best_reply(found)]))
-    chances, returns = _pay_tables(found, files)
-    yield chances
+    worst_lone, *rest = _pay_tables(found, files)
+    yield worst_lone
+    yield Folded(text("fold_pay_tables"), rest)
     yield from _company(found, files)
-    yield Folded(text("fold_returns"), [returns])
     yield Folded(text("fold_outcomes"), list(checks(found, files)))
 
 
@@ -40,8 +41,12 @@ def _figures(found: Findings, files: Attachments) -> Table:
     text, kinds = found.text, found.kinds
     figures = pd.DataFrame({name: kind.figures() for name, kind in kinds.items()})
     file = files.table("math_sheet", figures.reset_index(names="figure"))
+    fled = any(kind.flees for kind in kinds.values())
+    names = {
+        each: text(f"math_{each}" + "_fled" * (fled and each == "push")) for each in figures.index
+    }
     rows = [
-        [text(f"math_{figure}"), *map(_shown, [str(figure)] * len(kinds), values, kinds.values())]
+        [names[figure], *map(_shown, [str(figure)] * len(kinds), values, kinds.values())]
         for figure, values in figures.iterrows()
     ]
     return Table(text("table_math"), ["", *_heads(found)], rows, 1, file=file)
@@ -62,52 +67,60 @@ def _best_reply(found: Findings) -> list[str]:
     return [found.text("math_best_reply", edge=exact_percent(-ev, 2))]
 
 
-def _pay_tables(found: Findings, files: Attachments) -> tuple[Table, Table]:
-    text, kinds = found.text, found.kinds
-    results = pd.concat({name: kind.results for name, kind in kinds.items()}, axis=1)
-    results = results.fillna(0.0).sort_index(ascending=False)
-    chances, staked = (results.xs(each, axis=1, level=1) for each in ("chance", "staked"))
-    returns = pd.DataFrame(staked).mul(results.index.get_level_values("net") + 1, axis=0)
-    files.table("pay_table", chances.groupby("net", sort=False).sum().reset_index())
-    by_hand = pd.concat([chances.add_prefix("chance_"), returns.add_prefix("return_")], axis=1)
-    file = files.table("pay_table_by_hand", by_hand.reset_index())
-
-    def label(net: float, special: str) -> str:
-        result = "win" if net > 0 else "loss" if net else "push"
-        name = special and special_in(found.rules, special, text)
-        return text(f"pays_{result}" + "_special" * bool(special), name=name, net=net_words(net))
-
-    def table(title: str, values: pd.DataFrame, *last: list[str]) -> Table:
+def _pay_tables(found: Findings, files: Attachments) -> Iterator[Table]:
+    """One for each kind of player."""
+    text, met = found.text, pd.concat(kind.results for kind in found.kinds.values())
+    every = met.index.unique().sort_values(ascending=False)
+    results = {name: kind.pay_table(every) for name, kind in found.kinds.items()}
+    file = files.table("pay_table", pd.concat(results, names=["player"]).reset_index(0))
+    for name, table in results.items():
+        kind = found.kinds[name]
+        # Where stakes differ, a result counts by its share of them and not by its chance.
+        shares = ["chance", *["staked"] * (not np.allclose(table["chance"], table["staked"]))]
         rows = [
-            [label(*key), *map(_share, own, kinds.values())]
-            for key, own in zip(values.index, values.to_numpy(), strict=True)
+            [
+                _result_name(row["net"], row["special"], found),
+                net_words(row["net"]),
+                *(_share(row[each], kind) for each in shares),
+                _share(row["contribution"], kind, signed=True),
+            ]
+            for row in table.to_dict("records")
         ]
-        heads = [text("head_result_of_bet"), *_heads(found)]
-        return Table(text(title), heads, [*rows, *last], 1, file=file)
+        gain, blank = _share(kind.ev.value, kind, signed=True), [""] * len(shares)
+        rows.append([text("pays_total"), "", *(_share(1, kind) for _ in shares), gain])
+        edge = edge_words(kind.ev) if kind.ev.se else _share(-kind.ev.value, kind, signed=True)
+        rows.append([text("math_house_edge"), "", *blank, edge])
+        heads = text.heads("result_of_bet", "pays", "chance", "share_staked")[: 2 + len(shares)]
+        heads.append(text("head_its_part"))
+        title = text("table_pays", who=case_words(name, found))
+        yield Table(title, heads, rows, 1, file=file, totals=2)
 
-    total = [text("math_return_to_player"), *(return_words(k.ev) for k in kinds.values())]
-    return table("table_pays", pd.DataFrame(chances)), table("table_returns", returns, total)
+
+def _result_name(net: float, special: str, found: Findings) -> str:
+    result = "win" if net > 0 else "loss" if net else "push"
+    name = special and special_in(found.rules, special, found.text)
+    return found.text(f"pays_{result}" + "_special" * bool(special), name=name)
 
 
-def _share(value: float, kind: Kind) -> str:
-    return exact_percent(value, 2 if kind.ev.se else 3, signed=False) if value else MISSING
+def _share(value: float, kind: Kind, *, signed: bool = False) -> str:
+    return exact_percent(value, 2 if kind.ev.se else 3, signed=signed and value != 0)
 
 
 def _company(found: Findings, files: Attachments) -> Iterator[Block]:
     text = found.text
-    if tables := found.tables:
+    if evs := found.table_evs:
+        players = len(next(iter(found.tables.values()))._seating.players)
         records = [
-            {"table": name, "players": len(run._seating.players), "house_edge": run.house_edge}
-            | {"se": run.se, "low": -run.ev_high, "high": -run.ev_low}
-            for name, run in tables.items()
+            {"table": name, "players": players, "house_edge": -ev.value}
+            | {"se": ev.se, "low": -ev.high, "high": -ev.low}
+            for name, ev in evs.items()
         ]
         rows = [
-            [text(f"math_{name}"), edge_words(found.cases[name]), return_words(found.cases[name])]
-            for name in tables
+            [text(f"math_{name}"), edge_words(ev), return_words(ev)] for name, ev in evs.items()
         ]
         heads = ["", text("math_house_edge"), text("math_return_to_player")]
-        title = text("table_sharing", players=records[0]["players"])
-        yield Table(title, heads, rows, 1, file=files.table("tables", pd.DataFrame(records)))
+        file = files.table("full_tables", pd.DataFrame(records))
+        yield Table(text("table_sharing", players=players), heads, rows, 1, file=file)
     if run := found.company:
         table = run.by("seat")
         file = files.table("seats", table.assign(house_edge=-table["ev"]))

@@ -21,7 +21,9 @@ from oichokabu.versions import STREAM_VERSION
 
 def method(found: Findings, files: Attachments) -> Iterator[Block]:
     text = found.text
-    yield Items([text(f"method_{each}") for each in ("edge", "exact", "simulated", "limits")])
+    yield Items(
+        [text(f"method_{each}") for each in ("edge", "exact", "simulated", "charts", "limits")]
+    )
     made = {"version": version("oichokabu"), "stream": STREAM_VERSION, "seed": found.options.seed}
     yield Paragraph(text("method_made", **made))
     again = [Code(command(found, files)), Code(to_toml(found.rules).strip())]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from oichokabu.commands.card import sheet
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import cost
@@ -13,7 +12,7 @@ from oichokabu.solvers.choices import chart_rows
 
 def how_to_play(found: Findings, files: Attachments) -> Iterator[Block]:
     text = found.text
-    yield from sheet.how_to_play(found.solution, found.game, text, level=3)
+    yield from found.cheat_sheet
     yield from lines(*[text("how_other_play")] * (not found.at_equilibrium))
     yield Folded(text("fold_strategy"), list(_strategy(found, files)))
     yield Folded(text("fold_habits"), list(_habits(found, files)))
@@ -30,8 +29,6 @@ def _strategy(found: Findings, files: Attachments) -> Iterator[Block]:
         yield from (
             each._replace(file=file) if isinstance(each, Table) else each for each in blocks[:2]
         )
-        if isinstance(blocks[0], Table):
-            yield files.figure(f"chart_{side}", text(f"{side}_chart"), solution._drawings()[side])
     thumbs = real_thumbs(solution)
     rows = [
         [text(f"side_{row['side']}"), row["rule"], cost(row["cost"]), cost(row["exploitability"])]

@@ -9,8 +9,11 @@ from oichokabu.commands.card.goal import BANKROLL, goal_blocks
 from oichokabu.commands.report.attachments import Attachments
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import bet_name
-from oichokabu.output.document import Block, Paragraph, Table
+from oichokabu.output.document import Block, Chart, Paragraph, Table
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
+from oichokabu.strategy.bets import BEST, BEST_FREE
+
+_ROUNDS_SHOWN = 5
 
 
 def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -57,5 +60,26 @@ def _ruin(found: Findings, files: Attachments) -> Iterator[Block]:
     yield Paragraph(text("ruin_intro", stake=each.bankroll // BANKROLL, **sizes))
     heads = text.heads("whose", "ruined", "mean_gain", "kelly")
     yield Table(text("table_risk"), heads, rows, 1, file=files.table("risk", pd.DataFrame(records)))
-    shown = found.risks.get(("turns", "best-free")) or found.risks["player", "best"]
-    yield files.figure("risk", text("fan_title"), shown._drawings()["fan"])
+    yield _bankroll(found, files)
+
+
+def _bankroll(found: Findings, files: Attachments) -> Table:
+    """Of one who takes turns to deal, if any does, and otherwise of one who picks his column."""
+    text, whose = found.text, ("turns", BEST_FREE)
+    side, bet = whose if whose in found.risks else ("player", BEST)
+    risk = found.risks[side, bet]
+    every = math.ceil((len(risk.fan) - 1) / _ROUNDS_SHOWN)
+    shown = risk.fan[:0:-every][::-1]
+    rows = [
+        [f"{round:,.0f}", f"{median:,.0f}", text("from_to", low=f"{low:,.0f}", high=f"{high:,.0f}")]
+        for round, median, low, high in shown[["round", "p50", "p5", "p95"]].to_numpy()
+    ]
+    spans = shown[["p5", "p95"]].to_numpy().tolist()
+    who = text(f"ruin_of_{side}", bet=bet_name(bet, found), seats=found.players + 1)
+    return Table(
+        text("table_bankroll", who=who),
+        text.heads("round", "median_bankroll", "nine_in_ten"),
+        rows,
+        file=files.table("bankroll", risk.fan),
+        chart=Chart(shown["p50"].tolist(), "points", spans, line=risk.bankroll),
+    )
