@@ -82,7 +82,11 @@ def test_every_public_name_and_argument_is_kept():
     [pytest.param(each, marks=[pytest.mark.slow] * (each in SLOW)) for each in surface.CASES],
 )
 def test_keys_files_columns_and_seeded_figures_are_kept(case):
-    assert not lost(RELEASED[case], surface.observed(case))
+    released = RELEASED[case]
+    if case == "report":  # as the changelog says, the files that no manual named have moved
+        named = "index.html", "report_rules.toml", "chart_player.csv", "chart_dealer.csv"
+        released = released | {"files": {k: v for k, v in released["files"].items() if k in named}}
+    assert not lost(released, surface.observed(case))
 
 
 @pytest.mark.usefixtures("_kept_files")

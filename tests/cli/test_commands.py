@@ -20,7 +20,7 @@ def test_simulate_prints_the_edge_its_kind_and_a_table():
         f"blind bet: {run.house_edge:+.2%} (95% interval {-high:+.2%} to {-low:+.2%})"
         in result.stdout
     )
-    assert "The dealer has the advantage" in result.stdout
+    assert "The dealer has the edge" in result.stdout
     assert f"{run.by('field_card')['ev'][9]:+.1%}" in result.stdout.splitlines()[-1]
     assert "exact +11.8624%" in result.stdout
     assert "100%" in result.stderr
@@ -181,7 +181,7 @@ def test_a_run_says_where_the_limit_cuts_a_seat(write):
     lines = invoke(
         "simulate", "--rounds", "99", "--seats", "seats.toml", *GOKE_FLAGS
     ).stdout.splitlines()
-    notes = [line.partition("(")[2] for line in lines[1:4]]
+    notes = [line.partition("(")[2] for line in lines if line.startswith("Player ")]
     assert notes == ["", "the limit cuts his stakes)", "the limit always shuts him out)"]
 
 
@@ -267,3 +267,31 @@ def test_a_full_standard_output_gets_one_message(arguments):
     with Path("/dev/full").open("w") as full, program(*arguments.split(), stdout=full) as process:
         (message,) = process.stderr.read().splitlines()
     assert (process.returncode, message[:32]) == (2, "error: cannot print the results ")
+
+
+def test_help_gives_every_command_a_job_and_groups_the_options():
+    told = invoke("--help").stdout
+    assert "Commands:" not in told
+    assert told.index("Find the house edge") < told.index("simulate") < told.index("Learn the game")
+    options = invoke("simulate", "--help").stdout
+    places = [options.index(each) for each in ("--rounds", "The rules:", "--set", "Output:")]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize(
+    ("command", "answer"),
+    [
+        ("simulate --rounds 1e4", "House edge for a blind bet"),
+        ("edge --bet prefer:1", "This way of picking the column: house edge"),
+        ("solve", "House edge for a blind bet"),
+        ("advise --field 1,2,3,5", "Back the 1"),
+        ("compare --player goke --player stand-on:6 --rounds 1e4", "The player does better with"),
+        ("match --matches 100", "The share of matches that each seat wins"),
+        ("risk --trials 100 --rounds 10", "Chance of ruin"),
+        ("proverbs kata-pin --rounds 1e4", "Always back a 1"),
+    ],
+)
+def test_the_answer_comes_first_and_then_the_table_that_it_is_for(command, answer):
+    first, table, *_ = invoke(*command.split()).stdout.split("\n\n")
+    assert first.startswith(answer)
+    assert "Rules: kabufuda" in table

@@ -88,7 +88,9 @@ def test_bettors_with_third_cards_of_their_own_are_dealt_as_a_table():
 def test_a_push_that_is_fleeing_has_a_row_of_its_own():
     hand = {"holder": "player", "cards": [[4, 6]], "pays": 0, "strength": 9}
     found, files = findings("plain", set={"special.shiroku": hand}), Attachments()
-    assert "The bet is withdrawn: シロク shiroku (逃げ, to flee)" in as_text(math_sheet(found, files))
+    assert "The bet is withdrawn: シロク shiroku (逃げ, to flee)" in as_text(
+        math_sheet(found, files)
+    )
     pushes = files.tables["pay_table"].query("player == 'blind' and net == 0").set_index("special")
     assert pushes["chance"].sum() == pytest.approx(found.edge.push)
     assert pushes["chance"]["shiroku"] == pytest.approx(found.edge.specials["probability"].sum())

@@ -96,4 +96,4 @@ def test_under_other_rules_a_solution_plays_as_its_chart(tmp_path):
 def test_rounding_is_not_exploitability():
     solved = ok.solve(rules="yakuza")
     assert solved.exploitability == ok.edge(rules="yakuza").exploitability == 0
-    assert "by separate best responses: 0\n" in str(solved)
+    assert "was worked out apart: 0\n" in str(solved)

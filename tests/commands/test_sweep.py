@@ -23,7 +23,7 @@ def test_a_grid_of_thresholds_has_the_edges_enumerated_elsewhere(tmp_path):
     expected = [0.009939772, 0.0701562198, 0.0643681607]
     assert row[["ev_blind", "ev_best_column", "ev"]].tolist() == pytest.approx(expected, abs=1e-9)
     assert (len(found.rows), found.seed) == (6, None)
-    assert str(found).splitlines()[7].split()[:2] == ["stand-on:6", "-0.99%"]
+    assert str(found).splitlines()[4].split()[:2] == ["stand-on:6", "-0.99%"]
     blind = found.plot().axes[0]
     assert [each.get_text() for each in blind.texts][3] == "−0.99"
     assert {path.name for path in tmp_path.iterdir()} == {"rows.csv", "rankings.csv", "edges.png"}

@@ -156,3 +156,14 @@ def test_a_result_is_saved_in_any_language_as_if_made_in_it(tmp_path, study, opt
 def test_a_notebook_tells_a_round_in_words():
     dealt = ok.deal(**GOKE)
     assert DisplayFormatter().format(dealt)[0]["text/plain"] == dealt.story
+
+
+@pytest.mark.parametrize(
+    ("lang", "retired"),
+    [
+        ("en", "advantage|best (reply|answer)|uniform(ly)? shuffle|well shuffled|banker"),
+        ("ja", "最も有利な列|早見カード|手持ち|最適反応|ハウスエッジ|ディーラー"),
+    ],
+)
+def test_each_thing_has_one_name(lang, retired):
+    assert not [each for each in phrases(lang).values() if re.search(retired, each)]

@@ -15,6 +15,7 @@ from typer import Exit, Option, Typer
 
 from oichokabu import commands
 from oichokabu.cli.flags import add_command
+from oichokabu.cli.help import Program
 from oichokabu.cli.session import end_on_second_interrupt, fail, warn_once
 from oichokabu.inputs.errors import system_fault
 from oichokabu.inputs.memory import share_freed_memory
@@ -22,6 +23,8 @@ from oichokabu.inputs.messages import say
 
 app = Typer(
     help="Simulate the Japanese card game Oicho-Kabu (おいちょかぶ).",
+    epilog="Start with `oichokabu report`. `oichokabu COMMAND --help` lists a command's options.",
+    cls=Program,
     no_args_is_help=True,
     add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},

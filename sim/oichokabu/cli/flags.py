@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Context, Option, Typer
 from typer.core import TyperCommand
 
+from oichokabu.cli.help import write_options
 from oichokabu.cli.session import fail, run
 from oichokabu.inputs.messages import say, speaking
 from oichokabu.inputs.typed import keyword
@@ -58,6 +59,9 @@ def _parameter(own: Parameter, flag: Flag) -> Parameter:
 
 class _Command(TyperCommand):
     """It takes up the language before the options are parsed, since that can fail too."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        write_options(self, ctx, formatter)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         ctx.with_resource(speaking(lang := _language(args)))

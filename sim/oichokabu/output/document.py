@@ -96,11 +96,17 @@ class Folded(NamedTuple):
 
 
 Block = Heading | Paragraph | Table | Picture | Link | Items | Code | Headlines | Folded
+_GAP = Paragraph("")
 
 
 def lines(*texts: str, strong: bool = False) -> list[Paragraph]:
     """An empty one only spaces out the terminal."""
     return [Paragraph(text, strong=strong) for text in texts]
+
+
+def opening(answer: Iterable[str], setting: Iterable[str]) -> list[Paragraph]:
+    """How every command begins: its answer, and then the table that the answer is for."""
+    return [*lines(*answer, strong=True), *lines("", *setting, "")]
 
 
 def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
@@ -114,13 +120,17 @@ def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
         force_jupyter=False,
         color_system="auto" if file is None else None,  # FORCE_COLOR is no reason to style a string
     )
-    after_table = False
-    for block in blocks:
-        if isinstance(block, Paragraph) and block.text and after_table:
+    shown = [each for each in blocks if not isinstance(each, Folded | Picture | Link)]
+    before: Block = _GAP
+    for block in shown:
+        if _is_gap(block) and _is_gap(before):
+            continue
+        apart = isinstance(block, Table | Heading) or isinstance(before, Table)
+        if apart and not (_is_gap(block) or _is_gap(before)):
             console.print()
-        after_table = isinstance(block, Table)
+        before = block
         if isinstance(block, Heading):
-            console.print(f"\n\n{'#' * block.level} {block.text}", style="bold", soft_wrap=True)
+            console.print(f"{'#' * block.level} {block.text}", style="bold", soft_wrap=True)
         elif isinstance(block, Paragraph):
             line = " ".join(filter(None, (block.label, block.text, block.fleeing)))
             console.print(line, style="bold" if block.strong else None, soft_wrap=True)
@@ -139,8 +149,12 @@ def print_blocks(blocks: Iterable[Block], file: StringIO | None = None) -> None:
                 table.add_column(head, justify="left" if at < block.words else "right")
             for row in block.rows:
                 table.add_row(*row)
-            console.print("", block.title, sep="\n", soft_wrap=True)
+            console.print(block.title, soft_wrap=True)
             console.print(table)
+
+
+def _is_gap(block: Block) -> bool:
+    return isinstance(block, Paragraph) and not block.text
 
 
 def as_text(blocks: Iterable[Block]) -> str:

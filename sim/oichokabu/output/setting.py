@@ -1,12 +1,11 @@
 """What was played, in words, so that no figure travels without it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.rulebook import nearest_preset
 from oichokabu.game.rules import DeckRules, Rules
-from oichokabu.output.document import Block, lines
 from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.plain_words import policy_name
 from oichokabu.output.text import Phrase, Text, series
@@ -217,13 +216,12 @@ def policy_label(policy: object) -> str:
     return str(getattr(policy, "label", policy))
 
 
-def edge_lines(ev_blind: float, ev_best_column: float, text: Text) -> Iterator[Block]:
-    yield from lines(
+def edge_lines(ev_blind: float, ev_best_column: float, text: Text) -> list[str]:
+    return [
         text("edge_blind", edge=exact_percent(-ev_blind)),
         text("edge_best", edge=exact_percent(-ev_best_column)),
-        strong=True,
-    )
-    yield from lines(text("edges_exact"))
+        text("edges_exact"),
+    ]
 
 
 def seat_lines(edges: "pd.DataFrame | None", text: Text) -> list[str]:

@@ -9,7 +9,7 @@ from oichokabu.game.rulebook import UNIFORM_DECK, changed
 from oichokabu.inputs.errors import InputError
 from oichokabu.inputs.messages import say
 from oichokabu.inputs.typed import Listed, numbers
-from oichokabu.output.document import Table, as_text, lines
+from oichokabu.output.document import Table, as_text, lines, opening
 from oichokabu.output.names import column_name
 from oichokabu.output.numbers import MISSING, percent, plus_minus
 from oichokabu.output.setting import bet_words, rules_label
@@ -104,7 +104,7 @@ def endgame_study(
         and not best.chance.value - each.chance.value > (doubt if doubt > 0 else 0)
     ]
     chance = plus_minus(best.chance.value, best.chance.half_width, signed=False)
-    told = lines(
+    setting = [
         text("rules", rules=rules_label(rules, text)),
         text(
             "endgame_at",
@@ -118,7 +118,8 @@ def endgame_study(
             for at, each in enumerate(seats)
             if at != own
         ),
-        "",
+    ]
+    answer = [
         text(
             "endgame_stake" if best.stake else "endgame_pass",
             stake=best.stake,
@@ -126,7 +127,7 @@ def endgame_study(
             chance=chance,
         ),
         *[text("endgame_close", count=len(close))] * bool(close),
-    )
+    ]
     open_columns = {each.column for each in found}
     taken = [each for each in range(1, len(cards) + 1) if each not in open_columns]
     notes = [
@@ -144,7 +145,7 @@ def endgame_study(
         tie=bool(close),
         flee=False,
         policy_draws=None,
-        _story=as_text([*told, _table(found, cards, text), *lines(*notes)]),
+        _story=as_text([*opening(answer, setting), _table(found, cards, text), *lines(*notes)]),
         _rows={"chances": chances},
         _rules=rules,
         _lang=text.lang,

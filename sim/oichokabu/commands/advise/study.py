@@ -135,7 +135,7 @@ def advise_study(
     solver = Solver(request.rules, options.bars)
     seating = solver.seat(request)
     adviser = _Adviser(solver, seating.players[0].draw.chances, seating.dealer.chances, known)
-    lines = [
+    setting = [
         text("rules", rules=rules_label(request.rules, text)),
         text(
             "advice_policies",
@@ -143,8 +143,8 @@ def advise_study(
             dealer=policy_name(seating.dealer.label),
         ),
         *known.lines(request.rules, text),
-        "",
     ]
+    lines: list[str] = []
     by_bet: tuple[dict[str, Any], ...] = ()
     if several:
         stand, draw, against, policy_draws, expected = weigh_bets(solver.game, seating, known)
@@ -191,7 +191,7 @@ def advise_study(
         tie=bool(equal),
         flee=best == "stand" and flees(request.rules, hand_value(request.rules, side, known.hand)),
         policy_draws=policy_draws,
-        _story="\n".join(lines),
+        _story="\n".join([*lines, "", *setting]),
         _rows={"options": [{"action": k, "ev": ev} for k, ev in values.items()], "bets": [*by_bet]},
         _rules=request.rules,
         _lang=text.lang,

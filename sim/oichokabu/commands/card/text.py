@@ -9,7 +9,9 @@ from oichokabu.output.text import Text
 
 
 def tell(card: Card, text: Text) -> Iterator[Block]:
+    edges, *sheet = card._sheet
+    yield edges
     yield Paragraph(text("rules", rules=rules_label(card.rules, text, brief=True)))
-    yield from card._sheet
+    yield from sheet
     if card._written:
         yield from lines("", text("card_where", path=card.path))

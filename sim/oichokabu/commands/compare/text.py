@@ -6,15 +6,17 @@ from typing import Any
 
 from oichokabu.commands.compare.study import Comparison
 from oichokabu.engine.chunks import TABLE_ROUNDS
-from oichokabu.output.document import Block, Paragraph, Table, lines
-from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
+from oichokabu.output.document import Block, Paragraph, Table, lines, opening
+from oichokabu.output.numbers import exact_percent, plus_minus, points
 from oichokabu.output.setting import seat_lines, setting_lines, shared_caveats, who_counts
 from oichokabu.output.text import Text
 
 
 def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     variants, seatings = comparison.variants, comparison._seatings
-    yield from lines(*setting(comparison, text))
+    differences = comparison.differences.to_dict("records")
+    answers = [_answer(row, variants["variant"][0], text) for row in differences]
+    yield from opening(answers, setting(comparison, text))
     yield from lines(*shared_caveats(seatings, text, apart=True))
 
     def figures(row: dict[Any, Any]) -> list[str]:
@@ -29,23 +31,9 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     for variant, edges in zip(variants["variant"], comparison._seat_edges, strict=True):
         yield from (Paragraph(line, f"{variant}:") for line in seat_lines(edges, text))
 
-    def finding(row: dict[Any, Any]) -> str:
-        if math.isnan(row["ev"]):
-            return MISSING
-        if row["exact"] == 0:
-            return text("finding_none")
-        # Where the exact difference is known, it has the last word.
-        low, high = (
-            (row["exact"],) * 2 if abs(row["exact"]) > 0 else (row["ev_low"], row["ev_high"])
-        )
-        return text(
-            "finding_more" if low > 0 else "finding_less" if high < 0 else "finding_unknown"
-        )
-
     heads = text.heads("variant", "finding", "difference", "exact")
     rows = [
-        [row["variant"], finding(row), *figures(row)]
-        for row in comparison.differences.to_dict("records")
+        [row["variant"], text(f"finding_{_finding(row)}"), *figures(row)] for row in differences
     ]
     yield Table(text("table_differences"), heads, rows, words=2)
     if comparison.differences["exact"].notna().any():
@@ -61,6 +49,20 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
         yield Table(
             text("table_per_round"), [text("head_variant"), text("head_difference")], rows, words=1
         )
+
+
+def _finding(row: dict[Any, Any]) -> str:
+    if row["exact"] == 0:
+        return "none"
+    # Where the exact difference is known, it has the last word.
+    low, high = (row["exact"],) * 2 if abs(row["exact"]) > 0 else (row["ev_low"], row["ev_high"])
+    return "more" if low > 0 else "less" if high < 0 else "unknown"
+
+
+def _answer(row: dict[Any, Any], first: str, text: Text) -> str:
+    by = plus_minus(row["ev"], row["ev_high"] - row["ev"])
+    by = by if math.isnan(row["exact"]) else text("exactly", value=exact_percent(row["exact"]))
+    return text(f"compared_{_finding(row)}", variant=row["variant"], first=first, by=by)
 
 
 def setting(comparison: Comparison, text: Text, *, brief: bool = False) -> list[str]:

@@ -11,7 +11,7 @@ from oichokabu.commands.count.study import PER_PERFECT_ROUND, SKILLS, CountStudy
 from oichokabu.game.cards import TOTALS
 from oichokabu.game.routine import UNIFORM
 from oichokabu.game.table import dealt_cards, shortest_round
-from oichokabu.output.document import Block, Items, Paragraph, Table, lines
+from oichokabu.output.document import Block, Items, Paragraph, Table, lines, opening
 from oichokabu.output.numbers import MISSING, exact_percent, plus_minus, points
 from oichokabu.output.plain_words import policy_name, policy_words
 from oichokabu.output.setting import setting_lines
@@ -21,8 +21,7 @@ from oichokabu.stats.estimate import NORMAL_QUANTILE, Estimate
 
 
 def tell(study: CountStudy, text: Text) -> Iterator[Block]:
-    yield from lines(*setting(study, text), text("count_units"), "")
-    yield from lines(*answers(study, text), strong=True)
+    yield from opening(answers(study, text), [text("count_units"), *setting(study, text)])
     yield _skills(study, text)
     own = study._seating.players[0]
     player, bet = policy_name(own.draw.label), policy_words(own.bet.label, "bets")

@@ -5,7 +5,8 @@ from typing import Any
 
 from oichokabu.commands.edge.study import Edge
 from oichokabu.game.cards import CARD_VALUES
-from oichokabu.output.document import Block, Table, lines
+from oichokabu.game.round import TIE
+from oichokabu.output.document import Block, Table, lines, opening
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.setting import caveats, edge_key, edge_lines, kind_in_words, setting_lines
@@ -15,27 +16,25 @@ _MISTAKES_SHOWN = 5
 
 
 def tell(edge: Edge, text: Text) -> Iterator[Block]:
-    yield from lines(
-        *setting_lines(edge._seating, text),
+    seating = edge._seating
+    kind = "column" if edge_key(seating) == "edge_columns" else kind_in_words(seating)
+    own = text(f"this_{kind}", edge=exact_percent(edge.house_edge), sd=f"{edge.sd:.4f}")
+    # A way of betting that was asked about comes before the two usual ones.
+    asked = all(abs(edge.ev - each) > TIE for each in (edge.ev_blind, edge.ev_best_column))
+    setting = [
+        *setting_lines(seating, text),
         *[text("cards_out", cards=list(edge.seen))] * bool(edge.seen),
         *([] if edge.glimpse is None else [text("glimpsing")]),
-        "",
+    ]
+    yield from opening(
+        [*[own] * asked, *edge_lines(edge.ev_blind, edge.ev_best_column, text)], setting
     )
-    yield from edge_lines(edge.ev_blind, edge.ev_best_column, text)
     sides = {side: _share(getattr(edge, f"{side}_exploitability")) for side in ("player", "dealer")}
-    yield from lines(text("exploitability", **sides), *caveats(edge._seating, text), "")
+    yield from lines(text("exploitability", **sides), *caveats(seating, text), "")
     if not edge.bet_share:
         yield from lines(text("nothing_staked"))
         return
-    yield from lines(
-        text(
-            "this_column"
-            if edge_key(edge._seating) == "edge_columns"
-            else f"this_{kind_in_words(edge._seating)}",
-            edge=exact_percent(edge.house_edge),
-            sd=f"{edge.sd:.4f}",
-        )
-    )
+    yield from lines(*[own] * (not asked))
     yield from lines(
         text("exact_shares", win=_share(edge.win), push=_share(edge.push), loss=_share(edge.loss))
     )

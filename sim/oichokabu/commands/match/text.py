@@ -10,7 +10,7 @@ import pandas as pd
 from oichokabu.commands.match.study import Matches
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import Rules
-from oichokabu.output.document import Block, Items, Paragraph, Table
+from oichokabu.output.document import Block, Items, Paragraph, Table, opening
 from oichokabu.output.numbers import MISSING, as_points, plus_minus, points
 from oichokabu.output.plain_words import place_name
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
@@ -28,10 +28,12 @@ from oichokabu.stats.ratio import FEWEST_FOR_INTERVAL
 
 
 def tell(matches: Matches, text: Text) -> Iterator[Block]:
-    yield from map(Paragraph, setting(matches, text))
+    many = matches.story is None or matches.matches > 1
+    won = [f"{row['name']} {_share(row, 'win_share')}" for row in matches.seats.to_dict("records")]
+    yield from opening([text("match_won", shares=won)] * many, setting(matches, text))
     if matches.story is not None:
-        yield Paragraph(f"\n{matches.story}")
-    if matches.story is None or matches.matches > 1:
+        yield Paragraph(matches.story)
+    if many:
         yield from _results(matches, text)
     if matches.plans is not None:
         yield from _learnt(matches, matches.plans, text)

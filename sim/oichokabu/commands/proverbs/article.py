@@ -9,13 +9,13 @@ from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import (
     Row,
     findings,
+    headline,
     in_plain_words,
     in_short,
     name_of,
     preface,
     statistics,
     tally,
-    verdict_words,
 )
 from oichokabu.output.document import (
     Block,
@@ -64,10 +64,6 @@ def article(study: ProverbStudy, text: Text) -> bytes:
 
 def _to_verdicts(text: Text) -> Link:
     return Link(text("article_to_verdicts"), "contents")
-
-
-def headline(row: Row, text: Text) -> str:
-    return text("figure_verdict", proverb=name_of(row, text), verdict=verdict_words(row, text))
 
 
 def charts(study: ProverbStudy, row: Row, text: Text) -> Iterator[Table]:

@@ -16,6 +16,7 @@ from oichokabu.strategy.space import Mask, Situation
 
 HOLDS, FAILS, DEPENDS, NO_EFFECT = "holds", "fails", "depends", "no-effect"
 INCONCLUSIVE, NOT_A_CLAIM, NOT_APPLICABLE = "inconclusive", "not-a-claim", "not-applicable"
+VERDICTS = HOLDS, FAILS, DEPENDS, NO_EFFECT, INCONCLUSIVE, NOT_A_CLAIM, NOT_APPLICABLE
 
 # A call is narrow if moving the deciding figure by less than this would turn it.
 NARROW = 0.01

@@ -16,9 +16,9 @@ from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import (
     Row,
     effect_words,
+    name_of,
     setting,
     setting_name,
-    name_of,
     verdict_words,
 )
 from oichokabu.output.numbers import percent, share

@@ -2,17 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from oichokabu.commands.proverbs.atlas.text import atlas_blocks
 from oichokabu.commands.proverbs.catalogue import ABOUT_DECKS, CATALOGUE, named
-from oichokabu.commands.proverbs.entry import NARROW, NO_EFFECT, NOT_APPLICABLE, SIMULATED_TESTS
+from oichokabu.commands.proverbs.entry import (
+    NARROW,
+    NO_EFFECT,
+    NOT_APPLICABLE,
+    SIMULATED_TESTS,
+    VERDICTS,
+)
 from oichokabu.commands.proverbs.playbook_text import discovered_blocks, playbook_blocks
 from oichokabu.commands.proverbs.study import ProverbStudy
-from oichokabu.output.document import Block, Heading, Paragraph, Table, lines
+from oichokabu.output.document import Block, Heading, Paragraph, Table, lines, opening
 from oichokabu.output.numbers import MISSING, decimals_for, exact_percent, plus_minus, share
 from oichokabu.output.plain_words import policy_name
 from oichokabu.output.setting import bet_words, caveats, rules_label
@@ -22,18 +28,36 @@ Row = Mapping[Any, Any]
 
 
 def tell(study: ProverbStudy, text: Text) -> Iterator[Block]:
-    yield from lines(setting(study, text), *preface(study, text))
-    for row in study.proverbs.to_dict("records"):
-        yield from section(study, row, text)
-    if len(study.proverbs) > 1:
-        yield Heading(text("proverbs_overview"), "verdicts")
-        yield overview(study.proverbs, text)
+    """The statistics of the whole catalogue would fill many screens, so it is told without."""
+    rows = study.proverbs.to_dict("records")
+    if len(rows) == 1:
+        yield from opening([headline(rows[0], text), rows[0]["advice"]], [setting(study, text)])
+    else:
+        yield Paragraph(tally(study.proverbs, text), strong=True)
+        yield _verdicts(rows, text)
+        yield from lines(setting(study, text))
     yield from findings(study, text)
+    in_full = not {*CATALOGUE} <= {each.proverb for each in study._trials}
+    for row in rows:
+        yield Heading(title(row, text), row["id"])
+        yield from in_plain_words(row, text)
+        yield from statistics(study, row, text) if in_full else ()
+    yield Heading(text("proverbs_method"), "method")
+    yield from [_effects(rows, text)] * (len(rows) > 1)
+    yield from lines(*preface(study, text), *[text("proverbs_name_one")] * (not in_full))
+
+
+def headline(row: Row, text: Text) -> str:
+    return text("figure_verdict", proverb=name_of(row, text), verdict=verdict_words(row, text))
 
 
 def tally(verdicts: pd.DataFrame, text: Text) -> str:
     counts = verdicts["verdict"].value_counts()
-    said = [text("tally_part", verdict=text(f"verdict_{k}"), count=n) for k, n in counts.items()]
+    said = [
+        text("tally_part", verdict=text(f"verdict_{each}"), count=counts[each])
+        for each in VERDICTS
+        if each in counts
+    ]
     return text("tally", count=len(verdicts), parts=said)
 
 
@@ -50,7 +74,8 @@ def findings(study: ProverbStudy, text: Text, files: Mapping[str, str] = {}) -> 
 
 
 def in_brief(study: ProverbStudy, text: Text) -> list[Block]:
-    return [Paragraph(setting(study, text)), overview(study.proverbs, text)]
+    rows = study.proverbs.to_dict("records")
+    return [_verdicts(rows, text), Paragraph(setting(study, text)), _effects(rows, text)]
 
 
 def setting(study: ProverbStudy, text: Text, *, brief: bool = False) -> str:
@@ -89,12 +114,6 @@ def preface(study: ProverbStudy, text: Text) -> list[str]:
     return [text.joined(notes), *source]
 
 
-def section(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
-    yield Heading(title(row, text), row["id"])
-    yield from in_plain_words(row, text)
-    yield from statistics(study, row, text)
-
-
 def in_plain_words(row: Row, text: Text) -> Iterator[Block]:
     if row["meaning"]:
         yield Paragraph(row["meaning"])
@@ -116,20 +135,17 @@ def statistics(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
     yield from _elsewhere(row, elsewhere, text)
 
 
-def overview(verdicts: pd.DataFrame, text: Text) -> Table:
-    heads = ["id", *text.heads("proverb", "verdict", "exact", "simulated", "beside")]
-    rows = [
-        [
-            row["id"],
-            name_of(row, text),
-            verdict_words(row, text),
-            exact(row["exact"], row["unit"]),
-            simulated(row),
-            row["beside"],
-        ]
-        for row in verdicts.to_dict("records")
+def _verdicts(rows: Sequence[Row], text: Text) -> Table:
+    cells = [[verdict_words(row, text), name_of(row, text)] for row in rows]
+    return Table(text("proverbs_overview"), text.heads("verdict", "proverb"), cells, words=2)
+
+
+def _effects(rows: Sequence[Row], text: Text) -> Table:
+    heads = ["id", *text.heads("exact", "simulated", "beside")]
+    cells = [
+        [row["id"], exact(row["exact"], row["unit"]), simulated(row), row["beside"]] for row in rows
     ]
-    return _without_empty_columns(Table(text("table_verdicts"), heads, rows, words=3))
+    return _without_empty_columns(Table(text("table_verdicts"), heads, cells, words=1))
 
 
 def _without_empty_columns(table: Table) -> Table:

@@ -40,8 +40,8 @@ _WORTH_TELLING = 0.25  # of the usual size of luck
 
 def tell(review: Review, text: Text) -> Iterator[Block]:
     text = Text(text.lang, "review")
-    yield Paragraph(text("rules", rules=rules_label(review.rules, text, brief=True)))
     yield from _opening(review, text)
+    yield Paragraph(text("rules", rules=rules_label(review.rules, text, brief=True)))
     yield from _body(review, text, on_page=False)
 
 

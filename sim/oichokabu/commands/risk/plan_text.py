@@ -5,22 +5,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from oichokabu.commands.risk.chance_text import chance, in_brief
+from oichokabu.commands.risk.chance_text import in_brief
 from oichokabu.commands.risk.study import Risk
-from oichokabu.output.document import Block, Paragraph, Table, lines
+from oichokabu.output.document import Block, Table, lines
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.text import Phrase, Text, series
 from oichokabu.solvers.best_stakes import Spread
 from oichokabu.solvers.goal import GoalPlan
 from oichokabu.solvers.simple_plan import SimplePlan
 from oichokabu.strategy.space import Mask
-from oichokabu.strategy.staking import TO_GOAL
 
 
 def best_plan(risk: Risk, plan: GoalPlan, text: Text) -> Iterator[Block]:
-    if risk._staking.kind != TO_GOAL:
-        best = chance(risk._chance("best_reached"), text)
-        yield Paragraph(text("best_reached", chance=best), strong=True)
     grades, places = len(plan.chart.grades), plan.table["place"].unique()
     notes = [text("goal_near_best")] * (not plan.optimal)
     notes += [text("goal_grades", grades=grades + 1)] * bool(grades)

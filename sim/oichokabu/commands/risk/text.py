@@ -10,21 +10,21 @@ from oichokabu.commands.risk.table_text import place_table, setting, turn_words
 from oichokabu.game.round import TIE
 from oichokabu.game.rules import MAX_POINTS
 from oichokabu.game.table import stake_bounds
-from oichokabu.output.document import Block, Paragraph, Table, lines
+from oichokabu.output.document import Block, Paragraph, Table, lines, opening
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points, share
 from oichokabu.output.rule_words import stake_words
 from oichokabu.output.setting import kind_in_words, seat_lines
 from oichokabu.output.text import Phrase, Text
 from oichokabu.stats.estimate import NORMAL_QUANTILE
 from oichokabu.strategy.seating import Seating
-from oichokabu.strategy.staking import FLAT, KELLY, progression_of
+from oichokabu.strategy.staking import FLAT, KELLY, TO_GOAL, progression_of
 
 _ROWS_SHOWN = 5
 
 
 def tell(risk: Risk, text: Text) -> Iterator[Block]:
-    yield from lines(*setting(risk, text))
-    yield from lines(text.joined([risk.table, *turn_words(risk, text)]), plan(risk, text), "")
+    table = text.joined([risk.table, *turn_words(risk, text)])
+    yield from opening(_answers(risk, text), [*setting(risk, text), table, plan(risk, text)])
     yield from _results(risk, text)
     if risk._plan:
         yield from best_plan(risk, risk._plan, text)
@@ -58,17 +58,17 @@ def plan(risk: Risk, text: Text) -> str:
     )
 
 
-def _results(risk: Risk, text: Text) -> Iterator[Block]:
+def _answers(risk: Risk, text: Text) -> Iterator[str]:
     for name in ("ruin", "reached")[: 2 if risk.goal else 1]:
-        yield Paragraph(
-            text(f"risk_{name}", rounds=risk.rounds, chance=chance(risk._chance(name), text)),
-            strong=True,
-        )
+        yield text(f"risk_{name}", rounds=risk.rounds, chance=chance(risk._chance(name), text))
     if risk.by_others is not None:
         stake, reached = risk.by_others["others"].iloc[-1], risk._outcomes[-1].reached
-        yield Paragraph(
-            text("risk_greatest", stake=stake, chance=chance(reached, text)), strong=True
-        )
+        yield text("risk_greatest", stake=stake, chance=chance(reached, text))
+    if risk._plan and risk._staking.kind != TO_GOAL:
+        yield text("best_reached", chance=chance(risk._chance("best_reached"), text))
+
+
+def _results(risk: Risk, text: Text) -> Iterator[Block]:
     gain = "risk_gain_unsure" if math.isnan(risk.gain_high) else "risk_gain"
     yield Paragraph(text(gain, gain=points(risk.gain, risk.gain_high - risk.gain)))
     falls = risk.drawdowns.set_index("percentile")["drawdown"]

@@ -74,7 +74,7 @@ def position_answer(positions: pd.DataFrame, assumed: bool, margin: float, text:
         )
         for row in positions.to_dict("records")
     ]
-    return text(
+    answer = text(
         f"position_{worst}_answer",
         table=text(
             "table_assumed" if assumed else "table_own",
@@ -83,3 +83,4 @@ def position_answer(positions: pd.DataFrame, assumed: bool, margin: float, text:
         effects=text("and").join(effects),
         margin=f"{margin:.2%}",
     )
+    return text.joined([answer, *[text("position_if_perfect")] * assumed])

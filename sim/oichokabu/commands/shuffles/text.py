@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from oichokabu.commands.shuffles.study import POSITIONS, ShuffleStudy
-from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.document import Block, Table, lines, opening
 from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.setting import caveats, edge_key, seat_lines, setting_lines
 from oichokabu.output.text import Text
@@ -17,9 +17,9 @@ def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
         if half_width
         else exact_percent(-study.uniform_ev)
     )
-    yield from lines(
-        *setting_lines(seating, text), text("shuffles_dealt", rounds=study.rounds, seed=study.seed)
-    )
+    dealt = text("shuffles_dealt", rounds=study.rounds, seed=study.seed)
+    answers = study.enough_answer, study.position_answer
+    yield from opening(answers, [*setting_lines(seating, text), dealt])
     yield from lines(text("uniformly", edge=text(edge_key(seating), edge=edge)))
     yield from lines(*seat_lines(study._by_seat, text))
     positions = study.rows["draw_from"].unique().tolist()
@@ -45,9 +45,7 @@ def tell(study: ShuffleStudy, text: Text) -> Iterator[Block]:
         text("shuffles_chance"),
         text("shuffles_untracked"),
         *dict.fromkeys([*caveats(seating, text), text("shuffles_assumed")]),
-        "",
     )
-    yield from lines(study.enough_answer, study.position_answer, strong=True)
 
 
 def position_name(position: str, text: Text) -> str:

@@ -7,7 +7,7 @@ from oichokabu.commands.simulate.run import Run
 from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.game.rules import PLAIN
 from oichokabu.game.views import RESULTS
-from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.document import Block, Table, lines, opening
 from oichokabu.output.names import special_in
 from oichokabu.output.numbers import exact_percent, percent, plus_minus, points
 from oichokabu.output.setting import caveats, edge_key, seat_lines, setting_lines
@@ -28,13 +28,13 @@ def tell(run: Run, text: Text) -> Iterator[Block]:
         threads=run.threads,
         seed=run.seed,
     )
-    yield from lines(*setting_lines(run._seating, text), dealt, "")
+    setting = [*setting_lines(run._seating, text), dealt]
     if not run.bets:
-        yield from lines(text("nothing_staked"))
+        yield from opening([text("nothing_staked")], setting)
         return
-    edge, *remarks = _headline(run, text)
-    yield from lines(edge, strong=True)
-    yield from lines(*seat_lines(run._by_seat, text), *remarks, *caveats(run._seating, text))
+    edge, favours, *remarks = _headline(run, text)
+    yield from opening([edge, favours, *seat_lines(run._by_seat, text)], setting)
+    yield from lines(*remarks, *caveats(run._seating, text))
     if run._seating.progresses or (run._seating.functions and run._seating.has_history):
         yield from lines(text("history_tables", rounds=TABLE_ROUNDS))
     yield from _by(run, "field_card", text)

@@ -13,7 +13,7 @@ from oichokabu.commands.solve.grids import (
 )
 from oichokabu.commands.solve.study import Solution
 from oichokabu.game.views import OWN_CARDS
-from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.document import Block, Table, lines, opening
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.saying_words import hands_words, runs
 from oichokabu.output.setting import edge_lines, rules_label
@@ -25,16 +25,23 @@ _FLEEING = "always", "against", "sometimes", "never"
 
 
 def tell(solution: Solution, text: Text) -> Iterator[Block]:
-    yield from lines(*setting(solution, text), "")
-    yield from edge_lines(solution.ev, solution.ev_best_column, text)
+    thumbs = solution.rules_of_thumb.loc[real_thumbs(solution).index].query("advised")
+    in_short = [
+        text(f"in_short_{side}", rule=rule, cost=f"{cost:.2%}")
+        for side, rule, cost in thumbs[["side", "rule", "exploitability"]].to_numpy()
+    ]
+    fleeing = [
+        text(f"flee_as_{holder}", advice=advice)
+        for holder in OWN_CARDS
+        if (advice := flee_advice(solution, holder, text))
+    ]
+    edges = edge_lines(solution.ev, solution.ev_best_column, text)
+    yield from opening([*edges, *in_short, *fleeing], setting(solution, text))
     yield from lines(text("solved_within", exploitability=f"{solution.exploitability:.1g}"))
     yield from field_card_ranks(solution, text)
     yield from lines(*ranking_note(solution, text))
     yield from player_chart(solution.player_values, text)
     yield from dealer_chart(solution.dealer_values, text)
-    for holder in OWN_CARDS:
-        if advice := flee_advice(solution, holder, text):
-            yield from lines(text(f"flee_as_{holder}", advice=advice))
     if real_thumbs(solution).empty:
         return
     yield from lines("", text("thumb_title", close=f"{CLOSE:.1%}"))

@@ -9,7 +9,7 @@ import pandas as pd
 from oichokabu.commands.sweep.rule_changes import AGAINST, Aim
 from oichokabu.commands.sweep.study import Sweep
 from oichokabu.game.round import TIE
-from oichokabu.output.document import Block, Paragraph, Table, lines
+from oichokabu.output.document import Block, Paragraph, Table, lines, opening
 from oichokabu.output.numbers import exact_percent, plus_minus
 from oichokabu.output.plain_words import policy_name
 from oichokabu.output.setting import shuffle_caveats
@@ -20,11 +20,13 @@ _FAIREST_SHOWN = 6
 
 
 def tell(sweep: Sweep, text: Text) -> Iterator[Block]:
-    yield from lines(*setting(sweep, text), text("edge_sign"))
-    if sweep.keys:
+    said = [*setting(sweep, text), text("edge_sign")]
+    if sweep.keys:  # the grid is the answer
         yield from _grid_blocks(sweep, text)
+        yield from lines("", *said)
         yield from _ranking_blocks(sweep, text)
     else:
+        yield from opening(fairest_answers(sweep.rows, text, sweep._aim), said)
         yield from _fairest_blocks(sweep.rows, text, sweep._aim)
 
 
@@ -144,7 +146,6 @@ def _fairest_blocks(rows: pd.DataFrame, text: Text, aim: Aim) -> Iterator[Block]
             for row in some.to_dict("records")
         ]
         yield Table(aimed(str(title), text, aim), heads, body, words=1)
-    yield from lines(*fairest_answers(rows, text, aim), strong=True)
 
 
 def fairest_answers(rows: pd.DataFrame, text: Text, aim: Aim) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from oichokabu.commands.proverbs import article
 from oichokabu.commands.proverbs.playbook_text import discovered_blocks, playbook_blocks
 from oichokabu.commands.proverbs.text import (
+    headline,
     in_plain_words,
     name_of,
     preface,
@@ -28,7 +29,7 @@ def proverbs(found: Findings, files: Attachments) -> Iterator[Block]:
     }
     yield Paragraph(tally(study.proverbs, text), strong=True)
     for row in verdicts:
-        yield Paragraph(row["advice"], text("in_brief", headline=article.headline(row, text)))
+        yield Paragraph(row["advice"], text("in_brief", headline=headline(row, text)))
         why = [*in_plain_words(row, text)][:-1]  # the advice is above
         why += [*article.charts(study, row, text), *statistics(study, row, text)]
         yield Folded(text("fold_evidence"), why)

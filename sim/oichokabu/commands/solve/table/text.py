@@ -8,7 +8,7 @@ import pandas as pd
 from oichokabu.commands.solve.grids import player_marks
 from oichokabu.commands.solve.table.study import TableSolution
 from oichokabu.commands.solve.text import grid_table, player_chart
-from oichokabu.output.document import Block, Table, lines
+from oichokabu.output.document import Block, Table, lines, opening
 from oichokabu.output.numbers import MISSING, exact_percent, percent, plus_minus
 from oichokabu.output.setting import edge_key, setting_lines
 from oichokabu.output.text import Text, series
@@ -18,12 +18,10 @@ from oichokabu.strategy.space import Space
 
 def tell(solution: TableSolution, text: Text) -> Iterator[Block]:
     seating = solution._seating
-    yield from lines(*setting_lines(seating, text), dealt(solution, text), "")
     edge = plus_minus(solution.house_edge, solution.ev_high - solution.ev)
-    yield from lines(text(edge_key(seating), edge=edge), strong=True)
-    yield from lines(
-        text("edge_sign"), text("table_nash" if len(seating.players) > 1 else "table_alone")
-    )
+    answer = text(edge_key(seating), edge=edge), text("edge_sign")
+    yield from opening(answer, [*setting_lines(seating, text), dealt(solution, text)])
+    yield from lines(text("table_nash" if len(seating.players) > 1 else "table_alone"))
     yield from _seats(solution, text)
     yield from _charts(solution, text)
     yield from _points(solution, text)
