@@ -30,12 +30,13 @@ Row = Mapping[Any, Any]
 def tell(study: ProverbStudy, text: Text) -> Iterator[Block]:
     """The statistics of the whole catalogue would fill many screens, so it is told without."""
     rows = study.proverbs.to_dict("records")
+    table = setting(study, text), text("proverbs_rounds", rounds=study.rounds, seed=study.seed)
     if len(rows) == 1:
-        yield from opening([headline(rows[0], text), rows[0]["advice"]], [setting(study, text)])
+        yield from opening([headline(rows[0], text), rows[0]["advice"]], table)
     else:
         yield Paragraph(tally(study.proverbs, text), strong=True)
         yield _verdicts(rows, text)
-        yield from lines(setting(study, text))
+        yield from lines(*table)
     yield from findings(study, text)
     in_full = not {*CATALOGUE} <= {each.proverb for each in study._trials}
     for row in rows:

@@ -1,8 +1,7 @@
-"""Write the manual's pages that are made from the code: `uv run python docs/make.py`."""
+"""Which command takes which option, policy and staking, from the list that refuses the rest."""
 
 from collections.abc import Iterator
 from dataclasses import fields
-from pathlib import Path
 
 from oichokabu.table.options import Options
 from oichokabu.table.support import STAKINGS, SUPPORT, Partly, Refused, Warned
@@ -10,11 +9,11 @@ from oichokabu.table.support import STAKINGS, SUPPORT, Partly, Refused, Warned
 INTRO = """\
 # What works with what
 
-Every command reads the table in the same way. Whatever you give it either has an effect, or is
-refused with the reason. This page is made from the list that gives those refusals.
+Whatever you give a command either has an effect, or is refused with the reason. This page is made
+from the list that gives those refusals.
 
-A number points to a reason below. **Warns** means that the command goes on without it, and says so.
-All commands take these options: {everywhere}.
+A number points to a [reason](#reasons). "Warns" means that the command says so and goes on without
+it. All commands take these options: {everywhere}.
 """
 POLICIES = {
     "live": "A [live function](strategies.md#table-or-live)",
@@ -24,7 +23,7 @@ POLICIES = {
 WORDS = {Refused: "no", Warned: "warns", Partly: "partly"}
 
 
-def what_works() -> str:
+def page() -> str:
     reasons: dict[str, int] = {}
     options = [each.name for each in fields(Options) if each.metadata]
     limited = [name for name in options if any(name in each.limits for each in SUPPORT)]
@@ -50,10 +49,3 @@ def what_works() -> str:
     lines += ["## Reasons\n"]
     lines += [f"{number}. {each[0].upper()}{each[1:]}" for each, number in reasons.items()]
     return "\n".join(lines) + "\n"
-
-
-PAGES = {"what-works.md": what_works}
-
-if __name__ == "__main__":
-    for name, page in PAGES.items():
-        Path(__file__).with_name(name).write_text(page(), "utf-8")
