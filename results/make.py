@@ -14,25 +14,24 @@ import pandas as pd
 from PIL import Image
 
 import oichokabu as ok
-from oichokabu.commands.proverbs.catalogue import CATALOGUE
+from oichokabu.commands.proverbs.catalogue import CATALOGUE, named
 from oichokabu.commands.proverbs.playbook import DISCOVERED_FILE
+from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import findings
 from oichokabu.commands.report import DEFAULT_ROUNDS
 from oichokabu.commands.report.attachments import RULES_FILE
 from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.study import compose
 from oichokabu.commands.sweep.figures import edge_pairs
-from oichokabu.game.rulebook import PRESETS, preset, to_toml
+from oichokabu.game.rulebook import DEFAULT_PRESET, PRESETS, preset, to_toml
 from oichokabu.output import document as doc
-from oichokabu.output.folders import rendered, write_folder
+from oichokabu.output.folders import Drawing, rendered, write_folder
 from oichokabu.output.numbers import exact_percent
 from oichokabu.output.plain_words import rules_description
 from oichokabu.output.text import LANGUAGES, Text
 from oichokabu.table.options import Options
 
 HERE, TEXT, SEED = Path(__file__).parent, Text("en"), 1
-# The others do without figures, whose numbers are in their tables, to keep this folder small.
-FULLY_ILLUSTRATED = "kabufuda"
 
 
 def markdown(blocks: Iterable[doc.Block]) -> str:
@@ -43,7 +42,8 @@ def block_text(block: doc.Block) -> str:
     match block:
         case doc.Heading(text, _, level):
             return f"{'#' * level} {escaped(text)}"
-        case doc.Paragraph(text, label, strong):
+        case doc.Paragraph(text, label, strong, fleeing):
+            text = f"{text} {fleeing}"
             if label:
                 return f"**{label}** {escaped(text)}"
             return f"**{escaped(text)}**" if strong else escaped(text)
@@ -58,7 +58,8 @@ def block_text(block: doc.Block) -> str:
                 f"- {title}: **{figure}**. {meaning}" for title, figure, meaning in figures
             )
         case doc.Folded(title, blocks):
-            return f"<details><summary>{title}</summary>\n\n{markdown(blocks)}\n</details>"
+            folded = f"<details><summary>{title}</summary>\n\n{markdown(blocks)}\n</details>"
+            return folded if blocks else ""
     link = f" ([CSV]({block.file}))" if block.file else ""
     sides = ["---" if at < block.words else "--:" for at in range(len(block.heads))]
     rows = (f"| {' | '.join(map(escaped, row))} |" for row in (block.heads, sides, *block.rows))
@@ -80,27 +81,32 @@ def unillustrated(blocks: Iterable[doc.Block]) -> list[doc.Block]:
 def make_preset(name: str) -> Findings:
     found = Findings(preset(name), Options(seed=SEED, progress=True), DEFAULT_ROUNDS)
     opening, body, files = compose(found)
-    if name != FULLY_ILLUSTRATED:
-        body, files.figures = unillustrated(body), {}
     folder = HERE / name
+    rules = f"[{RULES_FILE}]({RULES_FILE}) has the whole rule set."
+    heading = [doc.Heading(name, "", 1), *doc.lines(rules_description(found.rules, TEXT), rules)]
+    # Pages do without their picture, whose numbers are in their tables, to keep this folder small.
+    page = markdown([*heading, *opening, *unillustrated(body)])
     shutil.rmtree(folder, ignore_errors=True)
-    write_folder(folder, rendered(files.tables, files.figures))
+    write_folder(folder, {k: each for k, each in files.contents().items() if f"]({k})" in page})
     (folder / RULES_FILE).write_text(to_toml(found.rules), "utf-8")
     for lang in LANGUAGES:
         ok.card(rules=name, lang=lang, out=folder).path.rename(folder / f"card.{lang}.html")
-    heading = [doc.Heading(name, "", 1), doc.Paragraph(rules_description(found.rules, TEXT))]
-    (folder / "README.md").write_text(markdown([*heading, *opening, *body]), "utf-8")
+    (folder / "README.md").write_text(page, "utf-8")
     return found
+
+
+def in_both_languages(study: ProverbStudy, kind: str, name: str) -> dict[str, Drawing]:
+    return {
+        name + f".{lang}" * (lang != "en"): study._retold(lang)._drawings()[kind]
+        for lang in LANGUAGES
+    }
 
 
 def make_atlas() -> None:
     """Only its exact findings are kept, so few rounds are dealt."""
     study, folder = ok.proverbs(atlas=True, rounds=1e4, seed=SEED, progress=True), HERE / "atlas"
     names = "playbook", "worth", "discovered", "needs", "best_tables"
-    drawings = {
-        "atlas" + f".{lang}" * (lang != "en"): study._retold(lang)._drawings()["atlas"]
-        for lang in LANGUAGES
-    }
+    drawings = in_both_languages(study, "atlas", "atlas")
     shutil.rmtree(folder, ignore_errors=True)
     write_folder(folder, rendered({name: getattr(study, name) for name in names}, drawings))
     (folder / DISCOVERED_FILE).write_text(study._playbook.file(TEXT), "utf-8")
@@ -137,14 +143,16 @@ def make_overview(presets: Sequence[Findings]) -> None:
     compared = edges[edges["rules"] != "two-card-dealer"]
     said = "The two house edges of each preset", ["Both sides play the equilibrium."]
     draw = partial(edge_pairs, compared, compared["rules"].tolist(), *said, TEXT)
-    write_folder(HERE, rendered({"edges": edges}, {"edges": draw}))
+    [study] = (each.proverbs for each in presets if each.rules.name == DEFAULT_PRESET)
+    drawings = {"edges": draw} | in_both_languages(study, "summary", "proverbs")
+    write_folder(HERE, rendered({"edges": edges}, drawings))
     rows = [
         [f"[{name}]({name}/README.md)", *map(exact_percent, pair)]
         for name, *pair in edges.to_numpy()
     ]
     verdicts = [each.proverbs.proverbs["verdict"] for each in presets]
     by_proverb = [
-        [f"{proverb.text} (`{proverb.id}`)", *(TEXT(f"verdict_{each[at]}") for each in verdicts)]
+        [named(proverb.id, proverb.text, "en"), *(TEXT(f"verdict_{each[at]}") for each in verdicts)]
         for at, proverb in enumerate(CATALOGUE)
     ]
     blocks = [
@@ -176,6 +184,8 @@ def make_overview(presets: Sequence[Findings]) -> None:
             by_proverb,
             1 + len(PRESETS),
         ),
+        doc.Picture("proverbs.png", "Each proverb's effect under kabufuda, and its other verdicts"),
+        doc.Paragraph("[図の日本語版](proverbs.ja.png)もあります。"),
         doc.Paragraph(
             "[The proverbs as a strategy](atlas/README.md) says what they are worth together, what "
             "they missed, and at which of 1,080 tables each is true."
@@ -185,7 +195,7 @@ def make_overview(presets: Sequence[Findings]) -> None:
             "deals enough rounds to show it."
         ),
         doc.Paragraph(
-            "[Do 三丁ぎらい and なめ matter?](draw-position/README.md) "
+            "[Does it matter where the dealer takes his card?](draw-position/README.md) "
             "has the answer from nine billion rounds."
         ),
     ]

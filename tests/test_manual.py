@@ -1,44 +1,34 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run and print what it shows, and its links and made pages are current."""
 
 import re
-import runpy
-import shlex
+from importlib import import_module
 
 import pytest
-from typer.testing import CliRunner
 
 import oichokabu as ok
 from helpers import ROOT
-from oichokabu.cli.app import app
+from manual import blocks, is_excerpt, shown_and_printed
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
-# A whole report takes a minute, so .ci/run makes one, from the wheel.
-ALREADY_RUN = ["report --out report", "report --lang ja --out report"]
-
-
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
-
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("write")
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
 )
-def test_examples_run(page, write):
-    """A block that starts with a file name in a comment is saved under that name."""
-    names = {}
-    for language, code in blocks(page):
-        if named := re.match(r"# (\S+\.\w+)\n", code):
-            write(named[1], code)
-        elif language == "python":
-            exec(code, names)
-        elif language == "sh":
-            for command in re.findall(r"\boichokabu (.*)", code):
-                if command in ALREADY_RUN:
-                    continue
-                result = CliRunner().invoke(app, shlex.split(command), catch_exceptions=False)
-                assert result.exit_code == 0, result.stderr
+def test_examples_run_and_print_what_is_shown(page):
+    for shown, printed in shown_and_printed(page):
+        assert is_excerpt(shown, printed), f"{page.name} shows\n{shown}but this came:\n{printed}"
+
+
+def test_an_excerpt_leaves_out_only_what_it_says():
+    printed = "one 1\ntwo 2\nthree 3\n"
+    assert is_excerpt("one 1\n...\n", printed)
+    assert is_excerpt("...\ntwo ...\nthree 3\n", printed)
+    assert not any(
+        is_excerpt(each, printed) for each in ("one 1\n", "one 2\n...\n", "two 2\n...\n")
+    )
 
 
 @pytest.mark.parametrize(
@@ -52,7 +42,9 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [each.lower().replace(" ", "-") for each in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]
 
 
 @pytest.mark.parametrize("page", PAGES[:2], ids=lambda page: page.name)
@@ -70,7 +62,17 @@ def test_every_public_name_exists_and_is_in_the_manual():
         assert f"`{name}" in manual
 
 
-def test_the_pages_made_from_the_code_are_current():
-    """If this fails, run `uv run python docs/make.py`."""
-    for name, page in runpy.run_path(str(ROOT / "docs" / "make.py"))["PAGES"].items():
-        assert (ROOT / "docs" / name).read_text("utf-8") == page()
+def test_the_readmes_lead_to_every_page():
+    for readme in PAGES[:2]:
+        linked = set(re.findall(r"\(docs/([^)#]*)", readme.read_text("utf-8")))
+        assert {page.name for page in PAGES[2:]} - linked <= {"tutorial.md", "tutorial.ja.md"}
+
+
+@pytest.mark.parametrize(
+    "name", ["commands", "rule-keys", "what-works", pytest.param("fields", marks=pytest.mark.slow)]
+)
+def test_the_pages_made_from_the_code_are_current(name, monkeypatch):
+    """If this fails, run `uv run python docs/make`."""
+    monkeypatch.syspath_prepend(ROOT / "docs" / "make")
+    page = import_module(name.replace("-", "_")).page()
+    assert (ROOT / "docs" / f"{name}.md").read_text("utf-8") == page

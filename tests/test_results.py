@@ -26,7 +26,7 @@ def same(published, current):
 @pytest.mark.parametrize("name", PRESETS)
 def test_the_exact_figures_are_current(name):
     def table(file):
-        return pd.read_csv(RESULTS / name / f"{file}.csv")
+        return pd.read_csv(next((RESULTS / name).rglob(f"{file}.csv")))
 
     found = Findings(ok.rules(name), Options(seed=1), 1)
     edge, edges = found.edge, [-found.edge.ev_blind, -found.edge.ev_best_column]
@@ -85,6 +85,16 @@ def test_the_atlas_is_current():
         assert same(book.loc[("player", strategy), "ev"], ok.edge(player=policy, bet=policy).ev)
     share = book.loc[("player", "proverbs"), "share"]
     assert all(f"{share:.0%}" in each.read_text("utf-8") for each in ROOT.glob("README*.md"))
+
+
+def test_the_folder_holds_only_what_its_pages_link_to():
+    linked = {
+        (page.parent / file).resolve()
+        for page in RESULTS.rglob("*.md")
+        for file in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
+    }
+    held = {each for each in RESULTS.rglob("*.*") if "__pycache__" not in each.parts}
+    assert held - linked == {RESULTS / "README.md", RESULTS / "make.py"}
 
 
 def test_the_folder_stays_small():
