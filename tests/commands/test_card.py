@@ -143,6 +143,9 @@ def test_it_suits_a_phone_and_one_sheet_of_paper(rules, lang, tmp_path):
         assert not re.search(TYPED, prose(page))
         page.click("[data-tab=adviser]")
         assert printed_pages(page) == 1
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 718, "height": 1047})  # A4, less its margins
+        assert not too_wide(page)
 
 
 def test_the_sheets_stakes_are_the_kelly_stakes(tmp_path):

@@ -1,6 +1,6 @@
 """Where a rule of thumb is far from the best choice, and how far it is elsewhere."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,11 +21,16 @@ CLOSE_CALL, DEALERS_LARGE = 0.03, 0.2
 _MOST_NAMED = 6
 
 
+class Exceptions(NamedTuple):
+    named: list[Phrase]
+    rest: list[Phrase]  # how far the rule can be from the best choice on the other hands
+
+
 def best_thumb(solution: Solution, side: str) -> Thumb:
     return [each for each in solution._thumbs if each.space.side == side][-1]
 
 
-def players_exceptions(solution: Solution, game: OneBetGame) -> list[Phrase]:
+def players_exceptions(solution: Solution, game: OneBetGame) -> Exceptions:
     views = _free(solution.player_values)
     shown = views.get("dealer_first", 1)
     cell = shown - 1, views["field_card"] - 1, views["player_second"] - 1
@@ -50,10 +55,10 @@ def players_exceptions(solution: Solution, game: OneBetGame) -> list[Phrase]:
     key = "sheet_rest" if usual > TIE else "sheet_best"
     rest = [Phrase(key + "_else" * bool(said), gap=share(usual))]
     rest += [Phrase("sheet_rest_field", gap=share(widest))] * int(widest > max(usual, 0) + 0.0005)
-    return [*[Phrase("sheet_exceptions")] * bool(said), *said, *rest]
+    return Exceptions([Phrase("sheet_exceptions")] * bool(said) + said, rest)
 
 
-def dealers_exceptions(solution: Solution, game: OneBetGame) -> list[Phrase]:
+def dealers_exceptions(solution: Solution, game: OneBetGame) -> Exceptions:
     """By his own pair, and by the player's third card; or by his total, if that is seen."""
     views = _free(solution.dealer_values.fillna({"player_third": 0}))
     second, third = views.get("player_second", 1), views["player_third"].astype(int)
@@ -77,7 +82,7 @@ def dealers_exceptions(solution: Solution, game: OneBetGame) -> list[Phrase]:
     ]
     worst = _loss(views, "advised").max()
     rest = [Phrase("sheet_dealer_rest", gap=f"{np.ceil(100 * worst):.0f}%")] * int(worst > TIE)
-    return [*[Phrase("sheet_dealer_exceptions")] * bool(said), *said, *rest]
+    return Exceptions([Phrase("sheet_dealer_exceptions")] * bool(said) + said, rest)
 
 
 def _free(values: pd.DataFrame) -> pd.DataFrame:

@@ -5,7 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from oichokabu.commands.card.exceptions import best_thumb, dealers_exceptions, players_exceptions
+from oichokabu.commands.card.exceptions import (
+    Exceptions,
+    best_thumb,
+    dealers_exceptions,
+    players_exceptions,
+)
 from oichokabu.commands.solve.grids import player_marks
 from oichokabu.commands.solve.study import Solution
 from oichokabu.commands.solve.table.text import points_grid, points_mark
@@ -33,6 +38,7 @@ from oichokabu.output.text import Phrase, Text, series
 from oichokabu.solvers.dealer_points import points_card
 from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.field_cards import kelly_by_card, ranked_cards
+from oichokabu.solvers.sayings.rules_of_thumb import Thumb
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.space import PAIRS, Space
 
@@ -105,8 +111,7 @@ def _drawing(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block
         yield Paragraph(text.joined([text("sheet_key"), *flee]))
         if mixed.any():
             mixes = [_by_pair("sheet_by_pair", values, text), Paragraph(text("mixes_mean"))]
-    cost = text("sheet_cost", cost=share(rule.exploitability))
-    yield Paragraph(text.joined([*players_exceptions(solution, game), cost]))
+    yield from _beyond(rule, players_exceptions(solution, game), "sheet_cost", text)
     yield Folded(text("fold_mixes"), mixes)
 
 
@@ -136,8 +141,13 @@ def _dealing(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block
     yield Paragraph(boxed, strong=True, fleeing=fleeing)
     yield from [Items([text.spoken(each) for each in sayings])] * bool(sayings)
     yield from lines(text.joined(_limits(space, text)))
-    cost = text("sheet_dealer_cost", cost=share(rule.exploitability))
-    yield Paragraph(text.joined([*dealers_exceptions(solution, game), cost]))
+    yield from _beyond(rule, dealers_exceptions(solution, game), "sheet_dealer_cost", text)
+
+
+def _beyond(rule: Thumb, exceptions: Exceptions, key: str, text: Text) -> list[Paragraph]:
+    """What to do otherwise than the rule says, and then what is still given up."""
+    cost = [text(key, cost=share(rule.exploitability))] * (rule.exploitability > TIE)
+    return lines(*filter(None, map(text.joined, (exceptions.named, [*exceptions.rest, *cost]))))
 
 
 def _limits(space: Space, text: Text) -> list[object]:
