@@ -358,3 +358,28 @@ def test_the_card_for_a_usual_table_has_the_plan_that_risk_gives(tmp_path):
 def test_a_goal_on_a_card_is_checked_before_anything_is_solved(tmp_path):
     with pytest.raises(ok.InputError, match=r"goal: .* more than 50"):
         ok.card(bankroll=50, goal=20, out=tmp_path)
+
+
+@pytest.mark.parametrize("rules", ["kabufuda", FLEEING], ids=["kabufuda", "fleeing"])
+def test_a_dealers_exception_is_right_on_every_hand_that_it_names(rules, tmp_path):
+    sheet, values = str(ok.card(rules=rules, out=tmp_path)), ok.solve(rules=rules).dealer_values
+    named = re.findall(
+        r"(Draw|Stand) on (\d+)-(\d+) when the player drew (\d+)(?: with a field (\d+))?\.", sheet
+    )
+    assert len(named) > 2
+    for action, first, second, third, field in named:
+        asked = f"dealer_first == {first} and dealer_second == {second} and player_third == {third}"
+        hands = values.fillna({"player_third": 0}).query(
+            asked + f" and field_card == {field}" * bool(field)
+        )
+        gains = (hands["draw_ev"] - hands["stand_ev"]) * (1 if action == "Draw" else -1)
+        assert gains.min() > -0.01
+        assert gains.max() > 0.15
+
+
+def test_the_dealer_is_told_when_to_flee(tmp_path):
+    rules = {"special": {"逃げ": {"holder": "dealer", "cards": [[5, 5]], "pays": 0}}}
+    sheet = str(ok.card(rules=rules, out=tmp_path))
+    assert re.search(r"On 5-5, flee \(逃げ\) when the player stood, or drew [^.]*6", sheet)
+    faced = {"rules": rules, "as_": "dealer", "hand": [5, 5], "field_card": 2}
+    assert [ok.advise(player_third=each, **faced).flee for each in (None, 8)] == [True, False]

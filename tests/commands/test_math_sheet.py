@@ -160,3 +160,9 @@ def test_the_limits_on_stakes_are_changed_only_against_one_who_varies_them(chang
 def test_bad_input(options, message):
     with pytest.raises(ok.InputError, match=message):
         ok.sweep(**options)
+
+
+@pytest.mark.slow
+def test_a_limit_below_the_greatest_stake_is_pointed_out():
+    with pytest.warns(UserWarning, match="table.limit cuts every stake to 30"):
+        ok.sweep(set=LIMITS, fairest=True, against="stakes")

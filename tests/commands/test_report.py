@@ -213,7 +213,7 @@ def test_the_answer_says_where_the_table_or_the_rules_turn_it():
 def test_nobody_is_told_to_pass_where_he_may_not():
     for least, passes in ((0, True), (5, False)):
         found = Findings(ok.rules(set={"table.min_stake": least}), Options(seed=1), 100_000)
-        assert ("pass," in as_text(how_to_play(found, Attachments()))) == passes
+        assert ("pass, or" in as_text(how_to_play(found, Attachments()))) == passes
 
 
 @pytest.mark.slow

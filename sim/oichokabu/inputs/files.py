@@ -113,6 +113,12 @@ def read_toml(path: Path) -> dict[str, Any]:
                 "not valid TOML, in {line}. Write a number as 1000 or 0.95, or put it in quotes.",
                 line=shown(line.strip()),
             ) from None
+        if "Cannot declare" in str(error):
+            raise InputError(
+                "{line} is there twice. Put all its keys under one heading. Two special hands "
+                "need two names.",
+                line=shown(line.strip()),
+            ) from None
         raise InputError(
             "not valid TOML: {error}, in {line}. Write each key once, as key = 12, key = 0.95, "
             'key = true or key = "text" in straight quotes. Quote a Japanese name too: '

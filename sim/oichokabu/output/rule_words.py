@@ -10,6 +10,7 @@ from oichokabu.game.rules import HAND_SETS, DrawLimits, Rules, SpecialHand
 from oichokabu.game.table import vacant_way
 from oichokabu.output.document import Table
 from oichokabu.output.names import special_label, special_name
+from oichokabu.output.numbers import MISSING
 from oichokabu.output.plain_words import routine_words
 from oichokabu.output.text import Phrase, Text, series
 
@@ -57,13 +58,15 @@ def special_table(rules: Rules, text: Text) -> Table:
             text.joined([_cards(hand, text), *_voids(hand, text), *_effect(rules, name)]),
             text(f"holder_{hand.holder}"),
             f"{hand.pays:g}",
-            str(hand.strength),
+            MISSING if flees(rules, HandValue(0, name)) else str(hand.strength),
         ]
         for name, hand in hands
         if hand.enabled
     ]
     heads = text.heads("special", "cards", "holder", "pays", "strength")
-    return Table(text("table_special_rules"), heads, rows, words=3)
+    strengths = [row[-1] for row in rows if row[-1] != MISSING]
+    ties = [_special_ties(rules)] * (len({*strengths}) < len(strengths))
+    return Table(text.joined([text("table_special_rules"), *ties]), heads, rows, words=3)
 
 
 def change_words(changed: Rules, path: Sequence[str]) -> Phrase:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from oichokabu.game.rules import MAX_POINTS, Rules
+from oichokabu.inputs.errors import warn
 from oichokabu.solvers.exact.game import BetValues
 from oichokabu.strategy.space import Floats
 
@@ -21,6 +22,17 @@ class Spread(NamedTuple):
         table = rules.table
         bounds = filter(None, (table.max_stake, table.limit))
         return cls(table.min_stake, min(bounds, default=MAX_POINTS if table.min_stake else 1))
+
+    @staticmethod
+    def warn_if_cut(rules: Rules) -> None:
+        """A preset's limit is easily overlooked by one who sets a greatest stake."""
+        if 0 < rules.table.limit < rules.table.max_stake:
+            warn(
+                "table.max_stake is {most:,}, but table.limit cuts every stake to {limit:,}. Raise "
+                "the limit, or set it to 0 for none.",
+                most=rules.table.max_stake,
+                limit=rules.table.limit,
+            )
 
     @property
     def staking(self) -> str:

@@ -56,6 +56,12 @@ function finishedRow(table) {
   };
 }
 
+function mayFlee(table) {
+  const { side, column } = adviser;
+  const [first, second] = side === "dealer" ? table.own : [table.field[column], ...table.second];
+  return lookups[side].flees[10 * (first - 1) + second - 1];
+}
+
 function showAdviser() {
   const { side, taps, taken, id } = adviser;
   const [first, last] = [groupsOf(side), lastGroupsOf(side)];
@@ -86,7 +92,7 @@ function showAdviser() {
   byId("finish").textContent = number ? say("kept", { number }) : possible && chosen ? words[`tap_${wanted}`] : "";
   const stood = document.querySelector('[data-card="0"]');
   stood.disabled = !wanted?.endsWith("third");
-  stood.textContent = words[wanted === "my_third" ? "i_stood" : side === "dealer" ? "stood" : "dealer_stood"];
+  stood.textContent = words[wanted === "my_third" ? (mayFlee(table) ? "i_fled" : "i_stood") : side === "dealer" ? "stood" : "dealer_stood"];
   byId("net").value = adviser.net;
   byId("taken").hidden = side === "dealer" || lookups.sharedColumns;
   for (const button of byId("taken").querySelectorAll("button")) {

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from oichokabu.commands.solve.grids import sees_second
+from oichokabu.commands.solve.grids import against_words, dealers_cases
 from oichokabu.commands.solve.study import Solution
 from oichokabu.game.cards import CARD_VALUES
 from oichokabu.game.round import TIE
 from oichokabu.output.numbers import share
-from oichokabu.output.saying_words import case_words, runs
+from oichokabu.output.saying_words import runs
 from oichokabu.output.text import Phrase
 from oichokabu.solvers.exact.game import OneBetGame
 from oichokabu.solvers.sayings.rules_of_thumb import Thumb
@@ -19,6 +19,8 @@ from oichokabu.solvers.sayings.rules_of_thumb import Thumb
 # times the player's views, so only his large ones fit on a sheet.
 CLOSE_CALL, DEALERS_LARGE = 0.03, 0.2
 _MOST_NAMED = 6
+LEAST_GAP = 0.01  # a smaller one is too close to matter
+_CASE = "rule", "hand", "against"
 
 
 class Exceptions(NamedTuple):
@@ -37,7 +39,7 @@ def players_exceptions(solution: Solution, game: OneBetGame) -> Exceptions:
     draws = np.broadcast_to(best_thumb(solution, "player").chances[0], (10, 10, 10))[cell]
     hands = [f"{a}-{b}" for a, b in views[["field_card", "player_second"]].to_numpy()]
     views = views.assign(hand=hands, against=shown, rule=draws)
-    named, views = _named(views, CLOSE_CALL, by="cost")
+    named, views = _named(views, CLOSE_CALL, "cost")
     said = [
         Phrase(
             f"except_{action}" + "_against" * ("dealer_first" in views and cards != [*CARD_VALUES]),
@@ -59,27 +61,22 @@ def players_exceptions(solution: Solution, game: OneBetGame) -> Exceptions:
 
 
 def dealers_exceptions(solution: Solution, game: OneBetGame) -> Exceptions:
-    """By his own pair, and by the player's third card; or by his total, if that is seen."""
-    views = _free(solution.dealer_values.fillna({"player_third": 0}))
-    second, third = views.get("player_second", 1), views["player_third"].astype(int)
+    """By his own pair and the player's third card or total; and by the field card if need be."""
+    views = dealers_cases(_free(solution.dealer_values))
+    second, third = views.get("player_second", 1), views["player_third"].fillna(0).astype(int)
     own = views[["dealer_first", "dealer_second"]].to_numpy(int)
     rule = np.broadcast_to(best_thumb(solution, "dealer").chances, game.dealer.shape)[0]
     draws = rule[second - 1, views["field_card"] - 1, third, *(own.T - 1)]
-    case, against = "player_third", third
-    if sees_second(views):
-        case, against = "player_total", (views["field_card"] + second + third) % 10
-    hands = [f"{a}-{b}" for a, b in np.sort(own)]
-    named, views = _named(views.assign(hand=hands, against=against, rule=draws), DEALERS_LARGE)
-    said = [
-        Phrase(
-            "say_when",
-            deed=Phrase(f"say_{action}_on", hand=hand),
-            when=case_words(
-                case, [each or None if case == "player_third" else each for each in cards]
-            ),
-        )
-        for action, hand, cards in named
-    ]
+    views = views.assign(hand=[f"{a}-{b}" for a, b in np.sort(own)], rule=draws)
+    # The field card is left unsaid (0) where the exception is right on every one.
+    least = _loss(views, "rule").groupby([views[k] for k in _CASE]).transform("min")
+    views = views.assign(field=views["field_card"].where(least < -LEAST_GAP, 0))
+    named, views = _named(views, DEALERS_LARGE, "worst", "field")
+    said = []
+    for action, hand, field, cases in named:
+        when = against_words(views, cases)
+        when = Phrase("except_field", when=when, card=field) if field else when
+        said.append(Phrase("say_when", deed=Phrase(f"say_{action}_on", hand=hand), when=when))
     worst = _loss(views, "advised").max()
     rest = [Phrase("sheet_dealer_rest", gap=f"{np.ceil(100 * worst):.0f}%")] * int(worst > TIE)
     return Exceptions([Phrase("sheet_dealer_exceptions")] * bool(said) + said, rest)
@@ -95,23 +92,22 @@ def _loss(views: pd.DataFrame, draws: str) -> "pd.Series[float]":
 
 
 def _named(
-    views: pd.DataFrame, least: float, by: str = "worst"
-) -> tuple[list[tuple[str, str, list[int]]], pd.DataFrame]:
-    """Each exception's action, `hand` and what it is `against`; and what is then `advised`.
+    views: pd.DataFrame, least: float, by: str, *more: str
+) -> tuple[list[tuple[Any, ...]], pd.DataFrame]:
+    """Each exception's action, `hand`, any `more` columns, and all that it is `against`.
 
-    A case is one only if going against the `rule` gains over all its views together.
+    The views come back with what is then `advised`.
     """
-    loss = _loss(views, "rule")
-    cases = views.assign(worst=loss, cost=loss * views["probability"]).groupby(
-        ["rule", "hand", "against"]
-    )
-    sums: dict[str, Any] = {"worst": "max", "cost": "sum"}
-    large = cases.agg(sums).query(f"worst >= {least} and cost > 0")
-    first = large.groupby(["rule", "hand"]).agg(sums)[by].nlargest(_MOST_NAMED).index
-    large = large.loc[[case for case in large.index if case[:2] in first]]
+    loss, heads = _loss(views, "rule"), ["rule", "hand", *more]
+    cases = views.assign(worst=loss, best=loss, cost=loss * views["probability"])
+    sums: dict[str, Any] = {"worst": "max", "best": "min", "cost": "sum"}
+    large = cases.groupby([*heads, "against"]).agg(sums)
+    large = large[(large["worst"] >= least) & (large["best"] >= -LEAST_GAP)]
+    first = large.groupby(heads).agg(sums)[by].nlargest(_MOST_NAMED).index
+    chosen = [case for case in large.index if case[:-1] in first]
     named = [
-        ("stand" if rule else "draw", hand, large.loc[rule, hand].index.tolist())
-        for rule, hand in first
+        ("stand" if head[0] else "draw", *head[1:], [c[-1] for c in chosen if c[:-1] == head])
+        for head in first
     ]
-    turned = pd.MultiIndex.from_frame(views[["rule", "hand", "against"]]).isin(large.index)
+    turned = pd.MultiIndex.from_frame(views[[*heads, "against"]]).isin(chosen)
     return named, views.assign(advised=views["rule"].mask(turned, 1 - views["rule"]))

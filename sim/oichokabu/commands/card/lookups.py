@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from oichokabu.commands.card.exceptions import best_thumb
+from oichokabu.commands.card.exceptions import LEAST_GAP, best_thumb
 from oichokabu.commands.solve.study import Solution
 from oichokabu.game.cards import COPIES
 from oichokabu.game.hands import Side
@@ -25,7 +25,7 @@ _MOST_BYTES, _USUAL_STAKE = 900_000, 10
 # Choices are kept as they are shown, beside the better one. Columns are compared by the page.
 _CHOICE_SCALE, _COLUMN_SCALE = 10**3, 10**7
 # The drill leaves out calls that are too close to matter, or too plain to get wrong.
-_LEAST_GAP, _PLAIN_GAP, _QUESTIONS_OF_A_KIND = 0.01, 0.2, 300
+_PLAIN_GAP, _QUESTIONS_OF_A_KIND = 0.2, 300
 
 
 class Question(TypedDict):
@@ -107,7 +107,7 @@ def _drawn(weights: Floats, rng: np.random.Generator) -> list[tuple[int, ...]]:
 
 
 def _matters(gap: Floats) -> Floats:
-    return np.asarray((gap >= _LEAST_GAP) * np.where(gap < _PLAIN_GAP, 1, 0.01))
+    return np.asarray((gap >= LEAST_GAP) * np.where(gap < _PLAIN_GAP, 1, 0.01))
 
 
 def _choice_questions(

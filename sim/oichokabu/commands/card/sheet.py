@@ -147,7 +147,8 @@ def _dealing(solution: Solution, game: OneBetGame, text: Text) -> Iterator[Block
 def _beyond(rule: Thumb, exceptions: Exceptions, key: str, text: Text) -> list[Paragraph]:
     """What to do otherwise than the rule says, and then what is still given up."""
     cost = [text(key, cost=share(rule.exploitability))] * (rule.exploitability > TIE)
-    return lines(*filter(None, map(text.joined, (exceptions.named, [*exceptions.rest, *cost]))))
+    named, rest = text.joined(exceptions.named), text.joined([*exceptions.rest, *cost])
+    return lines(*filter(None, (named, rest)))
 
 
 def _limits(space: Space, text: Text) -> list[object]:

@@ -130,7 +130,8 @@ def _review_command(options: Options) -> str:
     named = isinstance(options.rules, str | os.PathLike)
     rules = Path(str(options.rules)).name if named else "rules.toml"
     changes = (word for each in as_texts(options.set) for word in ("--set", each))
-    return shlex.join(["oichokabu", "review", "rounds.csv", "--rules", rules, *changes])
+    lang = ["--lang", options.text.lang] * (options.text.lang != Options.lang)
+    return shlex.join(["oichokabu", "review", "rounds.csv", "--rules", rules, *changes, *lang])
 
 
 def _at_the_table(options: Options, solver: Solver, solution: Solution) -> Iterator[Block]:

@@ -31,13 +31,9 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     for variant, edges in zip(variants["variant"], comparison._seat_edges, strict=True):
         yield from (Paragraph(line, f"{variant}:") for line in seat_lines(edges, text))
 
-    heads = text.heads("variant", "finding", "difference", "exact")
-    rows = [
-        [row["variant"], text(f"finding_{_finding(row)}"), *figures(row)] for row in differences
-    ]
-    yield Table(text("table_differences"), heads, rows, words=2)
-    if comparison.differences["exact"].notna().any():
-        yield from lines(text("finding_from_exact"))
+    heads = text.heads("variant", "difference", "exact")
+    rows = [[row["variant"], *figures(row)] for row in differences]
+    yield Table(text("table_differences"), heads, rows, words=1)
     if variants["staked"].nunique() > 1:
         rows = [
             [

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import (
     Row,
@@ -40,10 +41,11 @@ def article(study: ProverbStudy, text: Text) -> bytes:
     opening: list[Block] = [Paragraph(_setting(study, text))]
     if len(rows) > 1:
         opening += [Paragraph(tally(study.proverbs, text), strong=True), _to_verdicts(text)]
-    opening += findings(study, text, files)
-    if study._atlas:
-        opening.append(Picture("atlas.png", text("atlas_title")))
-    body: list[Block] = []
+    found, body = list(findings(study, text, files)), list[Block]()
+    found += [Picture("atlas.png", text("atlas_title"))] * bool(study._atlas)
+    # One who asks only about his own sayings wants their verdicts first.
+    traditional = any(each.proverb in CATALOGUE for each in study._trials)
+    opening += found * traditional
     for row in rows:
         figure = Picture(f"{row['id']}.png", text("article_figure"))
         body += [
@@ -53,6 +55,7 @@ def article(study: ProverbStudy, text: Text) -> bytes:
             Folded(text("article_its_statistics"), [*statistics(study, row, text), figure]),
             _to_verdicts(text),
         ]
+    body += found * (not traditional)
     body += [
         Heading(text("article_statistics"), "statistics"),
         *lines(*preface(study, text)),

@@ -62,6 +62,9 @@ def _answer(side: str, rows: pd.DataFrame) -> Phrase:
     way = round(shares["proverbs"], 9)
     key = "way_gains" if way > 0 else "way_loses" if way < 0 else "way_level"
     said = Phrase(key, who=Phrase(f"way_of_{side}"), share=_way(way))
+    if "own" in shares:
+        own = Phrase("way_own", who=Phrase(f"way_of_{side}"), share=_way(shares["own"]))
+        said = Phrase("way_own_first", own=own, proverbs=said)
     if not shares["discovered"] > 0:
         return said
     return Phrase("way_and_found", first=said, share=_way(shares["discovered"]))

@@ -80,6 +80,12 @@ class Saying(Advice):
             findings.append(Phrase("left_out", pairs=series(left_out, "and")))
         return Ruling(self.verdict(table, effect), findings, advice, effect.value)
 
+    def reason(self, effect: Quantity, ruling: Ruling) -> list[Phrase]:
+        """The effect is an average, so any cases that go the other way belong beside it."""
+        blind = [Phrase("any_column")] * (self.entry.about_betting and not self.entry.looks_back)
+        others = [each for each in ruling.findings if each.key.startswith("except_")]
+        return [*super().reason(effect, ruling), *blind, *others]
+
     def panels(self, table: Evidence) -> list[Panel]:
         situation = self._situation(table)
         if not self.entry.about_betting:

@@ -109,9 +109,10 @@ def preface(study: ProverbStudy, text: Text) -> list[str]:
         bets, edge = bet_words(study._seating.players[0]), exact_percent(-study._lone_ev, 2)
         notes.append(text("proverbs_lone_bet", bets=bets, edge=edge))
     notes += [text("proverbs_carried")] * rules.deck.carried
-    notes += [text("proverbs_open_card")] * (rules.dealer.first_card == "open")
+    traditional = any(each.proverb in CATALOGUE for each in study._trials)
+    notes += [text("proverbs_open_card")] * (traditional and rules.dealer.first_card == "open")
     notes += dict.fromkeys([*caveats(study._seating, text), text("shuffles_assumed")])
-    source = [text("proverbs_source")] * any(each.proverb in CATALOGUE for each in study._trials)
+    source = [text("proverbs_source")] * traditional
     return [text.joined(notes), *source]
 
 
@@ -129,7 +130,9 @@ def statistics(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
     )
     yield Paragraph(row["claim"], text("label_claim"))
     if not details.empty:
-        more = row["finding"].removeprefix(row["reason"]).strip()
+        [trial] = (each for each in study._trials if each.proverb.id == row["id"])
+        untold = [each for each in trial.ruling.findings if each not in trial.reason]
+        more = Text(text.lang, trial.proverb.wording).joined(untold)
         yield Paragraph(text.joined([effect_words(row, text), more]).strip(), text("label_effect"))
     for _, panel in details.groupby("table", sort=False):
         yield _panel_table(panel, text)

@@ -45,7 +45,8 @@ def answer(found: Findings) -> Iterator[Block]:
                 text("worst_means", who=case_words(name, found)),
             )
         )
-        verdict += [text("answer_worst_wins")] * bool(worst.low > 0 and favours["best"] != "player")
+        if worst.low > 0 and favours["best"] != "player":
+            verdict.append(text("answer_worst_wins", who=case_words(name, found)))
     yield Paragraph(text.joined(verdict), strong=True)
     yield Headlines(figures)
     player, dealer = found.seating.players[0].draw.label, found.seating.dealer.label

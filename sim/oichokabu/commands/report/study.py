@@ -33,6 +33,7 @@ from oichokabu.inputs.typed import count
 from oichokabu.output.document import Block, Heading
 from oichokabu.output.html import PAGE, page
 from oichokabu.output.plain_words import rules_description, rules_title
+from oichokabu.solvers.best_stakes import Spread
 from oichokabu.studies.records import rules_of, setting_of
 from oichokabu.studies.result import Result
 from oichokabu.table.options import Options
@@ -125,6 +126,7 @@ def report_study(
         options.at_usual_table(options.read_rules()),
     )
     request = resolve_table(seated, REPORT, Report._files(), reads=reads)
+    Spread.warn_if_cut(request.rules)
     aim = Aim.read(request.rules, bankroll, goal)
     own_sayings(file, None, request.rules)  # a bad file is refused before anything is dealt
     with located("rounds"):

@@ -51,6 +51,7 @@ def plan(risk: Risk, text: Text) -> str:
             *[text("risk_others")] * (several and risk._staking != FLAT),
             *([text("risk_limit", limit=limit)] if limit == _most_in_a_round(seating) else []),
             *stake_words(seating.rules),
+            *[text("risk_last_points")] * (seating.rules.table.min_stake > 1),
             *([text("risk_cap", most=MAX_POINTS)] if grows and not (limit or most) else []),
             *([text("risk_goal", goal=risk.goal)] if risk.goal else []),
             text("risk_trials", trials=risk.trials, rounds=risk.rounds, seed=risk.seed),

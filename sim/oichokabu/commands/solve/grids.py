@@ -1,8 +1,11 @@
 """A solution's tidy tables, folded into the grids that people read."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
-from oichokabu.output.text import Text
+from oichokabu.output.saying_words import case_words
+from oichokabu.output.text import Phrase, Text
 
 
 def choice_mark(draw: float, text: Text, flees: bool = False) -> str:
@@ -50,6 +53,20 @@ def player_marks(values: pd.DataFrame, text: Text) -> "pd.Series[str]":
 def sees_second(values: pd.DataFrame) -> bool:
     """Of the dealer's values."""
     return "player_second" in values
+
+
+def dealers_cases(values: pd.DataFrame) -> pd.DataFrame:
+    """With what he is `against`: the player's third card or 0, or his total if that is seen."""
+    third = values["player_third"].fillna(0).astype(int)
+    if not sees_second(values):
+        return values.assign(against=third)
+    return values.assign(against=(values["field_card"] + values["player_second"] + third) % 10)
+
+
+def against_words(values: pd.DataFrame, cases: Sequence[int]) -> Phrase:
+    if sees_second(values):
+        return case_words("player_total", [*cases])
+    return case_words("player_third", [each or None for each in cases])
 
 
 def _plain(values: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from oichokabu.commands.solve.grids import (
+    against_words,
     dealer_thresholds,
+    dealers_cases,
     player_marks,
     sees_second,
     special_note,
@@ -15,13 +17,11 @@ from oichokabu.commands.solve.study import Solution
 from oichokabu.game.views import OWN_CARDS
 from oichokabu.output.document import Block, Table, lines, opening
 from oichokabu.output.numbers import exact_percent
-from oichokabu.output.saying_words import hands_words, runs
+from oichokabu.output.saying_words import case_words, hands_words
 from oichokabu.output.setting import edge_lines, rules_label
 from oichokabu.output.text import Phrase, Text
 from oichokabu.solvers.field_cards import ranked_cards
 from oichokabu.solvers.sayings.rules_of_thumb import CLOSE
-
-_FLEEING = "always", "against", "sometimes", "never"
 
 
 def tell(solution: Solution, text: Text) -> Iterator[Block]:
@@ -164,18 +164,25 @@ def chart_key(values: pd.DataFrame, text: Text) -> str:
 
 
 def flee_advice(solution: Solution, side: str, text: Text) -> str:
-    """When he should flee (逃げ), if he can."""
+    """When he should flee (逃げ), if he can. It goes by what he sees of the other's hand."""
     values, alike = getattr(solution, f"{side}_values"), defaultdict(list)
-    for hand, views in values[values["flees"]].groupby(list(OWN_CARDS[side])):
-        flees, shown = views["draw"] <= 0.5, ()
-        if side == "player" and flees.any() and not flees.all():
-            key, shown = "against", tuple(views.loc[flees, "dealer_first"])
-        else:
-            key = "always" if flees.all() else "sometimes" if flees.any() else "never"
-        alike[key, shown].append(hand)
+    values = values[values["flees"]]
+    if side == "dealer":
+        values = dealers_cases(values[values["probability"] > 0])
+    else:
+        values = values.assign(against=values.get("dealer_first", 0))
+    gain = (values["stand_ev"] - values["draw_ev"]).fillna(0) * values["probability"]
+    for hand, views in values.assign(gain=gain).groupby(list(OWN_CARDS[side])):
+        flees = views.groupby("against")["gain"].sum() >= 0
+        key = "always" if flees.all() else "against" if flees.any() else "never"
+        alike[key, tuple(flees.index[flees]) * (key == "against")].append(hand)
+
+    def when(cases: tuple[int, ...]) -> Phrase:
+        if side == "dealer":
+            return against_words(values, cases)
+        return case_words("dealer_first", [*cases])
+
     return text.joined(
-        Phrase(f"flee_{key}", hands=hands_words(hands), cards=shown and runs(shown))
-        for (key, shown), hands in sorted(
-            alike.items(), key=lambda each: _FLEEING.index(each[0][0])
-        )
+        Phrase(f"flee_{key}", hands=hands_words(hands), when=cases and when(cases))
+        for (key, cases), hands in sorted(alike.items(), key=lambda each: each[0])
     )

@@ -16,6 +16,7 @@ from oichokabu.inputs.errors import InputError, located, quietly, shown
 from oichokabu.inputs.typed import count, one_of, share
 from oichokabu.output.setting import policy_label, rules_label
 from oichokabu.output.text import Text
+from oichokabu.solvers.best_stakes import Spread
 from oichokabu.studies.result import Result
 from oichokabu.studies.variants import Variants
 from oichokabu.table.options import MAX_ROUNDS, Options
@@ -103,6 +104,8 @@ def sweep_study(
     rules = None if "rules" in axes else options.read_rules()
     if fairest:
         rules = changed(first.rules, UNIFORM_DECK)
+        if aim.against == "stakes":
+            Spread.warn_if_cut(rules)
         rows = _fairest_rows(rules, options, sampler, wanted, aim)
     else:
         found = variants.each(lambda _, table: both_edges(table, sampler, wanted), "sweeping")

@@ -25,6 +25,7 @@ def math_sheet(found: Findings, files: Attachments) -> Iterator[Block]:
     yield _figures(found, files)
     others = [each for each in ("stakes", "counter") if each in found.kinds]
     notes = [text(f"math_{each}_is", who=case_words(each, found)) for each in others]
+    notes[:1] += [text("math_stakes_bound")] * ("stakes" in others)
     yield Paragraph(text.joined([text("math_means"), *notes, *_best_reply(found)]))
     worst_lone, *rest = _pay_tables(found, files)
     yield worst_lone
