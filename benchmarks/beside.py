@@ -73,7 +73,7 @@ def report_waits(earlier: Path, scratch: Path) -> list[dict[str, str]]:
     print(f"{'Seconds':28}{'before':>8}{'now':>8}{'share':>7}  peak MB: before, now, with helpers")
     for name, command, turns, empty_cache in (
         ("First simulate", ["simulate"], 3, True),
-        ("First report", report, 1, True),
+        ("First report", report, 3, True),
         ("report, compiled", report, 3, False),
     ):
         pairs = []

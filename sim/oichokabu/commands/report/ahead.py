@@ -12,12 +12,13 @@ from oichokabu.inputs.errors import quietly
 from oichokabu.output.progress import abandoned_on
 from oichokabu.strategy.functions import function_file
 
+# Gives the findings the studies that are named, or else all. They make any that was not begun.
+HandOver = Callable[..., None]
+
 
 @contextmanager
-def dealing_ahead(
-    found: Findings, threads: int, wait: Callable[[], object]
-) -> Iterator[Callable[[], None]]:
-    """It begins once `wait` returns. Gives a function that hands `found` all that was begun."""
+def dealing_ahead(found: Findings, threads: int, wait: Callable[[], object]) -> Iterator[HandOver]:
+    """It begins once `wait` returns."""
     spare = replace(found, options=replace(found.options, threads=threads, progress=False))
     pool, stop = ThreadPoolExecutor(1), threading.Event()
 
@@ -25,8 +26,9 @@ def dealing_ahead(
         with quietly(), abandoned_on(stop):
             return getattr(spare, name)
 
-    def hand_over() -> None:
-        begun = {name: each for name, each in reversed(futures.items()) if not each.cancel()}
+    def hand_over(*names: str) -> None:
+        wanted = {name: each for name, each in futures.items() if name in (names or futures)}
+        begun = {name: each for name, each in reversed(wanted.items()) if not each.cancel()}
         vars(found).update({name: each.result() for name, each in begun.items()})
 
     pool.submit(wait)
@@ -48,6 +50,5 @@ def _studies(found: Findings) -> list[str]:
     if not named or options.cluster is not None:
         return []
     usual = not options.at_usual_table(found.rules).describes_a_table
-    # Counting takes the most memory, so it is over before the proverbs come to theirs.
     counting = "own_deck_runs", "counter", "counting"
     return [*counting, "shuffles_but_positions", "runs", *["company", "tables"] * usual]

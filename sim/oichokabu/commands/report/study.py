@@ -1,7 +1,7 @@
 """`report`: one page on a rule set, to hand round."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from oichokabu.commands.card.goal import Aim
 from oichokabu.commands.proverbs.study import own_sayings
-from oichokabu.commands.report.ahead import dealing_ahead
+from oichokabu.commands.report.ahead import HandOver, dealing_ahead
 from oichokabu.commands.report.answer import answer
 from oichokabu.commands.report.attachments import FILES, RULES_FILE, Attachments
 from oichokabu.commands.report.findings import Findings
@@ -53,13 +53,6 @@ _SECTIONS = (
     house_rules.shuffles,
     house_rules.rules,
     method,
-)
-# What is mostly work for one core comes first, while the others compile and deal for the rest.
-_MADE_FIRST = (
-    house_rules.rule_changes,
-    play.how_to_play,
-    stakes.stakes,
-    proverbs.proverbs,
 )
 
 
@@ -167,16 +160,24 @@ def report_study(
     return result
 
 
-def compose(found: Findings, hand_over: Callable[[], object] = object) -> Document:
+def compose(found: Findings, hand_over: HandOver = lambda *_: None) -> Document:
     """`hand_over` is called when the studies that were dealt ahead are needed."""
     files, made, body = Attachments(), dict[object, list[Block]](), list[Block]()
     with found.options.bars.bar("reporting", len(_SECTIONS) + 1) as advance:
-        for section in dict.fromkeys((*_MADE_FIRST, *_SECTIONS)):
-            if len(made) == len(_MADE_FIRST):
-                hand_over()
-            made[section] = list(section(found, files))
-            give_back_freed_memory()
-            advance(1)
+
+        def make(*sections: Callable[[Findings, Attachments], Iterable[Block]]) -> None:
+            for section in sections:
+                made[section] = list(section(found, files))
+                give_back_freed_memory()
+                advance(1)
+
+        # What is mostly work for one core comes first, while the others compile and deal.
+        make(house_rules.rule_changes, play.how_to_play, stakes.stakes)
+        _ = found.glimpse
+        hand_over("counting")  # it and the proverbs take too much memory to run together
+        make(proverbs.proverbs)
+        hand_over()
+        make(*(each for each in _SECTIONS if each not in made))
         opening = list(answer(found))
         advance(1)
     for section in _SECTIONS:
