@@ -161,7 +161,10 @@ def test_a_notebook_tells_a_round_in_words():
 @pytest.mark.parametrize(
     ("lang", "retired"),
     [
-        ("en", "advantage|best (reply|answer)|uniform(ly)? shuffle|well shuffled|banker"),
+        (
+            "en",
+            "advantage|best (reply|answer)|uniform(ly)? shuffle|well shuffled|banker|real shuffle",
+        ),
         ("ja", "最も有利な列|早見カード|手持ち|最適反応|ハウスエッジ|ディーラー"),
     ],
 )

@@ -86,7 +86,9 @@ _DEALT = _NO_MARGIN | _NO_SCORE
 _TABLES_ONLY = _each(
     f"{LIVE} {COUNTING}", Refused("this command needs exact values, which only a lookup table has.")
 )
-_FRESH_DECK = _each(KEPT_DECK, Warned("that plays no part here, and the deck is in uniform order."))
+_FRESH_DECK = _each(
+    KEPT_DECK, Warned("that plays no part here, so the shuffle is taken as perfect.")
+)
 _NOTHING_DEALT = Refused("every figure here is exact, so no rounds are dealt.")
 _ONE_ROUND = _each("double", Warned("one round is played here, so it stays at its first stake."))
 _FINDS_POLICIES = _each(
@@ -126,7 +128,7 @@ EDGE = Support(
     | _each(
         KEPT_DECK,
         Partly(
-            "there is no exact value for a real shuffle or a deck played on. For a perfect "
+            "there is no exact value for a hand shuffle or a deck played on. For a perfect "
             "shuffle, add --shuffle uniform --reshuffle-below 40, or name the cards that are out "
             "with --seen."
         ),

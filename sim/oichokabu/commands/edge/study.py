@@ -213,7 +213,7 @@ def _not_exact(limit: str, options: Options, seen: Cards) -> InputError:
     if seen:
         return InputError(
             "{reason} Nor can rounds be dealt without the --seen cards. Ask about one flat bet "
-            "from a deck in uniform order.",
+            "from a perfectly shuffled deck.",
             reason=reason,
         )
     words = ["oichokabu", "simulate", "--rounds", "1e8"]
