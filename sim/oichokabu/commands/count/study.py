@@ -73,7 +73,7 @@ class CountStudy(Result):
     _simple: SimpleCount
     _spread_per_round: Estimate
     _taken_back: Estimate
-    # The exact ev from a fresh deck, without counting. NaN after a real shuffle.
+    # The exact ev from a fresh deck, without counting. NaN after a hand shuffle.
     _fresh_flat: float
     _fresh_spread: float
     # The counter's ev if the deck is shuffled after one round, after two, and so on.

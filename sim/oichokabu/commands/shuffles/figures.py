@@ -1,4 +1,4 @@
-"""Effects of a real shuffle against the number of passes."""
+"""Effects of a hand shuffle against the number of passes."""
 
 import numpy as np
 from matplotlib.figure import Figure

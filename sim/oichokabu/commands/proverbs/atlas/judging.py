@@ -56,7 +56,7 @@ def judged_everywhere(grid: Grid, proverbs: Sequence[Proverb], margin: float) ->
 
 
 def _judged(proverb: Proverb, table: Evidence) -> tuple[float, str]:
-    """Nothing is dealt, so a claim about a real shuffle is left open."""
+    """Nothing is dealt, so a claim about a hand shuffle is left open."""
     if not (effect := proverb.effect(table)).arises:
         return math.nan, NOT_APPLICABLE
     return effect.exact, INCONCLUSIVE if math.isnan(effect.exact) else proverb.verdict(
