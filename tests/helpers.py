@@ -83,14 +83,14 @@ CASINO = {
 
 
 def examples(count, *strategies):
-    """A generated test tries a fifth of them every day, and all of them among the slow tests."""
+    """A generated test tries a tenth of them every day, and all of them among the slow tests."""
 
     def decorated(test):
         @pytest.mark.parametrize(
-            "share", [5, pytest.param(1, marks=pytest.mark.slow)], ids=["a fifth", "all"]
+            "share", [10, pytest.param(1, marks=pytest.mark.slow)], ids=["a tenth", "all"]
         )
         def sized(share):
-            settings(max_examples=count // share)(given(*strategies)(test))()
+            settings(max_examples=max(count // share, 2))(given(*strategies)(test))()
 
         return sized
 

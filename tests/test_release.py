@@ -16,7 +16,7 @@ from helpers import DATA
 
 RELEASE = DATA / "release"
 RELEASED = json.loads((RELEASE / "surface.json").read_text("utf-8"))
-SLOW = ("report", "count", "card", "solve open card", "proverbs own")
+SLOW = ("report", "count", "card", "solve open card", "proverbs", "proverbs own", "match learnt")
 # What the changelog tells a user to give, and the words of the refusal that tell him too.
 UPGRADED = {
     "function": ({"dealer": "aware.py:aware"}, r"now keeps its special hands.*view\.special"),

@@ -242,6 +242,7 @@ def test_a_score_is_shared_by_tabs_kept_apart_by_cards_and_inherited_from_older_
         assert answered(page) == 8
 
 
+@pytest.mark.slow
 @needs_browser
 def test_an_old_browser_is_told_so_and_still_has_the_sheet(tmp_path):
     with opened(ok.card(out=tmp_path).path) as page:
@@ -251,6 +252,7 @@ def test_an_old_browser_is_told_so_and_still_has_the_sheet(tmp_path):
         assert "Stand from 6" in page.inner_text("#sheet")
 
 
+@pytest.mark.slow
 @needs_browser
 def test_a_fifth_seven_gets_no_advice(tmp_path):
     with opened(ok.card(out=tmp_path).path) as page:

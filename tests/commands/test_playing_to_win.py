@@ -221,6 +221,7 @@ def test_an_endgame_may_start_with_a_debt_past_the_chips():
     assert found.seats["win_share"].tolist()[2] == 0
 
 
+@pytest.mark.slow
 def test_a_seat_that_deals_all_that_is_left_is_given_no_stakes():
     found = ok.match(scores="5,-5", deals="A", rounds_left=1, staking="to-win", matches=100, seed=1)
     assert list(found.advice) == ["B"]

@@ -78,6 +78,7 @@ def test_a_compile_is_announced_and_a_load_from_disk_is_not(new_kernel, capsys):
         assert capsys.readouterr().err.count("Compiling the code for matches.") == times
 
 
+@pytest.mark.slow
 def test_a_kernel_from_the_cache_loads_none_of_what_compiling_needs():
     deal = "import sys, oichokabu as ok; ok.simulate(rounds=9, player='goke', dealer='goke')"
     check = "; sys.exit('scipy.linalg' in sys.modules)"

@@ -82,6 +82,7 @@ def test_any_executor_gives_the_same_results(study, options, table):
     )
 
 
+@pytest.mark.slow
 def test_precision_and_packed_stretches_stop_at_the_same_round(monkeypatch):
     monkeypatch.setattr("oichokabu.engine.chunks.LARGEST_CHUNK", 256)  # for long stretches
     options = {"precision": 0.002, "bet": "column:1,2", "seed": 1} | STAND_ON_6
@@ -201,6 +202,7 @@ def test_a_failing_cluster_leaves_a_checkpoint_to_go_on_from(tmp_path):
     assert same_tallies(resumed, ok.simulate(**options))
 
 
+@pytest.mark.slow
 def test_a_frozen_scheduler_is_given_up_on(monkeypatch):
     monkeypatch.setattr("oichokabu.execution.cluster._SILENCE_SECONDS", 0.5)
     with socket.socket() as free:

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given, reject, settings
+from hypothesis import reject
 from hypothesis import strategies as st
 from scipy import stats
 
 import oichokabu as ok
 from generated import draw_tables, rule_sets, seated_players
-from helpers import Z_LIMIT, seating
+from helpers import Z_LIMIT, examples, seating
 from oichokabu.engine.runner import Runner
 from oichokabu.execution.executor import ChunkExecutor
 from oichokabu.game.cards import DECK
@@ -175,8 +175,7 @@ def test_a_short_deck_matches_a_naive_enumeration(rules, changes, options):
     assert exact == pytest.approx(float(naive_ev(naive(table, stock))), rel=1e-12)
 
 
-@settings(max_examples=30)
-@given(st.data())
+@examples(30, st.data())
 def test_the_kernel_deals_the_exact_distribution_under_generated_rules(data):
     rules = data.draw(rule_sets(most_columns=3))
     game = OneBetGame(rules)

@@ -312,6 +312,7 @@ def test_any_comma_parts_two_names(comma):
     ]
 
 
+@pytest.mark.slow
 def test_an_open_second_card_leaves_the_dealer_nothing_to_guess():
     ids = ["nanabuchi-obake", "mise-kabu", "nibuchi-goke"]
     found = ok.proverbs(ids, set="player.second_card=open", rounds=1e4, seed=1).proverbs

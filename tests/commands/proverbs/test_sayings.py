@@ -45,6 +45,7 @@ action = "draw"
 """
 
 
+@pytest.mark.slow
 def test_planted_sayings_from_a_file(write):
     study = ok.proverbs(file=write("own.toml", FILE), rounds="2M", seed=1, **POLICIES)
     rows = study.proverbs.set_index("id")
