@@ -271,16 +271,16 @@ def test_a_fresh_deck_is_given_its_exact_value_however_few_the_rounds():
 @pytest.mark.slow
 def test_a_report_gives_each_figure_once(tmp_path):
     made = ok.report(reshuffle_below=20, rounds=1e6, seed=1, out=tmp_path)
-    rows = pd.read_csv(tmp_path / "counting.csv")
+    rows = pd.read_csv(tmp_path / "tables/counting.csv")
     whole = rows[rows["round_of_deck"].isna()].set_index("skill")
     assert tuple(whole.loc["counting", ["ev", "se"]]) == pytest.approx(
         [made.to_dict()[each] for each in ("ev_counting", "se_counting")]
     )
-    edges = pd.read_csv(tmp_path / "edges.csv").set_index(["deck", "bet"])
+    edges = pd.read_csv(tmp_path / "tables/edges.csv").set_index(["deck", "bet"])
     assert whole["ev"]["none"] == pytest.approx(-edges["estimate"]["own", "best"])
     customs = (
         pd.read_csv(tmp_path / "proverbs.csv").set_index("id").loc[["sancho-girai", "name-bottom"]]
     )
-    positions = pd.read_csv(tmp_path / "draw_positions.csv")
+    positions = pd.read_csv(tmp_path / "tables/draw_positions.csv")
     assert positions["shift_low"].tolist() == pytest.approx((-customs["high"]).tolist())
     assert positions["verdict"].tolist() == customs["verdict"].tolist()
