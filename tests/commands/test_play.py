@@ -118,6 +118,15 @@ def test_he_takes_the_seat_that_he_names_among_any_computers(write, monkeypatch,
         ok.play(seats=[{"name": "Aki"}, {"name": "me"}])
 
 
+@pytest.fixture
+def _hearing_ctrl_c():
+    """A shell starts a background job deaf to Ctrl-C, and the job's children inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("_hearing_ctrl_c")
 @pytest.mark.parametrize("leaving", ["end of input", "quit", "Ctrl-C"])
 @pytest.mark.slow
 def test_leaving_early_keeps_the_rounds_played(leaving, write):
@@ -132,7 +141,7 @@ def test_leaving_early_keeps_the_rounds_played(leaving, write):
         if leaving == "Ctrl-C":
             next(line for line in process.stderr if "?" in line and not line.startswith(" "))
             process.send_signal(signal.SIGINT)
-            process.wait()
+            process.wait(timeout=120)
         result = json.loads(process.communicate("quit\n1 1\n" * (leaving == "quit"))[0])
     assert (process.returncode, result["finished"]) == (0, False)
     assert 3 <= result["rounds"] == pd.read_csv("log.csv")["round"].max() < 50
