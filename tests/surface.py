@@ -186,8 +186,10 @@ def outline(data):
 
 def written(folder):
     return {
-        path.name: list(pd.read_csv(path, nrows=0).columns) if path.suffix == ".csv" else {}
-        for path in sorted(folder.iterdir())
+        path.relative_to(folder).as_posix(): (
+            list(pd.read_csv(path, nrows=0).columns) if path.suffix == ".csv" else {}
+        )
+        for path in sorted(folder.rglob("*.*"))
     }
 
 

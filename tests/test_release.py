@@ -83,9 +83,15 @@ def test_every_public_name_and_argument_is_kept():
 )
 def test_keys_files_columns_and_seeded_figures_are_kept(case):
     released = RELEASED[case]
-    if case == "report":  # as the changelog says, the files that no manual named have moved
-        named = "index.html", "report_rules.toml", "chart_player.csv", "chart_dealer.csv"
-        released = released | {"files": {k: v for k, v in released["files"].items() if k in named}}
+    if case == "report":  # as the changelog says, lesser tables have moved, and one picture is left
+        stay = "index.html", "report_rules.toml", "chart_player.csv", "chart_dealer.csv"
+        stay += "proverbs.csv", "proverbs.png"
+        files = {
+            name if name in stay else f"tables/{name}": columns
+            for name, columns in released["files"].items()
+            if name in stay or name.endswith(".csv")
+        }
+        released = released | {"files": files}
     assert not lost(released, surface.observed(case))
 
 
