@@ -1,7 +1,8 @@
 """Which command takes which option, policy and staking, from the list that refuses the rest."""
 
-from collections.abc import Iterator
 from dataclasses import fields
+
+from tables import table, typed
 
 from oichokabu.table.options import Options
 from oichokabu.table.support import STAKINGS, SUPPORT, Partly, Refused, Warned
@@ -13,8 +14,7 @@ Whatever you give a command either has an effect, or is refused with the reason.
 from the list that gives those refusals.
 
 A number points to a [reason](#reasons). "Warns" means that the command says so and goes on without
-it. All commands take these options: {everywhere}.
-"""
+it. All commands take these options: {everywhere}."""
 POLICIES = {
     "live": "A [live function](strategies.md#table-or-live)",
     "counting": "`counting`",
@@ -33,19 +33,17 @@ def page() -> str:
             return "yes"
         return f"{WORDS[type(limit)]} ({reasons.setdefault(limit, len(reasons) + 1)})"
 
-    def table(title: str, heads: dict[str, str]) -> Iterator[str]:
-        yield f"## {title}\n"
-        yield f"| Command | {' | '.join(heads.values())} |"
-        yield "|---" * (len(heads) + 1) + "|"
-        for each in SUPPORT:
-            yield f"| `{each.name}` | {' | '.join(cell(each.limits.get(key)) for key in heads)} |"
-        yield ""
+    def section(title: str, heads: dict[str, str]) -> list[str]:
+        rows = (
+            [typed([each.name]), *(cell(each.limits.get(k)) for k in heads)] for each in SUPPORT
+        )
+        return [f"## {title}", table(["Command", *heads.values()], rows)]
 
-    everywhere = ", ".join(f"`--{k.replace('_', '-')}`" for k in options if k not in limited)
-    lines = [INTRO.format(everywhere=everywhere)]
-    lines += table("Policies and decks", POLICIES)
-    lines += table("Stakings", {k: "A stake chart" if k == "chart" else f"`{k}`" for k in STAKINGS})
-    lines += table("Options", {name: f"`--{name}`" for name in limited})
-    lines += ["## Reasons\n"]
-    lines += [f"{number}. {each[0].upper()}{each[1:]}" for each, number in reasons.items()]
-    return "\n".join(lines) + "\n"
+    everywhere = typed(f"--{k.replace('_', '-')}" for k in options if k not in limited)
+    parts = [INTRO.format(everywhere=everywhere)]
+    parts += section("Policies and decks", POLICIES)
+    stakings = {k: "A stake chart" if k == "chart" else f"`{k}`" for k in STAKINGS}
+    parts += section("Stakings", stakings)
+    parts += section("Options", {name: f"`--{name}`" for name in limited})
+    listed = (f"{number}. {each[0].upper()}{each[1:]}" for each, number in reasons.items())
+    return "\n\n".join([*parts, "## Reasons", "\n".join(listed)]) + "\n"
