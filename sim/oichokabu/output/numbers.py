@@ -1,6 +1,8 @@
 """Figures as text. Simulated ones are rounded to what their errors support."""
 
 import math
+from collections.abc import Mapping
+from typing import Any
 
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.output.text import Phrase
@@ -30,6 +32,11 @@ def plus_minus(value: float, half_width: float, *, signed: bool = True) -> str:
         if math.isnan(half_width)
         else f"{shown} ± {percent(half_width, half_width, signed=False)}"
     )
+
+
+def estimate_in(row: Mapping[Any, Any], name: str, *, signed: bool = True) -> str:
+    """A simulated percentage from a row that has the top of its interval as NAME_high."""
+    return plus_minus(row[name], row[f"{name}_high"] - row[name], signed=signed)
 
 
 def exact_percent(value: float, decimals: int = 4, *, signed: bool = True) -> str:

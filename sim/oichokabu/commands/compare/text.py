@@ -7,7 +7,7 @@ from typing import Any
 from oichokabu.commands.compare.study import Comparison
 from oichokabu.engine.chunks import TABLE_ROUNDS
 from oichokabu.output.document import Block, Paragraph, Table, lines, opening
-from oichokabu.output.numbers import exact_percent, plus_minus, points
+from oichokabu.output.numbers import estimate_in, exact_percent, points
 from oichokabu.output.setting import seat_lines, setting_lines, shared_caveats, who_counts
 from oichokabu.output.text import Text
 
@@ -20,7 +20,7 @@ def tell(comparison: Comparison, text: Text) -> Iterator[Block]:
     yield from lines(*shared_caveats(seatings, text, apart=True))
 
     def figures(row: dict[Any, Any]) -> list[str]:
-        return [plus_minus(row["ev"], row["ev_high"] - row["ev"]), exact_percent(row["exact"])]
+        return [estimate_in(row, "ev"), exact_percent(row["exact"])]
 
     heads = text.heads("variant", "edge_kind", "gain", "exact", "bets")
     rows = [
@@ -56,7 +56,7 @@ def _finding(row: dict[Any, Any]) -> str:
 
 
 def _answer(row: dict[Any, Any], first: str, text: Text) -> str:
-    by = plus_minus(row["ev"], row["ev_high"] - row["ev"])
+    by = estimate_in(row, "ev")
     by = by if math.isnan(row["exact"]) else text("exactly", value=exact_percent(row["exact"]))
     return text(f"compared_{_finding(row)}", variant=row["variant"], first=first, by=by)
 

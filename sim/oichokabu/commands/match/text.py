@@ -11,7 +11,7 @@ from oichokabu.commands.match.study import Matches
 from oichokabu.game.hands import HUNDREDTHS
 from oichokabu.game.rules import Rules
 from oichokabu.output.document import Block, Items, Paragraph, Table, opening
-from oichokabu.output.numbers import MISSING, as_points, plus_minus, points
+from oichokabu.output.numbers import MISSING, as_points, estimate_in, plus_minus, points
 from oichokabu.output.plain_words import place_name
 from oichokabu.output.rule_words import chip_words, passing_words, stake_words
 from oichokabu.output.setting import (
@@ -103,7 +103,7 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
             [
                 f"{row['name']} − {row['minus']}",
                 mean(row),
-                plus_minus(row["win_share"], row["win_share_high"] - row["win_share"]),
+                estimate_in(row, "win_share"),
             ]
             for row in matches.differences.to_dict("records")
         ]
@@ -121,7 +121,7 @@ def _results(matches: Matches, text: Text) -> Iterator[Block]:
             place_name(row["place"], text),
             f"{row['staked']:,.1f}",
             mean(row),
-            plus_minus(row["house_edge"], row["house_edge_high"] - row["house_edge"]),
+            estimate_in(row, "house_edge"),
         ]
         for row in by_place.to_dict("records")
     ]
@@ -216,7 +216,7 @@ def mean(row: Mapping[Any, Any]) -> str:
 
 
 def _share(row: Mapping[Any, Any], name: str) -> str:
-    return plus_minus(row[name], row[f"{name}_high"] - row[name], signed=False)
+    return estimate_in(row, name, signed=False)
 
 
 def _limit(rules: Rules, text: Text) -> str:

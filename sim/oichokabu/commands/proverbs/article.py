@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from oichokabu.commands.proverbs.catalogue import CATALOGUE
 from oichokabu.commands.proverbs.study import ProverbStudy
 from oichokabu.commands.proverbs.text import (
     Row,
@@ -44,7 +43,7 @@ def article(study: ProverbStudy, text: Text) -> bytes:
     found, body = list(findings(study, text, files)), list[Block]()
     found += [Picture("atlas.png", text("atlas_title"))] * bool(study._atlas)
     # One who asks only about his own sayings wants their verdicts first.
-    traditional = any(each.proverb in CATALOGUE for each in study._trials)
+    traditional = study._has_traditional
     opening += found * traditional
     for row in rows:
         figure = Picture(f"{row['id']}.png", text("article_figure"))
@@ -71,7 +70,7 @@ def _to_verdicts(text: Text) -> Link:
 
 def charts(study: ProverbStudy, row: Row, text: Text) -> Iterator[Table]:
     """Those that its verdict rests on."""
-    [trial] = (each for each in study._trials if each.proverb.id == row["id"])
+    trial = study._trial(row["id"])
     details = study.details[study.details["id"] == row["id"]]
     for panel in trial.panels[: trial.proverb.telling_panels]:
         rows, line = details[details["table"] == panel.key], panel.line

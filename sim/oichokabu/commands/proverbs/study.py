@@ -122,6 +122,13 @@ class ProverbStudy(Result):
     def _has_several_bets(self) -> bool:
         return max(map(len, self._seating.books)) > 1
 
+    @property
+    def _has_traditional(self) -> bool:
+        return any(each.proverb in CATALOGUE for each in self._trials)
+
+    def _trial(self, id: str) -> Trial:
+        return next(each for each in self._trials if each.proverb.id == id)
+
     def plot(
         self,
         id: str | None = None,

@@ -109,7 +109,7 @@ def preface(study: ProverbStudy, text: Text) -> list[str]:
         bets, edge = bet_words(study._seating.players[0]), exact_percent(-study._lone_ev, 2)
         notes.append(text("proverbs_lone_bet", bets=bets, edge=edge))
     notes += [text("proverbs_carried")] * rules.deck.carried
-    traditional = any(each.proverb in CATALOGUE for each in study._trials)
+    traditional = study._has_traditional
     notes += [text("proverbs_open_card")] * (traditional and rules.dealer.first_card == "open")
     notes += dict.fromkeys([*caveats(study._seating, text), text("shuffles_assumed")])
     source = [text("proverbs_source")] * traditional
@@ -130,7 +130,7 @@ def statistics(study: ProverbStudy, row: Row, text: Text) -> Iterator[Block]:
     )
     yield Paragraph(row["claim"], text("label_claim"))
     if not details.empty:
-        [trial] = (each for each in study._trials if each.proverb.id == row["id"])
+        trial = study._trial(row["id"])
         untold = [each for each in trial.ruling.findings if each not in trial.reason]
         more = Text(text.lang, trial.proverb.wording).joined(untold)
         yield Paragraph(text.joined([effect_words(row, text), more]).strip(), text("label_effect"))

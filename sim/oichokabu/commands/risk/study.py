@@ -34,6 +34,7 @@ from oichokabu.table.resolving import check_affordable
 
 MAX_BANKROLL, MAX_LENGTH = 10**9, 10**7
 DEFAULT_TRIALS = 100_000
+_ROUNDS_SHOWN = 5
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -133,6 +134,12 @@ class Risk(Result):
 
     def _seat_lines(self) -> list[str]:
         return list(self._beside("table_text").seat_lines(self, self._text))
+
+    @property
+    def _fan_in_brief(self) -> pd.DataFrame:
+        """A few evenly spaced rounds, which end with the last."""
+        every = math.ceil((len(self.fan) - 1) / _ROUNDS_SHOWN)
+        return self.fan[:0:-every][::-1]
 
     def _chance(self, name: str) -> Chance:
         """Of `ruin`, `reached` or `best_reached`."""

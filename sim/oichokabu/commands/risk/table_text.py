@@ -4,7 +4,7 @@ import pandas as pd
 
 from oichokabu.commands.risk.study import Risk
 from oichokabu.output.document import Table
-from oichokabu.output.numbers import MISSING, plus_minus, points
+from oichokabu.output.numbers import MISSING, estimate_in, points
 from oichokabu.output.plain_words import place_name
 from oichokabu.output.rule_words import passing_ways, passing_words
 from oichokabu.output.setting import rules_label, setting_lines, shared_caveats, turn_lines
@@ -50,7 +50,7 @@ def place_table(by_place: pd.DataFrame, stakes: Phrase, text: Text) -> Table:
             f"{row['share']:.1%}",
             f"{row['staked']:,.1f}" if row["share"] else MISSING,
             points(row["mean"], row["high"] - row["mean"]) if row["share"] else MISSING,
-            plus_minus(row["house_edge"], row["house_edge_high"] - row["house_edge"]),
+            estimate_in(row, "house_edge"),
         ]
         for row in by_place.to_dict("records")
     ]

@@ -19,8 +19,6 @@ from oichokabu.stats.estimate import NORMAL_QUANTILE
 from oichokabu.strategy.seating import Seating
 from oichokabu.strategy.staking import FLAT, KELLY, TO_GOAL, progression_of
 
-_ROWS_SHOWN = 5
-
 
 def tell(risk: Risk, text: Text) -> Iterator[Block]:
     table = text.joined([risk.table, *turn_words(risk, text)])
@@ -78,8 +76,7 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
     yield from lines(*seat_lines(risk._by_seat, text))
     if risk.by_place is not None:
         yield place_table(risk.by_place, _which_stakes(risk), text)
-    fan = risk.fan
-    every = math.ceil((len(fan) - 1) / _ROWS_SHOWN)
+    fan = risk._fan_in_brief
     percentiles = [name for name in fan.columns if name.startswith("p")]
     ended = ["ruined", "reached"][: 2 if risk.goal else 1]
     error = min(0.5 / math.sqrt(risk.trials), risk.se or 1)
@@ -89,7 +86,7 @@ def _results(risk: Risk, text: Text) -> Iterator[Block]:
             *(amount(row[name]) for name in percentiles),
             *(percent(row[name], error, signed=False, digits=1) for name in ended),
         ]
-        for row in fan[:0:-every][::-1].to_dict("records")
+        for row in fan.to_dict("records")
     ]
     heads = [
         text("head_round"),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from oichokabu.output.numbers import plus_minus
+from oichokabu.output.numbers import estimate_in
 from oichokabu.output.plain_words import routine_words
 from oichokabu.output.text import Text
 from oichokabu.stats.estimate import CONFIDENCE, quantile
@@ -70,7 +70,7 @@ def position_answer(positions: pd.DataFrame, assumed: bool, margin: float, text:
         text(
             "position_effect",
             custom=text(f"custom_{row['draw_from']}"),
-            shift=plus_minus(row["shift"], row["shift_high"] - row["shift"]),
+            shift=estimate_in(row, "shift"),
         )
         for row in positions.to_dict("records")
     ]

@@ -1,7 +1,6 @@
 """The math sheet's exact figures beside simulated ones."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
@@ -11,7 +10,7 @@ from oichokabu.commands.report.sections.cells import beside, bet_name, interval,
 from oichokabu.commands.simulate.run import Run
 from oichokabu.output.document import Block, Chart, Paragraph, Table
 from oichokabu.output.names import special_in
-from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.numbers import estimate_in, exact_percent
 from oichokabu.stats.cases import Cases, every_hand
 from oichokabu.stats.estimate import proportion
 
@@ -75,7 +74,8 @@ def checks(found: Findings, files: Attachments) -> Iterator[Block]:
         )
     cards = found.field_cards.to_dict("records")
     rows = [
-        [str(row["field_card"]), exact_percent(row["exact"], 2), _simulated(row)] for row in cards
+        [str(row["field_card"]), exact_percent(row["exact"], 2), estimate_in(row, "ev")]
+        for row in cards
     ]
     yield Table(
         text("field_title"),
@@ -84,10 +84,6 @@ def checks(found: Findings, files: Attachments) -> Iterator[Block]:
         file=files.table("field_cards", found.field_cards),
         chart=Chart([row["ev"] for row in cards], "gain", [interval(row, "ev") for row in cards]),
     )
-
-
-def _simulated(row: Any) -> str:
-    return plus_minus(row["ev"], row["ev_high"] - row["ev"])
 
 
 def _house_edge(run: Run) -> dict[str, float]:

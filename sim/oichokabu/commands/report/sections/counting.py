@@ -7,7 +7,7 @@ from oichokabu.commands.report.findings import Findings
 from oichokabu.commands.report.sections.cells import interval
 from oichokabu.game.routine import UNIFORM
 from oichokabu.output.document import Block, Chart, Folded, Items, Paragraph, Table
-from oichokabu.output.numbers import plus_minus
+from oichokabu.output.numbers import estimate_in
 
 
 def counting(found: Findings, files: Attachments) -> Iterator[Block]:
@@ -19,10 +19,7 @@ def counting(found: Findings, files: Attachments) -> Iterator[Block]:
     yield Paragraph(text.joined(notes))
     yield Items([beaten, spread, taken_back, reshuffling])
     whole = study.rows[study.rows["round_of_deck"].isna()].to_dict("records")
-    rows = [
-        [text(f"skill_{row['skill']}"), plus_minus(row["ev"], row["ev_high"] - row["ev"])]
-        for row in whole
-    ]
+    rows = [[text(f"skill_{row['skill']}"), estimate_in(row, "ev")] for row in whole]
     yield Table(
         text("table_counting"),
         text.heads("memory", "gain"),

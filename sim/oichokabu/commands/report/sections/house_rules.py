@@ -11,7 +11,7 @@ from oichokabu.commands.report.sections.cells import interval
 from oichokabu.commands.shuffles.text import position_name
 from oichokabu.commands.sweep import text as sweep_words
 from oichokabu.output.document import Block, Chart, Folded, Items, Paragraph, Table, lines
-from oichokabu.output.numbers import exact_percent, plus_minus
+from oichokabu.output.numbers import estimate_in, exact_percent
 from oichokabu.output.plain_words import routine_words
 from oichokabu.output.rule_words import chip_words, passing_words, rule_sentences, special_table
 from oichokabu.output.text import Text, series
@@ -81,11 +81,7 @@ def _routines(rows: pd.DataFrame, name: str, file: str, text: Text) -> Table:
     """One effect of each way to shuffle, at one draw position."""
     routines = rows.to_dict("records")
     cells = [
-        [
-            text.spoken(routine_words(row["shuffle"])),
-            plus_minus(row[name], row[f"{name}_high"] - row[name]),
-        ]
-        for row in routines
+        [text.spoken(routine_words(row["shuffle"])), estimate_in(row, name)] for row in routines
     ]
     unit: Literal["edge", "difference"] = "edge" if name == "shift" else "difference"
     chart = Chart(rows[name].tolist(), unit, [interval(row, name) for row in routines])

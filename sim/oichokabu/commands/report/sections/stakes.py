@@ -13,8 +13,6 @@ from oichokabu.output.document import Block, Chart, Paragraph, Table
 from oichokabu.output.numbers import exact_percent, plus_minus, points, share
 from oichokabu.strategy.bets import BEST, BEST_FREE
 
-_ROUNDS_SHOWN = 5
-
 
 def stakes(found: Findings, files: Attachments) -> Iterator[Block]:
     text, bets = found.text, found.bet_values
@@ -68,8 +66,7 @@ def _bankroll(found: Findings, files: Attachments) -> Table:
     text, whose = found.text, ("turns", BEST_FREE)
     side, bet = whose if whose in found.risks else ("player", BEST)
     risk = found.risks[side, bet]
-    every = math.ceil((len(risk.fan) - 1) / _ROUNDS_SHOWN)
-    shown = risk.fan[:0:-every][::-1]
+    shown = risk._fan_in_brief
     rows = [
         [f"{round:,.0f}", f"{median:,.0f}", text("from_to", low=f"{low:,.0f}", high=f"{high:,.0f}")]
         for round, median, low, high in shown[["round", "p50", "p5", "p95"]].to_numpy()
